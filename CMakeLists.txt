@@ -1,0 +1,80 @@
+cmake_minimum_required(VERSION 3.22)
+project(gpuenv VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# -O2 runs as fast here, compiles faster, and is spared GCC 12's false warnings about std::string at -O3.
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+option(GPUENV_TESTS "Build the tests" OFF)
+option(GPUENV_WERROR "Treat warnings as errors" OFF)
+
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE_PROGRAM}")
+endif()
+
+find_package(Threads REQUIRED)
+find_package(CURL 7.68 REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(ZLIB REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(yaml_cpp REQUIRED IMPORTED_TARGET yaml-cpp)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+add_library(gpuenv_warnings INTERFACE)
+target_compile_options(gpuenv_warnings INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual
+  -Wno-missing-field-initializers -Wno-overlength-strings
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  $<$<BOOL:${GPUENV_WERROR}>:-Werror>)
+
+include(cmake/Modules.cmake)
+
+gpuenv_module(base LINKS OpenSSL::Crypto PkgConfig::yaml_cpp simdjson::simdjson nlohmann_json::nlohmann_json Threads::Threads)
+gpuenv_module(os USES base LINKS ${CMAKE_DL_LIBS})
+gpuenv_module(solver)
+gpuenv_module(fetch USES os LINKS CURL::libcurl Threads::Threads)
+gpuenv_module(archive USES os LINKS LibArchive::LibArchive ZLIB::ZLIB PkgConfig::zstd)
+gpuenv_module(conda USES fetch archive LINKS simdjson::simdjson)
+gpuenv_module(python USES fetch archive)
+gpuenv_module(gpu USES os)
+
+file(GLOB_RECURSE recipes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/recipes/*.yaml")
+gpuenv_embed(recipe_files recipe ${recipes})
+gpuenv_module(recipe USES python gpu SOURCES ${recipe_files})
+gpuenv_module(manifest USES recipe conda)
+gpuenv_module(lock USES manifest)
+gpuenv_module(resolve USES solver lock)
+gpuenv_module(store USES fetch archive)
+
+gpuenv_embed(prefix_files prefix "${PROJECT_SOURCE_DIR}/src/prefix/startup_hook.py")
+gpuenv_module(prefix USES store lock SOURCES ${prefix_files})
+gpuenv_module(activate USES prefix)
+
+gpuenv_embed(build_files build "${PROJECT_SOURCE_DIR}/src/build/call_backend.py")
+gpuenv_module(build USES activate LINKS PkgConfig::tomlplusplus SOURCES ${build_files})
+
+gpuenv_embed(verify_files verify
+  "${PROJECT_SOURCE_DIR}/src/verify/kernel.ptx" "${PROJECT_SOURCE_DIR}/src/verify/check_framework.py")
+gpuenv_module(verify USES prefix SOURCES ${verify_files})
+gpuenv_module(workflow USES resolve build verify)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/cli/*.cpp")
+add_executable(gpuenv ${cli_sources})
+target_link_libraries(gpuenv PRIVATE gpuenv_workflow gpuenv_warnings fmt::fmt CLI11::CLI11)
+
+set_source_files_properties(src/cli/main.cpp src/fetch/attempt.cpp
+  PROPERTIES COMPILE_DEFINITIONS GPUENV_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,32 @@
+# gpuenv_module(NAME [USES modules...] [LINKS libraries...] [SOURCES generated...])
+#
+# Declares the static library for src/NAME. USES names earlier modules, which is all that a module
+# may include; LINKS names third-party libraries, which stay private to it.
+function(gpuenv_module name)
+  cmake_parse_arguments(ARG "" "" "USES;LINKS;SOURCES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.cpp")
+  add_library(gpuenv_${name} STATIC ${sources} ${ARG_SOURCES})
+  target_include_directories(gpuenv_${name} PUBLIC "${PROJECT_SOURCE_DIR}/include")
+  foreach(used IN LISTS ARG_USES)
+    if(NOT TARGET gpuenv_${used})
+      message(FATAL_ERROR "module ${name} uses ${used}, which is not declared before it")
+    endif()
+    target_link_libraries(gpuenv_${name} PUBLIC gpuenv_${used})
+  endforeach()
+  target_link_libraries(gpuenv_${name} PRIVATE gpuenv_warnings fmt::fmt ${ARG_LINKS})
+endfunction()
+
+# gpuenv_embed(OUTPUT_VARIABLE MODULE FILES...)
+#
+# Generates the source of gpuenv::MODULE::embedded_files(), declared in base/embedded.hpp's terms.
+function(gpuenv_embed output module)
+  set(source "${PROJECT_BINARY_DIR}/generated/${module}_files.cpp")
+  add_custom_command(
+    OUTPUT "${source}"
+    COMMAND "${CMAKE_COMMAND}" "-DMODULE=${module}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${ARGN}"
+            "-DOUTPUT=${source}" -P "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
+    DEPENDS ${ARGN} "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake"
+    COMMENT "Embedding the data files of ${module}"
+    VERBATIM)
+  set(${output} "${source}" PARENT_SCOPE)
+endfunction()

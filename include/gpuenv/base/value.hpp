@@ -1,0 +1,108 @@
+// One tree for every JSON and YAML document that gpuenv reads or writes. It keeps the parsing
+// libraries out of the other modules, and lets every reader point at the line it objects to.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpuenv/base/error.hpp"
+#include "gpuenv/base/text.hpp"
+
+namespace gpuenv {
+
+using TextMap = std::map<std::string, std::string>;
+
+/// The file that a document came from.
+struct Origin {
+  std::string file;
+  std::string text;
+
+  [[nodiscard]] Location locate(int line) const;
+};
+
+class Value {
+ public:
+  /// A YAML scalar is always `text`, so that 3.10 stays 3.10. Numbers keep their spelling too.
+  enum class Kind { null, boolean, number, text, list, map };
+
+  Value() = default;
+  Value(Kind kind, std::string text) : kind_(kind), text_(std::move(text)) {}
+  Value(std::string text) : Value(Kind::text, std::move(text)) {}
+  Value(const char* text) : Value(Kind::text, text) {}
+  Value(bool flag) : Value(Kind::boolean, flag ? "true" : "false") {}
+  Value(std::uint64_t number) : Value(Kind::number, std::to_string(number)) {}
+  Value(int number) : Value(Kind::number, std::to_string(number)) {}
+  Value(const Strings& texts);
+  Value(const TextMap& texts);
+  static Value list() { return {Kind::list, ""}; }
+  static Value map() { return {Kind::map, ""}; }
+
+  // Writing. Members keep the order in which they were added.
+  Value& push(Value item);
+  Value& set(std::string key, Value value);
+  /// Like `set`, but leaves out null, empty text and empty collections.
+  Value& set_if_any(std::string key, Value value);
+  void set_origin(std::shared_ptr<const Origin> origin, int line);
+
+  // Reading. What has the wrong shape throws Failure::input, with its place.
+  [[nodiscard]] Kind kind() const { return kind_; }
+  [[nodiscard]] bool present() const { return kind_ != Kind::null; }
+  [[nodiscard]] bool is_map() const { return kind_ == Kind::map; }
+  [[nodiscard]] bool is_list() const { return kind_ == Kind::list; }
+  /// The key under which this stands in its map; for a list's items, the list's key.
+  [[nodiscard]] const std::string& key() const { return key_; }
+  [[nodiscard]] const std::string& text() const;
+  [[nodiscard]] std::string text_or(std::string_view fallback) const;
+  [[nodiscard]] bool flag() const;
+  [[nodiscard]] std::uint64_t number() const;
+  /// A list's items. Null has none, and anything else is a list of itself.
+  [[nodiscard]] std::span<const Value> items() const;
+  [[nodiscard]] Strings texts() const;
+  /// A map's values, each knowing its `key`. Null has none.
+  [[nodiscard]] std::span<const Value> members() const;
+  [[nodiscard]] TextMap text_map() const;
+  /// Null when the key is missing.
+  const Value& operator[](std::string_view key) const;
+  [[nodiscard]] const Value& required(std::string_view key) const;
+  /// Refuses any other key, suggesting the nearest.
+  void allow_keys(const Strings& keys) const;
+  /// Refuses a document whose `format` is newer than `newest`.
+  void require_format(std::uint64_t newest) const;
+
+  /// The result of `T::parse(text())`; `expected` completes "'x' is not ...".
+  template <class T>
+  [[nodiscard]] T parsed(std::string_view expected) const {
+    auto result = T::parse(text());
+    if (!result) throw is_not(expected);
+    return *std::move(result);
+  }
+
+  [[nodiscard]] Location location() const;
+  [[nodiscard]] Error error(std::string message) const;
+  [[nodiscard]] Error is_not(std::string_view expected) const;
+
+ private:
+  [[nodiscard]] Error wrong_shape(std::string_view expected) const;
+
+  Kind kind_ = Kind::null;
+  int line_ = 0;
+  std::string key_;
+  std::string text_;
+  std::vector<Value> children_;
+  std::shared_ptr<const Origin> origin_;
+};
+
+/// `file` names the document in messages.
+Value parse_json(std::string_view text, const std::string& file);
+Value parse_yaml(std::string_view bytes, const std::string& file);
+/// Both end in a newline, and give the same bytes for the same tree.
+std::string to_json(const Value& value);
+std::string to_yaml(const Value& value);
+
+}  // namespace gpuenv

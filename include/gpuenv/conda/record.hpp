@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "gpuenv/base/sha256.hpp"
+#include "gpuenv/base/text.hpp"
+#include "gpuenv/conda/version.hpp"
+
+namespace gpuenv::conda {
+
+/// One build of a package, as a channel's repodata describes it.
+struct Record {
+  std::string name;
+  Version version;
+  std::string build;
+  std::uint64_t build_number = 0;
+  std::string subdir;
+  std::string file;
+  std::optional<Sha256> sha256;
+  std::string md5;
+  std::uint64_t size = 0;
+  std::uint64_t timestamp = 0;  // Unix milliseconds; 0 when unknown
+  Strings depends;
+  Strings constrains;
+  std::size_t track_features = 0;  // how many; each demotes the build
+  std::string site_packages;       // on Python itself, where it is not the usual folder
+};
+
+}  // namespace gpuenv::conda

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gpuenv/fetch/fetcher.hpp"
+
+namespace gpuenv::fetch {
+
+/// What was fetched or worked out before, on disk. It may be deleted at any time, and a folder that
+/// cannot be written only makes things slower.
+class Cache {
+ public:
+  Cache(Fetcher& fetcher, fs::path folder) : fetcher_(fetcher), folder_(std::move(folder)) {}
+
+  /// A page that may change: revalidated by ETag or date, and taken as it is when offline.
+  Pending page(const std::string& url, const std::string& accept = "");
+
+  /// Facts that do not change, under any `key`.
+  [[nodiscard]] std::optional<std::string> recall(const std::string& key) const;
+  void remember(const std::string& key, std::string_view text) const;
+
+  [[nodiscard]] Fetcher& fetcher() const { return fetcher_; }
+
+ private:
+  Fetcher& fetcher_;
+  fs::path folder_;
+};
+
+}  // namespace gpuenv::fetch

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "gpuenv/os/file.hpp"
+
+namespace gpuenv::fetch {
+
+/// An address as a person gives it (HTTP(S), file:// or a folder) as a URL without a final slash.
+/// Nothing when it is of another scheme or malformed.
+std::optional<std::string> address_to_url(std::string_view address, const fs::path& relative_to);
+std::string file_url(const fs::path& path);
+/// The path of a file:// URL; nothing for any other.
+std::optional<fs::path> local_path(std::string_view url);
+
+/// `link` as seen from the page at `base`. The base's credentials go along to its own origin only,
+/// and a remote page cannot point at a local file: that is Failure::download.
+std::string resolve_link(const std::string& base, const std::string& link);
+/// The URL without credentials and query, fit for messages.
+std::string redacted(std::string_view url);
+std::string without_credentials(std::string_view url);
+
+std::string percent_decode(std::string_view text);
+/// Leaves slashes as they are.
+std::string percent_encode(std::string_view text);
+
+}  // namespace gpuenv::fetch

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "gpuenv/os/file.hpp"
+
+namespace gpuenv::gpu {
+
+/// The symbol versions that a 64-bit shared library defines, such as GLIBCXX_3.4.30. None for a file
+/// that is anything else.
+std::set<std::string> defined_symbol_versions(const fs::path& library);
+
+}  // namespace gpuenv::gpu

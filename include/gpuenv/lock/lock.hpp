@@ -1,0 +1,89 @@
+// gpuenv.lock: all that is needed to build an environment, and no address. docs/lock.md describes it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpuenv/base/sha256.hpp"
+#include "gpuenv/base/value.hpp"
+#include "gpuenv/gpu/fit.hpp"
+#include "gpuenv/os/file.hpp"
+
+namespace gpuenv::lock {
+
+inline constexpr std::uint64_t format_version = 1;
+
+enum class Kind { conda, wheel, sdist };
+std::string to_string(Kind kind);
+
+struct Package {
+  std::string name;
+  std::string version;
+  Kind kind = Kind::conda;
+  std::string source;
+  std::string file;
+  Sha256 sha256;
+  std::uint64_t size = 0;
+  Strings depends;  // MatchSpecs or PEP 508, as the kind has them
+
+  // Of conda packages only.
+  std::string subdir;
+  std::string build;
+  Strings constrains;
+  std::string site_packages;
+
+  // Of source distributions only.
+  std::vector<Package> build_with;
+  TextMap build_env;
+
+  [[nodiscard]] bool is_conda() const { return kind == Kind::conda; }
+};
+
+/// A framework or component, with what its recipe says about installing and checking it.
+struct Part {
+  std::string name;
+  std::string version;
+  Strings packages;   // conda packages of a component; the project of a framework
+  Strings libraries;  // that it provides or opens
+
+  // Of frameworks only.
+  std::string module;
+  Strings constraints;
+  TextMap env;         // values may hold ${VARIABLE}
+  std::string verify;  // a team's recipe travels along; a built-in one is looked up by name
+
+  [[nodiscard]] bool is_framework() const { return !module.empty(); }
+};
+
+struct Target {
+  std::string name;
+  gpu::HostFacts host;  // what was assumed
+  gpu::Needs needs;     // what the solution needs of any host
+  std::vector<Part> stack;
+  TextMap env;
+  std::vector<Package> packages;
+
+  [[nodiscard]] const Part* part(std::string_view part_name) const;
+};
+
+struct Lock {
+  std::string name;  // empty when the manifest gives none
+  Sha256 manifest;   // its fingerprint
+  std::vector<Target> targets;
+};
+
+/// Null when there is none.
+const Package* find_package(const std::vector<Package>& packages, bool conda, std::string_view name);
+/// Conda packages by name, then Python ones by name: the order in a lock.
+void sort_packages(std::vector<Package>& packages);
+
+/// `env.lock` for `env.yaml`.
+fs::path path_beside(const fs::path& manifest);
+/// Whatever is wrong with the file is Failure::input, with its line.
+Lock read_lock(const fs::path& file);
+Lock parse_lock(const Value& document);
+/// The same bytes for the same lock.
+std::string format_lock(const Lock& lock);
+
+}  // namespace gpuenv::lock

@@ -1,0 +1,95 @@
+// gpuenv.yaml, parsed and checked. docs/manifest.md describes the file.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gpuenv/base/sha256.hpp"
+#include "gpuenv/conda/match_spec.hpp"
+#include "gpuenv/recipe/book.hpp"
+
+namespace gpuenv::manifest {
+
+/// A version that the manifest asks for, and where.
+struct VersionWish {
+  python::Range range;
+  Location where;
+};
+
+struct FrameworkWish {
+  std::string recipe;
+  std::string project;
+  VersionWish version;
+};
+
+struct ComponentWish {
+  bool wanted = true;  // false: it must not be installed
+  VersionWish version;
+};
+
+struct PipWish {
+  python::Requirement requirement;
+  std::string source;  // empty: the project's usual one
+  Location where;
+};
+
+struct CondaWish {
+  conda::MatchSpec spec;
+  Location where;
+};
+
+/// What one environment is to hold.
+struct Wishes {
+  std::vector<FrameworkWish> frameworks;
+  std::optional<VersionWish> python;
+  std::map<std::string, ComponentWish> components;
+  std::vector<PipWish> pip;
+  std::vector<CondaWish> conda;
+  TextMap env;
+};
+
+struct Target {
+  std::string name;
+  gpu::HostFacts host;
+  Wishes wishes;  // the manifest's, with the target's additions
+};
+
+struct Manifest {
+  fs::path file;
+  std::string name;  // empty when the file gives none
+  Wishes wishes;
+  std::vector<Target> targets;                            // none: the host that locks
+  TextMap sources;                                        // name to address, which may be empty
+  std::optional<std::int64_t> exclude_newer;              // days since 1970 of the last day that counts
+  std::map<std::string, python::SpecifierSet> overrides;  // by project
+  std::map<std::string, TextMap> build_env;               // by project
+  std::shared_ptr<const recipe::Book> book;               // with the team's recipes
+  Strings warnings;
+
+  /// Changes with what is asked for, and not with comments, order, spacing or the sources' addresses.
+  /// Locks hold it, so its value for a given manifest must never change.
+  Sha256 fingerprint;
+};
+
+/// Whatever is wrong with the file is Failure::input, with its line.
+Manifest read_manifest(const fs::path& file);
+Manifest parse_manifest(const Value& document, const fs::path& file);
+
+/// The sources that need no declaration.
+const Strings& standard_sources();
+/// Names of environments, targets and sources go into paths, prompts and variables.
+bool is_valid_name(std::string_view name);
+inline constexpr const char* name_rule =
+    "use up to 64 letters, digits, '.', '_' and '-', starting with a letter or digit";
+/// The text of a value that must be such a name.
+const std::string& read_name(const Value& value);
+/// Days since 1970 of a text that begins "2024-05-31".
+std::optional<std::int64_t> parse_day(std::string_view text);
+
+/// What a target that does not state its glibc is taken to have: that of RHEL 8, Debian 10 and Ubuntu 18.10.
+Dotted default_glibc();
+
+}  // namespace gpuenv::manifest

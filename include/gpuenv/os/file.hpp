@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace gpuenv {
+namespace fs = std::filesystem;
+}
+
+namespace gpuenv::os {
+
+enum class Access { writable, writable_program, read_only, read_only_program };
+
+/// An open file. Failures throw Failure::other and name the path.
+class File {
+ public:
+  static File open(const fs::path& path);
+  /// Makes a new file, open for reading and writing. Fails if anything is there, a link included.
+  static File create(const fs::path& path, Access access = Access::writable);
+
+  File(File&& other) noexcept;
+  File& operator=(File&&) = delete;
+  ~File();
+
+  [[nodiscard]] std::uint64_t size() const;
+  /// Fills `buffer` unless the file ends first. Several threads may read at once.
+  std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const;
+  [[nodiscard]] std::string read_at(std::uint64_t offset, std::size_t length) const;
+  void write(std::string_view bytes);
+  void set_modified(std::int64_t unix_seconds);
+  /// Shares `source`'s blocks, where the filesystem can.
+  bool try_clone(const File& source);
+  void copy_from(const File& source);
+  void sync();
+  /// Makes all that was written to this file's filesystem durable.
+  void sync_filesystem();
+
+ private:
+  File(int descriptor, fs::path path) : descriptor_(descriptor), path_(std::move(path)) {}
+  void copy_times_of(const File& source);
+
+  int descriptor_;
+  fs::path path_;
+};
+
+}  // namespace gpuenv::os

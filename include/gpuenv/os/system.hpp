@@ -1,0 +1,57 @@
+// Facts about this machine and its terminal, and its shared libraries.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "gpuenv/base/dotted.hpp"
+#include "gpuenv/base/platform.hpp"
+#include "gpuenv/os/file.hpp"
+
+namespace gpuenv::os {
+
+Platform platform();
+std::optional<Dotted> glibc_version();
+/// The folder in which WSL 2 shows the Windows driver's libraries; nothing on other systems.
+std::optional<fs::path> wsl_driver_folder();
+std::size_t core_count();
+
+enum class Stream { output, errors };
+/// The width in columns, or nothing when the stream is not a terminal.
+std::optional<std::size_t> terminal_width(Stream stream);
+
+/// While it lives, C libraries on this thread take text for UTF-8, whatever the user's locale is.
+class Utf8Scope {
+ public:
+  Utf8Scope();
+  Utf8Scope(const Utf8Scope&) = delete;
+  Utf8Scope& operator=(const Utf8Scope&) = delete;
+  ~Utf8Scope();
+
+ private:
+  void* previous_ = nullptr;
+};
+
+/// The distribution's own copy of a library, whatever LD_LIBRARY_PATH says.
+std::optional<fs::path> system_library(const std::string& name);
+
+/// A library loaded for the rest of the process's life: GPU libraries do not survive unloading.
+class SharedLibrary {
+ public:
+  /// Searches as the loader does. Throws with the loader's message.
+  explicit SharedLibrary(const std::string& name);
+
+  /// The file that was loaded, with links resolved.
+  [[nodiscard]] fs::path path() const;
+  /// Null when the library has no such function.
+  template <class Function>
+  Function* find(const char* name) const {
+    return reinterpret_cast<Function*>(address_of(name));
+  }
+
+ private:
+  [[nodiscard]] void* address_of(const char* name) const;
+  void* handle_;
+};
+
+}  // namespace gpuenv::os

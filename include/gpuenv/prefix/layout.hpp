@@ -1,0 +1,33 @@
+// Where things are in a prefix.
+#pragma once
+
+#include <optional>
+
+#include "gpuenv/lock/lock.hpp"
+#include "gpuenv/os/process.hpp"
+
+namespace gpuenv::prefix {
+
+/// gpuenv's own records.
+inline fs::path records_folder(const fs::path& prefix) {
+  return prefix / ".gpuenv";
+}
+/// Exists only in an environment with a CUDA component.
+inline fs::path cuda_home(const fs::path& prefix) {
+  return prefix / "cuda";
+}
+
+/// Paths relative to the prefix.
+struct PythonLayout {
+  std::string minor;  // "3.8"
+  std::string program;
+  std::string site_packages;
+
+  /// Nothing when `packages` has no Python.
+  static std::optional<PythonLayout> of(const std::vector<lock::Package>& packages);
+};
+
+/// A recipe's value with each ${VARIABLE} filled in, and without space at its ends.
+std::string expand_variables(std::string_view text, const os::Environment& environment);
+
+}  // namespace gpuenv::prefix

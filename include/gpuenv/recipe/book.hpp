@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+
+#include "gpuenv/gpu/fit.hpp"
+#include "gpuenv/os/file.hpp"
+#include "gpuenv/recipe/recipe.hpp"
+
+namespace gpuenv::recipe {
+
+/// All recipes and tables: those compiled in, and over them a team's own.
+class Book {
+ public:
+  static Book built_in();
+  /// Reads every .yaml file under `folder`. A recipe replaces the one of its name; a table adds rows.
+  void add_folder(const fs::path& folder);
+
+  [[nodiscard]] const std::map<std::string, Recipe>& recipes() const { return recipes_; }
+  /// By its own name or that of one of its projects. Null when there is none.
+  [[nodiscard]] const Recipe* framework(std::string_view name) const;
+  [[nodiscard]] Strings framework_names() const;
+
+  /// What a release needs of a host.
+  [[nodiscard]] gpu::Needs needs(const Recipe& recipe, const Release& release, Platform platform) const;
+  /// Each CUDA version with the driver that came with it, oldest first.
+  [[nodiscard]] std::vector<std::pair<Dotted, Dotted>> cuda_drivers(Platform platform) const;
+  /// The oldest driver that can start `cuda`.
+  [[nodiscard]] std::optional<Dotted> driver_floor(const Dotted& cuda, Platform platform) const;
+
+  /// From a capability or a name as people type it. An unknown name has no capability.
+  [[nodiscard]] gpu::Gpu identify_gpu(std::string_view typed) const;
+  /// The name on Python indexes of what a conda package installs.
+  [[nodiscard]] std::string project_of(const std::string& conda_name) const;
+
+ private:
+  struct Drivers {
+    std::optional<Dotted> on_linux;
+    std::optional<Dotted> on_windows;
+    [[nodiscard]] const std::optional<Dotted>& on(Platform platform) const {
+      return is_linux(platform) ? on_linux : on_windows;
+    }
+  };
+
+  void add(const Value& document, bool built_in);
+  void add_tables(const Value& document);
+
+  std::map<std::string, Recipe> recipes_;
+  std::map<Dotted, Drivers> toolkit_drivers_;
+  std::map<std::uint64_t, Drivers> family_drivers_;  // by CUDA major: minor-version compatibility
+  std::map<std::string, gpu::Capability> gpus_;
+  TextMap projects_;
+};
+
+}  // namespace gpuenv::recipe

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "gpuenv/conda/channel.hpp"
+#include "gpuenv/python/index.hpp"
+
+namespace gpuenv::resolve {
+
+/// Channels and indexes by the name of their source. An address is asked for at first use, so a source
+/// that is not needed need not have one.
+class Catalog {
+ public:
+  using AddressOf = std::function<std::string(const std::string& source)>;
+
+  Catalog(AddressOf address_of, fetch::Cache& cache) : address_of_(std::move(address_of)), cache_(cache) {}
+
+  conda::Channel& channel(const std::string& source, Platform platform);
+  python::Index& index(const std::string& source);
+  [[nodiscard]] fetch::Cache& cache() const { return cache_; }
+
+ private:
+  AddressOf address_of_;
+  fetch::Cache& cache_;
+  std::map<std::pair<std::string, Platform>, conda::Channel> channels_;
+  std::map<std::string, python::Index> indexes_;
+};
+
+/// `error` as the failure of a source, with the way to its settings.
+Error source_error(const Error& error, const std::string& source);
+
+}  // namespace gpuenv::resolve

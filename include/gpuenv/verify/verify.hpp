@@ -1,0 +1,51 @@
+// Shows that an environment is what its lock says, and that it computes. Whatever loads a GPU library
+// or a framework does so in a child process, under the activated environment and a time limit.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "gpuenv/gpu/detect.hpp"
+#include "gpuenv/prefix/environments.hpp"
+
+namespace gpuenv::verify {
+
+/// A check that could not run is `skipped`, never `passed`.
+enum class Status { passed, warning, failed, skipped };
+std::string to_string(Status status);
+
+struct Check {
+  std::string name;
+  Status status = Status::skipped;
+  std::string detail;
+  bool needs_gpu = false;
+};
+
+struct Report {
+  std::vector<Check> checks;
+
+  /// Nothing failed.
+  [[nodiscard]] bool ok() const;
+  /// Nothing failed, and every check that needs a GPU ran on one and passed.
+  [[nodiscard]] bool gpu_verified() const;
+};
+
+struct Subject {
+  const prefix::Generation& generation;
+  const lock::Target& target;
+  os::Environment environment;  // activated
+  gpu::DetectedHost host;
+  gpu::HostFacts judged;  // what `driver` judges: this host, or without a GPU the one that it stands for
+  Strings probe;          // a command that passes its further arguments to `run_probe`
+  std::chrono::seconds time_limit;
+};
+
+Report verify(const Subject& subject);
+
+/// The child's side: `libraries NAME...` or `kernel`. Returns what it is to print.
+std::string run_probe(const Strings& arguments);
+/// The probe's kernel. Drivers from 410 on load it, for any GPU from capability 3.0 on.
+std::string_view kernel_ptx();
+
+}  // namespace gpuenv::verify

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "gpuenv/base/reporter.hpp"
+#include "gpuenv/verify/verify.hpp"
+#include "gpuenv/workflow/settings.hpp"
+
+namespace gpuenv::workflow {
+
+struct VerifyOptions {
+  bool require_gpu = false;
+  MachineFlags machine;
+};
+
+verify::Report verify_environment(const prefix::Generation& generation, const VerifyOptions& options,
+                                  const Settings& settings, Reporter& reporter);
+
+struct CreateOptions {
+  fs::path file;  // a manifest, or a lock
+  std::string name;
+  std::string target;
+  bool locked = false;
+  bool frozen = false;
+  bool dry_run = false;
+  bool no_verify = false;
+  bool rebuild = false;
+  VerifyOptions verify;
+};
+
+struct CreateResult {
+  enum class Action {
+    created,   // a new generation is current, or on a dry run would be
+    restored,  // an earlier generation had this content, and is current again
+    unchanged,
+    rejected,  // verification failed, and nothing was switched
+  };
+
+  Action action = Action::created;
+  std::string name;
+  lock::Target target;
+  std::vector<lock::Package> downloads;
+  std::optional<prefix::Generation> generation;
+  std::optional<verify::Report> report;
+};
+
+/// Locks if needed, fetches, builds, installs, verifies, and only then switches.
+CreateResult create(const CreateOptions& options, const Settings& settings, Reporter& reporter);
+
+/// The name that a manifest or lock gives its environment: its own, or else its folder's.
+std::string environment_name(const std::string& given, const fs::path& file);
+
+}  // namespace gpuenv::workflow

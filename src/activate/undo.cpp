@@ -1,0 +1,75 @@
+// _GPUENV_UNDO lists what activation changed, apart by commas, with values percent-encoded:
+//
+//     NAME               was unset
+//     NAME=old           had that value
+//     NAME[=old]@new     is a search path, and was given the value `new`
+#include "undo.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/fetch/url.hpp"
+
+namespace gpuenv::activate {
+namespace {
+
+constexpr const char* undo_variable = "_GPUENV_UNDO";
+
+bool is_search_path(std::string_view name) {
+  return name == "PATH" || name == "LD_LIBRARY_PATH";
+}
+
+/// `now` without the folders that activation added in going from `old` to `given`.
+std::string without_additions(const std::string& now, const std::string& old, const std::string& given) {
+  const auto remove_once = [](Strings& folders, const std::string& folder) {
+    if (const auto found = std::find(folders.begin(), folders.end(), folder); found != folders.end())
+      folders.erase(found);
+  };
+  Strings added = split(given, ':');
+  for (const std::string& folder : split(old, ':')) remove_once(added, folder);
+  Strings folders = split(now, ':');
+  for (const std::string& folder : added) remove_once(folders, folder);
+  return join(folders, ":");
+}
+
+}  // namespace
+
+Strings changed_names(const os::Environment& before, const os::Environment& after) {
+  Strings names;
+  for (const auto& [name, value] : after) {
+    if (!before.contains(name) || before.at(name) != value) names.push_back(name);
+  }
+  for (const auto& [name, value] : before) {
+    if (!after.contains(name)) names.push_back(name);
+  }
+  return names;
+}
+
+void note_undo(const os::Environment& before, os::Environment& after) {
+  Strings entries;
+  for (const std::string& name : changed_names(before, after)) {
+    entries.push_back(name + (before.contains(name) ? "=" + fetch::percent_encode(before.at(name)) : ""));
+    if (is_search_path(name)) entries.back() += "@" + fetch::percent_encode(os::lookup(after, name));
+  }
+  after[undo_variable] = join(entries, ",");
+}
+
+os::Environment deactivated(os::Environment current) {
+  const auto undo = current.extract(undo_variable);
+  if (undo.empty()) return current;
+  for (const std::string& entry : split(undo.mapped(), ',')) {
+    const auto [assignment, encoded_given] = cut(entry, "@");
+    const std::string name(cut(assignment, "=").first);
+    const std::string old = fetch::percent_decode(cut(assignment, "=").second);
+    const std::string given = fetch::percent_decode(encoded_given);
+    const std::string now = os::lookup(current, name);
+    const std::string kept = is_search_path(name) && now != given ? without_additions(now, old, given) : "";
+    if (!kept.empty() || contains(assignment, "=")) {
+      current[name] = kept.empty() ? old : kept;
+    } else {
+      current.erase(name);
+    }
+  }
+  return current;
+}
+
+}  // namespace gpuenv::activate

@@ -1,0 +1,113 @@
+#include "tree_writer.hpp"
+
+#include "damaged.hpp"
+#include "gpuenv/base/text.hpp"
+#include "gpuenv/os/files.hpp"
+
+namespace gpuenv::archive {
+namespace {
+
+constexpr std::size_t max_members = 2'000'000;
+constexpr std::uint64_t max_total_size = 100'000'000'000;
+
+std::string parent_of(const std::string& path) {
+  const std::size_t slash = path.rfind('/');
+  return slash == std::string::npos ? "" : path.substr(0, slash);
+}
+
+}  // namespace
+
+TreeWriter::TreeWriter(fs::path root) : root_(std::move(root)) {
+  fs::create_directory(root_);
+}
+
+std::string TreeWriter::clean_name(std::string_view name) {
+  Strings parts = split(name, '/');
+  std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
+  std::string path = join(parts, "/");
+  if (name.starts_with('/') || (!path.empty() && !os::is_contained_path(path))) {
+    throw damaged("the member '" + std::string(name) + "' would land outside its folder");
+  }
+  return path;
+}
+
+void TreeWriter::make_folders(const std::string& path) {
+  if (path.empty() || folders_.contains(path)) return;
+  if (const auto found = members_.find(path);
+      found != members_.end() && found->second.type != Member::Type::folder) {
+    throw damaged("'" + path + "' is a file or link, and also a folder");
+  }
+  make_folders(parent_of(path));
+  fs::create_directory(root_ / path);
+  folders_.insert(path);
+}
+
+Member& TreeWriter::claim(const std::string& path, Member::Type type) {
+  if (members_.size() >= max_members) throw damaged("it has more than " + counted(max_members, "member"));
+  if (type == Member::Type::folder) {
+    make_folders(path);
+  } else {
+    if (folders_.contains(path)) throw damaged("'" + path + "' is a folder, and also a file or link");
+    make_folders(parent_of(path));
+    if (members_.contains(path)) fs::remove(root_ / path);
+    link_targets_.erase(path);
+  }
+  return members_[path] = {path, type};
+}
+
+void TreeWriter::add_folder(const std::string& path) {
+  claim(path, Member::Type::folder);
+}
+
+void TreeWriter::add_file(const std::string& path, bool program, std::int64_t modified,
+                          const std::function<std::string_view()>& next_chunk) {
+  Member& member = claim(path, program ? Member::Type::program : Member::Type::file);
+  os::File file =
+      os::File::create(root_ / path, program ? os::Access::read_only_program : os::Access::read_only);
+  for (std::string_view chunk = next_chunk(); !chunk.empty(); chunk = next_chunk()) {
+    member.size += chunk.size();
+    total_size_ += chunk.size();
+    if (total_size_ > max_total_size) throw damaged("it expands beyond " + format_bytes(max_total_size));
+    file.write(chunk);
+  }
+  file.set_modified(modified);
+}
+
+void TreeWriter::add_hard_link(const std::string& path, const std::string& existing) {
+  const auto found = members_.find(existing);
+  if (found == members_.end() || found->second.type == Member::Type::folder) {
+    throw damaged("'" + path + "' is a hard link to '" + existing + "', which is no file of the archive");
+  }
+  if (path == existing) return;
+  const Member original = found->second;
+  if (original.type == Member::Type::link) {
+    add_symlink(path, link_targets_.at(existing));
+    return;
+  }
+  claim(path, original.type).size = original.size;
+  std::error_code unsupported;
+  fs::create_hard_link(root_ / existing, root_ / path, unsupported);
+  if (unsupported) fs::copy_file(root_ / existing, root_ / path);
+}
+
+void TreeWriter::add_symlink(const std::string& path, std::string target) {
+  if (target.empty()) throw damaged("the link '" + path + "' points nowhere");
+  claim(path, Member::Type::link);
+  link_targets_[path] = std::move(target);
+}
+
+void TreeWriter::make_program(const std::string& path) {
+  members_.at(path).type = Member::Type::program;
+  fs::permissions(root_ / path, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                  fs::perm_options::add);
+}
+
+std::vector<Member> TreeWriter::finish() {
+  for (const auto& [path, target] : link_targets_) fs::create_symlink(target, root_ / path);
+  std::vector<Member> members;
+  members.reserve(members_.size());
+  for (auto& [path, member] : members_) members.push_back(std::move(member));
+  return members;
+}
+
+}  // namespace gpuenv::archive

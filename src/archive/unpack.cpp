@@ -1,0 +1,126 @@
+#include "gpuenv/archive/unpack.hpp"
+
+#include <archive_entry.h>
+
+#include <utility>
+
+#include "damaged.hpp"
+#include "gpuenv/archive/zip_directory.hpp"
+#include "gpuenv/os/files.hpp"
+#include "gpuenv/os/system.hpp"
+#include "reader.hpp"
+#include "tree_writer.hpp"
+
+namespace gpuenv::archive {
+namespace {
+
+constexpr unsigned any_execute_bit = 0111;
+
+std::string name_of(archive_entry* entry) {
+  const char* name = archive_entry_pathname(entry);
+  if (name == nullptr) throw damaged("a member's name is not readable");
+  return TreeWriter::clean_name(name);
+}
+
+/// In a zip, links come out as files that hold the target's name, as they do with pip.
+void extract_members(Reader& reader, TreeWriter& tree, bool is_zip) {
+  std::string buffer(1U << 20U, '\0');
+  while (archive_entry* entry = reader.next()) {
+    const std::string path = name_of(entry);
+    if (path.empty()) continue;
+    const auto type = archive_entry_filetype(entry);
+    if (const char* existing = archive_entry_hardlink(entry)) {
+      tree.add_hard_link(path, TreeWriter::clean_name(existing));
+    } else if (type == AE_IFDIR) {
+      tree.add_folder(path);
+    } else if (type == AE_IFLNK) {
+      std::string_view target = archive_entry_symlink(entry) != nullptr ? archive_entry_symlink(entry) : "";
+      if (is_zip) {
+        tree.add_file(path, false, archive_entry_mtime(entry), [&] { return std::exchange(target, {}); });
+      } else {
+        tree.add_symlink(path, std::string(target));
+      }
+    } else if (type == AE_IFREG) {
+      const bool program = !is_zip && (archive_entry_perm(entry) & any_execute_bit) != 0;
+      tree.add_file(path, program, archive_entry_mtime(entry),
+                    [&] { return std::string_view(buffer.data(), reader.read(buffer)); });
+    } else {
+      throw damaged("'" + path + "' is a device or other special file");
+    }
+  }
+}
+
+void extract_inner_tars(Reader& outer, TreeWriter& tree) {
+  while (archive_entry* entry = outer.next()) {
+    if (!name_of(entry).ends_with(".tar.zst")) continue;
+    Reader inner({.read = [&](std::uint64_t, std::span<char> buffer) { return outer.read(buffer); }},
+                 Reader::Mode::tar);
+    extract_members(inner, tree, false);
+  }
+  if (tree.members().empty()) throw damaged("it holds no files");
+}
+
+/// The directory at a zip's end holds the modes, and must agree with the members that came before it:
+/// other tools believe the directory, and must not see a different archive than we did.
+void apply_zip_directory(const Source& source, TreeWriter& tree) {
+  std::map<std::string, ZipEntry> listed;
+  for (ZipEntry& entry : read_zip_directory(source)) {
+    if (entry.name.ends_with('/')) continue;
+    const std::string path = TreeWriter::clean_name(entry.name);
+    listed[path] = std::move(entry);
+  }
+  for (const auto& [path, member] : tree.members()) {
+    const auto entry = listed.extract(path);
+    if (!member.is_file()) continue;
+    if (entry.empty() || entry.mapped().size != member.size)
+      throw damaged("its directory disagrees about '" + path + "'");
+    if ((entry.mapped().mode & any_execute_bit) != 0) tree.make_program(path);
+  }
+  if (!listed.empty())
+    throw damaged("its directory lists '" + listed.begin()->first + "', which it does not hold");
+}
+
+std::vector<Member> unpack_with(const Source& source, Format format, Reader::Mode mode,
+                                const fs::path& destination) {
+  TreeWriter tree(destination);
+  Reader reader(source, mode);
+  if (format == Format::zip_of_tars) {
+    extract_inner_tars(reader, tree);
+  } else {
+    extract_members(reader, tree, format == Format::zip);
+  }
+  if (format == Format::zip) apply_zip_directory(source, tree);
+  return tree.finish();
+}
+
+}  // namespace
+
+Source Source::of(const os::File& file) {
+  return {[&file](std::uint64_t offset, std::span<char> buffer) { return file.read_at(offset, buffer); },
+          [&file] { return file.size(); }};
+}
+
+std::string Source::read_exactly(std::uint64_t offset, std::size_t length) const {
+  std::string bytes(length, '\0');
+  for (std::size_t filled = 0; filled < length;) {
+    const std::size_t count = read(offset + filled, std::span(bytes).subspan(filled));
+    if (count == 0) throw damaged("it is cut short");
+    filled += count;
+  }
+  return bytes;
+}
+
+std::vector<Member> unpack(const Source& source, Format format, const fs::path& destination) {
+  const os::Utf8Scope names_are_utf8;
+  if (format == Format::tar) return unpack_with(source, format, Reader::Mode::tar, destination);
+  try {
+    return unpack_with(source, format, Reader::Mode::zip_streaming, destination);
+  } catch (const Error& error) {
+    if (error.failure() != Failure::download) throw;
+  }
+  // Some valid zips cannot be read front to back. The directory decides whether this one is valid.
+  os::remove_tree(destination);
+  return unpack_with(source, format, Reader::Mode::zip_seeking, destination);
+}
+
+}  // namespace gpuenv::archive

@@ -1,0 +1,208 @@
+#include "gpuenv/base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace gpuenv {
+namespace {
+
+/// Edits needed to turn one text into the other; swapping two neighbours is one edit.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      if (i == 0 || j == 0) {
+        cost[i][j] = i + j;
+        continue;
+      }
+      cost[i][j] = std::min(
+          {cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost[a.size()][b.size()];
+}
+
+void append_utf8(std::string& out, std::uint32_t code) {
+  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  constexpr std::array<std::uint32_t, 4> lead{0x00, 0xC0, 0xE0, 0xF0};
+  out += static_cast<char>(lead.at(trailing) | (code >> (6 * trailing)));
+  for (int i = trailing - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](std::size_t at) -> std::uint32_t {
+    const auto first = static_cast<std::uint8_t>(bytes[at]);
+    const auto second = static_cast<std::uint8_t>(bytes[at + 1]);
+    return big_endian ? (first << 8) | second : (second << 8) | first;
+  };
+  std::string out;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    std::uint32_t code = unit(at);
+    if (code >= 0xD800 && code < 0xDC00 && at + 3 < bytes.size()) {
+      at += 2;
+      code = 0x10000 + ((code & 0x3FF) << 10) + (unit(at) & 0x3FF);
+    }
+    append_utf8(out, code);
+  }
+  return out;
+}
+
+}  // namespace
+
+bool contains(const Strings& list, std::string_view item) {
+  return std::find(list.begin(), list.end(), item) != list.end();
+}
+
+bool is_word(std::string_view text, std::string_view extra) {
+  return !text.empty() && std::all_of(text.begin(), text.end(), [&](char c) {
+    return is_alnum(c) || extra.find(c) != std::string_view::npos;
+  });
+}
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string lower(std::string_view text) {
+  std::string out(text);
+  for (char& c : out) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return out;
+}
+
+std::string upper(std::string_view text) {
+  std::string out(text);
+  for (char& c : out) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return out;
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string out;
+  for (std::size_t at = 0; !from.empty() && (at = text.find(from)) != std::string_view::npos;) {
+    out.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return out.append(text);
+}
+
+Strings split(std::string_view text, char separator) {
+  Strings parts;
+  for (std::size_t at = 0; (at = text.find(separator)) != std::string_view::npos;
+       text.remove_prefix(at + 1)) {
+    parts.emplace_back(text.substr(0, at));
+  }
+  parts.emplace_back(text);
+  return parts;
+}
+
+Strings words(std::string_view text) {
+  Strings parts;
+  while (!(text = trim(text)).empty()) {
+    const auto length =
+        static_cast<std::size_t>(std::find_if(text.begin(), text.end(), is_space) - text.begin());
+    parts.emplace_back(text.substr(0, length));
+    text.remove_prefix(length);
+  }
+  return parts;
+}
+
+std::pair<std::string_view, std::string_view> cut(std::string_view text, std::string_view separator) {
+  const std::size_t at = text.find(separator);
+  if (at == std::string_view::npos) return {text, {}};
+  return {text.substr(0, at), text.substr(at + separator.size())};
+}
+
+std::string join(const Strings& parts, std::string_view separator) {
+  std::string out;
+  for (std::size_t i = 0; i < parts.size(); ++i) out.append(i > 0 ? separator : "").append(parts[i]);
+  return out;
+}
+
+Strings last_lines(std::string_view text, std::size_t count) {
+  Strings lines = split(text, '\n');
+  std::erase_if(lines, [](const std::string& line) { return trim(line).empty(); });
+  if (lines.size() > count) lines.erase(lines.begin(), lines.end() - static_cast<std::ptrdiff_t>(count));
+  return lines;
+}
+
+std::optional<std::uint64_t> parse_unsigned(std::string_view text) {
+  std::uint64_t number = 0;
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (problem != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+bool glob_matches(std::string_view pattern, std::string_view text) {
+  if (!contains(pattern, "*")) return pattern == text;
+  const Strings parts = split(pattern, '*');
+  if (!text.starts_with(parts.front())) return false;
+  text.remove_prefix(parts.front().size());
+  for (std::size_t i = 1; i + 1 < parts.size(); ++i) {
+    const std::size_t at = text.find(parts[i]);
+    if (at == std::string_view::npos) return false;
+    text.remove_prefix(at + parts[i].size());
+  }
+  return text.ends_with(parts.back());
+}
+
+std::string did_you_mean(std::string_view typed, const Strings& candidates) {
+  const std::string wanted = lower(typed);
+  const std::string* best = nullptr;
+  std::size_t best_distance = std::clamp<std::size_t>(wanted.size() / 3, 1, 3) + 1;
+  for (const std::string& candidate : candidates) {
+    if (std::max(wanted.size(), candidate.size()) - std::min(wanted.size(), candidate.size()) >=
+        best_distance)
+      continue;
+    const std::size_t distance = edit_distance(wanted, lower(candidate));
+    if (distance < best_distance) {
+      best = &candidate;
+      best_distance = distance;
+    }
+  }
+  return best != nullptr ? "did you mean '" + *best + "'?" : "";
+}
+
+std::string nearest_or_all(std::string_view typed, const Strings& candidates, std::string_view plural) {
+  const std::string nearest = did_you_mean(typed, candidates);
+  return !nearest.empty() || candidates.empty()
+             ? nearest
+             : fmt::format("the {} are: {}", plural, join(candidates, ", "));
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string format_bytes(std::uint64_t bytes) {
+  if (bytes < 1000) return fmt::format("{} B", bytes);
+  auto amount = static_cast<double>(bytes) / 1000;
+  for (const char* unit : {"kB", "MB"}) {
+    if (amount < 999.95) return fmt::format("{:.1f} {}", amount, unit);
+    amount /= 1000;
+  }
+  return fmt::format("{:.2f} GB", amount);
+}
+
+std::string shell_quote(std::string_view text) {
+  if (is_word(text, "_-./:,+@")) return std::string(text);
+  return "'" + replace_all(text, "'", "'\\''") + "'";
+}
+
+std::string decode_text(std::string_view bytes) {
+  std::string text;
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    text = from_utf16(bytes.substr(2), bytes.front() == '\xFE');
+  } else {
+    text = bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  }
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+}
+
+}  // namespace gpuenv

@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+
+#include "gpuenv/base/value.hpp"
+
+namespace gpuenv {
+namespace {
+
+constexpr int max_depth = 64;
+constexpr std::size_t max_nodes = 2'000'000;  // counted with aliases expanded
+
+/// Names a slip of the keyboard or of a merge on this line, which YAML's own messages would not.
+std::string typing_slip(std::string_view line) {
+  if (line.starts_with("<<<<<<<") || line.starts_with("=======") || line.starts_with(">>>>>>>"))
+    return "this is a merge-conflict marker";
+  const std::string_view content = trim(line);
+  if (content.empty() || content.starts_with('#')) return "";
+  if (contains(line.substr(0, static_cast<std::size_t>(content.data() - line.data())), "\t"))
+    return "this line is indented with a tab; YAML needs spaces";
+  const std::string_view key = cut(content, ": ").first;
+  if (contains(key, "\xEF\xBC\x9A")) return "this line has a full-width colon; YAML needs ':' and a space";
+  const auto [before, after] = cut(key, ":");
+  if (is_word(before, "-_") && !after.empty() && !after.starts_with('/') && !after.starts_with(':') &&
+      !is_space(after.front())) {
+    return "a space is missing after the colon";
+  }
+  return "";
+}
+
+class Converter {
+ public:
+  explicit Converter(std::shared_ptr<const Origin> origin) : origin_(std::move(origin)) {}
+
+  Value convert(const YAML::Node& node, int line, int depth) {
+    if (depth > max_depth || ++nodes_ > max_nodes)
+      throw problem(line, "the document is nested too deeply or its aliases expand too far");
+    Value value;
+    if (node.IsScalar()) {
+      value = node.Scalar();
+    } else if (node.IsSequence()) {
+      value = Value::list();
+      for (const YAML::Node& item : node)
+        value.push(convert(item, item.IsNull() ? line : item.Mark().line + 1, depth + 1));
+    } else if (node.IsMap()) {
+      value = convert_map(node, depth);
+    }
+    value.set_origin(origin_, line);
+    return value;
+  }
+
+  /// Prefers a slip on the line, or on the one before it, where parsers often notice one.
+  [[nodiscard]] Error syntax_problem(int line, const std::string& message) const {
+    for (const int suspect : {line, line - 1}) {
+      if (const std::string slip = typing_slip(origin_->locate(suspect).excerpt); !slip.empty())
+        return problem(suspect, "not valid YAML: " + slip);
+    }
+    return problem(line, "not valid YAML: " + message);
+  }
+
+ private:
+  Value convert_map(const YAML::Node& node, int depth) {
+    Value map = Value::map();
+    std::map<std::string, int> seen;
+    for (const auto& member : node) {
+      const int line = member.first.Mark().line + 1;
+      if (!member.first.IsScalar()) throw syntax_problem(line, "a key must be a single word");
+      const std::string& key = member.first.Scalar();
+      if (const auto [first, added] = seen.emplace(key, line); !added) {
+        throw problem(line, fmt::format("'{}' is given twice; the first is on line {}", key, first->second));
+      }
+      map.set(key, convert(member.second, line, depth + 1));
+    }
+    return map;
+  }
+
+  [[nodiscard]] Error problem(int line, const std::string& message) const {
+    return Error(Failure::input, message).at(origin_->locate(line));
+  }
+
+  std::shared_ptr<const Origin> origin_;
+  std::size_t nodes_ = 0;
+};
+
+}  // namespace
+
+Value parse_yaml(std::string_view bytes, const std::string& file) {
+  const auto origin = std::make_shared<Origin>(Origin{file, decode_text(bytes)});
+  if (origin->text.find('\0') != std::string::npos)
+    throw Error(Failure::input, "this is not a text file").at({file});
+  Converter converter(origin);
+  try {
+    std::vector<YAML::Node> documents = YAML::LoadAll(origin->text);
+    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+    if (documents.empty()) return converter.convert(YAML::Node(), 0, 0);
+    const int line = documents.back().Mark().line + 1;
+    if (documents.size() > 1)
+      throw converter.syntax_problem(line,
+                                     "a second document starts here; check the indentation and any '---'");
+    if (documents.front().IsScalar()) throw converter.syntax_problem(line, "expected 'key: value' lines");
+    return converter.convert(documents.front(), line, 0);
+  } catch (const YAML::Exception& problem) {
+    const auto lines = static_cast<int>(std::count(origin->text.begin(), origin->text.end(), '\n')) +
+                       (origin->text.ends_with('\n') ? 0 : 1);
+    throw converter.syntax_problem(std::clamp(problem.mark.line + 1, 1, std::max(lines, 1)), problem.msg);
+  }
+}
+
+}  // namespace gpuenv

@@ -1,0 +1,60 @@
+#include <yaml-cpp/emitter.h>
+
+#include <algorithm>
+
+#include "gpuenv/base/value.hpp"
+
+namespace gpuenv {
+namespace {
+
+/// Whether every YAML reader takes this, unquoted, for the same text. Deciding that here keeps the
+/// bytes independent of the library's version.
+bool reads_as_text(const std::string& text) {
+  static const Strings keywords{"true", "false", "yes", "no", "on", "off", "y", "n", "null"};
+  if (!is_word(text, "_-.+/") || contains(keywords, lower(text))) return false;
+  if (is_letter(text.front())) return true;
+  if (text.front() == '_') return true;
+  if (!is_digit(text.front()) || text.starts_with("0x") || text.starts_with("0o") || text.starts_with("0b"))
+    return false;
+  return std::count(text.begin(), text.end(), '.') > 1 ||
+         text.find_first_not_of("0123456789._eE+-") != std::string::npos;
+}
+
+void emit_text(YAML::Emitter& out, const std::string& text) {
+  if (!reads_as_text(text)) out << YAML::DoubleQuoted;
+  out << text;
+}
+
+void emit(YAML::Emitter& out, const Value& value) {
+  if (value.is_map()) {
+    out << YAML::BeginMap;
+    for (const Value& member : value.members()) {
+      emit_text(out << YAML::Key, member.key());
+      emit(out << YAML::Value, member);
+    }
+    out << YAML::EndMap;
+  } else if (value.is_list()) {
+    const auto items = value.items();
+    if (std::none_of(items.begin(), items.end(), [](const Value& item) { return item.is_map(); }))
+      out << YAML::Flow;
+    out << YAML::BeginSeq;
+    for (const Value& item : items) emit(out, item);
+    out << YAML::EndSeq;
+  } else if (value.kind() == Value::Kind::text) {
+    emit_text(out, value.text());
+  } else if (value.present()) {
+    out << value.text();
+  } else {
+    out << YAML::Null;
+  }
+}
+
+}  // namespace
+
+std::string to_yaml(const Value& value) {
+  YAML::Emitter out;
+  emit(out, value);
+  return std::string(out.c_str(), out.size()) + "\n";
+}
+
+}  // namespace gpuenv

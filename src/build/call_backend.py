@@ -1,0 +1,79 @@
+"""Asks a PEP 517 build backend one question, from within the source folder.
+
+    call_backend.py requirements|metadata|wheel OUTPUT_FOLDER BACKEND [BACKEND_PATH...]
+
+The file OUTPUT_FOLDER/answer then names the file that holds the result.
+
+It runs in every Python that an environment may have, hence the annotations in comments.
+"""
+
+import importlib
+import json
+import os
+import re
+import sys
+import sysconfig
+import zipfile
+
+
+def load_backend(name, paths):
+    # type: (str, list[str]) -> object
+    sys.path[0:1] = [os.path.abspath(path) for path in paths]
+    module, _, attributes = name.partition(":")
+    backend = importlib.import_module(module)  # type: object
+    for attribute in filter(None, attributes.split(".")):
+        backend = getattr(backend, attribute)
+    return backend
+
+
+def drop_run_path():
+    # type: () -> None
+    """conda's Python links extensions with a run path into its own prefix, which here is temporary."""
+    command = sysconfig.get_config_var("LDSHARED")
+    if not command or "LDSHARED" in os.environ:
+        return
+    compiler = sysconfig.get_config_var("CC")
+    if "CC" in os.environ and command.startswith(compiler):
+        command = os.environ["CC"] + command[len(compiler) :]
+    os.environ["LDSHARED"] = re.sub(r"-Wl,-rpath,(\\ |\S)*", "", command)
+
+
+def requirements(backend, output):
+    # type: (object, str) -> str
+    hook = getattr(backend, "get_requires_for_build_wheel", None)
+    found = list(hook(None)) if hook else []
+    path = os.path.join(output, "requirements.json")
+    with open(path, "w") as file:
+        json.dump(found, file)
+    return path
+
+
+def wheel(backend, output):
+    # type: (object, str) -> str
+    name = getattr(backend, "build_wheel")(output, None)  # type: str  # noqa: B009
+    return os.path.join(output, name)
+
+
+def metadata(backend, output):
+    # type: (object, str) -> str
+    hook = getattr(backend, "prepare_metadata_for_build_wheel", None)
+    if hook:
+        return os.path.join(output, hook(output, None), "METADATA")
+    with zipfile.ZipFile(wheel(backend, output)) as archive:
+        names = [name for name in archive.namelist() if re.match(r"[^/]+\.dist-info/METADATA$", name)]
+        return archive.extract(names[0], output)
+
+
+def main():
+    # type: () -> None
+    question, output, backend = sys.argv[1:4]
+    paths = sys.argv[4:]
+    drop_run_path()
+    ask = {"requirements": requirements, "metadata": metadata, "wheel": wheel}[question]
+    result = ask(load_backend(backend, paths), output)
+    with open(os.path.join(output, "answer"), "w") as file:
+        file.write(result)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/workflow/sources.hpp"
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+void change(const Arguments& arguments, const fs::path& file) {
+  const std::string action = arguments.value("ACTION");
+  const std::string name = arguments.value("NAME");
+  const Strings actions{"set", "unset", "mirror"};
+  if (!contains(actions, action))
+    throw Error(Failure::input, "unknown action '" + action + "'")
+        .with_hint(nearest_or_all(action, actions, "actions"));
+  if (!manifest::is_valid_name(name) || arguments.has("ADDRESS") != (action == "set")) {
+    throw Error(Failure::input,
+                "the forms are 'config set SOURCE ADDRESS', 'config unset SOURCE' and 'config mirror NAME'");
+  }
+  workflow::UserConfig config = workflow::UserConfig::read(file);
+  if (action == "set") {
+    config.sources[name] = workflow::parse_address(arguments.value("ADDRESS"), "the command line", {}).url;
+  } else if (action == "unset") {
+    if (config.sources.erase(name) == 0)
+      throw Error(Failure::input, "'" + name + "' is not set in " + file.string());
+  } else if (name == "none") {
+    config.sources.erase("pypi");
+    config.sources.erase("conda-forge");
+  } else {
+    for (const auto& [source, address] : workflow::mirror_preset(name)) config.sources[source] = address;
+  }
+  config.write(file);
+}
+
+int run_config(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  const workflow::Settings& settings = invocation.settings;
+  if (arguments.has("ACTION")) change(arguments, settings.config_file);
+
+  std::optional<manifest::Manifest> manifest;
+  if (arguments.has("--file") || local_manifest())
+    manifest = manifest::read_manifest(manifest_file(arguments));
+  fetch::Fetcher unused({.offline = true});
+  const fetch::Cache cache(unused, settings.home / "cache");
+  const workflow::Sources sources(settings, manifest ? &*manifest : nullptr, cache);
+
+  Value list = Value::list();
+  std::vector<Strings> rows{{"SOURCE", "ADDRESS", "FROM"}};
+  for (const std::string& name : sources.names()) {
+    const auto found = sources.find(name);
+    const Value address = found ? Value(fetch::redacted(found->url)) : Value();
+    const Value origin = found ? Value(found->origin) : Value();
+    list.push(Value::map().set("name", name).set("address", address).set("origin", origin));
+    rows.push_back(
+        {name, address.text_or("none"), origin.text_or("set one with 'gpuenv config set " + name + " URL'")});
+  }
+  if (invocation.json()) {
+    print_json(Value::map()
+                   .set("home", settings.home.string())
+                   .set("config_file", settings.config_file.string())
+                   .set("sources", std::move(list)));
+  } else {
+    print_table({{"home", settings.home.string()}, {"config", settings.config_file.string()}, {""}});
+    print_table(rows);
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command config_command() {
+  return {"config",
+          "Show where each source is and why, or change that",
+          {{"ACTION", "", "set, unset or mirror"},
+           {"NAME", "", "A source; for mirror: tuna, ustc, aliyun or none"},
+           {"ADDRESS", "", "A URL or a folder"},
+           {"-f,--file", "FILE", "Also show this manifest's sources (default: gpuenv.yaml)"},
+           json_option()},
+          {"gpuenv config set pypi https://index.example.org/simple", "gpuenv config mirror tuna"},
+          run_config};
+}
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,121 @@
+#include "console.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "gpuenv/os/system.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+constexpr int red = 31;
+constexpr int yellow = 33;
+constexpr int cyan = 36;
+constexpr std::size_t longest_excerpt = 160;
+
+std::string printable(std::string_view text) {
+  std::string out(text);
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    // U+0080 to U+009F are control characters too.
+    if (out[i] == '\xC2' && i + 1 < out.size() && (static_cast<unsigned char>(out[i + 1]) & 0xE0U) == 0x80U)
+      out.replace(i, 2, "?");
+    if (is_control(out[i]) && out[i] != '\n') out[i] = is_space(out[i]) ? ' ' : '?';
+  }
+  return out;
+}
+
+void write(std::FILE* stream, std::string_view text) {
+  const bool written =
+      std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+  if (!written && stream == stdout) throw Error(Failure::other, "cannot write to standard output");
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  write(stdout, printable(text));
+}
+
+void print_json(const Value& value) {
+  print(to_json(value));
+}
+
+void print_table(const std::vector<Strings>& rows, std::string_view indent) {
+  std::vector<std::size_t> widths;
+  for (const Strings& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const Strings& row : rows) {
+    std::string line(indent);
+    for (std::size_t i = 0; i < row.size(); ++i) line += fmt::format("{:<{}}  ", row[i], widths[i]);
+    text += line.erase(line.find_last_not_of(' ') + 1) + "\n";
+  }
+  print(text);
+}
+
+Value error_json(const Error& error) {
+  Value json = Value::map().set("code", static_cast<int>(error.failure())).set("message", error.what());
+  json.set("details", error.details())
+      .set("hints", error.hints())
+      .set("cause", error.cause().empty() ? Value() : Value(error.cause()));
+  const Location& where = error.location();
+  return json.set("file", where.file.empty() ? Value() : Value(where.file))
+      .set("line", where.line > 0 ? Value(where.line) : Value());
+}
+
+Console::Console(const os::Environment& environment)
+    : animated_(os::terminal_width(os::Stream::errors) && os::lookup(environment, "TERM") != "dumb"),
+      coloured_(animated_ && os::lookup(environment, "NO_COLOR").empty()) {}
+
+std::string Console::label(std::string_view word, int colour) const {
+  return coloured_ ? fmt::format("\033[1;{}m{}:\033[0m ", colour, word) : fmt::format("{}: ", word);
+}
+
+void Console::note(const std::string& message) {
+  write(stderr, printable(message) + "\n");
+}
+
+void Console::warn(const std::string& message) {
+  if (warned_.insert(message).second)
+    write(stderr, label("warning", yellow) + printable(trim(message)) + "\n");
+}
+
+void Console::error(const Error& error) {
+  const Location& where = error.location();
+  // A chain of reasons names its own lines.
+  const bool placed = !where.file.empty() && error.details().empty();
+  std::string text =
+      label("error", red) + printable((placed ? where.str() + ": " : "") + error.what()) + "\n";
+  if (placed && !trim(where.excerpt).empty())
+    text += printable(fmt::format("{:>4} | {}", where.line, where.excerpt.substr(0, longest_excerpt))) + "\n";
+  for (const std::string& detail : error.details()) text += "  " + printable(detail) + "\n";
+  for (const std::string& hint : error.hints()) text += label("hint", cyan) + printable(hint) + "\n";
+  write(stderr, text);
+}
+
+void Console::progress(const std::vector<FileProgress>& files) {
+  if (!progress_) progress_.emplace();
+  const Strings events = progress_->update(files, Progress::Clock::now());
+  if (!animated_) {
+    for (const std::string& event : events) note(event);
+    return;
+  }
+  const Strings bars = progress_->bars(os::terminal_width(os::Stream::errors).value_or(80));
+  std::string text = drawn_lines_ > 0 ? fmt::format("\033[{}F", drawn_lines_) : "";
+  for (const std::string& bar : bars) text += printable(bar) + "\033[K\n";
+  write(stderr, text + "\033[J");
+  drawn_lines_ = bars.size();
+}
+
+void Console::end_progress() {
+  if (drawn_lines_ > 0) write(stderr, fmt::format("\033[{}F\033[J", drawn_lines_));
+  drawn_lines_ = 0;
+  if (const std::string summary = progress_ ? progress_->summary() : ""; !summary.empty()) note(summary);
+  progress_.reset();
+}
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,44 @@
+// All printing. Results go to stdout; progress and diagnostics to stderr. Text from packages and indexes
+// passes through here, so control characters are removed.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <set>
+
+#include "gpuenv/base/reporter.hpp"
+#include "gpuenv/base/value.hpp"
+#include "progress.hpp"
+
+namespace gpuenv::cli {
+
+/// Adds no newline.
+void print(std::string_view text);
+void print_json(const Value& value);
+/// Rows in columns. The last column may be of any width.
+void print_table(const std::vector<Strings>& rows, std::string_view indent = "");
+/// `error` as the JSON contract has it.
+Value error_json(const Error& error);
+
+class Console final : public Reporter {
+ public:
+  explicit Console(const os::Environment& environment);
+
+  void note(const std::string& message) override;
+  /// Says each thing once.
+  void warn(const std::string& message) override;
+  void error(const Error& error);
+  void progress(const std::vector<FileProgress>& files) override;
+  void end_progress() override;
+
+ private:
+  [[nodiscard]] std::string label(std::string_view word, int colour) const;
+
+  bool animated_;
+  bool coloured_;
+  std::set<std::string> warned_;
+  std::optional<Progress> progress_;
+  std::size_t drawn_lines_ = 0;
+};
+
+}  // namespace gpuenv::cli

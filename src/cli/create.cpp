@@ -1,0 +1,115 @@
+#include "gpuenv/workflow/create.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+using Action = workflow::CreateResult::Action;
+
+Value result_json(const workflow::CreateResult& result, bool dry_run) {
+  constexpr std::array<const char*, 4> actions{"created", "restored", "unchanged", "rejected"};
+  Value json = Value::map()
+                   .set("name", result.name)
+                   .set("action", actions.at(static_cast<std::size_t>(result.action)))
+                   .set("dry_run", dry_run)
+                   .set("target", result.target.name);
+  json.set("prefix", result.generation ? Value(result.generation->prefix.string()) : Value());
+  json.set("generation", result.generation ? Value(result.generation->number) : Value());
+  Value packages = Value::list();
+  Value downloads = Value::list();
+  add_packages(packages, result.target.packages, result.target.name);
+  add_packages(downloads, result.downloads, result.target.name);
+  json.set("packages", std::move(packages)).set("downloads", std::move(downloads));
+  add_report(json, result.report.value_or(verify::Report{}));
+  return json;
+}
+
+void print_plan(const workflow::CreateResult& result) {
+  if (result.generation) {
+    print(fmt::format("Would {} generation {} of {}\n",
+                      result.action == Action::unchanged ? "keep" : "switch to", result.generation->number,
+                      result.name));
+    return;
+  }
+  std::uint64_t bytes = 0;
+  std::vector<Strings> rows;
+  for (const lock::Package& package : result.downloads) {
+    bytes += package.size;
+    rows.push_back({package.source, format_bytes(package.size), package.file});
+  }
+  print(fmt::format("Would install {} into {}, and fetch {} ({})\n",
+                    counted(result.target.packages.size(), "package"), result.name,
+                    counted(rows.size(), "file"), format_bytes(bytes)));
+  print_table(rows, "  ");
+}
+
+void print_outcome(const workflow::CreateResult& result) {
+  const char* verb = result.action == Action::created    ? "Created"
+                     : result.action == Action::restored ? "Switched to"
+                                                         : "Kept";
+  const std::string stack = describe_stack(result.target);
+  print(fmt::format("{} {}, generation {}{}{}\n", verb, result.name, result.generation.value().number,
+                    stack.empty() ? "" : ": " + stack, result.report ? "" : " (not verified)"));
+  print(fmt::format("Enter it with: eval $(gpuenv activate {})\n", result.name));
+}
+
+int run_create(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  const bool lock_alone = !arguments.has("--file") && !local_manifest() && fs::exists("gpuenv.lock");
+  const workflow::CreateOptions options{
+      .file = lock_alone ? "gpuenv.lock" : manifest_file(arguments),
+      .name = arguments.value("--name"),
+      .target = arguments.has("--target") ? arguments.value("--target")
+                                          : os::lookup(invocation.settings.environment, "GPUENV_TARGET"),
+      .locked = arguments.has("--locked"),
+      .frozen = arguments.has("--frozen"),
+      .dry_run = arguments.has("--dry-run"),
+      .no_verify = arguments.has("--no-verify"),
+      .rebuild = arguments.has("--rebuild"),
+      .verify = {arguments.has("--require-gpu"), machine_flags(arguments)}};
+  if (options.locked && options.frozen)
+    throw Error(Failure::input, "--locked compares the lock with the manifest, which --frozen does not read");
+  os::catch_interrupts();
+  const workflow::CreateResult result = workflow::create(options, invocation.settings, invocation.console);
+
+  if (result.report && !invocation.json()) print_report(*result.report);
+  if (result.action == Action::rejected)
+    return fail_verification(invocation, result_json(result, false),
+                             "verification failed, so nothing was changed");
+  if (invocation.json()) {
+    print_json(result_json(result, options.dry_run));
+  } else if (options.dry_run) {
+    print_plan(result);
+  } else {
+    print_outcome(result);
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command create_command() {
+  return {"create",
+          "Lock if needed, then install or update an environment and verify it",
+          with_machine_options(
+              {{"-f,--file", "FILE", "A manifest or a lock (default: gpuenv.yaml)"},
+               {"-n,--name", "NAME", "The environment's name, whoever had it before"},
+               {"--target", "NAME", "The lock's target (default: GPUENV_TARGET, else the first that fits)"},
+               {"--locked", "", "Exit with 5 if the lock is missing or stale"},
+               {"--frozen", "", "Take the lock as it is, without reading the manifest"},
+               {"--rebuild", "", "Make a new generation although the lock has not changed"},
+               {"--no-verify", "", "Switch to the environment without verifying it"},
+               {"--require-gpu", "", "Exit with 7 if this host has no GPU"},
+               {"--dry-run", "", "Show what would be fetched and installed"},
+               offline_option(),
+               json_option()}),
+          {"gpuenv create -f tf25.yaml", "gpuenv create -f tf25.lock -n experiment --target cluster"},
+          run_create};
+}
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,45 @@
+#include <fmt/core.h>
+
+#include "gpuenv/activate/activate.hpp"
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+int run_envs(const Invocation& invocation) {
+  const prefix::Environments environments(invocation.settings.home);
+  Value list = Value::list();
+  std::vector<Strings> rows{{"NAME", "GENERATION", "TARGET", "MADE FROM"}};
+  for (const std::string& name : environments.names()) {
+    const prefix::Generation current = environments.current(name);
+    const bool active = os::lookup(invocation.settings.environment, activate::name_variable) == name;
+    Value numbers = Value::list();
+    for (const prefix::Generation& generation : environments.generations(name))
+      numbers.push(generation.number);
+    rows.push_back({name + (active ? " *" : ""),
+                    fmt::format("{} (has {})", current.number, join(numbers.texts(), ", ")), current.target,
+                    current.owner});
+    Value entry = Value::map()
+                      .set("name", name)
+                      .set("prefix", current.prefix.string())
+                      .set("generation", current.number)
+                      .set("generations", std::move(numbers));
+    list.push(entry.set("target", current.target).set("owner", current.owner).set("active", active));
+  }
+  if (invocation.json()) {
+    print_json(Value::map().set("environments", std::move(list)));
+  } else if (rows.size() > 1) {
+    print_table(rows);
+  } else {
+    invocation.console.note("There are no environments in " + invocation.settings.home.string());
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command envs_command() {
+  return {"envs", "List the environments", {json_option()}, {}, run_envs};
+}
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,47 @@
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+Value version_or_null(const std::optional<Dotted>& version) {
+  return version ? Value(version->str()) : Value();
+}
+
+int run_host(const Invocation& invocation) {
+  const gpu::DetectedHost host = workflow::detect_host(invocation.settings);
+  const gpu::HostFacts& facts = host.facts;
+  if (invocation.json()) {
+    Value gpus = Value::list();
+    for (const gpu::Gpu& gpu : facts.gpus)
+      gpus.push(Value::map()
+                    .set("name", gpu.name)
+                    .set("capability", gpu.capability ? Value(gpu.capability->str()) : Value()));
+    Value json = Value::map()
+                     .set("platform", to_string(facts.platform))
+                     .set("glibc", version_or_null(facts.glibc))
+                     .set("wsl", host.wsl);
+    json.set("driver", version_or_null(facts.driver))
+        .set("driver_cuda", version_or_null(host.cuda))
+        .set("gpus", std::move(gpus));
+    print_json(json.set("problem", host.problem.empty() ? Value() : Value(host.problem)));
+    return 0;
+  }
+  std::vector<Strings> rows{{"platform", to_string(facts.platform) + (host.wsl ? " (WSL 2)" : "")},
+                            {"glibc", version_or_null(facts.glibc).text_or("unknown")},
+                            {"driver", version_or_null(facts.driver).text_or("none found") +
+                                           (host.cuda ? " (CUDA up to " + host.cuda->str() + ")" : "")}};
+  for (std::size_t i = 0; i < facts.gpus.size(); ++i)
+    rows.push_back({"GPU " + std::to_string(i), facts.gpus[i].str()});
+  if (facts.gpus.empty()) rows.push_back({"GPUs", "none found"});
+  if (!host.problem.empty()) rows.push_back({"problem", host.problem});
+  print_table(rows);
+  return 0;
+}
+
+}  // namespace
+
+Command host_command() {
+  return {"host", "Show this machine's platform, driver and GPUs", {json_option()}, {}, run_host};
+}
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,32 @@
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+int run_list(const Invocation& invocation) {
+  const prefix::Generation generation = named_environment(invocation, invocation.arguments.value("NAME"));
+  const lock::Target target = generation.read_target();
+  if (invocation.json()) {
+    Value packages = Value::list();
+    add_packages(packages, target.packages, target.name);
+    print_json(Value::map()
+                   .set("name", generation.name)
+                   .set("prefix", generation.prefix.string())
+                   .set("generation", generation.number)
+                   .set("packages", std::move(packages)));
+    return 0;
+  }
+  std::vector<Strings> rows{{"NAME", "VERSION", "KIND", "SOURCE", "BUILD"}};
+  for (const lock::Package& package : target.packages)
+    rows.push_back({package.name, package.version, to_string(package.kind), package.source, package.build});
+  print_table(rows);
+  return 0;
+}
+
+}  // namespace
+
+Command list_command() {
+  return {"list", "List an environment's packages", {name_argument(), json_option()}, {}, run_list};
+}
+
+}  // namespace gpuenv::cli

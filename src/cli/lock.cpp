@@ -1,0 +1,69 @@
+#include "gpuenv/workflow/lock.hpp"
+
+#include <fmt/core.h>
+
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+int run_lock(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  const fs::path file = manifest_file(arguments);
+  if (file.extension() == ".lock")
+    throw Error(Failure::input, file.string() + " is a lock; 'gpuenv lock' takes the manifest");
+  const manifest::Manifest manifest = manifest::read_manifest(file);
+  const workflow::MachineFlags machine = machine_flags(arguments);
+  if (machine.any() && !manifest.targets.empty()) {
+    throw Error(Failure::input, "the manifest has 'targets', so flags cannot describe the machine")
+        .with_hint("add that machine to 'targets'");
+  }
+  const workflow::LockOptions options{.check = arguments.has("--check") || arguments.has("--locked"),
+                                      .refresh = arguments.has("--refresh") || machine.any(),
+                                      .dry_run = arguments.has("--dry-run"),
+                                      .machine = machine};
+  os::catch_interrupts();
+  const workflow::LockResult result =
+      workflow::lock_manifest(manifest, options, invocation.settings, invocation.console);
+
+  if (invocation.json()) {
+    Value packages = Value::list();
+    for (const lock::Target& target : result.lock.targets)
+      add_packages(packages, target.packages, target.name);
+    print_json(Value::map()
+                   .set("lock", result.file.string())
+                   .set("changed", result.changed)
+                   .set("packages", std::move(packages)));
+    return 0;
+  }
+  print(result.changed
+            ? fmt::format("{} {}\n", options.dry_run ? "Would write" : "Wrote", result.file.string())
+            : result.file.string() + " is up to date\n");
+  std::vector<Strings> rows;
+  for (const lock::Target& target : result.lock.targets)
+    rows.push_back({target.name + ":", counted(target.packages.size(), "package"), describe_stack(target)});
+  print_table(rows, "  ");
+  return 0;
+}
+
+}  // namespace
+
+Command lock_command() {
+  return {
+      "lock",
+      "Choose versions that fit, and pin every file",
+      with_machine_options(
+          {{"-f,--file", "FILE", "The manifest (default: gpuenv.yaml)"},
+           {"--check", "", "Exit with 5 if the lock is missing or stale; write nothing"},
+           {"--locked", "", "The same as --check"},
+           {"--refresh", "", "Solve again although the manifest has not changed, keeping the pins that fit"},
+           {"--dry-run", "", "Solve, but write nothing"},
+           offline_option(),
+           json_option(),
+           {"--platform", "PLATFORM", "Lock for linux-64, linux-aarch64 or win-64"},
+           {"--glibc", "VERSION", "Lock for this glibc instead of this host's"}}),
+      {"gpuenv lock -f tf25.yaml", "gpuenv lock --gpu A100 --driver 470.57.02"},
+      run_lock};
+}
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include "gpuenv/os/system.hpp"
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+std::vector<Command> all_commands() {
+  return {lock_command(), create_command(),   activate_command(), deactivate_command(),
+          run_command(),  verify_command(),   list_command(),     envs_command(),
+          host_command(), rollback_command(), delete_command(),   config_command()};
+}
+
+void print_help() {
+  print(
+      "gpuenv makes GPU deep-learning environments that fit the machine, from a few lines of YAML.\n\nUsage: "
+      "gpuenv COMMAND [OPTIONS]\n\nCommands:\n");
+  std::vector<Strings> rows;
+  for (const Command& command : all_commands()) rows.push_back({command.name, command.summary});
+  print_table(rows, "  ");
+  print("\n'gpuenv COMMAND --help' describes one; 'gpuenv --version' prints the version.\n");
+}
+
+Command find_command(const std::string& name) {
+  Strings names;
+  for (Command& command : all_commands()) {
+    if (command.name == name) return std::move(command);
+    names.push_back(command.name);
+  }
+  throw Error(Failure::input, "unknown command '" + name + "'")
+      .with_hint(nearest_or_all(name, names, "commands"));
+}
+
+int dispatch(Strings words, const os::Environment& environment, Console& console) {
+  if (words.size() == 2 && words.front() == "help") words = {words.back(), "--help"};
+  const std::string first = words.empty() ? "" : words.front();
+  if (first.empty() || first == "--help" || first == "-h" || first == "help") {
+    print_help();
+    return first.empty() ? static_cast<int>(Failure::input) : 0;
+  }
+  if (first == "--version" || first == "-V") {
+    print("gpuenv " GPUENV_VERSION "\n");
+    return 0;
+  }
+  words.erase(words.begin());
+  if (first == "__probe" && !words.empty()) {
+    print(words.front() == "driver" ? to_json(gpu::query_driver()) : verify::run_probe(words));
+    return 0;
+  }
+  const Command command = find_command(first);
+  const auto arguments = parse_arguments(command, std::move(words));
+  return arguments ? command.run({*arguments, read_settings(environment, *arguments), console}) : 0;
+}
+
+/// Whoever reads a command's output must be able to tell that it failed.
+int report_failure(Error error, const Strings& words, Console& console) {
+  const std::string command = words.empty() ? "" : words.front();
+  if (command == "run") {
+    // The small codes belong to the program that is run.
+    if (error.failure() < Failure::cannot_prepare) error = error.as(Failure::cannot_prepare);
+  } else if (command == "activate" || command == "deactivate") {
+    print("false\n");
+  } else if (contains(words, "--json")) {
+    print_json(Value::map().set("error", error_json(error)));
+  }
+  console.error(error);
+  return static_cast<int>(error.failure());
+}
+
+int run_gpuenv(const Strings& words) {
+  const os::Environment environment = os::current_environment();
+  Console console(environment);
+  try {
+    return dispatch(words, environment, console);
+  } catch (const Error& error) {
+    return report_failure(error, words, console);
+  } catch (const fs::filesystem_error& problem) {
+    return report_failure(
+        {Failure::other, "cannot use " + problem.path1().string() + ": " + problem.code().message()}, words,
+        console);
+  } catch (const std::exception& problem) {
+    return report_failure({Failure::other, problem.what()}, words, console);
+  }
+}
+
+}  // namespace
+}  // namespace gpuenv::cli
+
+int main(int count, char** arguments) {
+  try {
+    return gpuenv::cli::run_gpuenv({arguments + 1, arguments + count});
+  } catch (...) {
+    return 1;  // even the failure could not be printed
+  }
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <deque>
+
+#include "gpuenv/base/reporter.hpp"
+#include "gpuenv/os/process.hpp"
+
+namespace gpuenv::cli {
+
+/// Turns the states of one batch of downloads into text.
+class Progress {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  /// Returns what a log should say: the start, each finished file, and now and then the total.
+  Strings update(const std::vector<FileProgress>& files, Clock::time_point now);
+  /// One bar for each of the first few files at work and one for the total, each narrower than `width`.
+  [[nodiscard]] Strings bars(std::size_t width) const;
+  /// Empty unless every file is done.
+  [[nodiscard]] std::string summary() const;
+
+ private:
+  struct Sample {
+    Clock::time_point time;
+    std::vector<FileProgress> files;
+  };
+
+  /// Bytes, rate and time left, of one file or (with no index) of all.
+  [[nodiscard]] std::string figures(std::optional<std::size_t> index) const;
+
+  std::deque<Sample> recent_;  // the last few seconds, newest last
+  Clock::time_point started_;
+  Clock::time_point last_event_;
+};
+
+}  // namespace gpuenv::cli

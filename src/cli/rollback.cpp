@@ -1,0 +1,55 @@
+#include <fmt/core.h>
+
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+int run_rollback(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  const prefix::Generation current = named_environment(invocation, arguments.value("NAME"));
+  std::optional<prefix::Generation> chosen;
+  Strings numbers;
+  for (const prefix::Generation& generation :
+       prefix::Environments(invocation.settings.home).generations(current.name)) {
+    numbers.push_back(std::to_string(generation.number));
+    if (arguments.has("--to") ? numbers.back() == arguments.value("--to")
+                              : generation.number < current.number)
+      chosen = generation;
+  }
+  if (!chosen) {
+    const std::string wanted =
+        arguments.has("--to") ? arguments.value("--to") : "before " + std::to_string(current.number);
+    throw Error(Failure::input, fmt::format("{} has no generation {}", current.name, wanted))
+        .with_hint("its generations are: " + join(numbers, ", "));
+  }
+  const bool dry_run = arguments.has("--dry-run");
+  if (!dry_run) prefix::make_current(*chosen);
+  if (invocation.json()) {
+    print_json(Value::map()
+                   .set("name", chosen->name)
+                   .set("prefix", chosen->prefix.string())
+                   .set("generation", chosen->number)
+                   .set("previous", current.number)
+                   .set("dry_run", dry_run));
+  } else {
+    print(fmt::format("{} {} from generation {} to {}\n", dry_run ? "Would switch" : "Switched", chosen->name,
+                      current.number, chosen->number));
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command rollback_command() {
+  return {"rollback",
+          "Switch an environment back to its previous generation",
+          {name_argument(),
+           {"--to", "NUMBER", "Switch to this generation instead"},
+           {"--dry-run", "", "Only say which"},
+           json_option()},
+          {},
+          run_rollback};
+}
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,30 @@
+#include "gpuenv/activate/activate.hpp"
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+/// The program takes this process's place, so its status and signals need no passing on, and it holds the
+/// lease.
+int run_program(const Invocation& invocation) {
+  if (invocation.arguments.trailing.empty())
+    throw Error(Failure::input, "name a program to run")
+        .with_hint("gpuenv run -n NAME -- PROGRAM [ARGUMENT...]");
+  const prefix::Generation generation = named_environment(invocation, invocation.arguments.value("--name"));
+  prefix::take_lease(generation.prefix, os::ProcessId::self());
+  os::execute(invocation.arguments.trailing,
+              activate::activated(generation, invocation.settings.environment, invocation.console));
+}
+
+}  // namespace
+
+Command run_command() {
+  return {"run",
+          "Run a program inside an environment",
+          {{"-n,--name", "NAME", name_argument().help}},
+          {"gpuenv run -n tf25 -- python train.py"},
+          run_program,
+          true};
+}
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,37 @@
+// Options and output that several commands have in common.
+#pragma once
+
+#include "command.hpp"
+#include "gpuenv/verify/verify.hpp"
+
+namespace gpuenv::cli {
+
+/// From the variables that docs/commands.md lists.
+workflow::Settings read_settings(os::Environment environment, const Arguments& arguments);
+
+Option json_option();
+Option offline_option();
+Option name_argument();
+/// `options`, then --driver and --gpu.
+std::vector<Option> with_machine_options(std::vector<Option> options);
+workflow::MachineFlags machine_flags(const Arguments& arguments);
+
+/// The manifest in the working folder, if there is one.
+std::optional<fs::path> local_manifest();
+/// --file, or else that.
+fs::path manifest_file(const Arguments& arguments);
+/// The environment called `name`; without one, this folder's project's, or else the active one.
+prefix::Generation named_environment(const Invocation& invocation, std::string name);
+
+/// Adds the target's packages to a `packages` list.
+void add_packages(Value& list, const std::vector<lock::Package>& packages, const std::string& target);
+/// "tensorflow 2.5.0, python 3.8.20, cuda 11.2.2".
+std::string describe_stack(const lock::Target& target);
+
+/// Adds `ok`, `gpu_verified` and `checks`.
+void add_report(Value& json, const verify::Report& report);
+void print_report(const verify::Report& report);
+/// Prints `json` if asked to, with the failure in it, and the failure to stderr. Returns the exit code.
+int fail_verification(const Invocation& invocation, Value json, const std::string& message);
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,101 @@
+#include "gpuenv/activate/activate.hpp"
+#include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/workflow/create.hpp"
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+fs::path xdg_folder(const os::Environment& environment, const char* variable, const char* under_home) {
+  if (const fs::path folder = os::lookup(environment, variable); folder.is_absolute())
+    return folder / "gpuenv";
+  const std::string home = os::lookup(environment, "HOME");
+  return home.empty() ? fs::path() : fs::path(home) / under_home / "gpuenv";
+}
+
+std::optional<Dotted> version_flag(const Arguments& arguments, const std::string& flag,
+                                   const std::string& example) {
+  if (!arguments.has(flag)) return std::nullopt;
+  auto version = Dotted::parse(arguments.value(flag));
+  if (!version) throw Error(Failure::input, flag + " takes a version, such as " + example);
+  return version;
+}
+
+}  // namespace
+
+workflow::Settings read_settings(os::Environment environment, const Arguments& arguments) {
+  workflow::Settings settings{.home = os::lookup(environment, "GPUENV_HOME"),
+                              .probe = {os::own_program().string(), "__probe"}};
+  if (settings.home.empty()) settings.home = xdg_folder(environment, "XDG_DATA_HOME", ".local/share");
+  if (settings.home.empty()) throw Error(Failure::input, "neither GPUENV_HOME nor HOME is set");
+  settings.home = fs::absolute(settings.home).lexically_normal();
+  const fs::path config_folder = xdg_folder(environment, "XDG_CONFIG_HOME", ".config");
+  settings.config_file = (config_folder.empty() ? settings.home : config_folder) / "config.yaml";
+
+  settings.fetch.offline = arguments.has("--offline");
+  for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "PIP_CERT"}) {
+    if (settings.fetch.ca_bundle.empty()) settings.fetch.ca_bundle = os::lookup(environment, variable);
+  }
+  if (const std::string limit = os::lookup(environment, "GPUENV_VERIFY_TIMEOUT"); !limit.empty()) {
+    constexpr std::uint64_t a_year = 31'536'000;
+    const std::uint64_t seconds = parse_unsigned(limit).value_or(0);
+    if (seconds == 0)
+      throw Error(Failure::input, "GPUENV_VERIFY_TIMEOUT takes a number of seconds, not '" + limit + "'");
+    settings.check_time_limit = std::chrono::seconds(std::min(seconds, a_year));
+  }
+  settings.environment = std::move(environment);
+  return settings;
+}
+
+Option json_option() {
+  return {"--json", "", "Print the result as JSON"};
+}
+
+Option offline_option() {
+  return {"--offline", "", "Use only the store, the cache and local folders"};
+}
+
+Option name_argument() {
+  return {"NAME", "", "The environment (default: this folder's project, else the active one)"};
+}
+
+std::vector<Option> with_machine_options(std::vector<Option> options) {
+  options.push_back({"--driver", "VERSION", "Judge by this NVIDIA driver instead of this host's"});
+  options.push_back(
+      {"--gpu", "GPU", "Judge by this GPU: a name, a compute capability, or none; may repeat", true});
+  return options;
+}
+
+workflow::MachineFlags machine_flags(const Arguments& arguments) {
+  workflow::MachineFlags flags{.driver = version_flag(arguments, "--driver", "550"),
+                               .glibc = version_flag(arguments, "--glibc", "2.28"),
+                               .gpus = arguments.values("--gpu")};
+  if (arguments.has("--platform")) flags.platform = recipe::read_platform(arguments.value("--platform"));
+  return flags;
+}
+
+std::optional<fs::path> local_manifest() {
+  for (const char* name : {"gpuenv.yaml", "gpuenv.yml"}) {
+    std::error_code ignored;
+    if (fs::exists(name, ignored)) return name;
+  }
+  return std::nullopt;
+}
+
+fs::path manifest_file(const Arguments& arguments) {
+  if (arguments.has("--file")) return arguments.value("--file");
+  if (auto file = local_manifest()) return std::move(*file);
+  throw Error(Failure::input, "there is no gpuenv.yaml in this folder")
+      .with_hint("write one, or name a file with -f");
+}
+
+prefix::Generation named_environment(const Invocation& invocation, std::string name) {
+  if (const auto file = name.empty() ? local_manifest() : std::nullopt)
+    name = workflow::environment_name(manifest::read_manifest(*file).name, *file);
+  if (name.empty()) name = os::lookup(invocation.settings.environment, activate::name_variable);
+  const prefix::Environments environments(invocation.settings.home);
+  if (name.empty()) throw Error(Failure::input, "name an environment").with_hint("'gpuenv envs' lists them");
+  return environments.current(name);
+}
+
+}  // namespace gpuenv::cli

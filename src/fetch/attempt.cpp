@@ -1,0 +1,127 @@
+#include "attempt.hpp"
+
+#include <fmt/core.h>
+
+#include "gpuenv/fetch/url.hpp"
+
+namespace gpuenv::fetch {
+namespace {
+
+constexpr long connect_seconds = 20;
+constexpr long buffer_bytes = 512L * 1024;
+constexpr std::uint64_t longest_retry_after = 30;
+
+bool is_transient(CURLcode code) {
+  switch (code) {
+    case CURLE_COULDNT_RESOLVE_PROXY:
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_COULDNT_CONNECT:
+    case CURLE_OPERATION_TIMEDOUT:
+    case CURLE_SSL_CONNECT_ERROR:
+    case CURLE_GOT_NOTHING:
+    case CURLE_SEND_ERROR:
+    case CURLE_RECV_ERROR:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_HTTP2:
+    case CURLE_HTTP2_STREAM:
+      return true;
+    default:
+      return false;
+  }
+}
+
+bool is_transient(int status) {
+  return status == 408 || status == 429 || (status >= 500 && status != 501);
+}
+
+}  // namespace
+
+Attempt::Attempt(Transfer& transfer, const FetchOptions& options)
+    : transfer_(transfer), request_(transfer.next_request()) {
+  if (options.offline && !local_path(request_.url)) {
+    throw Error(Failure::download, redacted(request_.url) + " is needed, but --offline forbids the network");
+  }
+  if (!handle_) throw Error(Failure::other, "libcurl cannot start a transfer");
+  for (const std::string& header : request_.headers)
+    headers_.reset(curl_slist_append(headers_.release(), header.c_str()));
+
+  CURL* curl = handle();
+  curl_easy_setopt(curl, CURLOPT_URL, request_.url.c_str());
+  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers_.get());
+  curl_easy_setopt(curl, CURLOPT_USERAGENT, "gpuenv/" GPUENV_VERSION);
+  curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
+  curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 10L);
+#if LIBCURL_VERSION_NUM >= 0x075500
+  curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR, "http,https");
+#else
+  curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS, static_cast<long>(CURLPROTO_HTTP | CURLPROTO_HTTPS));
+#endif
+  curl_easy_setopt(curl, CURLOPT_NETRC, static_cast<long>(CURL_NETRC_OPTIONAL));
+  curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_seconds);
+  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, static_cast<long>(options.stall_limit.count()));
+  curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, buffer_bytes);
+  curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, message_.data());
+  curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
+  curl_easy_setopt(curl, CURLOPT_HEADERDATA, this);
+  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, this);
+  if (!options.ca_bundle.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, options.ca_bundle.c_str());
+  if (transfer.compressible()) curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
+  if (request_.headers_only) curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
+  if (!request_.range.empty()) curl_easy_setopt(curl, CURLOPT_RANGE, request_.range.c_str());
+}
+
+std::size_t Attempt::on_header(char* data, std::size_t size, std::size_t count, void* self) {
+  auto& headers = static_cast<Attempt*>(self)->response_.headers;
+  const std::string_view line(data, size * count);
+  if (line.starts_with("HTTP/")) headers.clear();  // those of a redirect
+  if (const auto [name, value] = cut(line, ":"); !value.empty()) headers[lower(name)] = trim(value);
+  return line.size();
+}
+
+std::size_t Attempt::on_body(char* data, std::size_t size, std::size_t count, void* self) {
+  Attempt& attempt = *static_cast<Attempt*>(self);
+  try {
+    attempt.note_status();
+    attempt.declined_ =
+        attempt.response_.ok() && !attempt.transfer_.receive(attempt.response_, {data, size * count});
+  } catch (...) {
+    attempt.failure_ = std::current_exception();
+  }
+  return attempt.declined_ || attempt.failure_ ? 0 : size * count;
+}
+
+void Attempt::note_status() {
+  long status = 0;
+  curl_easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &status);
+  // file:// has no status.
+  response_.status = status != 0 ? static_cast<int>(status) : request_.range.empty() ? 200 : 206;
+}
+
+std::optional<Attempt::Setback> Attempt::conclude(CURLcode code) {
+  if (failure_) std::rethrow_exception(failure_);
+  note_status();
+  response_.url = request_.url;
+  if (code == CURLE_FILE_COULDNT_READ_FILE) {
+    response_.status = 404;
+  } else if (code != CURLE_OK && !declined_) {
+    const char* reason = message_.front() != '\0' ? message_.data() : curl_easy_strerror(code);
+    Error error(Failure::download, fmt::format("cannot fetch {}: {}", redacted(request_.url), reason));
+    if (!is_transient(code)) throw Error(error);
+    return Setback{std::move(error), {}};
+  }
+  if (is_transient(response_.status)) {
+    const std::uint64_t asked = parse_unsigned(response_.header("retry-after")).value_or(0);
+    return Setback{response_.as_error(), std::chrono::seconds(std::min(asked, longest_retry_after))};
+  }
+  const char* effective = nullptr;
+  curl_easy_getinfo(handle(), CURLINFO_EFFECTIVE_URL, &effective);
+  if (effective != nullptr && !local_path(request_.url))
+    response_.url = resolve_link(request_.url, without_credentials(effective));
+  transfer_.complete(std::move(response_));
+  return std::nullopt;
+}
+
+}  // namespace gpuenv::fetch

@@ -1,0 +1,83 @@
+#include "gpuenv/fetch/cache.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/os/files.hpp"
+
+namespace gpuenv::fetch {
+namespace {
+
+constexpr std::array<const char*, 3> kept_headers{"content-type", "etag", "last-modified"};
+
+/// One line each for the status, the address and the kept headers; then the body.
+std::string serialize(const Response& response) {
+  std::string text = fmt::format("{}\n{}\n", response.status, without_credentials(response.url));
+  for (const char* name : kept_headers) text += response.header(name) + "\n";
+  return text + response.body;
+}
+
+Response deserialize(std::string text, const std::string& requested_url) {
+  std::string_view rest = text;
+  const auto next_line = [&] {
+    const auto [line, after] = cut(rest, "\n");
+    rest = after;
+    return std::string(line);
+  };
+  Response response;
+  response.status = static_cast<int>(parse_unsigned(next_line()).value_or(0));
+  response.url = resolve_link(requested_url, next_line());
+  for (const char* name : kept_headers) response.headers[name] = next_line();
+  text.erase(0, text.size() - rest.size());
+  response.body = std::move(text);
+  return response;
+}
+
+}  // namespace
+
+Pending Cache::page(const std::string& url, const std::string& accept) {
+  Request request{url};
+  if (local_path(url)) return fetcher_.get(request);
+  if (!accept.empty()) request.headers.push_back("Accept: " + accept);
+
+  const std::string key = "page " + without_credentials(url);
+  std::shared_ptr<Response> stored;
+  if (auto text = recall(key)) {
+    stored = std::make_shared<Response>(deserialize(std::move(*text), url));
+    if (fetcher_.offline()) return [stored] { return std::move(*stored); };
+    if (const std::string tag = stored->header("etag"); stored->ok() && !tag.empty()) {
+      request.headers.push_back("If-None-Match: " + tag);
+    } else if (const std::string date = stored->header("last-modified"); stored->ok() && !date.empty()) {
+      request.headers.push_back("If-Modified-Since: " + date);
+    }
+  }
+  return [this, key, stored, pending = fetcher_.get(request)] {
+    Response response = pending();
+    if (response.status == 304 && stored) return std::move(*stored);
+    if (response.ok() || response.status == 404) remember(key, serialize(response));
+    return response;
+  };
+}
+
+// An entry begins with its length, so that one cut short by a power failure is a miss.
+std::optional<std::string> Cache::recall(const std::string& key) const {
+  auto text = os::try_read_file(folder_ / Sha256::of(key).hex());
+  if (!text) return std::nullopt;
+  const auto [length, content] = cut(*text, "\n");
+  if (parse_unsigned(length) != content.size()) return std::nullopt;
+  text->erase(0, length.size() + 1);
+  return text;
+}
+
+void Cache::remember(const std::string& key, std::string_view text) const {
+  try {
+    os::replace_file(folder_ / Sha256::of(key).hex(), fmt::format("{}\n{}", text.size(), text),
+                     os::Durability::cache);
+  } catch (const std::exception&) {
+    return;  // the next run works it out again
+  }
+}
+
+}  // namespace gpuenv::fetch

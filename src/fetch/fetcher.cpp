@@ -1,0 +1,170 @@
+#include "gpuenv/fetch/fetcher.hpp"
+
+#include <algorithm>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "attempt.hpp"
+
+namespace gpuenv::fetch {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// A connection that keeps breaking but keeps delivering gets this many attempts in all.
+constexpr int max_attempts = 50;
+
+struct Job {
+  std::shared_ptr<Transfer> transfer;
+  std::unique_ptr<Attempt> attempt;  // null while it waits
+  Clock::time_point not_before;
+  int attempts = 0;
+  int fruitless_attempts = 0;
+  std::uint64_t kept = 0;
+  bool ended = false;
+};
+
+}  // namespace
+
+class Fetcher::Loop {
+ public:
+  explicit Loop(FetchOptions options) : options_(std::move(options)) {}
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+
+  ~Loop() {
+    if (!thread_.joinable()) return;
+    thread_.request_stop();
+    curl_multi_wakeup(multi_.get());
+    thread_.join();
+    admit();
+    for (Job& job : jobs_) {
+      detach(job);
+      job.transfer->fail(std::make_exception_ptr(Error(Failure::interrupted, "the transfer was abandoned")));
+    }
+  }
+
+  /// libcurl starts with the first transfer, so that commands without one do not pay for it.
+  void submit(std::shared_ptr<Transfer> transfer) {
+    const std::lock_guard lock(mutex_);
+    if (!multi_) {
+      curl_global_init(CURL_GLOBAL_DEFAULT);
+      multi_.reset(curl_multi_init());
+      if (!multi_) throw Error(Failure::other, "libcurl cannot start");
+      thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
+    }
+    submitted_.push_back({std::move(transfer)});
+    curl_multi_wakeup(multi_.get());
+  }
+
+  [[nodiscard]] const FetchOptions& options() const { return options_; }
+
+ private:
+  void run(const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      admit();
+      start_waiting_jobs();
+      int running = 0;
+      curl_multi_perform(multi_.get(), &running);
+      conclude_finished_attempts();
+      if (jobs_.remove_if([](const Job& job) { return job.ended; }) == 0)
+        curl_multi_poll(multi_.get(), nullptr, 0, 50, nullptr);
+    }
+  }
+
+  void admit() {
+    const std::lock_guard lock(mutex_);
+    jobs_.splice(jobs_.end(), submitted_);
+  }
+
+  void start_waiting_jobs() {
+    auto active = static_cast<std::size_t>(
+        std::count_if(jobs_.begin(), jobs_.end(), [](const Job& job) { return job.attempt != nullptr; }));
+    for (Job& job : jobs_) {
+      if (job.transfer->abandoned()) {
+        detach(job);
+        job.ended = true;
+      } else if (!job.attempt && active < options_.connections && job.not_before <= Clock::now()) {
+        ++active;
+        guarded(job, [&] {
+          job.attempt = std::make_unique<Attempt>(*job.transfer, options_);
+          curl_multi_add_handle(multi_.get(), job.attempt->handle());
+        });
+      }
+    }
+  }
+
+  void conclude_finished_attempts() {
+    int left = 0;
+    while (const CURLMsg* message = curl_multi_info_read(multi_.get(), &left)) {
+      const auto job = std::find_if(jobs_.begin(), jobs_.end(), [&](const Job& each) {
+        return each.attempt && each.attempt->handle() == message->easy_handle;
+      });
+      if (message->msg != CURLMSG_DONE || job == jobs_.end()) continue;
+      guarded(*job, [&] {
+        const auto setback = job->attempt->conclude(message->data.result);
+        job->ended = !setback;
+        if (setback) schedule_retry(*job, *setback);
+      });
+      detach(*job);
+    }
+  }
+
+  void schedule_retry(Job& job, const Attempt::Setback& setback) const {
+    job.fruitless_attempts = job.transfer->kept() > job.kept ? 1 : job.fruitless_attempts + 1;
+    job.kept = job.transfer->kept();
+    if (++job.attempts >= max_attempts || job.fruitless_attempts > options_.retries) {
+      throw Error(Failure::download, std::string(setback.error.what()) + " (tried " +
+                                         counted(static_cast<std::size_t>(job.attempts), "time") + ")");
+    }
+    const std::chrono::milliseconds backoff = options_.first_backoff * (1 << (job.fruitless_attempts - 1));
+    job.not_before = Clock::now() + std::max<std::chrono::milliseconds>(backoff, setback.retry_after);
+  }
+
+  /// Whatever a step throws goes to those who wait for the transfer.
+  template <class Step>
+  static void guarded(Job& job, Step step) {
+    try {
+      step();
+    } catch (...) {
+      job.transfer->fail(std::current_exception());
+      job.ended = true;
+    }
+  }
+
+  void detach(Job& job) {
+    if (job.attempt) curl_multi_remove_handle(multi_.get(), job.attempt->handle());
+    job.attempt.reset();
+  }
+
+  const FetchOptions options_;
+  std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi_{nullptr, curl_multi_cleanup};
+  std::mutex mutex_;
+  std::list<Job> submitted_;
+  std::list<Job> jobs_;  // the thread's own
+  std::jthread thread_;
+};
+
+Fetcher::Fetcher(FetchOptions options) : loop_(std::make_unique<Loop>(std::move(options))) {}
+
+Fetcher::~Fetcher() = default;
+
+Pending Fetcher::get(Request request) {
+  auto [transfer, pending] = make_memory_transfer(std::move(request));
+  loop_->submit(transfer);
+  return pending;
+}
+
+std::shared_ptr<Download> Fetcher::download(const std::string& url, const fs::path& spool,
+                                            std::optional<std::uint64_t> size_limit) {
+  auto [transfer, download] = make_file_transfer(url, spool, size_limit);
+  loop_->submit(transfer);
+  return download;
+}
+
+bool Fetcher::offline() const {
+  return loop_->options().offline;
+}
+
+}  // namespace gpuenv::fetch

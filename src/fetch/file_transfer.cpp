@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+
+#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/os/process.hpp"
+#include "transfer.hpp"
+
+namespace gpuenv::fetch {
+namespace {
+
+/// The spool only grows. A retry asks for the rest and, if the server sends everything again, drops
+/// what is already there: a reader never has to start over, and the digest judges the whole.
+class FileTransfer final : public Transfer, public Download {
+ public:
+  FileTransfer(std::string url, fs::path spool, std::optional<std::uint64_t> size_limit)
+      : url_(std::move(url)), spool_(std::move(spool)), size_limit_(size_limit) {}
+
+  Request next_request() override {
+    position_.reset();
+    return {.url = url_, .range = received_ > 0 ? fmt::format("{}-", received_.load()) : ""};
+  }
+
+  [[nodiscard]] bool compressible() const override { return false; }
+
+  bool receive(const Response& head, std::string_view bytes) override {
+    const std::uint64_t position = position_.value_or(head.status == 206 ? received_.load() : 0);
+    position_ = position + bytes.size();
+    bytes.remove_prefix(std::min<std::uint64_t>(bytes.size(), received_ - position));
+    if (size_limit_ && received_ + bytes.size() > *size_limit_) {
+      throw Error(Failure::download,
+                  fmt::format("{} is larger than the expected {} bytes", redacted(url_), *size_limit_));
+    }
+    file().write(bytes);
+    hasher_.update(bytes);
+    update([&] { received_ += bytes.size(); });
+    return true;
+  }
+
+  [[nodiscard]] std::uint64_t kept() const override { return received_; }
+  [[nodiscard]] bool abandoned() const override { return cancelled_; }
+
+  void complete(Response response) override {
+    if (!response.ok()) throw response.as_error();
+    file();
+    update([&] { digest_ = hasher_.finish(); });
+  }
+
+  void fail(std::exception_ptr failure) override {
+    update([&] { failure_ = failure; });
+  }
+
+  std::size_t read(std::uint64_t offset, std::span<char> buffer) override {
+    wait_until([&] { return received_ > offset || digest_; });
+    const std::uint64_t available = received_ > offset ? received_ - offset : 0;
+    return file_->read_at(offset, buffer.first(std::min<std::uint64_t>(buffer.size(), available)));
+  }
+
+  Sha256 finish() override {
+    wait_until([&] { return digest_.has_value(); });
+    return digest_.value();
+  }
+
+  [[nodiscard]] std::uint64_t received() const override { return received_; }
+
+  void cancel() override {
+    cancelled_ = true;
+    fail(std::make_exception_ptr(Error(Failure::interrupted, "the download was cancelled")));
+    const std::lock_guard until_created(creation_);
+  }
+
+ private:
+  /// Opened at the first byte, so that waiting transfers hold no descriptor.
+  os::File& file() {
+    const std::lock_guard lock(creation_);
+    if (cancelled_) throw Error(Failure::interrupted, "the download was cancelled");
+    if (!file_) file_ = std::make_unique<os::File>(os::File::create(spool_));
+    return *file_;
+  }
+
+  template <class Change>
+  void update(Change change) {
+    const std::lock_guard lock(mutex_);
+    change();
+    changed_.notify_all();
+  }
+
+  template <class Condition>
+  void wait_until(Condition ready) {
+    std::unique_lock lock(mutex_);
+    while (!changed_.wait_for(lock, std::chrono::milliseconds(100), [&] { return failure_ || ready(); }))
+      os::check_interrupt();
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  const std::string url_;
+  const fs::path spool_;
+  const std::optional<std::uint64_t> size_limit_;
+  std::mutex creation_;  // once `cancel` has returned, no spool appears in the caller's folder
+  std::unique_ptr<os::File> file_;
+  Hasher hasher_;
+  std::optional<std::uint64_t> position_;  // in the file, of this attempt's next byte
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::atomic<std::uint64_t> received_{0};
+  std::atomic<bool> cancelled_{false};
+  std::optional<Sha256> digest_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+std::pair<std::shared_ptr<Transfer>, std::shared_ptr<Download>> make_file_transfer(
+    std::string url, fs::path spool, std::optional<std::uint64_t> size_limit) {
+  auto transfer = std::make_shared<FileTransfer>(std::move(url), std::move(spool), size_limit);
+  return {transfer, transfer};
+}
+
+}  // namespace gpuenv::fetch

@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include <future>
+
+#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/os/process.hpp"
+#include "transfer.hpp"
+
+namespace gpuenv::fetch {
+namespace {
+
+constexpr std::size_t max_body = 2'000'000'000;
+
+class MemoryTransfer final : public Transfer {
+ public:
+  explicit MemoryTransfer(Request request) : request_(std::move(request)) {}
+
+  Request next_request() override {
+    body_.clear();
+    return request_;
+  }
+
+  [[nodiscard]] bool compressible() const override {
+    return request_.range.empty() && !request_.headers_only;
+  }
+
+  bool receive(const Response& head, std::string_view bytes) override {
+    if (!request_.range.empty() && head.status != 206) return false;
+    if (body_.size() + bytes.size() > max_body) {
+      throw Error(Failure::download,
+                  fmt::format("{} is larger than {}", redacted(request_.url), format_bytes(max_body)));
+    }
+    body_.append(bytes);
+    return true;
+  }
+
+  [[nodiscard]] std::uint64_t kept() const override { return 0; }
+  [[nodiscard]] bool abandoned() const override { return false; }
+
+  void complete(Response response) override {
+    response.body = std::move(body_);
+    promise_.set_value(std::move(response));
+  }
+
+  void fail(std::exception_ptr failure) override { promise_.set_exception(failure); }
+
+  Response wait() {
+    while (answer_.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
+      os::check_interrupt();
+    return answer_.get();
+  }
+
+ private:
+  Request request_;
+  std::string body_;
+  std::promise<Response> promise_;
+  std::future<Response> answer_ = promise_.get_future();
+};
+
+}  // namespace
+
+std::string Response::header(const std::string& name) const {
+  const auto found = headers.find(name);
+  return found == headers.end() ? "" : found->second;
+}
+
+Error Response::as_error() const {
+  const std::string where = redacted(url);
+  if (status == 404 || status == 410)
+    return Error(Failure::download, where + " does not exist").with_cause(std::string(cause_not_found));
+  const bool denied = status == 401 || status == 403;
+  return Error(Failure::download, fmt::format("{} answered with HTTP status {}", where, status))
+      .with_hint(denied ? "if this source needs credentials, put them in ~/.netrc" : "");
+}
+
+std::pair<std::shared_ptr<Transfer>, Pending> make_memory_transfer(Request request) {
+  auto transfer = std::make_shared<MemoryTransfer>(std::move(request));
+  return {transfer, [transfer] { return transfer->wait(); }};
+}
+
+}  // namespace gpuenv::fetch

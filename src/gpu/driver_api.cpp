@@ -1,0 +1,35 @@
+#include "gpuenv/gpu/driver_api.hpp"
+
+#include <fmt/core.h>
+
+#include "gpuenv/base/error.hpp"
+
+namespace gpuenv::gpu {
+namespace {
+
+template <class Function>
+void bind(const os::SharedLibrary& library, const char* name, Function*& pointer) {
+  pointer = library.find<Function>(name);
+  if (pointer == nullptr)
+    throw Error(Failure::other, fmt::format("{} has no function {}", library.path().string(), name));
+}
+
+}  // namespace
+
+DriverApi::DriverApi(const os::SharedLibrary& libcuda) {
+#define GPUENV_BIND(name, parameters) bind(libcuda, #name, name);
+  GPUENV_DRIVER_FUNCTIONS(GPUENV_BIND)
+#undef GPUENV_BIND
+}
+
+void DriverApi::check(int status, const std::string& call) const {
+  if (status == 0) return;
+  const char* name = nullptr;
+  const bool known = cuGetErrorName(status, &name) == 0 && name != nullptr;
+  const bool busy = status == error_out_of_memory || status == error_devices_unavailable;
+  throw Error(Failure::other,
+              fmt::format("{} failed with {} ({})", call, known ? name : "an unknown error", status))
+      .with_cause(busy ? "gpu-busy" : "");
+}
+
+}  // namespace gpuenv::gpu

@@ -1,0 +1,34 @@
+#include "gpuenv/lock/lock.hpp"
+
+#include <algorithm>
+
+namespace gpuenv::lock {
+
+std::string to_string(Kind kind) {
+  return kind == Kind::conda ? "conda" : kind == Kind::wheel ? "wheel" : "sdist";
+}
+
+const Part* Target::part(std::string_view part_name) const {
+  const auto found =
+      std::find_if(stack.begin(), stack.end(), [&](const Part& each) { return each.name == part_name; });
+  return found == stack.end() ? nullptr : &*found;
+}
+
+const Package* find_package(const std::vector<Package>& packages, bool conda, std::string_view name) {
+  const auto found = std::find_if(packages.begin(), packages.end(), [&](const Package& each) {
+    return each.is_conda() == conda && each.name == name;
+  });
+  return found == packages.end() ? nullptr : &*found;
+}
+
+void sort_packages(std::vector<Package>& packages) {
+  std::sort(packages.begin(), packages.end(), [](const Package& a, const Package& b) {
+    return a.is_conda() != b.is_conda() ? a.is_conda() : a.name < b.name;
+  });
+}
+
+fs::path path_beside(const fs::path& manifest) {
+  return fs::path(manifest).replace_extension(".lock");
+}
+
+}  // namespace gpuenv::lock

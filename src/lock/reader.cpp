@@ -1,0 +1,145 @@
+#include "gpuenv/lock/lock.hpp"
+#include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/os/files.hpp"
+
+namespace gpuenv::lock {
+namespace {
+
+constexpr std::uint64_t max_lock_size = 64'000'000;
+
+/// These go into paths and addresses.
+std::string read_word(const Value& value) {
+  const std::string& text = value.text();
+  if (!os::is_contained_path(text) || text.find_first_of("/\\ ") != std::string::npos)
+    throw value.is_not("a plain name");
+  return text;
+}
+
+Strings read_words(const Value& list) {
+  Strings texts;
+  for (const Value& item : list.items()) texts.push_back(read_word(item));
+  return texts;
+}
+
+std::optional<Dotted> read_version(const Value& value) {
+  return value.present() ? std::optional(value.parsed<Dotted>("a version")) : std::nullopt;
+}
+
+gpu::HostFacts read_host(const Value& entry) {
+  entry.allow_keys({"platform", "glibc", "driver", "gpus"});
+  gpu::HostFacts host{recipe::read_platform(entry.required("platform")), read_version(entry["glibc"]),
+                      read_version(entry["driver"])};
+  host.cpu_only = entry["gpus"].kind() == Value::Kind::text && entry["gpus"].text() == "none";
+  if (host.cpu_only) return host;
+  for (const Value& gpu : entry["gpus"].items()) {
+    gpu.allow_keys({"name", "capability"});
+    host.gpus.push_back({gpu["name"].text_or("")});
+    if (gpu["capability"].present())
+      host.gpus.back().capability = gpu["capability"].parsed<gpu::Capability>("a compute capability");
+  }
+  return host;
+}
+
+gpu::Needs read_needs(const Value& entry) {
+  entry.allow_keys({"glibc", "driver", "code"});
+  gpu::Needs needs{read_version(entry["glibc"]), read_version(entry["driver"])};
+  for (const Value& code : entry["code"].items()) {
+    code.allow_keys({"library", "sass", "ptx", "ptx-driver"});
+    needs.code.push_back({code.required("library").text(), recipe::read_capabilities(code["sass"]),
+                          recipe::read_capabilities(code["ptx"]), read_version(code["ptx-driver"])});
+  }
+  return needs;
+}
+
+Part read_part(const Value& entry) {
+  entry.allow_keys({"name", "version", "packages", "libraries", "module", "constraints", "env", "verify"});
+  Part part{.name = read_word(entry.required("name")),
+            .version = read_word(entry.required("version")),
+            .packages = read_words(entry.required("packages")),
+            .libraries = read_words(entry["libraries"]),
+            .module = entry["module"].text_or(""),
+            .env = recipe::read_variables(entry["env"]),
+            .verify = entry["verify"].text_or("")};
+  for (const Value& constraint : entry["constraints"].items())
+    part.constraints.push_back(constraint.parsed<python::Requirement>("a Python requirement").str());
+  return part;
+}
+
+Kind read_kind(const Value& value) {
+  for (const Kind kind : {Kind::conda, Kind::wheel, Kind::sdist}) {
+    if (value.text() == to_string(kind)) return kind;
+  }
+  throw value.is_not("conda, wheel or sdist");
+}
+
+std::vector<Package> read_packages(const Value& list);
+
+Package read_package(const Value& entry) {
+  entry.allow_keys({"name", "version", "build", "kind", "source", "subdir", "file", "sha256", "size",
+                    "depends", "constrains", "site-packages", "build-env", "build-with"});
+  Package package{.name = read_word(entry.required("name")),
+                  .version = read_word(entry.required("version")),
+                  .kind = read_kind(entry.required("kind")),
+                  .source = manifest::read_name(entry.required("source")),
+                  .file = read_word(entry.required("file")),
+                  .sha256 = entry.required("sha256").parsed<Sha256>("a SHA-256 digest"),
+                  .size = entry.required("size").number(),
+                  .depends = entry["depends"].texts(),
+                  .constrains = entry["constrains"].texts(),
+                  .site_packages = entry["site-packages"].text_or(""),
+                  .build_with = read_packages(entry["build-with"]),
+                  .build_env = recipe::read_variables(entry["build-env"])};
+  if (package.is_conda()) {
+    package.subdir = read_word(entry.required("subdir"));
+    package.build = read_word(entry.required("build"));
+  }
+  if (!package.site_packages.empty() && !os::is_contained_path(package.site_packages))
+    throw entry["site-packages"].is_not("a path inside the environment");
+  return package;
+}
+
+std::vector<Package> read_packages(const Value& list) {
+  std::vector<Package> packages;
+  for (const Value& entry : list.items()) {
+    Package package = read_package(entry);
+    if (find_package(packages, package.is_conda(), package.name) != nullptr)
+      throw entry.error("'" + package.name + "' is locked twice");
+    packages.push_back(std::move(package));
+  }
+  return packages;
+}
+
+Target read_target(const Value& entry) {
+  entry.allow_keys({"name", "host", "needs", "stack", "env", "packages"});
+  Target target{.name = manifest::read_name(entry.required("name")),
+                .host = read_host(entry.required("host")),
+                .needs = read_needs(entry["needs"]),
+                .env = recipe::read_variables(entry["env"]),
+                .packages = read_packages(entry.required("packages"))};
+  for (const Value& item : entry["stack"].items()) {
+    target.stack.push_back(read_part(item));
+    for (const std::string& name : target.stack.back().packages) {
+      if (find_package(target.packages, !target.stack.back().is_framework(), name) == nullptr)
+        throw item["packages"].error("'" + name + "' is not among the locked packages");
+    }
+  }
+  return target;
+}
+
+}  // namespace
+
+Lock read_lock(const fs::path& file) {
+  return parse_lock(parse_yaml(os::read_input_file(file, max_lock_size), file.string()));
+}
+
+Lock parse_lock(const Value& document) {
+  document.require_format(format_version);
+  document.allow_keys({"format", "name", "manifest", "targets"});
+  Lock lock{.manifest = document.required("manifest").parsed<Sha256>("a SHA-256 digest")};
+  if (document["name"].present()) lock.name = manifest::read_name(document["name"]);
+  for (const Value& entry : document.required("targets").items()) lock.targets.push_back(read_target(entry));
+  if (lock.targets.empty()) throw document["targets"].error("the lock has no targets");
+  return lock;
+}
+
+}  // namespace gpuenv::lock

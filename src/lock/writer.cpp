@@ -1,0 +1,103 @@
+#include "gpuenv/lock/lock.hpp"
+
+namespace gpuenv::lock {
+namespace {
+
+Value version_value(const std::optional<Dotted>& version) {
+  return version ? Value(version->str()) : Value();
+}
+
+Value capabilities_value(const std::vector<gpu::Capability>& capabilities) {
+  Strings texts;
+  for (const gpu::Capability& capability : capabilities) texts.push_back(capability.str());
+  return join(texts, " ");
+}
+
+template <class Item>
+Value list_of(const std::vector<Item>& items, Value (*convert)(const Item&)) {
+  Value list = Value::list();
+  for (const Item& item : items) list.push(convert(item));
+  return list;
+}
+
+Value gpu_value(const gpu::Gpu& gpu) {
+  return Value::map()
+      .set_if_any("name", gpu.name)
+      .set_if_any("capability", gpu.capability ? gpu.capability->str() : "");
+}
+
+Value host_value(const gpu::HostFacts& host) {
+  return Value::map()
+      .set("platform", to_string(host.platform))
+      .set_if_any("glibc", version_value(host.glibc))
+      .set_if_any("driver", version_value(host.driver))
+      .set_if_any("gpus", host.cpu_only ? Value("none") : list_of(host.gpus, gpu_value));
+}
+
+Value code_value(const gpu::Code& code) {
+  return Value::map()
+      .set("library", code.library)
+      .set_if_any("sass", capabilities_value(code.sass))
+      .set_if_any("ptx", capabilities_value(code.ptx))
+      .set_if_any("ptx-driver", version_value(code.ptx_driver));
+}
+
+Value needs_value(const gpu::Needs& needs) {
+  return Value::map()
+      .set_if_any("glibc", version_value(needs.glibc))
+      .set_if_any("driver", version_value(needs.driver))
+      .set_if_any("code", list_of(needs.code, code_value));
+}
+
+Value part_value(const Part& part) {
+  return Value::map()
+      .set("name", part.name)
+      .set("version", part.version)
+      .set("packages", part.packages)
+      .set_if_any("libraries", part.libraries)
+      .set_if_any("module", part.module)
+      .set_if_any("constraints", part.constraints)
+      .set_if_any("env", part.env)
+      .set_if_any("verify", part.verify);
+}
+
+Value package_value(const Package& package) {
+  return Value::map()
+      .set("name", package.name)
+      .set("version", package.version)
+      .set_if_any("build", package.build)
+      .set("kind", to_string(package.kind))
+      .set("source", package.source)
+      .set_if_any("subdir", package.subdir)
+      .set("file", package.file)
+      .set("sha256", package.sha256.hex())
+      .set("size", package.size)
+      .set_if_any("depends", package.depends)
+      .set_if_any("constrains", package.constrains)
+      .set_if_any("site-packages", package.site_packages)
+      .set_if_any("build-env", package.build_env)
+      .set_if_any("build-with", list_of(package.build_with, package_value));
+}
+
+Value target_value(const Target& target) {
+  return Value::map()
+      .set("name", target.name)
+      .set("host", host_value(target.host))
+      .set_if_any("needs", needs_value(target.needs))
+      .set_if_any("stack", list_of(target.stack, part_value))
+      .set_if_any("env", target.env)
+      .set("packages", list_of(target.packages, package_value));
+}
+
+}  // namespace
+
+std::string format_lock(const Lock& lock) {
+  Value document = Value::map();
+  document.set("format", format_version)
+      .set_if_any("name", lock.name)
+      .set("manifest", lock.manifest.hex())
+      .set("targets", list_of(lock.targets, target_value));
+  return "# Written by gpuenv lock. Commit this file, and edit the manifest instead.\n" + to_yaml(document);
+}
+
+}  // namespace gpuenv::lock

@@ -1,0 +1,81 @@
+// The digest of one sorted line for each thing that the manifest asks for. A key that is absent or at
+// its default adds no line, so new keys leave the fingerprints of existing manifests as they are.
+#include "fingerprint.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace gpuenv::manifest {
+namespace {
+
+std::string canonical(const python::SpecifierSet& specifiers) {
+  Strings clauses = split(lower(specifiers.str()), ',');
+  std::sort(clauses.begin(), clauses.end());
+  return join(clauses, ",");
+}
+
+class Lines {
+ public:
+  void add(const Strings& fields) {
+    std::string line;
+    for (const std::string& field : fields) line += fmt::format("{}:{} ", field.size(), field);
+    lines_.insert(line);
+  }
+
+  void add_wishes(const std::string& scope, const Wishes& wishes) {
+    for (const FrameworkWish& wish : wishes.frameworks)
+      add({scope, "framework", wish.project, canonical(wish.version.range.specifiers)});
+    if (wishes.python) add({scope, "python", canonical(wishes.python->range.specifiers)});
+    for (const auto& [name, wish] : wishes.components)
+      add({scope, name, wish.wanted ? canonical(wish.version.range.specifiers) : "false"});
+    for (const PipWish& wish : wishes.pip) {
+      const python::Requirement& wanted = wish.requirement;
+      const std::string marker = wanted.marker ? wanted.marker->str() : "";
+      add({scope, "pip", wanted.project(), canonical(wanted.specifiers), marker, wish.source});
+      for (const std::string& extra : wanted.extras)
+        add({scope, "extra", wanted.project(), python::normalize_name(extra), marker});
+    }
+    for (const CondaWish& wish : wishes.conda) add({scope, "conda", wish.spec.str()});
+    for (const auto& [name, value] : wishes.env) add({scope, "env", name, value});
+  }
+
+  void add_host(const std::string& scope, const gpu::HostFacts& host) {
+    add({scope, "host", to_string(host.platform), host.glibc ? host.glibc->str() : "",
+         host.driver ? host.driver->str() : ""});
+    if (host.cpu_only) add({scope, "gpu", "none"});
+    for (const gpu::Gpu& gpu : host.gpus)
+      add({scope, "gpu", gpu.name.empty() ? gpu.capability.value().str() : lower(gpu.name)});
+  }
+
+  [[nodiscard]] Sha256 digest() const { return Sha256::of(join({lines_.begin(), lines_.end()}, "\n")); }
+
+ private:
+  std::set<std::string> lines_;
+};
+
+}  // namespace
+
+Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes) {
+  Lines lines;
+  if (!manifest.name.empty()) lines.add({"name", manifest.name});
+  if (!recipes.empty()) lines.add({"recipes", recipes});
+  if (manifest.exclude_newer) lines.add({"exclude-newer", std::to_string(*manifest.exclude_newer)});
+  for (const auto& [project, specifiers] : manifest.overrides)
+    lines.add({"override", project, canonical(specifiers)});
+  for (const auto& [project, variables] : manifest.build_env) {
+    for (const auto& [name, value] : variables) lines.add({"build", project, name, value});
+  }
+  lines.add_wishes("", manifest.wishes);
+  // The order of targets decides which one `create` takes.
+  for (std::size_t i = 0; i < manifest.targets.size(); ++i) {
+    const Target& target = manifest.targets[i];
+    const std::string scope = fmt::format("{} {}", i, target.name);
+    lines.add_host(scope, target.host);
+    lines.add_wishes(scope, target.wishes);
+  }
+  return lines.digest();
+}
+
+}  // namespace gpuenv::manifest

@@ -1,0 +1,146 @@
+#include "gpuenv/manifest/manifest.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "fingerprint.hpp"
+#include "gpuenv/os/files.hpp"
+#include "wishes.hpp"
+
+namespace gpuenv::manifest {
+namespace {
+
+constexpr std::uint64_t max_manifest_size = 1'000'000;
+constexpr std::size_t longest_name = 64;
+
+const std::string& key_as_name(const Value& member) {
+  if (!is_valid_name(member.key()))
+    throw member.error("'" + member.key() + "' is not a valid name").with_hint(name_rule);
+  return member.key();
+}
+
+std::shared_ptr<const recipe::Book> read_book(const Value& folder, const fs::path& file) {
+  auto book = std::make_shared<recipe::Book>(recipe::Book::built_in());
+  if (folder.present()) {
+    const fs::path path = file.parent_path() / folder.text();
+    if (!fs::is_directory(path)) throw folder.error("the folder " + path.string() + " does not exist");
+    book->add_folder(path);
+  }
+  return book;
+}
+
+gpu::HostFacts read_host(const Value& entry, Manifest& manifest) {
+  gpu::HostFacts host;
+  if (entry["platform"].present()) host.platform = recipe::read_platform(entry["platform"]);
+  if (entry["driver"].present())
+    host.driver = entry["driver"].parsed<Dotted>("a driver version, such as 470.57.02 or 550");
+  if (entry["glibc"].present()) host.glibc = entry["glibc"].parsed<Dotted>("a glibc version, such as 2.28");
+  if (!host.glibc && is_linux(host.platform)) host.glibc = default_glibc();
+  for (const Value& name : entry["gpus"].items()) {
+    if (trim(name.text()).empty()) throw name.is_not("a GPU's name or compute capability");
+    if (lower(name.text()) == "none") {
+      if (entry["gpus"].items().size() > 1) throw name.error("'none' cannot stand beside a GPU");
+      host.cpu_only = true;
+      continue;
+    }
+    host.gpus.push_back(manifest.book->identify_gpu(name.text()));
+    if (!host.gpus.back().capability) {
+      manifest.warnings.push_back(
+          fmt::format("{}: the GPU '{}' is not known, so nothing is checked against it; give its compute "
+                      "capability, such as \"8.6\"",
+                      name.location().str(), name.text()));
+    }
+  }
+  return host;
+}
+
+void read_targets(const Value& targets, const Strings& sources, Manifest& manifest) {
+  for (const Value& entry : targets.members()) {
+    entry.allow_keys({"platform", "driver", "glibc", "gpus", "pip", "conda", "env"});
+    Target target{key_as_name(entry), read_host(entry, manifest), manifest.wishes};
+    read_additions(entry, sources, target.wishes);
+    manifest.targets.push_back(std::move(target));
+  }
+}
+
+void read_policies(const Value& document, Manifest& manifest) {
+  if (const Value& date = document["exclude-newer"]; date.present()) {
+    manifest.exclude_newer = parse_day(date.text());
+    if (!manifest.exclude_newer || date.text().size() != 10) throw date.is_not("a date, such as 2024-05-31");
+  }
+  for (const Value& entry : document["overrides"].items()) {
+    const auto requirement =
+        entry.parsed<python::Requirement>("a Python requirement, such as 'numpy>=1.19,<2'");
+    if (requirement.marker || !requirement.extras.empty() || !requirement.url.empty())
+      throw entry.error("an override holds a name and versions only");
+    manifest.overrides[requirement.project()] = requirement.specifiers;
+  }
+  for (const Value& entry : document["build"].members()) {
+    entry.allow_keys({"env", "isolation"});
+    if (entry["isolation"].present() && !entry["isolation"].flag())
+      throw unsupported(entry["isolation"], "building without isolation");
+    manifest.build_env[python::normalize_name(entry.key())] = recipe::read_variables(entry["env"]);
+  }
+}
+
+}  // namespace
+
+const Strings& standard_sources() {
+  static const Strings names{"pypi", "conda-forge", "pytorch", "paddle", "jax", "nvidia"};
+  return names;
+}
+
+bool is_valid_name(std::string_view name) {
+  return is_word(name, "._-") && is_alnum(name.front()) && name.size() <= longest_name;
+}
+
+const std::string& read_name(const Value& value) {
+  if (!is_valid_name(value.text())) throw value.is_not("a valid name").with_hint(name_rule);
+  return value.text();
+}
+
+std::optional<std::int64_t> parse_day(std::string_view text) {
+  const Strings parts = split(text.substr(0, 10), '-');
+  const auto numbers = Dotted::parse(join(parts, "."));
+  if (!numbers || parts.size() != 3 || parts[0].size() != 4 || parts[1].size() != 2) return std::nullopt;
+  const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(numbers->part(0))),
+                                         std::chrono::month(static_cast<unsigned>(numbers->part(1))),
+                                         std::chrono::day(static_cast<unsigned>(numbers->part(2)))};
+  if (!date.ok()) return std::nullopt;
+  return std::chrono::sys_days(date).time_since_epoch().count();
+}
+
+Dotted default_glibc() {
+  return Dotted::of(2, 28);
+}
+
+Manifest read_manifest(const fs::path& file) {
+  return parse_manifest(parse_yaml(os::read_input_file(file, max_manifest_size), file.string()), file);
+}
+
+Manifest parse_manifest(const Value& document, const fs::path& file) {
+  if (document["dependencies"].present()) {
+    throw document["dependencies"]
+        .error("this is a conda environment file, not a gpuenv manifest")
+        .with_hint("list packages under 'conda:' and 'pip:'");
+  }
+  document.allow_keys({"name", "framework", "python", "cuda", "cudnn", "nccl", "toolkit", "pip", "conda",
+                       "env", "targets", "sources", "recipes", "exclude-newer", "overrides", "build"});
+  Manifest manifest{.file = file, .book = read_book(document["recipes"], file)};
+  if (document["name"].present()) manifest.name = read_name(document["name"]);
+
+  Strings sources = standard_sources();
+  for (const Value& source : document["sources"].members()) {
+    manifest.sources[key_as_name(source)] = source.text_or("");
+    if (!contains(sources, source.key())) sources.push_back(source.key());
+  }
+  read_stack(document, *manifest.book, manifest.wishes);
+  read_additions(document, sources, manifest.wishes);
+  read_targets(document["targets"], sources, manifest);
+  read_policies(document, manifest);
+  manifest.fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""));
+  return manifest;
+}
+
+}  // namespace gpuenv::manifest

@@ -1,0 +1,106 @@
+#include "wishes.hpp"
+
+#include <fmt/core.h>
+
+namespace gpuenv::manifest {
+namespace {
+
+VersionWish read_version(const Value& value, std::string_view text) {
+  const auto range = python::Range::parse(text);
+  if (!range) {
+    const std::string dotted = replace_all(trim(text), ",", ".");
+    throw value.error(fmt::format("'{}' is not a version or range", trim(text)))
+        .with_hint(Dotted::parse(dotted) ? "did you mean '" + dotted + "'?"
+                                         : "write a version such as 2.5, or a range such as '>=2.4,<2.6'");
+  }
+  if (!range->specifiers.is_satisfiable())
+    throw value.error(fmt::format("no version can satisfy '{}'", range->text));
+  return {*range, value.location()};
+}
+
+FrameworkWish read_framework(const Value& value, const recipe::Book& book) {
+  const std::string_view text = trim(value.text());
+  const std::string_view name = text.substr(0, text.find_first_of(" \t=<>!~"));
+  const recipe::Recipe* recipe = book.framework(name);
+  if (recipe == nullptr) {
+    throw value.error(fmt::format("unknown framework '{}'", name))
+        .with_hint(nearest_or_all(name, book.framework_names(), "frameworks with a recipe"));
+  }
+  const std::string project = python::normalize_name(name);
+  return {recipe->name, contains(recipe->projects, project) ? project : recipe->projects.front(),
+          read_version(value, text.substr(name.size()))};
+}
+
+ComponentWish read_component(const Value& value) {
+  if (value.is_map() && value["file"].present())
+    throw unsupported(value, "taking " + value.key() + " from a file");
+  if (contains(Strings{"true", "false", "yes", "no", "on", "off"}, lower(value.text())))
+    return {value.flag(), {{}, value.location()}};
+  return {true, read_version(value, value.text())};
+}
+
+std::string checked_source(const Value& value, const std::string& name, const Strings& sources) {
+  if (name.empty() || contains(sources, name)) return name;
+  const std::string nearest = did_you_mean(name, sources);
+  throw value.error("unknown source '" + name + "'")
+      .with_hint(nearest.empty() ? "declare it under 'sources:'" : nearest);
+}
+
+PipWish read_pip(const Value& entry, const Strings& sources) {
+  if (entry.is_map()) entry.allow_keys({"name", "source"});
+  const Value& value = entry.is_map() ? entry.required("name") : entry;
+  const std::string_view text = trim(value.text());
+  if (contains(cut(text, ";").first, "/") || text.starts_with('-') || text.starts_with('.')) {
+    throw unsupported(value, "installing from a URL, a git repository or a folder, or with pip's options,");
+  }
+  const auto requirement = python::Requirement::parse(text);
+  if (!requirement || !requirement->url.empty()) {
+    const auto repaired = python::Requirement::repair(text);
+    throw value.is_not("a Python requirement")
+        .with_hint(repaired && repaired->url.empty() ? "did you mean '" + repaired->str() + "'?"
+                                                     : "write it as for pip, such as 'pandas<2'");
+  }
+  return {*requirement,
+          entry.is_map() ? checked_source(entry["source"], entry["source"].text_or(""), sources) : "",
+          value.location()};
+}
+
+CondaWish read_conda(const Value& value, const Strings& sources) {
+  auto spec = value.parsed<conda::MatchSpec>("a conda package spec, such as 'ffmpeg >=6'");
+  if (contains(spec.name(), "*")) throw value.error("a package's name cannot hold '*'");
+  if (spec.field("channel") != "*") checked_source(value, spec.field("channel"), sources);
+  return {std::move(spec), value.location()};
+}
+
+}  // namespace
+
+Error unsupported(const Value& value, const std::string& what) {
+  return value.error(what + " is not supported by this release of gpuenv");
+}
+
+void read_stack(const Value& document, const recipe::Book& book, Wishes& wishes) {
+  for (const Value& value : document["framework"].items())
+    wishes.frameworks.push_back(read_framework(value, book));
+  if (const Value& python = document["python"]; python.present())
+    wishes.python = read_version(python, python.text());
+  for (const std::string& name : recipe::component_names()) {
+    if (document[name].present()) wishes.components[name] = read_component(document[name]);
+  }
+  const Value& toolkit = document["toolkit"];
+  const std::string extent = lower(toolkit.text_or("runtime"));
+  if (extent == "full") throw unsupported(toolkit, "'toolkit: full'");
+  if (extent != "runtime")
+    throw toolkit.is_not("'runtime' or 'full'").with_hint(did_you_mean(extent, {"runtime", "full"}));
+}
+
+void read_additions(const Value& section, const Strings& sources, Wishes& wishes) {
+  for (const Value& entry : section["pip"].items()) {
+    if (entry.present()) wishes.pip.push_back(read_pip(entry, sources));
+  }
+  for (const Value& entry : section["conda"].items()) {
+    if (entry.present()) wishes.conda.push_back(read_conda(entry, sources));
+  }
+  for (const auto& [name, value] : recipe::read_variables(section["env"])) wishes.env[name] = value;
+}
+
+}  // namespace gpuenv::manifest

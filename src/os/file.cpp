@@ -1,0 +1,109 @@
+#include "gpuenv/os/file.hpp"
+
+#include <fcntl.h>
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <utility>
+
+#include "system_error.hpp"
+
+namespace gpuenv::os {
+namespace {
+
+struct stat status_of(int descriptor, const fs::path& path) {
+  struct stat status {};
+  if (fstat(descriptor, &status) != 0) throw system_error("examine", path.native());
+  return status;
+}
+
+}  // namespace
+
+File File::open(const fs::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) throw system_error("open", path.native());
+  return {descriptor, path};
+}
+
+File File::create(const fs::path& path, Access access) {
+  constexpr std::array<mode_t, 4> modes{0666, 0777, 0444, 0555};
+  const int descriptor =
+      ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, modes.at(static_cast<std::size_t>(access)));
+  if (descriptor < 0) throw system_error("create", path.native());
+  return {descriptor, path};
+}
+
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
+
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+std::uint64_t File::size() const {
+  return static_cast<std::uint64_t>(status_of(descriptor_, path_).st_size);
+}
+
+std::size_t File::read_at(std::uint64_t offset, std::span<char> buffer) const {
+  std::size_t filled = 0;
+  while (filled < buffer.size()) {
+    const ssize_t count = pread(descriptor_, buffer.data() + filled, buffer.size() - filled,
+                                static_cast<off_t>(offset + filled));
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) throw system_error("read", path_.native());
+    if (count > 0) filled += static_cast<std::size_t>(count);
+  }
+  return filled;
+}
+
+std::string File::read_at(std::uint64_t offset, std::size_t length) const {
+  std::string bytes(length, '\0');
+  bytes.resize(read_at(offset, bytes));
+  return bytes;
+}
+
+void File::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) throw system_error("write", path_.native());
+    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
+}
+
+void File::set_modified(std::int64_t unix_seconds) {
+  const std::array<timespec, 2> times{timespec{0, UTIME_OMIT}, timespec{unix_seconds, 0}};
+  futimens(descriptor_, times.data());  // only spares Python a recompilation, so it may fail
+}
+
+void File::copy_times_of(const File& source) {
+  set_modified(status_of(source.descriptor_, source.path_).st_mtim.tv_sec);
+}
+
+bool File::try_clone(const File& source) {
+  if (ioctl(descriptor_, FICLONE, source.descriptor_) != 0) return false;
+  copy_times_of(source);
+  return true;
+}
+
+void File::copy_from(const File& source) {
+  std::string buffer(std::min<std::uint64_t>(source.size(), 1U << 20U), '\0');
+  std::uint64_t offset = 0;
+  while (const std::size_t count = source.read_at(offset, buffer)) {
+    write({buffer.data(), count});
+    offset += count;
+  }
+  copy_times_of(source);
+}
+
+void File::sync() {
+  if (fsync(descriptor_) != 0 && errno != EINVAL) throw system_error("flush", path_.native());
+}
+
+void File::sync_filesystem() {
+  if (syncfs(descriptor_) != 0 && errno != ENOSYS) throw system_error("flush", path_.native());
+}
+
+}  // namespace gpuenv::os

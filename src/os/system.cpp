@@ -1,0 +1,84 @@
+#include "gpuenv/os/system.hpp"
+
+#include <dlfcn.h>
+#include <gnu/libc-version.h>
+#include <link.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <clocale>
+
+#include "gpuenv/base/error.hpp"
+
+namespace gpuenv::os {
+
+Platform platform() {
+#if defined(__x86_64__)
+  return Platform::linux_64;
+#elif defined(__aarch64__)
+  return Platform::linux_aarch64;
+#else
+#error "gpuenv runs on x86-64 and arm64"
+#endif
+}
+
+std::optional<Dotted> glibc_version() {
+  const auto version = Dotted::parse(gnu_get_libc_version());
+  if (!version) return std::nullopt;
+  return Dotted::of(version->part(0), version->part(1));
+}
+
+std::optional<fs::path> wsl_driver_folder() {
+  const fs::path folder = "/usr/lib/wsl/lib";
+  std::error_code ignored;
+  if (!fs::is_directory(folder, ignored)) return std::nullopt;
+  return folder;
+}
+
+std::size_t core_count() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::size_t>(CPU_COUNT(&cores)) : 1;
+}
+
+std::optional<std::size_t> terminal_width(Stream stream) {
+  const int descriptor = stream == Stream::output ? STDOUT_FILENO : STDERR_FILENO;
+  if (isatty(descriptor) == 0) return std::nullopt;
+  winsize size{};
+  return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+Utf8Scope::Utf8Scope() {
+  static locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  previous_ = uselocale(utf8);
+}
+
+Utf8Scope::~Utf8Scope() {
+  uselocale(static_cast<locale_t>(previous_));
+}
+
+std::optional<fs::path> system_library(const std::string& name) {
+  const std::string triple = processor_of(platform()) + "-linux-gnu";
+  for (const std::string& folder :
+       Strings{"/lib/" + triple, "/usr/lib/" + triple, "/lib64", "/usr/lib64", "/usr/lib"}) {
+    std::error_code ignored;
+    if (const fs::path path = fs::path(folder) / name; fs::exists(path, ignored)) return path;
+  }
+  return std::nullopt;
+}
+
+SharedLibrary::SharedLibrary(const std::string& name) : handle_(dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+  if (handle_ == nullptr) throw Error(Failure::other, dlerror());
+}
+
+fs::path SharedLibrary::path() const {
+  link_map* map = nullptr;
+  if (dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map)) != 0) throw Error(Failure::other, dlerror());
+  return fs::canonical(map->l_name);
+}
+
+void* SharedLibrary::address_of(const char* name) const {
+  return dlsym(handle_, name);
+}
+
+}  // namespace gpuenv::os

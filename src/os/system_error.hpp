@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cerrno>
+#include <string>
+#include <system_error>
+
+#include "gpuenv/base/error.hpp"
+
+namespace gpuenv::os {
+
+/// "cannot <action> <subject>: <the system's reason>".
+inline Error system_error(const char* action, const std::string& subject, int code = errno) {
+  return {Failure::other,
+          std::string("cannot ") + action + " " + subject + ": " + std::generic_category().message(code)};
+}
+
+}  // namespace gpuenv::os

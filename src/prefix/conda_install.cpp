@@ -1,0 +1,105 @@
+#include <fmt/core.h>
+
+#include "gpuenv/conda/package.hpp"
+#include "gpuenv/conda/relocate.hpp"
+#include "installers.hpp"
+
+namespace gpuenv::prefix {
+namespace {
+
+/// Python's record of its compiler flags holds the prefix unquoted, so that under a path with spaces
+/// no extension would build. This code, appended to that record, escapes it.
+std::string sysconfig_repair(const std::string& prefix) {
+  return fmt::format(R"(
+
+for _name, _value in list(build_time_vars.items()):
+    _is_command = _name in ("CC", "CXX", "CPP", "LINKCC", "MAINCC") or "FLAGS" in _name or "SHARED" in _name
+    if _is_command and isinstance(_value, str):
+        build_time_vars[_name] = _value.replace("{0}", "{0}".replace(" ", "\\ "))
+)",
+                     prefix);
+}
+
+std::string relocated(const conda::PackagePath& file, std::string bytes, const std::string& prefix) {
+  if (file.placeholder.empty()) return bytes;
+  if (file.binary) return conda::relocate_binary(std::move(bytes), file.placeholder, prefix);
+  const bool needs_repair =
+      contains(prefix, " ") && glob_matches("lib/python*/_sysconfigdata*.py", file.path);
+  return conda::relocate_text(bytes, file.placeholder, prefix) +
+         (needs_repair ? sysconfig_repair(prefix) : "");
+}
+
+std::string noarch_destination(const std::string& path, const PythonLayout& python) {
+  const auto [top, rest] = cut(path, "/");
+  if (top == "site-packages" && !rest.empty()) return fmt::format("{}/{}", python.site_packages, rest);
+  return top == "python-scripts" && !rest.empty() ? fmt::format("bin/{}", rest) : path;
+}
+
+Value path_record(const std::string& path, const conda::PackagePath& file, const archive::Member& member) {
+  const char* type = member.is_file()                             ? "hardlink"
+                     : member.type == archive::Member::Type::link ? "softlink"
+                                                                  : "directory";
+  Value record = Value::map()
+                     .set("_path", path)
+                     .set("path_type", type)
+                     .set_if_any("sha256", file.sha256)
+                     .set("size_in_bytes", member.size);
+  if (!file.placeholder.empty())
+    record.set("prefix_placeholder", file.placeholder).set("file_mode", file.binary ? "binary" : "text");
+  return record;
+}
+
+/// The record in conda-meta/ by which conda and editors read the environment. The channel's
+/// dependencies, which the lock has, outrank the archive's own.
+std::string conda_meta(const lock::Package& package, const Value& index, Value paths) {
+  Value record = Value::map();
+  for (const Value& field : index.members()) {
+    if (field.key() != "depends" && field.key() != "constrains") record.set(field.key(), field);
+  }
+  Value files = Value::list();
+  for (const Value& path : paths.items()) files.push(path["_path"]);
+  record.set("depends", package.depends)
+      .set("constrains", package.constrains)
+      .set("channel", package.source)
+      .set("fn", package.file);
+  record.set("url", fmt::format("{}/{}/{}", package.source, package.subdir, package.file))
+      .set("sha256", package.sha256.hex())
+      .set("size", package.size);
+  record.set("files", std::move(files))
+      .set("paths_data", Value::map().set("paths_version", 1).set("paths", std::move(paths)));
+  return to_json(record);
+}
+
+}  // namespace
+
+void install_conda_package(Placer& placer, const lock::Package& package, const store::Entry& entry,
+                           const std::optional<PythonLayout>& python) {
+  const conda::PackageInfo info = conda::read_package_info(entry.root);
+  if (info.noarch_python && !python)
+    throw Error(Failure::input, "it is a Python package, and the lock has no Python");
+  Value paths = Value::list();
+  for (const conda::PackagePath& file : info.paths) {
+    const archive::Member* member = entry.find(file.path);
+    if (member == nullptr && os::is_contained_path(file.path) && fs::is_directory(entry.root / file.path))
+      continue;
+    if (member == nullptr)
+      throw Error(Failure::download, "it lists '" + file.path + "', which it does not hold");
+    const std::string path = info.noarch_python ? noarch_destination(file.path, python.value()) : file.path;
+    if (member->is_file() && (file.must_copy || !file.placeholder.empty())) {
+      placer.write(path, relocated(file, os::read_file(entry.root / file.path), placer.root().string()),
+                   member->type == archive::Member::Type::program);
+    } else {
+      placer.place(path, entry, *member);
+    }
+    paths.push(path_record(path, file, *member));
+  }
+  for (const std::string& entry_point : info.noarch_python ? info.entry_points : Strings()) {
+    const Launcher launcher = make_launcher(entry_point, placer.root() / python.value().program);
+    placer.write(launcher.path, launcher.text, true);
+    paths.push(Value::map().set("_path", launcher.path).set("path_type", "unix_python_entry_point"));
+  }
+  placer.write(fmt::format("conda-meta/{}-{}-{}.json", package.name, package.version, package.build),
+               conda_meta(package, info.index, std::move(paths)));
+}
+
+}  // namespace gpuenv::prefix

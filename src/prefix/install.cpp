@@ -1,0 +1,94 @@
+#include "gpuenv/prefix/install.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/conda/match_spec.hpp"
+#include "installers.hpp"
+
+namespace gpuenv::prefix {
+namespace {
+
+/// Conda packages, each after its dependencies. A cycle is broken where the walk enters it.
+class DependencyOrder {
+ public:
+  explicit DependencyOrder(const std::vector<lock::Package>& packages) : packages_(packages) {}
+
+  void visit(const std::string& name) {
+    const lock::Package* package = lock::find_package(packages_, true, name);
+    if (package == nullptr || !seen_.insert(name).second) return;
+    for (const std::string& spec : package->depends) {
+      if (const std::string needed = conda::spec_name(spec); name != "python" || needed != "pip")
+        visit(needed);
+    }
+    order_.push_back(package);
+  }
+
+  [[nodiscard]] const std::vector<const lock::Package*>& packages() const { return order_; }
+
+ private:
+  const std::vector<lock::Package>& packages_;
+  std::set<std::string> seen_;
+  std::vector<const lock::Package*> order_;
+};
+
+template <class Step>
+void as_owner(Placer& placer, const lock::Package& package, Step step) {
+  os::check_interrupt();
+  placer.set_owner(package.file);
+  try {
+    step();
+  } catch (const Error& error) {
+    throw error.within("cannot install " + package.file)
+        .as(error.failure() == Failure::input ? Failure::download : error.failure());
+  }
+}
+
+}  // namespace
+
+void install(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of,
+             const os::Environment& environment, Reporter& reporter) {
+  Placer placer(prefix);
+  const auto python = PythonLayout::of(target.packages);
+  DependencyOrder order(target.packages);
+  for (const lock::Package& package : target.packages) order.visit(package.name);
+
+  for (const lock::Package* package : order.packages()) {
+    as_owner(placer, *package, [&] { install_conda_package(placer, *package, entry_of(*package), python); });
+  }
+  run_post_link_scripts(placer, order.packages(), environment, reporter);
+  for (const lock::Package& package : target.packages) {
+    if (package.is_conda()) continue;
+    if (!python) throw Error(Failure::input, "the lock has " + package.file + ", but no Python");
+    as_owner(placer, package, [&] { install_wheel(placer, package, entry_of(package), *python); });
+  }
+
+  placer.set_owner(own_files);
+  // conda appends to its history, so that is not in the inventory.
+  os::write_file(prefix / placer.make_folder("conda-meta") / "history", "");
+  make_cuda_home(placer, target);
+  if (python) add_startup_hook(placer, target, *python);
+  add_pip_guard(placer, target);
+  for (const std::string& clash : placer.clashes()) reporter.warn(clash);
+  write_inventory(prefix, placer.inventory());
+}
+
+std::vector<lock::Package> python_closure(const std::vector<lock::Package>& packages) {
+  DependencyOrder order(packages);
+  order.visit("python");
+  std::vector<lock::Package> closure;
+  for (const lock::Package* package : order.packages()) closure.push_back(*package);
+  lock::sort_packages(closure);
+  return closure;
+}
+
+void require_usable_path(const fs::path& folder) {
+  const std::string& path = folder.native();
+  // Search paths cannot hold the separators, and packages paste the path into quoted strings.
+  if (path.find_first_of(":;'\"\\$`") != std::string::npos ||
+      std::any_of(path.begin(), path.end(), is_control)) {
+    throw Error(Failure::input, "environments cannot live under " + path)
+        .with_hint("set GPUENV_HOME to a path without any of : ; ' \" \\ $ `");
+  }
+}
+
+}  // namespace gpuenv::prefix

@@ -1,0 +1,31 @@
+// The steps of `install`, one file each.
+#pragma once
+
+#include "gpuenv/base/reporter.hpp"
+#include "gpuenv/prefix/layout.hpp"
+#include "placer.hpp"
+
+namespace gpuenv::prefix {
+
+void install_conda_package(Placer& placer, const lock::Package& package, const store::Entry& entry,
+                           const std::optional<PythonLayout>& python);
+/// `packages` are in dependency order. Shows what the scripts leave for the user, such as licences.
+void run_post_link_scripts(Placer& placer, const std::vector<const lock::Package*>& packages,
+                           const os::Environment& environment, Reporter& reporter);
+void install_wheel(Placer& placer, const lock::Package& package, const store::Entry& entry,
+                   const PythonLayout& python);
+
+struct Launcher {
+  std::string path;
+  std::string text;
+};
+/// For a line "name = module:function".
+Launcher make_launcher(const std::string& entry_point, const fs::path& interpreter);
+
+void make_cuda_home(Placer& placer, const lock::Target& target);
+/// Lets a Python that was started without activation find the same GPU libraries.
+void add_startup_hook(Placer& placer, const lock::Target& target, const PythonLayout& python);
+/// Makes pip refuse to replace the GPU stack.
+void add_pip_guard(Placer& placer, const lock::Target& target);
+
+}  // namespace gpuenv::prefix

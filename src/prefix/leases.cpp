@@ -1,0 +1,48 @@
+#include "leases.hpp"
+
+namespace gpuenv::prefix {
+namespace {
+
+fs::path lease_file(const fs::path& prefix, const os::ProcessId& holder) {
+  return prefix.parent_path() / "leases" / (prefix.filename().string() + "@" + holder.str());
+}
+
+}  // namespace
+
+bool is_leased(const fs::path& prefix) {
+  bool leased = false;
+  for (const fs::path& file : os::list_folder(prefix.parent_path() / "leases")) {
+    const std::string name = file.filename().string();
+    const auto [generation, holder_name] = cut(name, "@");
+    const auto holder = os::ProcessId::parse(holder_name);
+    if (holder && !holder->may_be_running(file)) {
+      os::remove_tree(file);
+    } else if (generation == prefix.filename().native()) {
+      leased = true;
+    }
+  }
+  return leased;
+}
+
+void take_lease(const fs::path& prefix, const os::ProcessId& holder) {
+  try {
+    is_leased(prefix);
+    fs::create_directories(prefix.parent_path() / "leases");
+    os::write_file(lease_file(prefix, holder), "");
+  } catch (const std::exception&) {
+    return;  // a read-only home
+  }
+}
+
+void drop_lease(const fs::path& prefix, const os::ProcessId& holder) {
+  std::error_code ignored;
+  fs::remove(lease_file(prefix, holder), ignored);
+}
+
+void remove_if_empty(const fs::path& environment) {
+  std::error_code not_empty;
+  if (os::list_folder(environment).size() == 1) fs::remove(environment / "leases", not_empty);
+  fs::remove(environment, not_empty);
+}
+
+}  // namespace gpuenv::prefix

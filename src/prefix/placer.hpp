@@ -1,0 +1,45 @@
+#pragma once
+
+#include <set>
+
+#include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/store/store.hpp"
+
+namespace gpuenv::prefix {
+
+/// Puts files into a prefix, and is the only code that does. It keeps the inventory, lets nothing land
+/// outside, and settles a path that two packages own: the later one wins.
+class Placer {
+ public:
+  explicit Placer(const fs::path& root) : root_(root), real_root_(fs::canonical(root)) {}
+
+  /// Whose files the following ones are.
+  void set_owner(std::string owner) { owner_ = std::move(owner); }
+
+  /// A member as it is: files share their content with the store.
+  void place(const std::string& path, const store::Entry& entry, const archive::Member& member);
+  void write(const std::string& path, std::string_view bytes, bool program = false);
+  void link(const std::string& path, const fs::path& target);
+  /// Returns the folder's real path, since a link may lead to it.
+  std::string make_folder(const std::string& path);
+
+  [[nodiscard]] const fs::path& root() const { return root_; }
+  [[nodiscard]] Inventory& inventory() { return inventory_; }
+  /// One line for each pair of packages that own a path with different content.
+  [[nodiscard]] Strings clashes() const;
+
+ private:
+  /// Clears the way and records the file. `same` tells whether what is there has the new content.
+  fs::path claim(const std::string& path, bool is_link, std::uint64_t size,
+                 const std::function<bool(const fs::path&)>& same);
+
+  fs::path root_;
+  fs::path real_root_;
+  std::string owner_;
+  Inventory inventory_;
+  std::map<std::string, std::string> folders_;
+  std::map<std::pair<std::string, std::string>, Strings> clashes_;
+  os::FileSharer sharer_;
+};
+
+}  // namespace gpuenv::prefix

@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+
+#include "gpuenv/conda/relocate.hpp"
+#include "gpuenv/python/metadata.hpp"
+#include "installers.hpp"
+
+namespace gpuenv::prefix {
+namespace {
+
+class WheelInstaller {
+ public:
+  WheelInstaller(Placer& placer, const lock::Package& package, const store::Entry& entry,
+                 const PythonLayout& python)
+      : placer_(placer),
+        package_(package),
+        entry_(entry),
+        python_(python),
+        dist_info_(python::find_dist_info(entry.paths(), package.name)) {
+    for (python::RecordRow& row : python::parse_record(read_info("RECORD")))
+      shipped_[row.path] = std::move(row.hash);
+  }
+
+  void install() {
+    const std::string wheel = read_info("WHEEL");
+    if (const std::string_view version = trim(cut(cut(wheel, "Wheel-Version:").second, "\n").first);
+        !version.starts_with("1.")) {
+      throw Error(Failure::download,
+                  fmt::format("its Wheel-Version is '{}', and gpuenv installs 1.x", version));
+    }
+    for (const archive::Member& member : entry_.members) {
+      if (member.is_file() && member.path != dist_info_ + "/RECORD" &&
+          member.path != dist_info_ + "/INSTALLER")
+        install_member(member);
+    }
+    for (const std::string& entry_point : python::script_entry_points(read_info("entry_points.txt"))) {
+      const Launcher launcher = make_launcher(entry_point, placer_.root() / python_.program);
+      write(launcher.path, launcher.text, true);
+    }
+    write(in_site_packages(dist_info_ + "/INSTALLER"), "gpuenv\n", false);
+
+    rows_[dist_info_ + "/RECORD"] = {};
+    std::vector<python::RecordRow> rows;
+    for (const auto& [path, row] : rows_) rows.push_back({path, row.hash, row.size});
+    placer_.write(in_site_packages(dist_info_ + "/RECORD"), python::format_record(rows));
+  }
+
+ private:
+  [[nodiscard]] std::string read_info(const std::string& name) const {
+    return os::try_read_file(entry_.root / dist_info_ / name).value_or("");
+  }
+  [[nodiscard]] std::string in_site_packages(std::string_view path) const {
+    return fmt::format("{}/{}", python_.site_packages, path);
+  }
+
+  void install_member(const archive::Member& member) {
+    const auto [top, inner] = cut(member.path, "/");
+    const auto [scheme, rest] = cut(inner, "/");
+    if (!top.ends_with(".data") || !python::normalize_name(top).starts_with(package_.name + "-")) {
+      place(in_site_packages(member.path), member);
+    } else if (scheme == "purelib" || scheme == "platlib") {
+      place(in_site_packages(rest), member);
+    } else if (scheme == "headers") {
+      place(fmt::format("include/python{}/{}/{}", python_.minor, package_.name, rest), member);
+    } else if (scheme == "data") {
+      place(std::string(rest), member);
+    } else if (scheme == "scripts") {
+      install_script(fmt::format("bin/{}", rest), member);
+    } else {
+      throw Error(Failure::download, "'" + member.path + "' is in no folder that wheels may use");
+    }
+  }
+
+  void install_script(const std::string& path, const archive::Member& member) {
+    const fs::path source = entry_.root / member.path;
+    const bool for_python = os::File::open(source).read_at(0, 8) == "#!python";
+    if (!for_python && member.type == archive::Member::Type::program) {
+      place(path, member);
+      return;
+    }
+    const std::string text = os::read_file(source);
+    const auto [first_line, body] = cut(text, "\n");
+    write(path,
+          for_python ? conda::with_script_header((placer_.root() / python_.program).string(),
+                                                 trim(cut(first_line, " ").second), body)
+                     : text,
+          true);
+  }
+
+  /// The archive's digest vouches for the content, so the shipped RECORD's hash is passed on unchecked.
+  void place(const std::string& path, const archive::Member& member) {
+    placer_.place(path, entry_, member);
+    note(path, shipped_[member.path], member.size);
+  }
+
+  void write(const std::string& path, const std::string& text, bool program) {
+    placer_.write(path, text, program);
+    note(path, "sha256=" + Sha256::of(text).base64(), text.size());
+  }
+
+  void note(const std::string& path, const std::string& hash, std::uint64_t size) {
+    const bool inside = path.starts_with(python_.site_packages + "/");
+    const std::string relative = inside ? path.substr(python_.site_packages.size() + 1)
+                                        : fs::path(path).lexically_relative(python_.site_packages).string();
+    rows_[relative] = {relative, hash, std::to_string(size)};
+  }
+
+  Placer& placer_;
+  const lock::Package& package_;
+  const store::Entry& entry_;
+  const PythonLayout& python_;
+  std::string dist_info_;
+  TextMap shipped_;
+  std::map<std::string, python::RecordRow> rows_;
+};
+
+}  // namespace
+
+Launcher make_launcher(const std::string& entry_point, const fs::path& interpreter) {
+  const auto parsed = python::EntryPoint::parse(entry_point);
+  if (!parsed) throw Error(Failure::download, "'" + entry_point + "' is not a valid entry point");
+  return {"bin/" + parsed->name, conda::script_header(interpreter.string()) + parsed->launcher()};
+}
+
+void install_wheel(Placer& placer, const lock::Package& package, const store::Entry& entry,
+                   const PythonLayout& python) {
+  WheelInstaller(placer, package, entry, python).install();
+}
+
+}  // namespace gpuenv::prefix

@@ -1,0 +1,97 @@
+#include <fmt/core.h>
+
+#include "gpuenv/base/value.hpp"
+#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/python/index.hpp"
+#include "html.hpp"
+
+namespace gpuenv::python {
+namespace {
+
+void require_api_version(std::string_view version) {
+  if (parse_unsigned(cut(version, ".").first).value_or(1) > 1) {
+    throw Error(Failure::download, fmt::format("it uses version {} of the Simple API", version))
+        .with_hint("upgrade gpuenv");
+  }
+}
+
+std::optional<Sha256> labelled_sha256(std::string_view text) {
+  return Sha256::parse(cut(text, "sha256=").second.substr(0, 64));
+}
+
+/// The file that a link names, if it is one of `project`'s. The name is taken from the link unless given.
+std::optional<IndexFile> file_at(const std::string& page, std::string_view href, std::string name,
+                                 const std::string& project) {
+  const auto [link, fragment] = cut(trim(href), "#");
+  const std::string_view path = cut(link, "?").first;
+  if (name.empty()) name = fetch::percent_decode(path.substr(path.rfind('/') + 1));
+  auto parsed = name.ends_with(".whl") ? FileName::parse_wheel(name) : FileName::parse_sdist(name, project);
+  if (!parsed || parsed->project != project) return std::nullopt;
+  return IndexFile{std::move(name), std::move(*parsed), page, std::string(link), labelled_sha256(fragment)};
+}
+
+std::vector<IndexFile> parse_html(const fetch::Response& page, const std::string& project) {
+  std::vector<IndexFile> files;
+  std::string base = page.url;
+  for (HtmlTag& tag : html_start_tags(page.body)) {
+    auto& attributes = tag.attributes;
+    if (tag.name == "meta" && attributes["name"] == "pypi:repository-version")
+      require_api_version(attributes["content"]);
+    if (tag.name == "base" && !attributes["href"].empty())
+      base = fetch::resolve_link(page.url, attributes["href"]);
+    auto file = tag.name == "a" ? file_at(base, attributes["href"], "", project) : std::nullopt;
+    if (!file) continue;
+    const char* sidecar =
+        attributes.contains("data-core-metadata") ? "data-core-metadata" : "data-dist-info-metadata";
+    file->has_sidecar = attributes.contains(sidecar) && attributes[sidecar] != "false";
+    file->sidecar_sha256 = labelled_sha256(attributes[sidecar]);
+    file->yanked = attributes.contains("data-yanked");
+    file->requires_python = attributes["data-requires-python"];
+    file->uploaded = attributes["data-upload-time"];
+    files.push_back(std::move(*file));
+  }
+  return files;
+}
+
+/// `yanked` and `core-metadata` are true, or something that says more.
+bool is_set(const Value& value) {
+  return value.present() && (value.kind() != Value::Kind::boolean || value.flag());
+}
+
+std::vector<IndexFile> parse_json_page(const fetch::Response& page, const std::string& project) {
+  const Value document = parse_json(page.body, "");
+  require_api_version(document["meta"]["api-version"].text_or("1.0"));
+  std::vector<IndexFile> files;
+  for (const Value& entry : document["files"].items()) {
+    auto file = file_at(page.url, entry["url"].text_or(""), entry["filename"].text_or(""), project);
+    if (!file) continue;
+    if (auto digest = Sha256::parse(entry["hashes"]["sha256"].text_or(""))) file->sha256 = std::move(digest);
+    const Value& sidecar =
+        entry["core-metadata"].present() ? entry["core-metadata"] : entry["dist-info-metadata"];
+    file->has_sidecar = is_set(sidecar);
+    if (sidecar.is_map()) file->sidecar_sha256 = Sha256::parse(sidecar["sha256"].text_or(""));
+    file->yanked = is_set(entry["yanked"]);
+    file->size = parse_unsigned(entry["size"].text_or(""));
+    file->requires_python = entry["requires-python"].text_or("");
+    file->uploaded = entry["upload-time"].text_or("");
+    files.push_back(std::move(*file));
+  }
+  return files;
+}
+
+}  // namespace
+
+std::string IndexFile::url() const {
+  return fetch::resolve_link(page, link);
+}
+
+std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::string& project) {
+  try {
+    return contains(page.header("content-type"), "json") ? parse_json_page(page, project)
+                                                         : parse_html(page, project);
+  } catch (const Error& error) {
+    throw error.within("cannot read the index page " + fetch::redacted(page.url)).as(Failure::download);
+  }
+}
+
+}  // namespace gpuenv::python

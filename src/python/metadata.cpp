@@ -1,0 +1,134 @@
+#include "gpuenv/python/metadata.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpuenv/base/error.hpp"
+
+namespace gpuenv::python {
+namespace {
+
+/// Mail-style headers up to the first empty line, with names in lower case and folded lines joined.
+std::vector<std::pair<std::string, std::string>> headers_of(std::string_view text) {
+  std::vector<std::pair<std::string, std::string>> headers;
+  while (!text.empty()) {
+    const auto [line, rest] = cut(text, "\n");
+    text = rest;
+    if (line.empty() || line == "\r") break;
+    if (!is_space(line.front())) {
+      const auto [name, value] = cut(line, ":");
+      headers.emplace_back(lower(name), trim(value));
+    } else if (!headers.empty()) {
+      headers.back().second.append(" ").append(trim(line));
+    }
+  }
+  return headers;
+}
+
+bool is_dotted_identifier(std::string_view text) {
+  const Strings parts = split(text, '.');
+  return std::all_of(parts.begin(), parts.end(),
+                     [](const std::string& part) { return is_word(part, "_") && !is_digit(part.front()); });
+}
+
+Strings csv_fields(std::string_view line) {
+  Strings fields(1);
+  bool quoted = false;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == '"' && !(quoted && line.substr(i).starts_with("\"\""))) {
+      quoted = !quoted;
+    } else if (line[i] == ',' && !quoted) {
+      fields.emplace_back();
+    } else {
+      fields.back() += line[i];
+      if (line[i] == '"') ++i;
+    }
+  }
+  return fields;
+}
+
+}  // namespace
+
+Metadata Metadata::parse(std::string_view text) {
+  Metadata metadata;
+  bool dynamic = false;
+  for (const auto& [name, value] : headers_of(text)) {
+    if (name == "metadata-version")
+      metadata.is_static = Dotted::parse(value).value_or(Dotted()) >= Dotted::of(2, 2);
+    if (name == "dynamic") dynamic = dynamic || lower(value) == "requires-dist";
+    if (name == "name") metadata.name = value;
+    if (name == "version") metadata.version = value;
+    if (name == "requires-python")
+      metadata.requires_python = SpecifierSet::repair(value).value_or(SpecifierSet{});
+    if (name != "requires-dist") continue;
+    if (auto requirement = Requirement::repair(value)) {
+      metadata.requirements.push_back(std::move(*requirement));
+    } else if (!contains(cut(value, ";").second, "extra")) {
+      metadata.unreadable = value;
+    }
+  }
+  metadata.is_static = metadata.is_static && !dynamic;
+  return metadata;
+}
+
+std::optional<EntryPoint> EntryPoint::parse(std::string_view line) {
+  const auto [name, target] = cut(line, "=");
+  const auto [module, attribute] = cut(cut(target, "[").first, ":");
+  EntryPoint entry{std::string(trim(name)), std::string(trim(module)), std::string(trim(attribute))};
+  const bool plain_name =
+      !entry.name.empty() && entry.name != "." && entry.name != ".." && !contains(entry.name, "/");
+  if (!plain_name || !is_dotted_identifier(entry.module) || !is_dotted_identifier(entry.attribute))
+    return std::nullopt;
+  return entry;
+}
+
+std::string EntryPoint::launcher() const {
+  return fmt::format("import sys\nfrom {} import {}\n\nif __name__ == \"__main__\":\n    sys.exit({}())\n",
+                     module, cut(attribute, ".").first, attribute);
+}
+
+Strings script_entry_points(std::string_view entry_points_txt) {
+  Strings lines;
+  bool wanted = false;
+  for (const std::string& raw : split(entry_points_txt, '\n')) {
+    const std::string_view line = trim(raw);
+    if (line.starts_with('[')) {
+      wanted = line == "[console_scripts]" || line == "[gui_scripts]";
+    } else if (wanted && !line.empty() && !line.starts_with('#') && !line.starts_with(';')) {
+      lines.emplace_back(line);
+    }
+  }
+  return lines;
+}
+
+std::vector<RecordRow> parse_record(std::string_view csv) {
+  std::vector<RecordRow> rows;
+  for (const std::string& line : split(decode_text(csv), '\n')) {
+    if (Strings fields = csv_fields(line); fields.size() >= 3)
+      rows.push_back({std::move(fields[0]), std::move(fields[1]), std::move(fields[2])});
+  }
+  return rows;
+}
+
+std::string format_record(const std::vector<RecordRow>& rows) {
+  std::string csv;
+  for (const RecordRow& row : rows) {
+    const bool plain = row.path.find_first_of(",\"") == std::string::npos;
+    csv += fmt::format("{},{},{}\n", plain ? row.path : '"' + replace_all(row.path, "\"", "\"\"") + '"',
+                       row.hash, row.size);
+  }
+  return csv;
+}
+
+std::string find_dist_info(const Strings& paths, const std::string& project) {
+  for (const std::string& path : paths) {
+    const auto [folder, rest] = cut(path, "/");
+    if (rest == "METADATA" && folder.ends_with(".dist-info") &&
+        normalize_name(folder).starts_with(project + "-"))
+      return std::string(folder);
+  }
+  throw Error(Failure::download, "the wheel has no .dist-info folder for " + project);
+}
+
+}  // namespace gpuenv::python

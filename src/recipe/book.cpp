@@ -1,0 +1,124 @@
+#include "gpuenv/recipe/book.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/base/embedded.hpp"
+#include "gpuenv/os/files.hpp"
+
+namespace gpuenv::recipe {
+
+EmbeddedFiles embedded_files();
+
+namespace {
+
+constexpr std::uint64_t max_recipe_size = 4'000'000;
+
+std::optional<Dotted> optional_version(const Value& value) {
+  return value.present() ? std::optional(value.parsed<Dotted>("a driver version")) : std::nullopt;
+}
+
+}  // namespace
+
+Book Book::built_in() {
+  Book book;
+  for (const EmbeddedFile& file : embedded_files())
+    book.add(parse_yaml(file.text, std::string(file.name)), true);
+  return book;
+}
+
+void Book::add_folder(const fs::path& folder) {
+  for (const fs::path& path : os::list_folder(folder)) {
+    if (fs::is_directory(fs::symlink_status(path))) add_folder(path);
+    if (path.extension() == ".yaml" || path.extension() == ".yml")
+      add(parse_yaml(os::read_input_file(path, max_recipe_size), path.string()), false);
+  }
+}
+
+void Book::add(const Value& document, bool built_in) {
+  document.require_format(format_version);
+  const Strings kinds{"framework", "component", "tables"};
+  const Value& kind = document.required("kind");
+  if (!contains(kinds, kind.text()))
+    throw kind.error("unknown kind '" + kind.text() + "'")
+        .with_hint(nearest_or_all(kind.text(), kinds, "kinds"));
+  if (kind.text() == "tables") {
+    add_tables(document);
+    return;
+  }
+  Recipe recipe = read_recipe(document);
+  recipe.built_in = built_in;
+  const std::string name = recipe.name;
+  recipes_[name] = std::move(recipe);
+}
+
+void Book::add_tables(const Value& document) {
+  document.allow_keys({"format", "kind", "drivers", "gpus", "projects"});
+  for (const Value& row : document["drivers"].members()) {
+    row.allow_keys({"linux", "windows"});
+    const auto cuda = Dotted::parse(row.key());
+    if (!cuda) throw row.error("'" + row.key() + "' is not a CUDA version");
+    (cuda->size() == 1 ? family_drivers_[cuda->part(0)] : toolkit_drivers_[*cuda]) = {
+        optional_version(row["linux"]), optional_version(row["windows"])};
+  }
+  for (const Value& row : document["gpus"].members()) {
+    const auto capability = gpu::Capability::parse(row.key());
+    if (!capability) throw row.error("'" + row.key() + "' is not a compute capability");
+    for (const std::string& name : row.texts()) gpus_[name] = *capability;
+  }
+  for (const auto& [conda_name, project] : document["projects"].text_map())
+    projects_[conda_name] = python::normalize_name(project);
+}
+
+const Recipe* Book::framework(std::string_view name) const {
+  const std::string wanted = python::normalize_name(name);
+  for (const auto& [own_name, recipe] : recipes_) {
+    if (recipe.kind == Recipe::Kind::framework && (own_name == wanted || contains(recipe.projects, wanted)))
+      return &recipe;
+  }
+  return nullptr;
+}
+
+Strings Book::framework_names() const {
+  Strings names;
+  for (const auto& [name, recipe] : recipes_) {
+    if (recipe.kind == Recipe::Kind::framework) names.push_back(name);
+  }
+  return names;
+}
+
+gpu::Needs Book::needs(const Recipe& recipe, const Release& release, Platform platform) const {
+  gpu::Needs needs;
+  gpu::Code code{recipe.title + " " + release.series.str(), release.sass, release.ptx};
+  if (release.built_with) {
+    needs.driver = driver_floor(*release.built_with, platform);
+    if (const auto own = toolkit_drivers_.find(*release.built_with); own != toolkit_drivers_.end())
+      code.ptx_driver = own->second.on(platform);
+  }
+  if (!code.sass.empty() || !code.ptx.empty()) needs.code.push_back(std::move(code));
+  return needs;
+}
+
+std::vector<std::pair<Dotted, Dotted>> Book::cuda_drivers(Platform platform) const {
+  std::vector<std::pair<Dotted, Dotted>> rows;
+  for (const auto& [cuda, drivers] : toolkit_drivers_) {
+    if (const auto& driver = drivers.on(platform)) rows.emplace_back(cuda, *driver);
+  }
+  return rows;
+}
+
+std::optional<Dotted> Book::driver_floor(const Dotted& cuda, Platform platform) const {
+  const auto own = toolkit_drivers_.find(cuda);
+  const auto family = family_drivers_.find(cuda.part(0));
+  std::optional<Dotted> floor = own != toolkit_drivers_.end() ? own->second.on(platform) : std::nullopt;
+  if (family != family_drivers_.end() && family->second.on(platform) &&
+      (!floor || *family->second.on(platform) < *floor))
+    floor = family->second.on(platform);
+  return floor;
+}
+
+std::string Book::project_of(const std::string& conda_name) const {
+  const auto found = projects_.find(conda_name);
+  return found != projects_.end() ? found->second : python::normalize_name(conda_name);
+}
+
+}  // namespace gpuenv::recipe

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "gpuenv/resolve/resolve.hpp"
+
+namespace gpuenv::resolve {
+
+class Distributions;
+
+/// One environment to find: a target's, or the one that builds a source distribution.
+struct Problem {
+  const manifest::Manifest& manifest;
+  std::string title;  // completes "cannot resolve ..."
+  manifest::Wishes wishes;
+  gpu::HostFacts host;
+  std::vector<lock::Package> pins;  // of two for one package, the first counts
+  TextMap indexes;                  // of the projects for which the manifest names one
+  bool for_build = false;           // then no pip is added, and no recipe applies
+
+  [[nodiscard]] const recipe::Book& book() const { return *manifest.book; }
+  [[nodiscard]] const lock::Package* pin(bool conda, std::string_view name) const {
+    return lock::find_package(pins, conda, name);
+  }
+  /// The one index that a project comes from.
+  [[nodiscard]] std::string index_of(const std::string& project) const;
+  /// The channels in which to look for a package, in order; the first that has it supplies all its builds.
+  [[nodiscard]] Strings channels_of(const std::string& name) const;
+};
+
+/// The solution, without its target's name.
+lock::Target solve(const Problem& problem, Distributions& distributions);
+
+}  // namespace gpuenv::resolve

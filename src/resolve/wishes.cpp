@@ -1,0 +1,138 @@
+#include "wishes.hpp"
+
+#include <fmt/core.h>
+
+#include "explain.hpp"
+#include "pypi_node.hpp"
+#include "recipe_node.hpp"
+
+namespace gpuenv::resolve {
+namespace {
+
+Fact asked(const Location& where, const std::string& what) {
+  return {.statement = "asks for " + std::string(trim(what)), .where = where};
+}
+
+/// The wishes for Python packages, as one package of its own. It is decided after conda's, so that by
+/// then it is known which Python evaluates the markers, and which projects conda installs.
+class PipWishesNode final : public Node {
+ public:
+  using Node::Node;
+
+  [[nodiscard]] std::string name() const override { return "pip"; }
+  [[nodiscard]] std::size_t size() const override { return 1; }
+  [[nodiscard]] std::string version(std::size_t /*candidate*/) const override { return ""; }
+  [[nodiscard]] Stage stage() const override { return Stage::pip_wishes; }
+  std::size_t choose(const CandidateSet& /*allowed*/, const Choices& /*so_far*/) override { return 0; }
+
+  void examine(std::size_t /*candidate*/, const Choices& so_far) override {
+    const Problem& problem = search().problem();
+    Interpreters& pythons = search().interpreters();
+    std::vector<const manifest::PipWish*> due;
+    for (const manifest::PipWish& wish : problem.wishes.pip) {
+      const auto& marker = wish.requirement.marker;
+      if ((marker && !marker->evaluate(pythons.chosen(so_far).markers)) || !stated_.insert(&wish).second)
+        continue;
+      search()
+          .catalog()
+          .index(problem.index_of(wish.requirement.project()))
+          .prefetch(wish.requirement.project());
+      due.push_back(&wish);
+    }
+    for (const manifest::FrameworkWish& wish : problem.wishes.frameworks) {
+      if (!stated_.insert(&wish).second) continue;
+      require_project(search(), asked(wish.version.where, wish.project + " " + wish.version.range.text),
+                      {wish.project, {}, wish.version.range.specifiers}, {});
+    }
+    for (const manifest::PipWish* wish : due) {
+      std::vector<Term> conditions;
+      if (const auto& marker = wish->requirement.marker) {
+        conditions.push_back(pythons.node().in(
+            pythons.where([&](const Python& python) { return marker->evaluate(python.markers); })));
+      }
+      require_project(search(), asked(wish->where, wish->requirement.brief()), wish->requirement, conditions);
+    }
+  }
+
+ private:
+  std::set<const void*> stated_;
+};
+
+/// Only a range that names no known release reaches those without a recipe.
+void state_framework(Search& search, const manifest::FrameworkWish& wish) {
+  const RecipeNode& framework = recipe_node(search, wish.recipe);
+  const CandidateSet known = framework.overlapping(wish.version.range);
+  search.require(asked(wish.version.where, wish.project + " " + wish.version.range.text), framework,
+                 known.empty() ? framework.unknown_releases() : known);
+}
+
+void state_component(Search& search, const std::string& name, const manifest::ComponentWish& wish) {
+  const RecipeNode& component = recipe_node(search, name);
+  if (!wish.wanted) {
+    search.forbid(asked(wish.version.where, "no " + component.name()), {component.in(component.all())});
+    return;
+  }
+  Fact fact = asked(wish.version.where, component.name() + " " + wish.version.range.text);
+  const CandidateSet wanted = component.overlapping(wish.version.range);
+  if (wanted.empty()) {
+    fact.statement +=
+        fmt::format(", but gpuenv has recipes only for {}", describe(component, component.all()));
+    fact.hint = nearest_versions(component, wish.version.range.text);
+    fact.cause = name + "-mismatch";
+  }
+  search.require(std::move(fact), component, wanted);
+}
+
+/// What holds of Python whether it is asked for or a conda package brings it.
+void state_python_rules(Search& search) {
+  const Problem& problem = search.problem();
+  const CondaNode& python = conda_node(search, "python");
+  search.forbid({&python, python.where([&](std::size_t i) {
+                   return contains(python.build(i).build, "pypy") ||
+                          contains(python.build(i).build, "graalpy");
+                 })});
+  if (problem.for_build) return;
+  CondaNode& pip = conda_node(search, "pip");
+  pip.be_required({&python, python.all(), "comes with pip"}, pip.all());
+}
+
+void state_python(Search& search, const manifest::VersionWish& wish) {
+  CondaNode& python = conda_node(search, "python");
+  python.be_required(asked(wish.where, "Python " + wish.range.text), python.where([&](std::size_t i) {
+    return wish.range.contains(python.python_version(i));
+  }),
+                     wish.range.text);
+}
+
+}  // namespace
+
+void state_wishes(Search& search) {
+  const Problem& problem = search.problem();
+  const manifest::Wishes& wishes = problem.wishes;
+  search.when_present(conda_key("python"), [&search] { state_python_rules(search); });
+  if (!problem.for_build) attach_recipes(search);
+
+  for (const manifest::FrameworkWish& wish : wishes.frameworks) state_framework(search, wish);
+  for (const auto& [name, wish] : wishes.components) {
+    if (!problem.host.cpu_only) state_component(search, name, wish);
+  }
+  const bool has_python_packages = !wishes.frameworks.empty() || !wishes.pip.empty();
+  if (wishes.python) {
+    state_python(search, *wishes.python);
+  } else if (has_python_packages ||
+             (wishes.conda.empty() && (wishes.components.empty() || problem.host.cpu_only))) {
+    CondaNode& python = conda_node(search, "python");
+    python.be_required({.statement = python.size() == 0 ? "needs Python" : ""}, python.all());
+  }
+  for (const manifest::CondaWish& wish : wishes.conda) {
+    CondaNode& package = conda_node(search, wish.spec.name());
+    package.be_required(asked(wish.where, "the conda package " + wish.spec.str()),
+                        package.matching(wish.spec), wish.spec.field("version"));
+  }
+  if (has_python_packages) {
+    const Node& pip_wishes = search.node<PipWishesNode>("pip wishes");
+    search.require({}, pip_wishes, pip_wishes.all());
+  }
+}
+
+}  // namespace gpuenv::resolve

@@ -1,0 +1,72 @@
+#include "partial_solution.hpp"
+
+#include <stdexcept>
+
+namespace gpuenv::solver {
+
+void Choices::set(PackageId package, std::optional<std::size_t> candidate) {
+  if (package >= chosen_.size()) chosen_.resize(package + 1);
+  chosen_[package] = candidate;
+}
+
+void PartialSolution::decide(Term term) {
+  ++level_;
+  if (!term.or_absent) choices_.set(term.package, term.candidates.members().front());
+  append(std::move(term), std::nullopt);
+}
+
+void PartialSolution::derive(Term term, std::size_t cause) {
+  append(std::move(term), cause);
+}
+
+void PartialSolution::append(Term term, std::optional<std::size_t> cause) {
+  const Term* earlier = belief(term.package);
+  Term accumulated = earlier != nullptr ? earlier->intersect(term) : term;
+  if (term.package >= positions_.size()) positions_.resize(term.package + 1);
+  positions_[term.package].push_back(trail_.size());
+  trail_.push_back({std::move(term), std::move(accumulated), level_, cause});
+}
+
+void PartialSolution::backtrack(std::size_t level) {
+  while (!trail_.empty() && trail_.back().level > level) {
+    const Assignment& last = trail_.back();
+    positions_[last.term.package].pop_back();
+    if (!last.cause) choices_.set(last.term.package, std::nullopt);
+    trail_.pop_back();
+  }
+  level_ = level;
+}
+
+const Term* PartialSolution::belief(PackageId package) const {
+  if (package >= positions_.size() || positions_[package].empty()) return nullptr;
+  return &trail_[positions_[package].back()].accumulated;
+}
+
+bool PartialSolution::satisfies(const Term& term) const {
+  const Term* known = belief(term.package);
+  return known != nullptr && known->implies(term);
+}
+
+bool PartialSolution::contradicts(const Term& term) const {
+  const Term* known = belief(term.package);
+  return known != nullptr && known->contradicts(term);
+}
+
+std::vector<PackageId> PartialSolution::undecided() const {
+  std::vector<PackageId> packages;
+  for (PackageId package = 0; package < positions_.size(); ++package) {
+    const Term* known = belief(package);
+    if (known != nullptr && !known->or_absent && !choices_.of(package)) packages.push_back(package);
+  }
+  return packages;
+}
+
+std::size_t PartialSolution::satisfier(const Term& term, const Term* assumed) const {
+  for (const std::size_t position : positions_.at(term.package)) {
+    const Term& known = trail_[position].accumulated;
+    if (assumed != nullptr ? known.intersect(*assumed).implies(term) : known.implies(term)) return position;
+  }
+  throw std::logic_error("the solver looked for the satisfier of a term that does not hold");
+}
+
+}  // namespace gpuenv::solver

@@ -1,0 +1,214 @@
+#include "gpuenv/solver/solver.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "partial_solution.hpp"
+
+namespace gpuenv::solver {
+namespace {
+
+/// An incompatibility with at most one term a package, and where it came from.
+struct Clause {
+  std::vector<Term> terms;
+  std::optional<std::size_t> reason;  // given by the provider, or else
+  std::vector<std::size_t> parents;   // derived from these two clauses
+};
+
+std::vector<Term> normalized(std::vector<Term> terms) {
+  std::vector<Term> merged;
+  for (Term& term : terms) {
+    const auto same = std::find_if(merged.begin(), merged.end(),
+                                   [&](const Term& other) { return other.package == term.package; });
+    if (same == merged.end()) {
+      merged.push_back(std::move(term));
+    } else {
+      *same = same->intersect(term);
+    }
+  }
+  std::erase_if(merged, [](const Term& term) { return term.always_holds(); });
+  return merged;
+}
+
+class Search {
+ public:
+  explicit Search(Provider& provider) : provider_(provider) {}
+
+  Result run(std::vector<Incompatibility> requirements) {
+    learn(std::move(requirements));
+    while (propagate()) {
+      if (!decide_next() && !rule_out_one()) return {solution_.choices(), {}};
+    }
+    return {std::nullopt, reasons_behind(*refutation_)};
+  }
+
+ private:
+  void learn(std::vector<Incompatibility> incompatibilities) {
+    for (Incompatibility& given : incompatibilities) {
+      std::vector<Term> terms = normalized(std::move(given.terms));
+      if (std::any_of(terms.begin(), terms.end(), [](const Term& term) { return term.never_holds(); }))
+        continue;
+      if (terms.empty() && !refutation_) refutation_ = clauses_.size();
+      clauses_.push_back({std::move(terms), given.reason, {}});
+      watch(clauses_.size() - 1);
+      unchecked_.push_back(clauses_.size() - 1);
+    }
+  }
+
+  void watch(std::size_t clause) {
+    for (const Term& term : clauses_[clause].terms) {
+      if (term.package >= watchers_.size()) watchers_.resize(term.package + 1);
+      watchers_[term.package].push_back(clause);
+    }
+  }
+
+  void changed(PackageId package) {
+    unchecked_.insert(unchecked_.end(), watchers_[package].begin(), watchers_[package].end());
+  }
+
+  /// Unit propagation, newest clause first. Returns false once there can be no solution.
+  bool propagate() {
+    while (!refutation_ && !unchecked_.empty()) {
+      const std::size_t clause = unchecked_.back();
+      unchecked_.pop_back();
+      check(clause);
+    }
+    return !refutation_;
+  }
+
+  void check(std::size_t clause) {
+    const Term* open = nullptr;
+    for (const Term& term : clauses_[clause].terms) {
+      if (solution_.satisfies(term)) continue;
+      if (open != nullptr || solution_.contradicts(term)) return;
+      open = &term;
+    }
+    if (open == nullptr) {
+      unchecked_.push_back(clause);  // it may still be broken after the jump back
+      resolve_conflict(clause);
+    } else {
+      solution_.derive(open->negated(), clause);
+      changed(open->package);
+    }
+  }
+
+  /// Finds the root cause of a broken clause, learns it, and jumps back to where it first applies.
+  void resolve_conflict(std::size_t clause) {
+    const std::size_t broken = clause;
+    while (!clauses_[clause].terms.empty()) {
+      const std::vector<Term>& terms = clauses_[clause].terms;
+      std::vector<std::size_t> satisfiers(terms.size());
+      std::transform(terms.begin(), terms.end(), satisfiers.begin(),
+                     [&](const Term& term) { return solution_.satisfier(term); });
+      const auto latest = std::max_element(satisfiers.begin(), satisfiers.end());
+      const Term& term = terms[static_cast<std::size_t>(latest - satisfiers.begin())];
+      const Assignment& satisfier = solution_.at(*latest);
+
+      satisfiers.erase(latest);
+      if (!satisfier.term.implies(term)) satisfiers.push_back(solution_.satisfier(term, &satisfier.term));
+      std::size_t previous_level = 0;
+      for (const std::size_t position : satisfiers)
+        previous_level = std::max(previous_level, solution_.at(position).level);
+
+      if (!satisfier.cause || previous_level < satisfier.level) {
+        solution_.backtrack(previous_level);
+        if (clause != broken) watch(clause);
+        unchecked_.push_back(clause);
+        return;
+      }
+      clause = add_resolvent(clause, *satisfier.cause, term.package);
+    }
+    refutation_ = clause;
+  }
+
+  std::size_t add_resolvent(std::size_t first, std::size_t second, PackageId pivot) {
+    std::vector<Term> terms;
+    std::optional<Term> either;
+    for (const std::size_t parent : {first, second}) {
+      for (const Term& term : clauses_[parent].terms) {
+        if (term.package != pivot) {
+          terms.push_back(term);
+        } else {
+          either = either ? either->unite(term) : term;
+        }
+      }
+    }
+    terms.push_back(std::move(either).value());
+    clauses_.push_back({normalized(std::move(terms)), std::nullopt, {first, second}});
+    return clauses_.size() - 1;
+  }
+
+  /// Picks a candidate for the most urgent package, unless the provider has news about it first.
+  bool decide_next() {
+    const Term* next = nullptr;
+    int best = 0;
+    for (const PackageId package : solution_.undecided()) {
+      const Term* belief = solution_.belief(package);
+      const int urgency = provider_.urgency(package, belief->candidates);
+      if (next == nullptr || urgency < best) {
+        next = belief;
+        best = urgency;
+      }
+    }
+    if (next == nullptr) return false;
+
+    const std::size_t candidate = provider_.choose(next->package, next->candidates, solution_.choices());
+    if (auto news = provider_.discover(next->package, candidate, solution_.choices()); !news.empty()) {
+      learn(std::move(news));
+    } else {
+      decide(Term::in(next->package, CandidateSet::only(next->candidates.universe(), candidate)));
+    }
+    return true;
+  }
+
+  /// What nothing requires is left out. Where that would break a clause ("b, or else c"), deciding
+  /// against its last alternative lets propagation require an earlier one.
+  bool rule_out_one() {
+    for (const Clause& clause : clauses_) {
+      if (!clause.reason) continue;
+      const Term* last_open = nullptr;
+      const bool broken = std::all_of(clause.terms.begin(), clause.terms.end(), [&](const Term& term) {
+        if (solution_.satisfies(term)) return true;
+        last_open = &term;
+        return term.or_absent && !solution_.choices().of(term.package);
+      });
+      if (broken && last_open != nullptr) {
+        decide({last_open->package, CandidateSet(last_open->candidates.universe()), true});
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void decide(Term term) {
+    changed(term.package);
+    solution_.decide(std::move(term));
+  }
+
+  [[nodiscard]] std::vector<std::size_t> reasons_behind(std::size_t conclusion) const {
+    std::set<std::size_t> reasons;
+    std::vector<bool> used(conclusion + 1);
+    used[conclusion] = true;
+    for (std::size_t clause = conclusion + 1; clause-- > 0;) {
+      if (!used[clause]) continue;
+      if (const auto& reason = clauses_[clause].reason) reasons.insert(*reason);
+      for (const std::size_t parent : clauses_[clause].parents) used[parent] = true;
+    }
+    return {reasons.begin(), reasons.end()};
+  }
+
+  Provider& provider_;
+  PartialSolution solution_;
+  std::vector<Clause> clauses_;
+  std::vector<std::vector<std::size_t>> watchers_;  // per package, the clauses that name it
+  std::vector<std::size_t> unchecked_;
+  std::optional<std::size_t> refutation_;  // a clause without terms
+};
+
+}  // namespace
+
+Result solve(Provider& provider, std::vector<Incompatibility> requirements) {
+  return Search(provider).run(std::move(requirements));
+}
+
+}  // namespace gpuenv::solver

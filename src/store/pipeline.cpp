@@ -1,0 +1,200 @@
+// From addresses to entries, in four overlapping stages:
+//
+//     the fetcher's thread   receives, hashes and appends to a spool file
+//     a worker               follows that file as it grows, and unpacks into a staging folder
+//     the same worker        compares the digest
+//     any thread             flushes and renames whatever has passed, a batch at a time
+//
+// Memory is a few buffers a worker, whatever the size of a package. Bytes are unpacked before their
+// digest is known, but only into a private folder, and nothing runs or is published until it is right.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <numeric>
+#include <utility>
+
+#include "gpuenv/base/worker_pool.hpp"
+#include "gpuenv/os/process.hpp"
+#include "gpuenv/os/system.hpp"
+#include "staging.hpp"
+
+namespace gpuenv::store {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Workers also wait for the network, so there are a few even on one core.
+constexpr std::size_t min_workers = 4;
+/// How many downloads may be ahead of the unpacking; each holds a file descriptor.
+constexpr std::size_t window = 128;
+/// What a kill can cost of finished work, against how often the filesystem is flushed.
+constexpr std::chrono::seconds publish_interval{10};
+
+struct Job {
+  const Artifact* artifact = nullptr;
+  std::shared_ptr<fetch::Download> download;  // null before and after; guarded by the pipeline's mutex
+  std::atomic<std::uint64_t> consumed{0};
+  std::optional<Sha256> digest;  // set when it has passed; guarded likewise
+  std::uint64_t received = 0;    // in the end
+};
+
+class Pipeline {
+ public:
+  Pipeline(const std::vector<const Artifact*>& artifacts, fs::path home, os::ScopedFolder scratch,
+           fetch::Fetcher& fetcher)
+      : home_(std::move(home)), scratch_(std::move(scratch)), fetcher_(fetcher), jobs_(artifacts.size()) {
+    for (std::size_t i = 0; i < jobs_.size(); ++i) jobs_[i].artifact = artifacts[i];
+  }
+
+  void run(Reporter& reporter) {
+    std::exception_ptr failure;
+    {
+      for (std::size_t i = 0; i < window; ++i) start_next_download();
+      WorkerPool pool(std::clamp(os::core_count(), min_workers, window), jobs_.size(),
+                      [this](std::size_t index) { work(index); });
+      try {
+        while (!pool.wait_for(std::chrono::milliseconds(100))) {
+          os::check_interrupt();
+          reporter.progress(progress());
+        }
+        reporter.progress(progress());
+      } catch (...) {
+        failure = std::current_exception();
+        cancel();
+      }
+    }
+    reporter.end_progress();
+    os::check_interrupt();
+    publish(home_, passed_);
+    if (failure) std::rethrow_exception(failure);
+  }
+
+  [[nodiscard]] Sha256 digest(std::size_t index) const { return jobs_[index].digest.value(); }
+
+ private:
+  [[nodiscard]] fs::path path_of(std::size_t index, const char* what) const {
+    return scratch_.path() / fmt::format("{}.{}", index, what);
+  }
+
+  void start_next_download() {
+    const std::lock_guard lock(mutex_);
+    if (started_ == jobs_.size()) return;
+    Job& job = jobs_[started_];
+    job.download = fetcher_.download(job.artifact->url, path_of(started_, "spool"), job.artifact->size);
+    ++started_;
+  }
+
+  void cancel() {
+    const std::lock_guard lock(mutex_);
+    started_ = jobs_.size();
+    for (const Job& job : jobs_) {
+      if (job.download) job.download->cancel();
+    }
+  }
+
+  void work(std::size_t index) {
+    Job& job = jobs_[index];
+    const auto download = [&] {
+      const std::lock_guard lock(mutex_);
+      return job.download;
+    }();
+    if (!download) return;  // cancelled before it began
+    try {
+      unpack_and_check(job, *download, path_of(index, "entry"));
+    } catch (const Error& error) {
+      throw error.within(fmt::format("{} from source '{}'", job.artifact->file, job.artifact->source));
+    }
+    fs::remove(path_of(index, "spool"));
+    start_next_download();
+
+    std::unique_lock lock(mutex_);
+    job.digest = download->finish();
+    job.received = download->received();
+    job.download.reset();
+    passed_.push_back({path_of(index, "entry"), download->finish()});
+    if (Clock::now() - published_ < publish_interval) return;
+    published_ = Clock::now();
+    const std::vector<Staged> batch = std::exchange(passed_, {});
+    lock.unlock();
+    publish(home_, batch);
+  }
+
+  static void unpack_and_check(Job& job, fetch::Download& download, const fs::path& folder) {
+    const auto read = [&](std::uint64_t offset, std::span<char> buffer) {
+      const std::size_t count = download.read(offset, buffer);
+      job.consumed = std::max(job.consumed.load(), offset + count);
+      return count;
+    };
+    const auto size = [&] {
+      download.finish();
+      return download.received();
+    };
+    try {
+      stage({read, size}, job.artifact->file, folder);
+    } catch (const Error& error) {
+      // Wrong bytes are the likelier cause of a damaged archive, and the more useful message.
+      if (error.failure() == Failure::download) check_digest(*job.artifact, download);
+      throw;
+    }
+    check_digest(*job.artifact, download);
+  }
+
+  static void check_digest(const Artifact& artifact, fetch::Download& download) {
+    const Sha256 found = download.finish();
+    if (!artifact.sha256 || found == *artifact.sha256) return;
+    throw Error(Failure::download, "the file has the wrong SHA-256")
+        .with_details({"expected " + artifact.sha256->hex(),
+                       fmt::format("received {} ({} bytes)", found.hex(), download.received())})
+        .with_hint(
+            "the source has other bytes than were locked: try another mirror, or check the lock's history");
+  }
+
+  std::vector<FileProgress> progress() {
+    using Stage = FileProgress::Stage;
+    const std::lock_guard lock(mutex_);
+    std::vector<FileProgress> files;
+    for (const Job& job : jobs_) {
+      const std::uint64_t received = job.download ? job.download->received() : job.received;
+      const std::uint64_t size = job.artifact->size.value_or(job.received);
+      const Stage stage = job.digest         ? Stage::done
+                          : received == 0    ? Stage::waiting
+                          : received == size ? Stage::unpacking
+                                             : Stage::downloading;
+      files.push_back(
+          {job.artifact->file, size, received, job.digest ? received : job.consumed.load(), stage});
+    }
+    return files;
+  }
+
+  const fs::path home_;
+  const os::ScopedFolder scratch_;
+  fetch::Fetcher& fetcher_;
+  std::mutex mutex_;
+  std::vector<Job> jobs_;
+  std::size_t started_ = 0;
+  std::vector<Staged> passed_;
+  Clock::time_point published_ = Clock::now();
+};
+
+}  // namespace
+
+std::vector<Sha256> Store::fetch(const std::vector<Artifact>& artifacts, fetch::Fetcher& fetcher,
+                                 Reporter& reporter) const {
+  if (artifacts.empty()) return {};
+  std::vector<const Artifact*> order;
+  order.reserve(artifacts.size());
+  for (const Artifact& artifact : artifacts) order.push_back(&artifact);
+  std::stable_sort(order.begin(), order.end(),
+                   [](const Artifact* a, const Artifact* b) { return a->size > b->size; });
+
+  Pipeline pipeline(order, home_, scratch(), fetcher);
+  pipeline.run(reporter);
+  std::vector<Sha256> digests(artifacts.size());
+  for (std::size_t i = 0; i < order.size(); ++i)
+    digests[static_cast<std::size_t>(order[i] - artifacts.data())] = pipeline.digest(i);
+  return digests;
+}
+
+}  // namespace gpuenv::store

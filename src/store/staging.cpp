@@ -1,0 +1,65 @@
+#include "staging.hpp"
+
+#include <fmt/core.h>
+
+namespace gpuenv::store {
+namespace {
+
+constexpr std::string_view index_header = "gpuenv-store 1 ";
+
+archive::Format format_of(std::string_view file) {
+  if (file.ends_with(".conda")) return archive::Format::zip_of_tars;
+  return file.ends_with(".whl") || file.ends_with(".zip") ? archive::Format::zip : archive::Format::tar;
+}
+
+}  // namespace
+
+fs::path entry_folder(const fs::path& home, const Sha256& sha256) {
+  return home / "store" / sha256.hex();
+}
+
+Entry read_entry(const fs::path& folder, const Sha256& sha256) {
+  const std::string index = os::read_file(folder / "index");
+  const auto damaged = [&] {
+    return Error(Failure::other, "cannot read the store entry " + folder.string())
+        .with_hint("'gpuenv create --rebuild' fetches it again");
+  };
+  auto [line, rest] = cut(index, "\n");
+  if (!line.starts_with(index_header)) throw damaged();
+  Entry entry{sha256, parse_unsigned(line.substr(index_header.size())).value_or(0), folder / "files"};
+  while (!rest.empty()) {
+    std::tie(line, rest) = cut(rest, "\n");
+    const auto [size, path] = cut(cut(line, " ").second, " ");
+    if (path.empty()) throw damaged();
+    entry.members.push_back({std::string(path), static_cast<archive::Member::Type>(line.front()),
+                             parse_unsigned(size).value_or(0)});
+  }
+  return entry;
+}
+
+void stage(const archive::Source& source, const std::string& file, const fs::path& folder) {
+  fs::create_directory(folder);
+  const std::vector<archive::Member> members = archive::unpack(source, format_of(file), folder / "files");
+  std::string index = fmt::format("{}{}\n", index_header, source.size());
+  for (const archive::Member& member : members)
+    index += fmt::format("{} {} {}\n", static_cast<char>(member.type), member.size, member.path);
+  os::write_file(folder / "index", index, os::Access::read_only);
+}
+
+void publish(const fs::path& home, const std::vector<Staged>& entries) {
+  if (entries.empty()) return;
+  fs::create_directories(home / "store");
+  os::File store = os::File::open(home / "store");
+  store.sync_filesystem();
+  for (const Staged& entry : entries) {
+    const fs::path folder = entry_folder(home, entry.sha256);
+    std::error_code problem;
+    fs::rename(entry.folder, folder, problem);
+    // Another process may have been first, with the same bytes.
+    if (problem && !fs::exists(folder))
+      throw Error(Failure::other, fmt::format("cannot create {}: {}", folder.string(), problem.message()));
+  }
+  store.sync();
+}
+
+}  // namespace gpuenv::store

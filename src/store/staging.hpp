@@ -1,0 +1,24 @@
+// An entry's folder, before and at its publication.
+//
+//     store/<sha256>/index    "gpuenv-store 1 <archive size>", then "<type> <size> <path>" a member
+//     store/<sha256>/files/
+#pragma once
+
+#include "gpuenv/store/store.hpp"
+
+namespace gpuenv::store {
+
+fs::path entry_folder(const fs::path& home, const Sha256& sha256);
+Entry read_entry(const fs::path& folder, const Sha256& sha256);
+
+/// Unpacks `file`'s bytes into a new entry folder.
+void stage(const archive::Source& source, const std::string& file, const fs::path& folder);
+
+struct Staged {
+  fs::path folder;
+  Sha256 sha256;
+};
+/// One flush of the filesystem serves them all, where an fsync a file would take minutes.
+void publish(const fs::path& home, const std::vector<Staged>& entries);
+
+}  // namespace gpuenv::store

@@ -1,0 +1,82 @@
+#include "gpuenv/store/store.hpp"
+
+#include <algorithm>
+
+#include "staging.hpp"
+
+namespace gpuenv::store {
+namespace {
+
+bool is_intact(const Entry& entry) {
+  return std::all_of(entry.members.begin(), entry.members.end(), [&](const archive::Member& member) {
+    std::error_code problem;
+    const fs::path path = entry.root / member.path;
+    return member.is_file() ? fs::file_size(path, problem) == member.size
+                            : fs::exists(fs::symlink_status(path, problem));
+  });
+}
+
+}  // namespace
+
+const archive::Member* Entry::find(std::string_view path) const {
+  const auto found = std::lower_bound(
+      members.begin(), members.end(), path,
+      [](const archive::Member& member, std::string_view wanted) { return member.path < wanted; });
+  return found != members.end() && found->path == path ? &*found : nullptr;
+}
+
+Strings Entry::paths() const {
+  Strings paths;
+  for (const archive::Member& member : members) paths.push_back(member.path);
+  return paths;
+}
+
+bool Store::contains(const Sha256& sha256) const {
+  return fs::exists(entry_folder(home_, sha256));
+}
+
+Entry Store::open(const Sha256& sha256) const {
+  return read_entry(entry_folder(home_, sha256), sha256);
+}
+
+Sha256 Store::add_file(const fs::path& file) const {
+  const os::File input = os::File::open(file);
+  Hasher hasher;
+  constexpr std::size_t chunk = 1U << 20U;
+  for (std::uint64_t offset = 0; offset < input.size(); offset += chunk)
+    hasher.update(input.read_at(offset, chunk));
+  const os::ScopedFolder folder = scratch();
+  const Staged staged{folder.path() / "entry", hasher.finish()};
+  stage(archive::Source::of(input), file.filename().string(), staged.folder);
+  publish(home_, {staged});
+  return staged.sha256;
+}
+
+void Store::drop_if_damaged(const Sha256& sha256) const {
+  bool damaged = contains(sha256);
+  try {
+    damaged = damaged && !is_intact(open(sha256));
+  } catch (const Error&) {
+    damaged = true;  // its index does not read
+  }
+  if (damaged) fs::rename(entry_folder(home_, sha256), scratch().path() / "damaged");
+}
+
+std::optional<Sha256> Store::find_built(const Sha256& key) const {
+  auto wheel = Sha256::parse(trim(os::try_read_file(home_ / "built" / key.hex()).value_or("")));
+  return wheel && contains(*wheel) ? wheel : std::nullopt;
+}
+
+void Store::note_built(const Sha256& key, const Sha256& wheel) const {
+  os::replace_file(home_ / "built" / key.hex(), wheel.hex() + "\n", os::Durability::cache);
+}
+
+os::ScopedFolder Store::scratch() const {
+  return os::ScopedFolder::temporary(home_ / "tmp");
+}
+
+void Store::sweep() const {
+  os::ScopedFolder::sweep(home_ / "tmp");
+}
+
+}  // namespace gpuenv::store

@@ -1,0 +1,216 @@
+#include "gpuenv/workflow/create.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpuenv/activate/activate.hpp"
+#include "gpuenv/prefix/install.hpp"
+#include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/workflow/lock.hpp"
+#include "gpuenv/workflow/targets.hpp"
+#include "workbench.hpp"
+
+namespace gpuenv::workflow {
+namespace {
+
+using Action = CreateResult::Action;
+
+gpu::DetectedHost detect_as_required(const VerifyOptions& options, const Settings& settings) {
+  gpu::DetectedHost host = detect_host(settings);
+  if (options.require_gpu && host.facts.gpus.empty()) {
+    throw Error(Failure::no_gpu,
+                "--require-gpu was given, and " +
+                    (host.problem.empty() ? "this host has no GPU"
+                                          : "this host's driver does not work: " + host.problem));
+  }
+  return host;
+}
+
+verify::Report run_checks(const prefix::Generation& generation, const lock::Target& target,
+                          const gpu::DetectedHost& host, const MachineFlags& machine,
+                          const Settings& settings, Reporter& reporter) {
+  gpu::HostFacts judged = host.facts.gpus.empty() ? target.host : host.facts;
+  if (machine.any()) judged = machine.applied_to(judged, recipe::Book::built_in());
+  return verify::verify({generation, target, activate::activated(generation, settings.environment, reporter),
+                         host, judged, settings.probe, settings.check_time_limit});
+}
+
+/// A manifest and its lock are one project.
+bool same_project(const fs::path& a, const fs::path& b) {
+  return lock::path_beside(a) == lock::path_beside(b);
+}
+
+/// One run of `create`, as its steps.
+class Creation {
+ public:
+  Creation(const CreateOptions& options, const Settings& settings, Reporter& reporter)
+      : options_(options), settings_(settings), reporter_(reporter), environments_(settings.home) {}
+
+  CreateResult run() {
+    read_project();
+    host_ = detect_as_required(options_.verify, settings_);
+    if (manifest_)
+      lock_ = lock_manifest(
+                  *manifest_,
+                  {.check = options_.locked, .dry_run = options_.dry_run, .machine = options_.verify.machine},
+                  settings_, reporter_)
+                  .lock;
+    choose_target();
+    if (auto existing = options_.rebuild ? std::nullopt : find_same_generation()) {
+      reuse(*existing);
+    } else {
+      make_generation();
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void read_project() {
+    const bool given_lock = options_.file.extension() == ".lock";
+    if (given_lock || options_.frozen) {
+      lock_ = lock::read_lock(lock::path_beside(options_.file));
+    } else {
+      manifest_ = manifest::read_manifest(options_.file);
+    }
+    result_.name = environment_name(!options_.name.empty() ? options_.name
+                                    : manifest_            ? manifest_->name
+                                                           : lock_.name,
+                                    options_.file);
+    owner_ = fs::weakly_canonical(fs::absolute(options_.file)).string();
+    current_ = environments_.find(result_.name);
+    if (!current_ || given_lock || !options_.name.empty() || same_project(current_->owner, owner_)) return;
+    throw Error(Failure::input,
+                fmt::format("the environment '{}' belongs to {}", result_.name, current_->owner))
+        .with_hint(fmt::format("give this project another 'name:', or take the name over with '-n {}'",
+                               result_.name));
+  }
+
+  void choose_target() {
+    const MachineFlags& machine = options_.verify.machine;
+    const gpu::HostFacts facts =
+        machine.any() ? machine.applied_to(host_.facts, recipe::Book::built_in()) : host_.facts;
+    result_.target = select_target(lock_, options_.target, facts);
+    if (lock_.targets.size() > 1 || result_.target.name != "default")
+      reporter_.note("Using target '" + result_.target.name + "'");
+    lock_.targets = {result_.target};
+  }
+
+  [[nodiscard]] std::optional<prefix::Generation> find_same_generation() const {
+    if (!current_) return std::nullopt;
+    if (current_->holds(result_.target)) return current_;
+    const std::vector<prefix::Generation> all = environments_.generations(result_.name);
+    const auto found = std::find_if(
+        all.rbegin(), all.rend(), [&](const prefix::Generation& each) { return each.holds(result_.target); });
+    return found != all.rend() ? std::optional(*found) : std::nullopt;
+  }
+
+  void reuse(prefix::Generation generation) {
+    result_.action = generation.prefix == current_.value().prefix ? Action::unchanged : Action::restored;
+    if (result_.action == Action::restored) name_what_is_dropped();
+    if (!options_.dry_run && !passes_verification(generation)) return;
+    if (!same_project(generation.owner, owner_)) generation.owner = owner_;
+    if (!options_.dry_run) prefix::make_current(generation);
+    result_.generation = std::move(generation);
+  }
+
+  void make_generation() {
+    const lock::Target& target = result_.target;
+    Workbench bench(settings_, manifest_ ? &*manifest_ : nullptr, reporter_);
+    if (options_.rebuild && !options_.dry_run) drop_damaged_entries(bench.store());
+    result_.downloads = bench.missing(target.packages);
+    name_what_is_dropped();
+    if (options_.dry_run) return;
+
+    bench.store().sweep();
+    environments_.sweep();
+    bench.fetch_missing(target.packages, target.host.platform);
+    const std::vector<lock::Package> python = prefix::python_closure(target.packages);
+    const auto entry_of = [&](const lock::Package& package) {
+      return bench.builder().installable(package, python);
+    };
+    for (const lock::Package& package : target.packages) {
+      if (package.kind == lock::Kind::sdist)
+        entry_of(package);  // a failed build should not wait for the installation
+    }
+
+    prefix::NewGeneration generation = environments_.begin(result_.name, owner_, lock_);
+    reporter_.note("Installing " + counted(target.packages.size(), "package"));
+    prefix::install(generation.get().prefix, target, entry_of, activate::deactivated(settings_.environment),
+                    reporter_);
+    if (!passes_verification(generation.get())) return;
+    generation.commit();
+    result_.generation = generation.get();
+  }
+
+  void drop_damaged_entries(const store::Store& store) const {
+    for (const lock::Package& package : result_.target.packages) {
+      const auto built = package.kind == lock::Kind::sdist
+                             ? store.find_built(build::build_key(package, result_.target.packages))
+                             : std::nullopt;
+      store.drop_if_damaged(built.value_or(package.sha256));
+    }
+  }
+
+  void name_what_is_dropped() const {
+    if (!current_) return;
+    Strings added;
+    try {
+      added = prefix::added_distributions(current_->prefix, current_->read_target(),
+                                          prefix::read_inventory(current_->prefix));
+    } catch (const Error&) {
+      return;  // a damaged generation must not stand in the way of its replacement
+    }
+    if (!added.empty())
+      reporter_.warn("installed by hand, and not carried over unless listed under 'pip:': " +
+                     join(added, ", "));
+  }
+
+  bool passes_verification(const prefix::Generation& generation) {
+    if (options_.no_verify) return true;
+    reporter_.note("Verifying");
+    result_.report =
+        run_checks(generation, result_.target, host_, options_.verify.machine, settings_, reporter_);
+    if (!result_.report->ok()) result_.action = Action::rejected;
+    return result_.action != Action::rejected;
+  }
+
+  const CreateOptions& options_;
+  const Settings& settings_;
+  Reporter& reporter_;
+  const prefix::Environments environments_;
+  std::optional<manifest::Manifest> manifest_;
+  lock::Lock lock_;
+  std::string owner_;
+  std::optional<prefix::Generation> current_;
+  gpu::DetectedHost host_;
+  CreateResult result_;
+};
+
+}  // namespace
+
+std::string environment_name(const std::string& given, const fs::path& file) {
+  if (manifest::is_valid_name(given)) return given;
+  if (!given.empty())
+    throw Error(Failure::input, "'" + given + "' is not a valid name").with_hint(manifest::name_rule);
+  std::string name = fs::weakly_canonical(fs::absolute(file)).parent_path().filename().string();
+  for (char& c : name) c = is_word({&c, 1}, "._") ? c : '-';
+  name.erase(0, name.find_first_not_of("._-"));
+  if (!manifest::is_valid_name(name))
+    throw Error(Failure::input, "the folder's name cannot name the environment")
+        .at({file.string()})
+        .with_hint("add a 'name:' line");
+  return name;
+}
+
+verify::Report verify_environment(const prefix::Generation& generation, const VerifyOptions& options,
+                                  const Settings& settings, Reporter& reporter) {
+  return run_checks(generation, generation.read_target(), detect_as_required(options, settings),
+                    options.machine, settings, reporter);
+}
+
+CreateResult create(const CreateOptions& options, const Settings& settings, Reporter& reporter) {
+  return Creation(options, settings, reporter).run();
+}
+
+}  // namespace gpuenv::workflow

@@ -1,0 +1,70 @@
+#include "gpuenv/workflow/lock.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/os/system.hpp"
+#include "workbench.hpp"
+
+namespace gpuenv::workflow {
+namespace {
+
+/// A manifest without targets is locked for the machine that the flags describe, or else for this one.
+manifest::Target default_target(const manifest::Manifest& manifest, const MachineFlags& machine,
+                                const Settings& settings, Reporter& reporter) {
+  const gpu::DetectedHost detected = detect_host(settings);
+  gpu::HostFacts host = machine.applied_to(detected.facts, *manifest.book);
+  if (!detected.problem.empty() && !machine.any())
+    reporter.warn("this host's NVIDIA driver does not work: " + detected.problem);
+  std::vector<gpu::Gpu> models;
+  std::copy_if(host.gpus.begin(), host.gpus.end(), std::back_inserter(models), [&](const gpu::Gpu& gpu) {
+    return std::find(models.begin(), models.end(), gpu) == models.end();
+  });
+  host.gpus = models;
+  return {"default", host, manifest.wishes};
+}
+
+std::optional<lock::Lock> read_previous(const fs::path& file) {
+  if (!fs::exists(file)) return std::nullopt;
+  try {
+    return lock::read_lock(file);
+  } catch (const Error& error) {
+    throw error.with_hint(error.hints().empty() ? "restore the lock, or delete it to lock afresh" : "");
+  }
+}
+
+}  // namespace
+
+LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& options,
+                         const Settings& settings, Reporter& reporter) {
+  const fs::path file = lock::path_beside(manifest.file);
+  const std::optional<lock::Lock> previous = read_previous(file);
+  const bool fresh = previous && previous->manifest == manifest.fingerprint;
+  if (fresh && (options.check || !options.refresh)) return {*previous, file, false};
+  if (options.check) {
+    throw Error(Failure::stale_lock,
+                file.string() +
+                    (previous ? " is stale: " + manifest.file.string() + " has changed" : " does not exist"))
+        .with_hint("run 'gpuenv lock -f " + shell_quote(manifest.file.string()) + "'");
+  }
+
+  for (const std::string& warning : manifest.warnings) reporter.warn(warning);
+  std::vector<manifest::Target> targets = manifest.targets;
+  if (targets.empty()) targets.push_back(default_target(manifest, options.machine, settings, reporter));
+  Workbench bench(settings, &manifest, reporter);
+  const resolve::Services services{bench.catalog(), bench, reporter, {os::platform(), os::glibc_version()}};
+  const lock::Lock lock = resolve::resolve(manifest, targets, previous ? &*previous : nullptr, services);
+
+  const lock::Target& first = lock.targets.front();
+  if (manifest.targets.empty() && first.host.gpus.empty() && !first.host.driver && !first.host.cpu_only &&
+      !first.stack.empty()) {
+    reporter.warn(
+        "this host has no GPU and the manifest has no 'targets', so the stack was not checked against any "
+        "driver or GPU");
+  }
+  const std::string text = lock::format_lock(lock);
+  const bool changed = !previous || lock::format_lock(*previous) != text;
+  if (changed && !options.dry_run) os::replace_file(file, text, os::Durability::durable);
+  return {lock, file, changed};
+}
+
+}  // namespace gpuenv::workflow

@@ -1,0 +1,32 @@
+#include "gpuenv/workflow/settings.hpp"
+
+#include "gpuenv/manifest/manifest.hpp"
+
+namespace gpuenv::workflow {
+
+gpu::DetectedHost detect_host(const Settings& settings) {
+  constexpr std::chrono::seconds patience{60};  // many GPUs without persistence mode start slowly
+  os::Command child{settings.probe, settings.environment, {}, std::min(patience, settings.check_time_limit)};
+  child.arguments.emplace_back("driver");
+  return gpu::detect_host(child);
+}
+
+gpu::HostFacts MachineFlags::applied_to(gpu::HostFacts host, const recipe::Book& book) const {
+  if (platform && *platform != host.platform)
+    host = {*platform, is_linux(*platform) ? std::optional(manifest::default_glibc()) : std::nullopt};
+  if (driver || !gpus.empty()) host = {host.platform, host.glibc, driver};
+  if (glibc) host.glibc = glibc;
+  for (const std::string& name : gpus) {
+    if (lower(name) == "none" && gpus.size() == 1) {
+      host.cpu_only = true;
+      continue;
+    }
+    host.gpus.push_back(book.identify_gpu(name));
+    if (!host.gpus.back().capability)
+      throw Error(Failure::input, "unknown GPU '" + name + "'")
+          .with_hint("give its compute capability, such as --gpu 8.6");
+  }
+  return host;
+}
+
+}  // namespace gpuenv::workflow

@@ -1,0 +1,103 @@
+#include "gpuenv/workflow/sources.hpp"
+
+#include <fmt/core.h>
+
+#include "client_settings.hpp"
+#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/os/files.hpp"
+
+namespace gpuenv::workflow {
+namespace {
+
+const TextMap& built_in_addresses() {
+  static const TextMap addresses{{"conda-forge", "https://prefix.dev/conda-forge"},
+                                 {"pytorch", "https://download.pytorch.org/whl"},
+                                 {"paddle", "https://www.paddlepaddle.org.cn"},
+                                 {"jax", "https://storage.googleapis.com/jax-releases"},
+                                 {"nvidia", "https://developer.download.nvidia.com/compute"}};
+  return addresses;
+}
+
+std::string variable_of(const std::string& source) {
+  return "GPUENV_SOURCE_" + upper(replace_all(replace_all(source, "-", "_"), ".", "_"));
+}
+
+}  // namespace
+
+UserConfig UserConfig::read(const fs::path& file) {
+  const Value document = parse_yaml(os::try_read_file(file).value_or(""), file.string());
+  document.allow_keys({"sources"});
+  return {document["sources"].text_map()};
+}
+
+void UserConfig::write(const fs::path& file) const {
+  os::replace_file(file, to_yaml(Value::map().set("sources", sources)), os::Durability::durable);
+  fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);  // addresses may hold credentials
+}
+
+TextMap mirror_preset(const std::string& name) {
+  const TextMap hosts{{"aliyun", "https://mirrors.aliyun.com"},
+                      {"tuna", "https://mirrors.tuna.tsinghua.edu.cn"},
+                      {"ustc", "https://mirrors.ustc.edu.cn"}};
+  if (!hosts.contains(name))
+    throw Error(Failure::input, "unknown mirror '" + name + "'")
+        .with_hint(nearest_or_all(name, {"aliyun", "tuna", "ustc", "none"}, "mirrors"));
+  return {{"pypi", hosts.at(name) + (name == "tuna" ? "/pypi/web/simple" : "/pypi/simple")},
+          {"conda-forge", hosts.at(name) + "/anaconda/cloud/conda-forge"}};
+}
+
+Address parse_address(const std::string& text, const std::string& origin, const fs::path& relative_to) {
+  const auto url = fetch::address_to_url(text, relative_to);
+  if (!url)
+    throw Error(Failure::input, fmt::format("'{}' (from {}) is not an http, https or file URL, nor a folder",
+                                            fetch::redacted(text), origin));
+  return {*url, origin};
+}
+
+Sources::Sources(const Settings& settings, const manifest::Manifest* manifest, const fetch::Cache& cache)
+    : settings_(settings),
+      manifest_(manifest),
+      cache_(cache),
+      config_(UserConfig::read(settings.config_file)) {}
+
+std::optional<Address> Sources::find(const std::string& source) const {
+  const os::Environment& environment = settings_.environment;
+  if (const std::string text = os::lookup(environment, variable_of(source)); !text.empty())
+    return parse_address(text, variable_of(source), {});
+  if (const std::string text = os::lookup(config_.sources, source); !text.empty()) {
+    return parse_address(text, settings_.config_file.string(), settings_.config_file.parent_path());
+  }
+  if (const std::string text = manifest_ != nullptr ? os::lookup(manifest_->sources, source) : "";
+      !text.empty()) {
+    return parse_address(text, manifest_->file.string(), manifest_->file.parent_path());
+  }
+  std::optional<Address> found;
+  if (source == "pypi") {
+    found = pip_setting(environment);
+    if (!found) found = pip_default(environment, cache_);
+  } else if (source == "conda-forge" || !built_in_addresses().contains(source)) {
+    found = conda_setting(environment, source);
+    if (!found && source == "conda-forge") found = conda_default(environment, cache_, source);
+  }
+  if (!found && built_in_addresses().contains(source)) found = {built_in_addresses().at(source), "built in"};
+  return found;
+}
+
+std::string Sources::url(const std::string& source) const {
+  if (auto found = find(source)) return std::move(found->url);
+  throw Error(Failure::input, fmt::format("no address is known for the source '{}'", source))
+      .with_hint(fmt::format("run 'gpuenv config set {} URL', or set {}{}", source, variable_of(source),
+                             source == "pypi" ? ", or install pip, whose default is then used" : ""));
+}
+
+Strings Sources::names() const {
+  Strings names = manifest::standard_sources();
+  for (const TextMap& declared : {config_.sources, manifest_ != nullptr ? manifest_->sources : TextMap()}) {
+    for (const auto& entry : declared) {
+      if (!contains(names, entry.first)) names.push_back(entry.first);
+    }
+  }
+  return names;
+}
+
+}  // namespace gpuenv::workflow

@@ -1,0 +1,75 @@
+#include "gpuenv/workflow/targets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace gpuenv::workflow {
+namespace {
+
+gpu::Fit fit_of(const lock::Target& target, const gpu::HostFacts& host) {
+  if (target.host.platform == host.platform) return gpu::fit(target.needs, host);
+  return {gpu::Verdict::refuse, "platform-unsupported", "", "is for " + to_string(target.host.platform)};
+}
+
+std::string lines_to_add(const gpu::HostFacts& host) {
+  Strings fields{"platform: " + to_string(host.platform)};
+  if (host.glibc) fields.push_back("glibc: " + host.glibc->str());
+  if (host.driver) fields.push_back("driver: " + host.driver->str());
+  Strings gpus;
+  for (const gpu::Gpu& gpu : host.gpus) {
+    const std::string quoted = '"' + (gpu.capability ? gpu.capability->str() : gpu.name) + '"';
+    if (!contains(gpus, quoted)) gpus.push_back(quoted);
+  }
+  if (!gpus.empty()) fields.push_back("gpus: [" + join(gpus, ", ") + "]");
+  return "add this host to the manifest, and lock again:\n  targets:\n    this-host: {" + join(fields, ", ") +
+         "}";
+}
+
+std::vector<const lock::Target*> candidates(const lock::Lock& lock, const std::string& wanted,
+                                            const gpu::HostFacts& host) {
+  Strings names;
+  std::vector<const lock::Target*> for_gpus;
+  std::vector<const lock::Target*> for_cpu;
+  for (const lock::Target& target : lock.targets) {
+    if (target.name == wanted) return {&target};
+    names.push_back(target.name);
+    (target.host.cpu_only ? for_cpu : for_gpus).push_back(&target);
+  }
+  if (!wanted.empty())
+    throw Error(Failure::input, "the lock has no target '" + wanted + "'")
+        .with_hint(nearest_or_all(wanted, names, "targets"));
+
+  const auto any_here = [&](const std::vector<const lock::Target*>& targets) {
+    return std::any_of(targets.begin(), targets.end(),
+                       [&](const lock::Target* target) { return target->host.platform == host.platform; });
+  };
+  if (!any_here(for_cpu)) return for_gpus.empty() ? for_cpu : for_gpus;
+  if (host.cpu_only || for_gpus.empty()) return for_cpu;
+  if (!host.gpus.empty()) return for_gpus;  // a GPU never falls back to a CPU build
+  if (!any_here(for_gpus)) return for_cpu;
+  throw Error(Failure::input, "this host has no GPU, and the lock has targets both with and without one")
+      .with_hint("choose with --target or GPUENV_TARGET: " + join(names, ", "));
+}
+
+}  // namespace
+
+const lock::Target& select_target(const lock::Lock& lock, const std::string& wanted, gpu::HostFacts host) {
+  if (host.gpus.empty()) host.driver.reset();  // a login node's driver says nothing of the compute nodes'
+  Strings reasons;
+  std::string cause;
+  for (const lock::Target* target : candidates(lock, wanted, host)) {
+    const gpu::Fit fit = fit_of(*target, host);
+    if (fit.verdict != gpu::Verdict::refuse) return *target;
+    reasons.push_back(fmt::format("target '{}'{} {}", target->name,
+                                  fit.library.empty() ? "" : ": " + fit.library, fit.problem));
+    if (cause.empty()) cause = fit.cause;
+  }
+  throw Error(Failure::no_solution,
+              wanted.empty() ? "no target of the lock fits this host" : "that target does not fit this host")
+      .with_details(reasons)
+      .with_cause(cause)
+      .with_hint(lines_to_add(host));
+}
+
+}  // namespace gpuenv::workflow

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "gpuenv/build/builder.hpp"
+#include "gpuenv/resolve/resolve.hpp"
+#include "gpuenv/workflow/sources.hpp"
+
+namespace gpuenv::workflow {
+
+/// The network, the store and the builder, wired together for one command.
+class Workbench final : public resolve::Workshop {
+ public:
+  /// `manifest` may be null.
+  Workbench(const Settings& settings, const manifest::Manifest* manifest, Reporter& reporter);
+
+  [[nodiscard]] resolve::Catalog& catalog() { return catalog_; }
+  [[nodiscard]] const store::Store& store() const { return store_; }
+  [[nodiscard]] const build::Builder& builder() const { return builder_; }
+
+  /// The files that installing `packages` takes and the store lacks, those of builds included.
+  [[nodiscard]] std::vector<lock::Package> missing(const std::vector<lock::Package>& packages) const;
+  /// Finds them at their sources and brings them into the store.
+  void fetch_missing(const std::vector<lock::Package>& packages, Platform platform);
+
+  Inspection inspect(const std::string& source, const std::string& url, const std::string& file,
+                     const std::optional<Sha256>& sha256) override;
+  Strings further_build_requirements(const lock::Package& sdist,
+                                     const std::vector<lock::Package>& python) override;
+  std::string build_metadata(const lock::Package& sdist, const std::vector<lock::Package>& python) override;
+
+ private:
+  void add_missing(const lock::Package& package, const std::vector<lock::Package>& python,
+                   std::vector<lock::Package>& missing) const;
+  std::string locate(const lock::Package& package, Platform platform);
+  std::vector<store::Artifact> locate_all(const std::vector<lock::Package>& packages, Platform platform);
+  /// A backend's answer, from the cache or else from `ask`.
+  std::string backend_answer(const std::string& question, const lock::Package& sdist,
+                             const std::vector<lock::Package>& python,
+                             const std::function<std::string()>& ask);
+
+  Reporter& reporter_;
+  fetch::Fetcher fetcher_;
+  fetch::Cache cache_;
+  Sources sources_;
+  resolve::Catalog catalog_;
+  store::Store store_;
+  build::Builder builder_;
+};
+
+}  // namespace gpuenv::workflow
