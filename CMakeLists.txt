@@ -78,3 +78,8 @@ target_link_libraries(gpuenv PRIVATE gpuenv_workflow gpuenv_warnings fmt::fmt CL
 
 set_source_files_properties(src/cli/main.cpp src/fetch/attempt.cpp
   PROPERTIES COMPILE_DEFINITIONS GPUENV_VERSION="${PROJECT_VERSION}")
+
+if(GPUENV_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -25,7 +25,7 @@ from server import MirrorServer
 
 def default_folder() -> Path:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return Path(os.environ.get("GPUENV_MIRROR") or cache / "gpuenv-dev" / "mirror")
+    return Path(os.environ.get("GPUENV_DEV_CACHE") or cache / "gpuenv-dev") / "mirror"
 
 
 def parse_arguments() -> argparse.Namespace:

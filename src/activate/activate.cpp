@@ -38,8 +38,7 @@ void apply_package_scripts(const fs::path& prefix, os::Environment& environment,
     _gpuenv_source() { . "$_gpuenv_script"; }
     for _gpuenv_script in "$@"; do _gpuenv_source >&2; set +eu; done
     /usr/bin/env -0)";
-  os::Command command{
-      {"bash", "--norc", "--noprofile", "-c", program, "bash"}, environment, {}, script_time_limit};
+  os::Command command{{"bash", "--norc", "--noprofile", "-c", program, "bash"}, environment, {}, script_time_limit};
   command.arguments.insert(command.arguments.end(), scripts.begin(), scripts.end());
   command.environment.erase("BASH_ENV");
   const os::Outcome outcome = os::run(command);
@@ -62,8 +61,7 @@ void apply_package_scripts(const fs::path& prefix, os::Environment& environment,
 
 }  // namespace
 
-os::Environment activated(const prefix::Generation& generation, const os::Environment& current,
-                          Reporter& reporter) {
+os::Environment activated(const prefix::Generation& generation, const os::Environment& current, Reporter& reporter) {
   const os::Environment before = deactivated(current);
   const fs::path& root = generation.prefix;
   os::Environment after = before;

@@ -16,12 +16,11 @@ std::string assignment(const std::string& name, std::string_view value) {
     return fmt::format("export {}={}", name, value);
   std::string escaped;
   for (const char c : value)
-    escaped += is_word({&c, 1}, plain_characters) ? std::string(1, c)
-                                                  : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    escaped +=
+        is_word({&c, 1}, plain_characters) ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
   if (escaped.starts_with('-')) escaped.replace(0, 1, "\\055");
   // Command substitution drops final newlines, unless something follows them.
-  if (value.ends_with('\n'))
-    return fmt::format("{0}=$(printf '{1}.'); {0}=${{{0}%.}}; export {0}", name, escaped);
+  if (value.ends_with('\n')) return fmt::format("{0}=$(printf '{1}.'); {0}=${{{0}%.}}; export {0}", name, escaped);
   return fmt::format("{0}=$(printf '{1}'); export {0}", name, escaped);
 }
 

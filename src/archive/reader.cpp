@@ -53,9 +53,7 @@ la_ssize_t Reader::on_read(::archive* /*handle*/, void* self, const void** bytes
 la_int64_t Reader::on_seek(::archive* /*handle*/, void* self, la_int64_t offset, int whence) {
   Reader& reader = *static_cast<Reader*>(self);
   try {
-    const std::uint64_t base = whence == SEEK_SET   ? 0
-                               : whence == SEEK_CUR ? reader.position_
-                                                    : reader.source_.size();
+    const std::uint64_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? reader.position_ : reader.source_.size();
     reader.position_ = base + static_cast<std::uint64_t>(offset);
     return static_cast<la_int64_t>(reader.position_);
   } catch (...) {

@@ -33,8 +33,7 @@ std::string TreeWriter::clean_name(std::string_view name) {
 
 void TreeWriter::make_folders(const std::string& path) {
   if (path.empty() || folders_.contains(path)) return;
-  if (const auto found = members_.find(path);
-      found != members_.end() && found->second.type != Member::Type::folder) {
+  if (const auto found = members_.find(path); found != members_.end() && found->second.type != Member::Type::folder) {
     throw damaged("'" + path + "' is a file or link, and also a folder");
   }
   make_folders(parent_of(path));
@@ -62,8 +61,7 @@ void TreeWriter::add_folder(const std::string& path) {
 void TreeWriter::add_file(const std::string& path, bool program, std::int64_t modified,
                           const std::function<std::string_view()>& next_chunk) {
   Member& member = claim(path, program ? Member::Type::program : Member::Type::file);
-  os::File file =
-      os::File::create(root_ / path, program ? os::Access::read_only_program : os::Access::read_only);
+  os::File file = os::File::create(root_ / path, program ? os::Access::read_only_program : os::Access::read_only);
   for (std::string_view chunk = next_chunk(); !chunk.empty(); chunk = next_chunk()) {
     member.size += chunk.size();
     total_size_ += chunk.size();

@@ -76,12 +76,10 @@ void apply_zip_directory(const Source& source, TreeWriter& tree) {
       throw damaged("its directory disagrees about '" + path + "'");
     if ((entry.mapped().mode & any_execute_bit) != 0) tree.make_program(path);
   }
-  if (!listed.empty())
-    throw damaged("its directory lists '" + listed.begin()->first + "', which it does not hold");
+  if (!listed.empty()) throw damaged("its directory lists '" + listed.begin()->first + "', which it does not hold");
 }
 
-std::vector<Member> unpack_with(const Source& source, Format format, Reader::Mode mode,
-                                const fs::path& destination) {
+std::vector<Member> unpack_with(const Source& source, Format format, Reader::Mode mode, const fs::path& destination) {
   TreeWriter tree(destination);
   Reader reader(source, mode);
   if (format == Format::zip_of_tars) {

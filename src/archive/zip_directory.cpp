@@ -52,8 +52,7 @@ std::string directory_bytes(const Source& source) {
     length = number(record, 40, 8);
     offset = number(record, 48, 8);
   }
-  if (length > max_in_memory || offset > size || length > size - offset)
-    throw damaged("its directory lies outside it");
+  if (length > max_in_memory || offset > size || length > size - offset) throw damaged("its directory lies outside it");
   return source.read_exactly(offset, length);
 }
 
@@ -93,11 +92,10 @@ std::vector<ZipEntry> read_zip_directory(const Source& source) {
 }
 
 std::string read_zip_member(const Source& source, const ZipEntry& entry) {
-  if (std::max(entry.size, entry.compressed_size) > max_in_memory)
-    throw damaged(entry.name + " is too large");
+  if (std::max(entry.size, entry.compressed_size) > max_in_memory) throw damaged(entry.name + " is too large");
   const std::string header = source.read_exactly(entry.offset, 30);
-  std::string bytes = source.read_exactly(entry.offset + 30 + number(header, 26, 2) + number(header, 28, 2),
-                                          entry.compressed_size);
+  std::string bytes =
+      source.read_exactly(entry.offset + 30 + number(header, 26, 2) + number(header, 28, 2), entry.compressed_size);
   if (entry.method == Z_DEFLATED) bytes = inflate_raw(std::move(bytes), entry.size);
   if (crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) != entry.crc)
     throw damaged(entry.name + " fails its checksum");

@@ -11,8 +11,7 @@ Value convert(simdjson::dom::element element, const std::shared_ptr<const Origin
   switch (element.type()) {
     case Type::ARRAY:
       value = Value::list();
-      for (const simdjson::dom::element item : simdjson::dom::array(element))
-        value.push(convert(item, origin));
+      for (const simdjson::dom::element item : simdjson::dom::array(element)) value.push(convert(item, origin));
       break;
     case Type::OBJECT:
       value = Value::map();
@@ -40,8 +39,7 @@ Value parse_json(std::string_view text, const std::string& file) {
   thread_local simdjson::dom::parser parser;
   simdjson::dom::element root;
   if (const auto problem = parser.parse(text.data(), text.size()).get(root); problem != simdjson::SUCCESS) {
-    throw Error(Failure::input, std::string("not valid JSON: ") + simdjson::error_message(problem))
-        .at({file});
+    throw Error(Failure::input, std::string("not valid JSON: ") + simdjson::error_message(problem)).at({file});
   }
   return convert(root, std::make_shared<Origin>(Origin{file, ""}));
 }

@@ -35,8 +35,7 @@ Sha256 Sha256::of(std::string_view bytes) {
 std::string Sha256::base64() const {
   Digest bytes{};
   for (std::size_t i = 0; i < bytes.size(); ++i) {
-    bytes.at(i) =
-        static_cast<unsigned char>(hex_digits.find(hex_[2 * i]) * 16 + hex_digits.find(hex_[2 * i + 1]));
+    bytes.at(i) = static_cast<unsigned char>(hex_digits.find(hex_[2 * i]) * 16 + hex_digits.find(hex_[2 * i + 1]));
   }
   std::array<unsigned char, 45> encoded{};
   EVP_EncodeBlock(encoded.data(), bytes.data(), static_cast<int>(bytes.size()));

@@ -9,6 +9,14 @@
 namespace gpuenv {
 namespace {
 
+constexpr std::array<std::string_view, 19> wide_spaces{
+    "\u0085", "\u00A0", "\u1680", "\u2000", "\u2001", "\u2002", "\u2003", "\u2004", "\u2005", "\u2006",
+    "\u2007", "\u2008", "\u2009", "\u200A", "\u2028", "\u2029", "\u202F", "\u205F", "\u3000"};
+
+bool is_ascii(char c) {
+  return static_cast<unsigned char>(c) < 0x80;
+}
+
 /// Edits needed to turn one text into the other; swapping two neighbours is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
@@ -18,8 +26,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
         cost[i][j] = i + j;
         continue;
       }
-      cost[i][j] = std::min(
-          {cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      cost[i][j] =
+          std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
         cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
       }
@@ -60,14 +68,21 @@ bool contains(const Strings& list, std::string_view item) {
 }
 
 bool is_word(std::string_view text, std::string_view extra) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), [&](char c) {
-    return is_alnum(c) || extra.find(c) != std::string_view::npos;
-  });
+  return !text.empty() && std::all_of(text.begin(), text.end(),
+                                      [&](char c) { return is_alnum(c) || extra.find(c) != std::string_view::npos; });
 }
 
 std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+    if (text.empty() || (is_ascii(text.front()) && is_ascii(text.back()))) break;
+    for (const std::string_view space : wide_spaces) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
   return text;
 }
 
@@ -94,8 +109,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 Strings split(std::string_view text, char separator) {
   Strings parts;
-  for (std::size_t at = 0; (at = text.find(separator)) != std::string_view::npos;
-       text.remove_prefix(at + 1)) {
+  for (std::size_t at = 0; (at = text.find(separator)) != std::string_view::npos; text.remove_prefix(at + 1)) {
     parts.emplace_back(text.substr(0, at));
   }
   parts.emplace_back(text);
@@ -105,8 +119,7 @@ Strings split(std::string_view text, char separator) {
 Strings words(std::string_view text) {
   Strings parts;
   while (!(text = trim(text)).empty()) {
-    const auto length =
-        static_cast<std::size_t>(std::find_if(text.begin(), text.end(), is_space) - text.begin());
+    const auto length = static_cast<std::size_t>(std::find_if(text.begin(), text.end(), is_space) - text.begin());
     parts.emplace_back(text.substr(0, length));
     text.remove_prefix(length);
   }
@@ -157,8 +170,7 @@ std::string did_you_mean(std::string_view typed, const Strings& candidates) {
   const std::string* best = nullptr;
   std::size_t best_distance = std::clamp<std::size_t>(wanted.size() / 3, 1, 3) + 1;
   for (const std::string& candidate : candidates) {
-    if (std::max(wanted.size(), candidate.size()) - std::min(wanted.size(), candidate.size()) >=
-        best_distance)
+    if (std::max(wanted.size(), candidate.size()) - std::min(wanted.size(), candidate.size()) >= best_distance)
       continue;
     const std::size_t distance = edit_distance(wanted, lower(candidate));
     if (distance < best_distance) {
@@ -171,9 +183,8 @@ std::string did_you_mean(std::string_view typed, const Strings& candidates) {
 
 std::string nearest_or_all(std::string_view typed, const Strings& candidates, std::string_view plural) {
   const std::string nearest = did_you_mean(typed, candidates);
-  return !nearest.empty() || candidates.empty()
-             ? nearest
-             : fmt::format("the {} are: {}", plural, join(candidates, ", "));
+  return !nearest.empty() || candidates.empty() ? nearest
+                                                : fmt::format("the {} are: {}", plural, join(candidates, ", "));
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

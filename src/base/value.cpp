@@ -108,8 +108,7 @@ void Value::require_format(std::uint64_t newest) const {
   const Value& format = required("format");
   if (format.number() > newest) {
     throw format
-        .error(
-            fmt::format("format {} is from a newer gpuenv; this one reads up to {}", format.number(), newest))
+        .error(fmt::format("format {} is from a newer gpuenv; this one reads up to {}", format.number(), newest))
         .with_hint("upgrade gpuenv");
   }
 }
@@ -131,8 +130,7 @@ Error Value::wrong_shape(std::string_view expected) const {
                             : is_map()  ? "'key: value' pairs"
                             : present() ? "'" + text_ + "'"
                                         : "nothing";
-  return error(
-      fmt::format("expected {}{}, found {}", expected, key_.empty() ? "" : " for '" + key_ + "'", found));
+  return error(fmt::format("expected {}{}, found {}", expected, key_.empty() ? "" : " for '" + key_ + "'", found));
 }
 
 }  // namespace gpuenv

@@ -53,8 +53,8 @@ WorkerPool::~WorkerPool() {
 
 bool WorkerPool::wait_for(std::chrono::milliseconds patience) {
   std::unique_lock lock(state_->mutex);
-  const bool done = state_->changed.wait_for(
-      lock, patience, [&] { return state_->finished == state_->count || state_->failure; });
+  const bool done =
+      state_->changed.wait_for(lock, patience, [&] { return state_->finished == state_->count || state_->failure; });
   if (state_->failure) std::rethrow_exception(state_->failure);
   return done;
 }

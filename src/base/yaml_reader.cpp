@@ -29,6 +29,20 @@ std::string typing_slip(std::string_view line) {
   return "";
 }
 
+/// The line of a '[' or '{' that nothing closes, or 0. Parsers notice that only much later.
+std::pair<int, char> unclosed_bracket(std::string_view text) {
+  std::vector<std::pair<int, char>> open;
+  int number = 0;
+  for (const std::string& line : split(text, '\n')) {
+    ++number;
+    for (const char c : cut(line, "#").first) {
+      if (c == '[' || c == '{') open.emplace_back(number, c);
+      if ((c == ']' || c == '}') && !open.empty()) open.pop_back();
+    }
+  }
+  return open.empty() ? std::pair(0, ' ') : open.front();
+}
+
 class Converter {
  public:
   explicit Converter(std::shared_ptr<const Origin> origin) : origin_(std::move(origin)) {}
@@ -56,6 +70,9 @@ class Converter {
       if (const std::string slip = typing_slip(origin_->locate(suspect).excerpt); !slip.empty())
         return problem(suspect, "not valid YAML: " + slip);
     }
+    if (const auto [opened, bracket] = unclosed_bracket(origin_->text); opened > 0 && opened <= line) {
+      return problem(opened, fmt::format("not valid YAML: the '{}' on this line is never closed", bracket));
+    }
     return problem(line, "not valid YAML: " + message);
   }
 
@@ -67,6 +84,10 @@ class Converter {
       const int line = member.first.Mark().line + 1;
       if (!member.first.IsScalar()) throw syntax_problem(line, "a key must be a single word");
       const std::string& key = member.first.Scalar();
+      // The parser takes a last line without a proper colon for a key without a value.
+      if (member.second.IsNull() && trim(origin_->locate(line).excerpt).starts_with(key) && !is_word(key, "-_./")) {
+        throw syntax_problem(line, "expected 'key: value'");
+      }
       if (const auto [first, added] = seen.emplace(key, line); !added) {
         throw problem(line, fmt::format("'{}' is given twice; the first is on line {}", key, first->second));
       }
@@ -87,8 +108,7 @@ class Converter {
 
 Value parse_yaml(std::string_view bytes, const std::string& file) {
   const auto origin = std::make_shared<Origin>(Origin{file, decode_text(bytes)});
-  if (origin->text.find('\0') != std::string::npos)
-    throw Error(Failure::input, "this is not a text file").at({file});
+  if (origin->text.find('\0') != std::string::npos) throw Error(Failure::input, "this is not a text file").at({file});
   Converter converter(origin);
   try {
     std::vector<YAML::Node> documents = YAML::LoadAll(origin->text);
@@ -96,8 +116,7 @@ Value parse_yaml(std::string_view bytes, const std::string& file) {
     if (documents.empty()) return converter.convert(YAML::Node(), 0, 0);
     const int line = documents.back().Mark().line + 1;
     if (documents.size() > 1)
-      throw converter.syntax_problem(line,
-                                     "a second document starts here; check the indentation and any '---'");
+      throw converter.syntax_problem(line, "a second document starts here; check the indentation and any '---'");
     if (documents.front().IsScalar()) throw converter.syntax_problem(line, "expected 'key: value' lines");
     return converter.convert(documents.front(), line, 0);
   } catch (const YAML::Exception& problem) {

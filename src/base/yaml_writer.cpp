@@ -35,8 +35,7 @@ void emit(YAML::Emitter& out, const Value& value) {
     out << YAML::EndMap;
   } else if (value.is_list()) {
     const auto items = value.items();
-    if (std::none_of(items.begin(), items.end(), [](const Value& item) { return item.is_map(); }))
-      out << YAML::Flow;
+    if (std::none_of(items.begin(), items.end(), [](const Value& item) { return item.is_map(); })) out << YAML::Flow;
     out << YAML::BeginSeq;
     for (const Value& item : items) emit(out, item);
     out << YAML::EndSeq;

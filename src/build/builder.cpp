@@ -38,8 +38,7 @@ void copy_source(const fs::path& from, const fs::path& to) {
 
 std::string describe_build(const lock::Package& package) {
   std::string text = package.sha256.hex() + " (";
-  for (const auto& [name, value] : package.build_env)
-    text += fmt::format("{}={}:{} ", name, value.size(), value);
+  for (const auto& [name, value] : package.build_env) text += fmt::format("{}={}:{} ", name, value.size(), value);
   for (const lock::Package& tool : package.build_with) text += describe_build(tool);
   return text + ") ";
 }
@@ -66,23 +65,21 @@ fs::path Builder::ask(const std::string& question, const lock::Package& sdist, c
 
   fs::create_directory(place.prefix);
   prefix::install(
-      place.prefix, tools, [&](const lock::Package& package) { return installable(package, python); },
-      environment, reporter_);
+      place.prefix, tools, [&](const lock::Package& package) { return installable(package, python); }, environment,
+      reporter_);
   copy_source(source.root, folder / "source");
   fs::create_directory(folder / "out");
   os::write_file(folder / "call_backend.py", embedded_files().front().text);
 
   os::Command command{
       .arguments = {(place.prefix / prefix::PythonLayout::of(python).value().program).string(),
-                    (folder / "call_backend.py").string(), question, (folder / "out").string(),
-                    source.backend},
+                    (folder / "call_backend.py").string(), question, (folder / "out").string(), source.backend},
       .environment = activate::activated(place, environment, reporter_),
       .folder = folder / "source",
       .merge_streams = true};
   command.arguments.insert(command.arguments.end(), source.backend_path.begin(), source.backend_path.end());
   const os::Outcome outcome = os::run(command);
-  if (const auto answer = os::try_read_file(folder / "out" / "answer"); outcome.ok() && answer)
-    return *answer;
+  if (const auto answer = os::try_read_file(folder / "out" / "answer"); outcome.ok() && answer) return *answer;
 
   const fs::path log = logs_ / (sdist.file + ".log");
   os::replace_file(log, outcome.output, os::Durability::cache);
@@ -112,8 +109,7 @@ store::Entry Builder::installable(const lock::Package& package, const Python& py
   auto name = python::FileName::parse_wheel(wheel.filename().string());
   const auto locked = python::Version::parse(package.version);
   // A build may add a local label, such as the CUDA that it found.
-  if (!name || name->project != package.name || !locked ||
-      std::is_neq(name->version.compare_public(*locked))) {
+  if (!name || name->project != package.name || !locked || std::is_neq(name->version.compare_public(*locked))) {
     throw Error(Failure::other, fmt::format("building {} gave {}, which is not {} {}", package.file,
                                             wheel.filename().string(), package.name, package.version));
   }

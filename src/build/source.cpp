@@ -37,8 +37,7 @@ Source read_source(const store::Entry& entry) {
     source.backend = system["build-backend"].value_or(source.backend);
     source.backend_path = texts_of(system["backend-path"].as_array());
   } catch (const toml::parse_error& problem) {
-    throw Error(Failure::other,
-                "its pyproject.toml is not valid TOML: " + std::string(problem.description()));
+    throw Error(Failure::other, "its pyproject.toml is not valid TOML: " + std::string(problem.description()));
   }
   return source;
 }

@@ -20,22 +20,18 @@ void print_change(const Invocation& invocation, const os::Environment& after, co
   }
   const os::Environment& before = invocation.settings.environment;
   if (os::terminal_width(os::Stream::output)) {
-    invocation.console.note("A program cannot change the shell that started it. Run: eval $(gpuenv " +
-                            command + ")");
+    invocation.console.note("A program cannot change the shell that started it. Run: eval $(gpuenv " + command + ")");
   } else {
     const os::ProcessId holder = os::ProcessId::calling_shell();
-    if (before.contains(activate::prefix_variable))
-      prefix::drop_lease(before.at(activate::prefix_variable), holder);
-    if (after.contains(activate::prefix_variable))
-      prefix::take_lease(after.at(activate::prefix_variable), holder);
+    if (before.contains(activate::prefix_variable)) prefix::drop_lease(before.at(activate::prefix_variable), holder);
+    if (after.contains(activate::prefix_variable)) prefix::take_lease(after.at(activate::prefix_variable), holder);
   }
   print(activate::shell_code(before, after) + "\n");
 }
 
 int run_activate(const Invocation& invocation) {
   const prefix::Generation generation = named_environment(invocation, invocation.arguments.value("NAME"));
-  print_change(invocation,
-               activate::activated(generation, invocation.settings.environment, invocation.console),
+  print_change(invocation, activate::activated(generation, invocation.settings.environment, invocation.console),
                "activate " + generation.name);
   return 0;
 }

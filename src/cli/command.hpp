@@ -24,12 +24,8 @@ struct Arguments {
   Strings trailing;  // the program that `run` is to start
 
   [[nodiscard]] bool has(const std::string& name) const { return given.contains(name); }
-  [[nodiscard]] std::string value(const std::string& name) const {
-    return has(name) ? given.at(name).back() : "";
-  }
-  [[nodiscard]] Strings values(const std::string& name) const {
-    return has(name) ? given.at(name) : Strings();
-  }
+  [[nodiscard]] std::string value(const std::string& name) const { return has(name) ? given.at(name).back() : ""; }
+  [[nodiscard]] Strings values(const std::string& name) const { return has(name) ? given.at(name) : Strings(); }
 };
 
 struct Invocation {

@@ -20,8 +20,7 @@ void change(const Arguments& arguments, const fs::path& file) {
   if (action == "set") {
     config.sources[name] = workflow::parse_address(arguments.value("ADDRESS"), "the command line", {}).url;
   } else if (action == "unset") {
-    if (config.sources.erase(name) == 0)
-      throw Error(Failure::input, "'" + name + "' is not set in " + file.string());
+    if (config.sources.erase(name) == 0) throw Error(Failure::input, "'" + name + "' is not set in " + file.string());
   } else if (name == "none") {
     config.sources.erase("pypi");
     config.sources.erase("conda-forge");
@@ -37,8 +36,7 @@ int run_config(const Invocation& invocation) {
   if (arguments.has("ACTION")) change(arguments, settings.config_file);
 
   std::optional<manifest::Manifest> manifest;
-  if (arguments.has("--file") || local_manifest())
-    manifest = manifest::read_manifest(manifest_file(arguments));
+  if (arguments.has("--file") || local_manifest()) manifest = manifest::read_manifest(manifest_file(arguments));
   fetch::Fetcher unused({.offline = true});
   const fetch::Cache cache(unused, settings.home / "cache");
   const workflow::Sources sources(settings, manifest ? &*manifest : nullptr, cache);

@@ -27,8 +27,7 @@ std::string printable(std::string_view text) {
 }
 
 void write(std::FILE* stream, std::string_view text) {
-  const bool written =
-      std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+  const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
   if (!written && stream == stdout) throw Error(Failure::other, "cannot write to standard output");
 }
 
@@ -80,16 +79,14 @@ void Console::note(const std::string& message) {
 }
 
 void Console::warn(const std::string& message) {
-  if (warned_.insert(message).second)
-    write(stderr, label("warning", yellow) + printable(trim(message)) + "\n");
+  if (warned_.insert(message).second) write(stderr, label("warning", yellow) + printable(trim(message)) + "\n");
 }
 
 void Console::error(const Error& error) {
   const Location& where = error.location();
   // A chain of reasons names its own lines.
   const bool placed = !where.file.empty() && error.details().empty();
-  std::string text =
-      label("error", red) + printable((placed ? where.str() + ": " : "") + error.what()) + "\n";
+  std::string text = label("error", red) + printable((placed ? where.str() + ": " : "") + error.what()) + "\n";
   if (placed && !trim(where.excerpt).empty())
     text += printable(fmt::format("{:>4} | {}", where.line, where.excerpt.substr(0, longest_excerpt))) + "\n";
   for (const std::string& detail : error.details()) text += "  " + printable(detail) + "\n";

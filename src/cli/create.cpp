@@ -31,9 +31,8 @@ Value result_json(const workflow::CreateResult& result, bool dry_run) {
 
 void print_plan(const workflow::CreateResult& result) {
   if (result.generation) {
-    print(fmt::format("Would {} generation {} of {}\n",
-                      result.action == Action::unchanged ? "keep" : "switch to", result.generation->number,
-                      result.name));
+    print(fmt::format("Would {} generation {} of {}\n", result.action == Action::unchanged ? "keep" : "switch to",
+                      result.generation->number, result.name));
     return;
   }
   std::uint64_t bytes = 0;
@@ -42,9 +41,8 @@ void print_plan(const workflow::CreateResult& result) {
     bytes += package.size;
     rows.push_back({package.source, format_bytes(package.size), package.file});
   }
-  print(fmt::format("Would install {} into {}, and fetch {} ({})\n",
-                    counted(result.target.packages.size(), "package"), result.name,
-                    counted(rows.size(), "file"), format_bytes(bytes)));
+  print(fmt::format("Would install {} into {}, and fetch {} ({})\n", counted(result.target.packages.size(), "package"),
+                    result.name, counted(rows.size(), "file"), format_bytes(bytes)));
   print_table(rows, "  ");
 }
 
@@ -61,17 +59,17 @@ void print_outcome(const workflow::CreateResult& result) {
 int run_create(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   const bool lock_alone = !arguments.has("--file") && !local_manifest() && fs::exists("gpuenv.lock");
-  const workflow::CreateOptions options{
-      .file = lock_alone ? "gpuenv.lock" : manifest_file(arguments),
-      .name = arguments.value("--name"),
-      .target = arguments.has("--target") ? arguments.value("--target")
-                                          : os::lookup(invocation.settings.environment, "GPUENV_TARGET"),
-      .locked = arguments.has("--locked"),
-      .frozen = arguments.has("--frozen"),
-      .dry_run = arguments.has("--dry-run"),
-      .no_verify = arguments.has("--no-verify"),
-      .rebuild = arguments.has("--rebuild"),
-      .verify = {arguments.has("--require-gpu"), machine_flags(arguments)}};
+  const workflow::CreateOptions options{.file = lock_alone ? "gpuenv.lock" : manifest_file(arguments),
+                                        .name = arguments.value("--name"),
+                                        .target = arguments.has("--target")
+                                                      ? arguments.value("--target")
+                                                      : os::lookup(invocation.settings.environment, "GPUENV_TARGET"),
+                                        .locked = arguments.has("--locked"),
+                                        .frozen = arguments.has("--frozen"),
+                                        .dry_run = arguments.has("--dry-run"),
+                                        .no_verify = arguments.has("--no-verify"),
+                                        .rebuild = arguments.has("--rebuild"),
+                                        .verify = {arguments.has("--require-gpu"), machine_flags(arguments)}};
   if (options.locked && options.frozen)
     throw Error(Failure::input, "--locked compares the lock with the manifest, which --frozen does not read");
   os::catch_interrupts();
@@ -79,8 +77,7 @@ int run_create(const Invocation& invocation) {
 
   if (result.report && !invocation.json()) print_report(*result.report);
   if (result.action == Action::rejected)
-    return fail_verification(invocation, result_json(result, false),
-                             "verification failed, so nothing was changed");
+    return fail_verification(invocation, result_json(result, false), "verification failed, so nothing was changed");
   if (invocation.json()) {
     print_json(result_json(result, options.dry_run));
   } else if (options.dry_run) {

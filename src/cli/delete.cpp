@@ -5,15 +5,13 @@ namespace {
 
 int run_delete(const Invocation& invocation) {
   const std::string name = invocation.arguments.value("NAME");
-  if (name.empty())
-    throw Error(Failure::input, "name the environment to delete").with_hint("'gpuenv envs' lists them");
+  if (name.empty()) throw Error(Failure::input, "name the environment to delete").with_hint("'gpuenv envs' lists them");
   const prefix::Environments environments(invocation.settings.home);
   const bool dry_run = invocation.arguments.has("--dry-run");
   if (dry_run) static_cast<void>(environments.current(name));
   const Strings spared = dry_run ? Strings() : environments.remove(name);
   for (const std::string& prefix : spared)
-    invocation.console.warn(prefix +
-                            " is in use and stays for now; delete again once its shells and jobs have ended");
+    invocation.console.warn(prefix + " is in use and stays for now; delete again once its shells and jobs have ended");
   if (invocation.json()) {
     print_json(Value::map().set("name", name).set("spared", spared).set("dry_run", dry_run));
   } else {

@@ -14,8 +14,7 @@ int run_envs(const Invocation& invocation) {
     const prefix::Generation current = environments.current(name);
     const bool active = os::lookup(invocation.settings.environment, activate::name_variable) == name;
     Value numbers = Value::list();
-    for (const prefix::Generation& generation : environments.generations(name))
-      numbers.push(generation.number);
+    for (const prefix::Generation& generation : environments.generations(name)) numbers.push(generation.number);
     rows.push_back({name + (active ? " *" : ""),
                     fmt::format("{} (has {})", current.number, join(numbers.texts(), ", ")), current.target,
                     current.owner});

@@ -30,8 +30,7 @@ int run_host(const Invocation& invocation) {
                             {"glibc", version_or_null(facts.glibc).text_or("unknown")},
                             {"driver", version_or_null(facts.driver).text_or("none found") +
                                            (host.cuda ? " (CUDA up to " + host.cuda->str() + ")" : "")}};
-  for (std::size_t i = 0; i < facts.gpus.size(); ++i)
-    rows.push_back({"GPU " + std::to_string(i), facts.gpus[i].str()});
+  for (std::size_t i = 0; i < facts.gpus.size(); ++i) rows.push_back({"GPU " + std::to_string(i), facts.gpus[i].str()});
   if (facts.gpus.empty()) rows.push_back({"GPUs", "none found"});
   if (!host.problem.empty()) rows.push_back({"problem", host.problem});
   print_table(rows);

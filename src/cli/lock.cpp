@@ -28,17 +28,15 @@ int run_lock(const Invocation& invocation) {
 
   if (invocation.json()) {
     Value packages = Value::list();
-    for (const lock::Target& target : result.lock.targets)
-      add_packages(packages, target.packages, target.name);
+    for (const lock::Target& target : result.lock.targets) add_packages(packages, target.packages, target.name);
     print_json(Value::map()
                    .set("lock", result.file.string())
                    .set("changed", result.changed)
                    .set("packages", std::move(packages)));
     return 0;
   }
-  print(result.changed
-            ? fmt::format("{} {}\n", options.dry_run ? "Would write" : "Wrote", result.file.string())
-            : result.file.string() + " is up to date\n");
+  print(result.changed ? fmt::format("{} {}\n", options.dry_run ? "Would write" : "Wrote", result.file.string())
+                       : result.file.string() + " is up to date\n");
   std::vector<Strings> rows;
   for (const lock::Target& target : result.lock.targets)
     rows.push_back({target.name + ":", counted(target.packages.size(), "package"), describe_stack(target)});
@@ -49,21 +47,20 @@ int run_lock(const Invocation& invocation) {
 }  // namespace
 
 Command lock_command() {
-  return {
-      "lock",
-      "Choose versions that fit, and pin every file",
-      with_machine_options(
-          {{"-f,--file", "FILE", "The manifest (default: gpuenv.yaml)"},
-           {"--check", "", "Exit with 5 if the lock is missing or stale; write nothing"},
-           {"--locked", "", "The same as --check"},
-           {"--refresh", "", "Solve again although the manifest has not changed, keeping the pins that fit"},
-           {"--dry-run", "", "Solve, but write nothing"},
-           offline_option(),
-           json_option(),
-           {"--platform", "PLATFORM", "Lock for linux-64, linux-aarch64 or win-64"},
-           {"--glibc", "VERSION", "Lock for this glibc instead of this host's"}}),
-      {"gpuenv lock -f tf25.yaml", "gpuenv lock --gpu A100 --driver 470.57.02"},
-      run_lock};
+  return {"lock",
+          "Choose versions that fit, and pin every file",
+          with_machine_options(
+              {{"-f,--file", "FILE", "The manifest (default: gpuenv.yaml)"},
+               {"--check", "", "Exit with 5 if the lock is missing or stale; write nothing"},
+               {"--locked", "", "The same as --check"},
+               {"--refresh", "", "Solve again although the manifest has not changed, keeping the pins that fit"},
+               {"--dry-run", "", "Solve, but write nothing"},
+               offline_option(),
+               json_option(),
+               {"--platform", "PLATFORM", "Lock for linux-64, linux-aarch64 or win-64"},
+               {"--glibc", "VERSION", "Lock for this glibc instead of this host's"}}),
+          {"gpuenv lock -f tf25.yaml", "gpuenv lock --gpu A100 --driver 470.57.02"},
+          run_lock};
 }
 
 }  // namespace gpuenv::cli

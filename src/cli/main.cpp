@@ -28,8 +28,7 @@ Command find_command(const std::string& name) {
     if (command.name == name) return std::move(command);
     names.push_back(command.name);
   }
-  throw Error(Failure::input, "unknown command '" + name + "'")
-      .with_hint(nearest_or_all(name, names, "commands"));
+  throw Error(Failure::input, "unknown command '" + name + "'").with_hint(nearest_or_all(name, names, "commands"));
 }
 
 int dispatch(Strings words, const os::Environment& environment, Console& console) {
@@ -76,9 +75,8 @@ int run_gpuenv(const Strings& words) {
   } catch (const Error& error) {
     return report_failure(error, words, console);
   } catch (const fs::filesystem_error& problem) {
-    return report_failure(
-        {Failure::other, "cannot use " + problem.path1().string() + ": " + problem.code().message()}, words,
-        console);
+    return report_failure({Failure::other, "cannot use " + problem.path1().string() + ": " + problem.code().message()},
+                          words, console);
   } catch (const std::exception& problem) {
     return report_failure({Failure::other, problem.what()}, words, console);
   }

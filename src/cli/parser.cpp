@@ -9,10 +9,9 @@ namespace {
 Strings split_off_program(const Command& command, Strings& words) {
   auto word = words.begin();
   while (word != words.end() && word->starts_with('-') && *word != "--") {
-    const bool has_value =
-        std::any_of(command.options.begin(), command.options.end(), [&](const Option& option) {
-          return !option.value.empty() && contains(split(option.names, ','), *word);
-        });
+    const bool has_value = std::any_of(command.options.begin(), command.options.end(), [&](const Option& option) {
+      return !option.value.empty() && contains(split(option.names, ','), *word);
+    });
     word += has_value && word + 1 != words.end() ? 2 : 1;
   }
   Strings program(word != words.end() && *word == "--" ? word + 1 : word, words.end());
@@ -23,15 +22,13 @@ Strings split_off_program(const Command& command, Strings& words) {
 CLI::Option* declare(CLI::App& app, const Option& option) {
   if (option.names.starts_with('-') && option.value.empty())
     return app.add_flag(option.names)->description(option.help);
-  CLI::Option* declared =
-      app.add_option(option.names)->description(option.help)->type_name(option.value)->expected(1);
+  CLI::Option* declared = app.add_option(option.names)->description(option.help)->type_name(option.value)->expected(1);
   return declared->multi_option_policy(option.repeats ? CLI::MultiOptionPolicy::TakeAll
                                                       : CLI::MultiOptionPolicy::Throw);
 }
 
 Error usage_error(const Command& command, const std::string& problem, const std::string& hint) {
-  return Error(Failure::input, problem)
-      .with_hint(hint.empty() ? "see 'gpuenv " + command.name + " --help'" : hint);
+  return Error(Failure::input, problem).with_hint(hint.empty() ? "see 'gpuenv " + command.name + " --help'" : hint);
 }
 
 }  // namespace

@@ -64,14 +64,11 @@ std::string Progress::figures(std::optional<std::size_t> index) const {
                      (file.size > 0 ? "/" + format_bytes(file.size) : "");
   const double seconds = std::chrono::duration<double>(recent_.back().time - recent_.front().time).count();
   const double rate =
-      seconds > 0
-          ? static_cast<double>(done - amount(pick(recent_.front().files, index), file.stage)) / seconds
-          : 0;
+      seconds > 0 ? static_cast<double>(done - amount(pick(recent_.front().files, index), file.stage)) / seconds : 0;
   if (rate <= 0) return text;
   text += ", " + format_bytes(static_cast<std::uint64_t>(rate)) + "/s";
-  return file.size > done
-             ? text + ", " + format_duration(static_cast<double>(file.size - done) / rate) + " left"
-             : text;
+  return file.size > done ? text + ", " + format_duration(static_cast<double>(file.size - done) / rate) + " left"
+                          : text;
 }
 
 Strings Progress::bars(std::size_t width) const {
@@ -84,8 +81,8 @@ Strings Progress::bars(std::size_t width) const {
     const FileProgress file = pick(files, index);
     const std::size_t filled =
         file.size > 0 ? std::min(amount(file, file.stage), file.size) * bar_width / file.size : 0;
-    return fmt::format("{:<{}} [{:<{}}] {}", file.name.substr(0, name_width), name_width,
-                       std::string(filled, '='), bar_width, figures(index))
+    return fmt::format("{:<{}} [{:<{}}] {}", file.name.substr(0, name_width), name_width, std::string(filled, '='),
+                       bar_width, figures(index))
         .substr(0, width - 1);
   };
   Strings lines;
@@ -98,8 +95,7 @@ Strings Progress::bars(std::size_t width) const {
 
 std::string Progress::summary() const {
   const std::vector<FileProgress>& files = recent_.back().files;
-  if (!std::all_of(files.begin(), files.end(),
-                   [](const FileProgress& file) { return file.stage == Stage::done; }))
+  if (!std::all_of(files.begin(), files.end(), [](const FileProgress& file) { return file.stage == Stage::done; }))
     return "";
   const double seconds = std::chrono::duration<double>(recent_.back().time - started_).count();
   return fmt::format("Fetched {} ({}) in {:.1f} s",

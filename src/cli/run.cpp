@@ -8,8 +8,7 @@ namespace {
 /// lease.
 int run_program(const Invocation& invocation) {
   if (invocation.arguments.trailing.empty())
-    throw Error(Failure::input, "name a program to run")
-        .with_hint("gpuenv run -n NAME -- PROGRAM [ARGUMENT...]");
+    throw Error(Failure::input, "name a program to run").with_hint("gpuenv run -n NAME -- PROGRAM [ARGUMENT...]");
   const prefix::Generation generation = named_environment(invocation, invocation.arguments.value("--name"));
   prefix::take_lease(generation.prefix, os::ProcessId::self());
   os::execute(invocation.arguments.trailing,

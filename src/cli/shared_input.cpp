@@ -7,14 +7,12 @@ namespace gpuenv::cli {
 namespace {
 
 fs::path xdg_folder(const os::Environment& environment, const char* variable, const char* under_home) {
-  if (const fs::path folder = os::lookup(environment, variable); folder.is_absolute())
-    return folder / "gpuenv";
+  if (const fs::path folder = os::lookup(environment, variable); folder.is_absolute()) return folder / "gpuenv";
   const std::string home = os::lookup(environment, "HOME");
   return home.empty() ? fs::path() : fs::path(home) / under_home / "gpuenv";
 }
 
-std::optional<Dotted> version_flag(const Arguments& arguments, const std::string& flag,
-                                   const std::string& example) {
+std::optional<Dotted> version_flag(const Arguments& arguments, const std::string& flag, const std::string& example) {
   if (!arguments.has(flag)) return std::nullopt;
   auto version = Dotted::parse(arguments.value(flag));
   if (!version) throw Error(Failure::input, flag + " takes a version, such as " + example);
@@ -61,8 +59,7 @@ Option name_argument() {
 
 std::vector<Option> with_machine_options(std::vector<Option> options) {
   options.push_back({"--driver", "VERSION", "Judge by this NVIDIA driver instead of this host's"});
-  options.push_back(
-      {"--gpu", "GPU", "Judge by this GPU: a name, a compute capability, or none; may repeat", true});
+  options.push_back({"--gpu", "GPU", "Judge by this GPU: a name, a compute capability, or none; may repeat", true});
   return options;
 }
 
@@ -85,8 +82,7 @@ std::optional<fs::path> local_manifest() {
 fs::path manifest_file(const Arguments& arguments) {
   if (arguments.has("--file")) return arguments.value("--file");
   if (auto file = local_manifest()) return std::move(*file);
-  throw Error(Failure::input, "there is no gpuenv.yaml in this folder")
-      .with_hint("write one, or name a file with -f");
+  throw Error(Failure::input, "there is no gpuenv.yaml in this folder").with_hint("write one, or name a file with -f");
 }
 
 prefix::Generation named_environment(const Invocation& invocation, std::string name) {

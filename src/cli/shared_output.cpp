@@ -32,10 +32,8 @@ std::string describe_stack(const lock::Target& target) {
 void add_report(Value& json, const verify::Report& report) {
   Value checks = Value::list();
   for (const verify::Check& check : report.checks)
-    checks.push(Value::map()
-                    .set("name", check.name)
-                    .set("status", to_string(check.status))
-                    .set("detail", check.detail));
+    checks.push(
+        Value::map().set("name", check.name).set("status", to_string(check.status)).set("detail", check.detail));
   json.set("ok", report.ok()).set("gpu_verified", report.gpu_verified()).set("checks", std::move(checks));
 }
 

@@ -46,9 +46,7 @@ bool are_variants(const Record& a, const Record& b) {
 
 void Channel::load() {
   if (!subdirs_.empty()) return;
-  const auto url_of = [&](const std::string& subdir) {
-    return fmt::format("{}/{}/repodata.json", url_, subdir);
-  };
+  const auto url_of = [&](const std::string& subdir) { return fmt::format("{}/{}/repodata.json", url_, subdir); };
   std::map<std::string, fetch::Pending> compressed;
   for (const std::string& subdir : Strings{to_string(platform_), "noarch"})
     compressed[subdir] = cache_.page(url_of(subdir) + ".zst");
@@ -59,8 +57,7 @@ void Channel::load() {
       loaded.try_emplace(subdir, std::move(*text), subdir, fetch::redacted(url_of(subdir)));
   }
   if (loaded.empty())
-    throw Error(Failure::download,
-                fetch::redacted(url_) + " is not a conda channel: it has no noarch/repodata.json");
+    throw Error(Failure::download, fetch::redacted(url_) + " is not a conda channel: it has no noarch/repodata.json");
   subdirs_ = std::move(loaded);
 }
 
@@ -88,8 +85,7 @@ Strings Channel::names() {
 
 std::string Channel::file_url(const std::string& subdir, const std::string& file) const {
   std::string folder = fmt::format("{}/{}/", url_, subdir);
-  if (const auto loaded = subdirs_.find(subdir);
-      loaded != subdirs_.end() && !loaded->second.base_url().empty()) {
+  if (const auto loaded = subdirs_.find(subdir); loaded != subdirs_.end() && !loaded->second.base_url().empty()) {
     folder = fetch::resolve_link(folder, loaded->second.base_url());
     if (!folder.ends_with('/')) folder += '/';
   }

@@ -8,8 +8,7 @@ namespace {
 using Fields = std::map<std::string, std::string>;
 
 const Strings& bracket_keys() {
-  static const Strings keys{"channel", "subdir", "version", "build", "build_number",
-                            "fn",      "md5",    "sha256",  "name"};
+  static const Strings keys{"channel", "subdir", "version", "build", "build_number", "fn", "md5", "sha256", "name"};
   return keys;
 }
 
@@ -19,8 +18,7 @@ bool parse_brackets(std::string_view text, Fields& fields) {
     const auto [key, rest] = cut(text, "=");
     if (!contains(bracket_keys(), trim(key)) || rest.empty()) return false;
     const bool quoted = rest.front() == '\'' || rest.front() == '"';
-    const std::size_t end =
-        quoted ? rest.find(rest.front(), 1) : std::min(rest.find_first_of(", "), rest.size());
+    const std::size_t end = quoted ? rest.find(rest.front(), 1) : std::min(rest.find_first_of(", "), rest.size());
     if (end == std::string_view::npos) return false;
     fields[std::string(trim(key))] = quoted ? rest.substr(1, end - 1) : rest.substr(0, end);
     text = rest.substr(end + (quoted ? 1 : 0));
@@ -34,9 +32,8 @@ std::pair<std::string, std::string> split_version_and_build(std::string_view tex
   if (at == std::string_view::npos) return {std::string(text), ""};
   const std::string_view version = trim(text.substr(0, at));
   const std::string_view build = text.substr(at + 1);
-  const bool version_goes_on =
-      version.empty() || contains("=!|,<>~(", version.substr(version.size() - 1)) ||
-      (!build.starts_with('^') && build.find_first_of("|,<>~!") != std::string_view::npos);
+  const bool version_goes_on = version.empty() || contains("=!|,<>~(", version.substr(version.size() - 1)) ||
+                               (!build.starts_with('^') && build.find_first_of("|,<>~!") != std::string_view::npos);
   if (version_goes_on) return {join(words(text), ""), ""};
   return {join(words(version), ""), std::string(build)};
 }
@@ -61,9 +58,7 @@ void split_off_subdir(Fields& fields) {
   const std::size_t slash = channel == fields.end() ? std::string::npos : channel->second.rfind('/');
   if (slash == std::string::npos) return;
   const std::string last = channel->second.substr(slash + 1);
-  if (last != "noarch" && !last.starts_with("linux-") && !last.starts_with("osx-") &&
-      !last.starts_with("win-"))
-    return;
+  if (last != "noarch" && !last.starts_with("linux-") && !last.starts_with("osx-") && !last.starts_with("win-")) return;
   channel->second.erase(slash);
   fields.emplace("subdir", last);
 }
@@ -99,8 +94,7 @@ std::optional<MatchSpec> MatchSpec::parse(std::string_view text) {
 
 bool MatchSpec::compile() {
   if (fields_.contains("version") && !(version_ = VersionSpec::parse(field("version")))) return false;
-  if (fields_.contains("build_number") && !(build_number_ = VersionSpec::parse(field("build_number"))))
-    return false;
+  if (fields_.contains("build_number") && !(build_number_ = VersionSpec::parse(field("build_number")))) return false;
   return !fields_.contains("build") || (build_ = compile_pattern(field("build")));
 }
 
@@ -142,8 +136,7 @@ std::string MatchSpec::str() const {
   } else if (!version.empty() && is_single_version(version)) {
     take("version");
     const bool is_prefix = version.ends_with('*');
-    text += is_prefix ? "=" + version.substr(0, version.size() - (version.ends_with(".*") ? 2 : 1))
-                      : "==" + version;
+    text += is_prefix ? "=" + version.substr(0, version.size() - (version.ends_with(".*") ? 2 : 1)) : "==" + version;
     if (!is_prefix && rest.contains("build") && is_word(rest["build"], "_.+")) text += "=" + take("build");
   }
 

@@ -53,8 +53,7 @@ std::vector<PackagePath> legacy_paths(const fs::path& info) {
 
 PackageInfo read_package_info(const fs::path& root) {
   PackageInfo info{.index = read_json(root, "info/index.json")};
-  if (!info.index.is_map())
-    throw Error(Failure::download, "it is not a conda package: info/index.json is missing");
+  if (!info.index.is_map()) throw Error(Failure::download, "it is not a conda package: info/index.json is missing");
 
   const Value listing = read_json(root, "info/paths.json");
   if (!listing.present()) info.paths = legacy_paths(root / "info");

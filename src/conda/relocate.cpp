@@ -18,9 +18,8 @@ std::string relocate_binary(std::string bytes, std::string_view placeholder, std
   for (std::size_t start = bytes.find(placeholder); start != std::string::npos;
        start = bytes.find(placeholder, start)) {
     if (prefix.size() > placeholder.size()) {
-      throw Error(Failure::other,
-                  fmt::format("the environment's path has {} bytes, and this package has room for {}",
-                              prefix.size(), placeholder.size()))
+      throw Error(Failure::other, fmt::format("the environment's path has {} bytes, and this package has room for {}",
+                                              prefix.size(), placeholder.size()))
           .with_hint("set GPUENV_HOME to a shorter path");
     }
     const std::size_t length = std::min(bytes.find('\0', start), bytes.size()) - start;
@@ -37,8 +36,7 @@ std::string relocate_text(std::string_view text, std::string_view placeholder, s
   const std::string_view command = first_line.starts_with("#!") ? trim(first_line.substr(2)) : "";
   if (!command.starts_with(placeholder)) return replace_all(text, placeholder, prefix);
   const auto [program, arguments] = cut(command.substr(placeholder.size()), " ");
-  return with_script_header(fmt::format("{}{}", prefix, program),
-                            replace_all(trim(arguments), placeholder, prefix),
+  return with_script_header(fmt::format("{}{}", prefix, program), replace_all(trim(arguments), placeholder, prefix),
                             replace_all(body, placeholder, prefix));
 }
 
@@ -49,15 +47,13 @@ std::string script_header(const std::string& interpreter, std::string_view argum
     return plain + "\n";
 
   const std::string name = interpreter.substr(interpreter.rfind('/') + 1);
-  if (!name.starts_with("python"))
-    return fmt::format("#!/usr/bin/env {}{}{}\n", tail.empty() ? "" : "-S ", name, tail);
+  if (!name.starts_with("python")) return fmt::format("#!/usr/bin/env {}{}{}\n", tail.empty() ? "" : "-S ", name, tail);
   // To Python, a form feed before '#' still makes a comment, so docstrings and __future__ imports
   // stay first. To the shell it is a command that is not found, after which the line goes on.
   return fmt::format("#!/bin/sh\n\f# 2>/dev/null; exec {}{} \"$0\" \"$@\"\n", shell_quote(interpreter), tail);
 }
 
-std::string with_script_header(const std::string& interpreter, std::string_view arguments,
-                               std::string_view body) {
+std::string with_script_header(const std::string& interpreter, std::string_view arguments, std::string_view body) {
   std::string header = script_header(interpreter, arguments);
   const std::string_view second_line = cut(body, "\n").first;
   if (header.starts_with("#!/bin/sh\n") && second_line.starts_with('#') && contains(second_line, "coding")) {

@@ -21,19 +21,18 @@ std::uint64_t number_or_zero(const Value& value) {
 }
 
 Record parse_record(const Value& json) {
-  Record record{
-      .name = json.required("name").text(),
-      .version = json.required("version").parsed<Version>("a conda version"),
-      .build = json.required("build").text(),
-      .build_number = number_or_zero(json["build_number"]),
-      .sha256 = Sha256::parse(json["sha256"].text_or("")),
-      .md5 = json["md5"].text_or(""),
-      .size = number_or_zero(json["size"]),
-      .timestamp = number_or_zero(json["timestamp"]),
-      .depends = json["depends"].texts(),
-      .constrains = json["constrains"].texts(),
-      .track_features = words(replace_all(join(json["track_features"].texts(), " "), ",", " ")).size(),
-      .site_packages = json["python_site_packages_path"].text_or("")};
+  Record record{.name = json.required("name").text(),
+                .version = json.required("version").parsed<Version>("a conda version"),
+                .build = json.required("build").text(),
+                .build_number = number_or_zero(json["build_number"]),
+                .sha256 = Sha256::parse(json["sha256"].text_or("")),
+                .md5 = json["md5"].text_or(""),
+                .size = number_or_zero(json["size"]),
+                .timestamp = number_or_zero(json["timestamp"]),
+                .depends = json["depends"].texts(),
+                .constrains = json["constrains"].texts(),
+                .track_features = words(replace_all(join(json["track_features"].texts(), " "), ",", " ")).size(),
+                .site_packages = json["python_site_packages_path"].text_or("")};
   if (record.timestamp <= last_timestamp_in_seconds) record.timestamp *= 1000;
   return record;
 }
@@ -62,8 +61,7 @@ void Repodata::index() {
     const std::string_view key = section.unescaped_key();
     ondemand::object content;
     if (section.value().get_object().get(content) != simdjson::SUCCESS) continue;
-    if (std::string_view url; key == "info" && content["base_url"].get(url) == simdjson::SUCCESS)
-      base_url_ = url;
+    if (std::string_view url; key == "info" && content["base_url"].get(url) == simdjson::SUCCESS) base_url_ = url;
     if (key != "packages" && key != "packages.conda") continue;
     for (ondemand::field entry : content) {
       const std::string_view file = entry.unescaped_key();

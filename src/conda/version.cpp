@@ -22,9 +22,7 @@ Atom make_atom(std::string_view run) {
 }
 
 Segment parse_segment(std::string_view text) {
-  const auto same_class = [](char a, char b) {
-    return is_digit(a) == is_digit(b) && (a == '*') == (b == '*');
-  };
+  const auto same_class = [](char a, char b) { return is_digit(a) == is_digit(b) && (a == '*') == (b == '*'); };
   Segment atoms;
   if (!is_digit(text.front())) atoms.emplace_back();  // "rc1" is "0rc1"
   while (!text.empty()) {
@@ -60,8 +58,7 @@ std::size_t width_at(const Version::Segments& segments, std::size_t segment) {
 std::strong_ordering compare(const Version::Segments& a, const Version::Segments& b, std::size_t count) {
   for (std::size_t segment = 0; segment < count; ++segment) {
     for (std::size_t i = 0; i < std::max(width_at(a, segment), width_at(b, segment)); ++i) {
-      if (const auto order = atom_at(a, segment, i).compare(atom_at(b, segment, i)); std::is_neq(order))
-        return order;
+      if (const auto order = atom_at(a, segment, i).compare(atom_at(b, segment, i)); std::is_neq(order)) return order;
     }
   }
   return std::strong_ordering::equal;

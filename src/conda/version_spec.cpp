@@ -68,8 +68,7 @@ class Parser {
     } while (accept(separator));
     if (tests.size() == 1) return tests.front();
     return [tests, any = separator == '|'](const Version& version) {
-      return std::any_of(tests.begin(), tests.end(),
-                         [&](const Test& test) { return test(version) == any; }) == any;
+      return std::any_of(tests.begin(), tests.end(), [&](const Test& test) { return test(version) == any; }) == any;
     };
   }
 
@@ -79,8 +78,7 @@ class Parser {
       return accept(')') ? inner : Test{};
     }
     const bool is_regex = rest_.starts_with('^') && contains(rest_, "$");
-    const std::string_view clause =
-        rest_.substr(0, is_regex ? rest_.find('$') + 1 : rest_.find_first_of("|,()"));
+    const std::string_view clause = rest_.substr(0, is_regex ? rest_.find('$') + 1 : rest_.find_first_of("|,()"));
     rest_.remove_prefix(clause.size());
     return clause_test(clause);
   }

@@ -85,8 +85,7 @@ std::size_t Attempt::on_body(char* data, std::size_t size, std::size_t count, vo
   Attempt& attempt = *static_cast<Attempt*>(self);
   try {
     attempt.note_status();
-    attempt.declined_ =
-        attempt.response_.ok() && !attempt.transfer_.receive(attempt.response_, {data, size * count});
+    attempt.declined_ = attempt.response_.ok() && !attempt.transfer_.receive(attempt.response_, {data, size * count});
   } catch (...) {
     attempt.failure_ = std::current_exception();
   }

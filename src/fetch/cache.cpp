@@ -73,8 +73,7 @@ std::optional<std::string> Cache::recall(const std::string& key) const {
 
 void Cache::remember(const std::string& key, std::string_view text) const {
   try {
-    os::replace_file(folder_ / Sha256::of(key).hex(), fmt::format("{}\n{}", text.size(), text),
-                     os::Durability::cache);
+    os::replace_file(folder_ / Sha256::of(key).hex(), fmt::format("{}\n{}", text.size(), text), os::Durability::cache);
   } catch (const std::exception&) {
     return;  // the next run works it out again
   }

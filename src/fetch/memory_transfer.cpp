@@ -20,9 +20,7 @@ class MemoryTransfer final : public Transfer {
     return request_;
   }
 
-  [[nodiscard]] bool compressible() const override {
-    return request_.range.empty() && !request_.headers_only;
-  }
+  [[nodiscard]] bool compressible() const override { return request_.range.empty() && !request_.headers_only; }
 
   bool receive(const Response& head, std::string_view bytes) override {
     if (!request_.range.empty() && head.status != 206) return false;
@@ -45,8 +43,7 @@ class MemoryTransfer final : public Transfer {
   void fail(std::exception_ptr failure) override { promise_.set_exception(failure); }
 
   Response wait() {
-    while (answer_.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
-      os::check_interrupt();
+    while (answer_.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) os::check_interrupt();
     return answer_.get();
   }
 

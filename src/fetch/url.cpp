@@ -15,9 +15,7 @@ namespace {
 class ParsedUrl {
  public:
   /// Applied to an earlier URL, `text` may be relative.
-  bool apply(const std::string& text) {
-    return curl_url_set(url_.get(), CURLUPART_URL, text.c_str(), 0) == CURLUE_OK;
-  }
+  bool apply(const std::string& text) { return curl_url_set(url_.get(), CURLUPART_URL, text.c_str(), 0) == CURLUE_OK; }
 
   [[nodiscard]] std::string get(CURLUPart part, unsigned flags = 0) const {
     char* text = nullptr;
@@ -31,8 +29,7 @@ class ParsedUrl {
   }
 
   [[nodiscard]] std::string origin() const {
-    return get(CURLUPART_SCHEME) + "://" + lower(get(CURLUPART_HOST)) + ":" +
-           get(CURLUPART_PORT, CURLU_DEFAULT_PORT);
+    return get(CURLUPART_SCHEME) + "://" + lower(get(CURLUPART_HOST)) + ":" + get(CURLUPART_PORT, CURLU_DEFAULT_PORT);
   }
 
  private:
@@ -106,8 +103,7 @@ std::string percent_decode(std::string_view text) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     unsigned byte = 0;
     const char* digits = text.data() + i + 1;
-    if (text[i] == '%' && i + 2 < text.size() &&
-        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
+    if (text[i] == '%' && i + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
       out += static_cast<char>(byte);
       i += 2;
     } else {
@@ -120,8 +116,7 @@ std::string percent_decode(std::string_view text) {
 std::string percent_encode(std::string_view text) {
   std::string out;
   for (const char c : text) {
-    out +=
-        is_word({&c, 1}, "/-._~") ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+    out += is_word({&c, 1}, "/-._~") ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
   return out;
 }

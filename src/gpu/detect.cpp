@@ -11,8 +11,7 @@ std::optional<os::SharedLibrary> load_if_present(const char* name) {
   try {
     return os::SharedLibrary(name);
   } catch (const Error& error) {
-    if (std::string_view(error.what()).starts_with(name) && contains(error.what(), "cannot open"))
-      return std::nullopt;
+    if (std::string_view(error.what()).starts_with(name) && contains(error.what(), "cannot open")) return std::nullopt;
     throw;
   }
 }
@@ -23,8 +22,7 @@ std::string driver_version(const os::SharedLibrary& libcuda) {
     auto* start = nvml->find<int()>("nvmlInit_v2");
     auto* get_version = nvml->find<int(char*, unsigned)>("nvmlSystemGetDriverVersion");
     std::array<char, 96> text{};
-    if (start != nullptr && get_version != nullptr && start() == 0 &&
-        get_version(text.data(), text.size() - 1) == 0)
+    if (start != nullptr && get_version != nullptr && start() == 0 && get_version(text.data(), text.size() - 1) == 0)
       return text.data();
   }
   const auto version = Dotted::parse(cut(libcuda.path().filename().native(), ".so.").second);

@@ -27,8 +27,7 @@ void DriverApi::check(int status, const std::string& call) const {
   const char* name = nullptr;
   const bool known = cuGetErrorName(status, &name) == 0 && name != nullptr;
   const bool busy = status == error_out_of_memory || status == error_devices_unavailable;
-  throw Error(Failure::other,
-              fmt::format("{} failed with {} ({})", call, known ? name : "an unknown error", status))
+  throw Error(Failure::other, fmt::format("{} failed with {} ({})", call, known ? name : "an unknown error", status))
       .with_cause(busy ? "gpu-busy" : "");
 }
 

@@ -29,8 +29,7 @@ std::string read_name(const os::File& file, std::uint64_t offset) {
 std::set<std::string> defined_symbol_versions(const fs::path& library) {
   const os::File file = os::File::open(library);
   const auto header = read_struct<Elf64_Ehdr>(file, 0);
-  if (!header || std::memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
-      header->e_ident[EI_CLASS] != ELFCLASS64)
+  if (!header || std::memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_ident[EI_CLASS] != ELFCLASS64)
     return {};
   const auto section = [&](std::uint64_t index) {
     return read_struct<Elf64_Shdr>(file, header->e_shoff + index * header->e_shentsize);

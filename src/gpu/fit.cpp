@@ -56,8 +56,7 @@ Fit fit(const Needs& needs, const HostFacts& host) {
   Fit worst;
   for (const Code& code : needs.code) {
     for (const Gpu& gpu : host.gpus) {
-      if (Fit found = fit_code(code, gpu, host.driver); found.verdict > worst.verdict)
-        worst = std::move(found);
+      if (Fit found = fit_code(code, gpu, host.driver); found.verdict > worst.verdict) worst = std::move(found);
     }
   }
   return worst;

@@ -19,8 +19,7 @@ std::string Capability::str() const {
 
 std::string Gpu::str() const {
   if (!capability) return name;
-  return name.empty() ? "GPU of capability " + capability->str()
-                      : fmt::format("{} ({})", name, capability->str());
+  return name.empty() ? "GPU of capability " + capability->str() : fmt::format("{} ({})", name, capability->str());
 }
 
 }  // namespace gpuenv::gpu

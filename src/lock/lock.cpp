@@ -9,15 +9,13 @@ std::string to_string(Kind kind) {
 }
 
 const Part* Target::part(std::string_view part_name) const {
-  const auto found =
-      std::find_if(stack.begin(), stack.end(), [&](const Part& each) { return each.name == part_name; });
+  const auto found = std::find_if(stack.begin(), stack.end(), [&](const Part& each) { return each.name == part_name; });
   return found == stack.end() ? nullptr : &*found;
 }
 
 const Package* find_package(const std::vector<Package>& packages, bool conda, std::string_view name) {
-  const auto found = std::find_if(packages.begin(), packages.end(), [&](const Package& each) {
-    return each.is_conda() == conda && each.name == name;
-  });
+  const auto found = std::find_if(packages.begin(), packages.end(),
+                                  [&](const Package& each) { return each.is_conda() == conda && each.name == name; });
   return found == packages.end() ? nullptr : &*found;
 }
 

@@ -75,8 +75,8 @@ Kind read_kind(const Value& value) {
 std::vector<Package> read_packages(const Value& list);
 
 Package read_package(const Value& entry) {
-  entry.allow_keys({"name", "version", "build", "kind", "source", "subdir", "file", "sha256", "size",
-                    "depends", "constrains", "site-packages", "build-env", "build-with"});
+  entry.allow_keys({"name", "version", "build", "kind", "source", "subdir", "file", "sha256", "size", "depends",
+                    "constrains", "site-packages", "build-env", "build-with"});
   Package package{.name = read_word(entry.required("name")),
                   .version = read_word(entry.required("version")),
                   .kind = read_kind(entry.required("kind")),

@@ -62,8 +62,7 @@ Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes) {
   if (!manifest.name.empty()) lines.add({"name", manifest.name});
   if (!recipes.empty()) lines.add({"recipes", recipes});
   if (manifest.exclude_newer) lines.add({"exclude-newer", std::to_string(*manifest.exclude_newer)});
-  for (const auto& [project, specifiers] : manifest.overrides)
-    lines.add({"override", project, canonical(specifiers)});
+  for (const auto& [project, specifiers] : manifest.overrides) lines.add({"override", project, canonical(specifiers)});
   for (const auto& [project, variables] : manifest.build_env) {
     for (const auto& [name, value] : variables) lines.add({"build", project, name, value});
   }

@@ -70,8 +70,7 @@ void read_policies(const Value& document, Manifest& manifest) {
     if (!manifest.exclude_newer || date.text().size() != 10) throw date.is_not("a date, such as 2024-05-31");
   }
   for (const Value& entry : document["overrides"].items()) {
-    const auto requirement =
-        entry.parsed<python::Requirement>("a Python requirement, such as 'numpy>=1.19,<2'");
+    const auto requirement = entry.parsed<python::Requirement>("a Python requirement, such as 'numpy>=1.19,<2'");
     if (requirement.marker || !requirement.extras.empty() || !requirement.url.empty())
       throw entry.error("an override holds a name and versions only");
     manifest.overrides[requirement.project()] = requirement.specifiers;
@@ -125,8 +124,8 @@ Manifest parse_manifest(const Value& document, const fs::path& file) {
         .error("this is a conda environment file, not a gpuenv manifest")
         .with_hint("list packages under 'conda:' and 'pip:'");
   }
-  document.allow_keys({"name", "framework", "python", "cuda", "cudnn", "nccl", "toolkit", "pip", "conda",
-                       "env", "targets", "sources", "recipes", "exclude-newer", "overrides", "build"});
+  document.allow_keys({"name", "framework", "python", "cuda", "cudnn", "nccl", "toolkit", "pip", "conda", "env",
+                       "targets", "sources", "recipes", "exclude-newer", "overrides", "build"});
   Manifest manifest{.file = file, .book = read_book(document["recipes"], file)};
   if (document["name"].present()) manifest.name = read_name(document["name"]);
 

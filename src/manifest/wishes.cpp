@@ -13,8 +13,7 @@ VersionWish read_version(const Value& value, std::string_view text) {
         .with_hint(Dotted::parse(dotted) ? "did you mean '" + dotted + "'?"
                                          : "write a version such as 2.5, or a range such as '>=2.4,<2.6'");
   }
-  if (!range->specifiers.is_satisfiable())
-    throw value.error(fmt::format("no version can satisfy '{}'", range->text));
+  if (!range->specifiers.is_satisfiable()) throw value.error(fmt::format("no version can satisfy '{}'", range->text));
   return {*range, value.location()};
 }
 
@@ -32,8 +31,7 @@ FrameworkWish read_framework(const Value& value, const recipe::Book& book) {
 }
 
 ComponentWish read_component(const Value& value) {
-  if (value.is_map() && value["file"].present())
-    throw unsupported(value, "taking " + value.key() + " from a file");
+  if (value.is_map() && value["file"].present()) throw unsupported(value, "taking " + value.key() + " from a file");
   if (contains(Strings{"true", "false", "yes", "no", "on", "off"}, lower(value.text())))
     return {value.flag(), {{}, value.location()}};
   return {true, read_version(value, value.text())};
@@ -60,8 +58,7 @@ PipWish read_pip(const Value& entry, const Strings& sources) {
         .with_hint(repaired && repaired->url.empty() ? "did you mean '" + repaired->str() + "'?"
                                                      : "write it as for pip, such as 'pandas<2'");
   }
-  return {*requirement,
-          entry.is_map() ? checked_source(entry["source"], entry["source"].text_or(""), sources) : "",
+  return {*requirement, entry.is_map() ? checked_source(entry["source"], entry["source"].text_or(""), sources) : "",
           value.location()};
 }
 
@@ -79,10 +76,8 @@ Error unsupported(const Value& value, const std::string& what) {
 }
 
 void read_stack(const Value& document, const recipe::Book& book, Wishes& wishes) {
-  for (const Value& value : document["framework"].items())
-    wishes.frameworks.push_back(read_framework(value, book));
-  if (const Value& python = document["python"]; python.present())
-    wishes.python = read_version(python, python.text());
+  for (const Value& value : document["framework"].items()) wishes.frameworks.push_back(read_framework(value, book));
+  if (const Value& python = document["python"]; python.present()) wishes.python = read_version(python, python.text());
   for (const std::string& name : recipe::component_names()) {
     if (document[name].present()) wishes.components[name] = read_component(document[name]);
   }

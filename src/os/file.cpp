@@ -36,8 +36,7 @@ File File::create(const fs::path& path, Access access) {
   return {descriptor, path};
 }
 
-File::File(File&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
+File::File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
 
 File::~File() {
   if (descriptor_ >= 0) close(descriptor_);
@@ -50,8 +49,8 @@ std::uint64_t File::size() const {
 std::size_t File::read_at(std::uint64_t offset, std::span<char> buffer) const {
   std::size_t filled = 0;
   while (filled < buffer.size()) {
-    const ssize_t count = pread(descriptor_, buffer.data() + filled, buffer.size() - filled,
-                                static_cast<off_t>(offset + filled));
+    const ssize_t count =
+        pread(descriptor_, buffer.data() + filled, buffer.size() - filled, static_cast<off_t>(offset + filled));
     if (count == 0) break;
     if (count < 0 && errno != EINTR) throw system_error("read", path_.native());
     if (count > 0) filled += static_cast<std::size_t>(count);

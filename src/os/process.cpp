@@ -102,8 +102,7 @@ pid_t spawn(const Command& command, int output, int errors) {
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   pid_t child = 0;
-  const int problem =
-      posix_spawn(&child, program->c_str(), &actions, &attributes, arguments.get(), environment.get());
+  const int problem = posix_spawn(&child, program->c_str(), &actions, &attributes, arguments.get(), environment.get());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (problem != 0) throw system_error("run", name, problem);
@@ -147,8 +146,7 @@ std::string Outcome::ending() const {
 Outcome run(const Command& command) {
   Pipe output;
   Pipe errors;
-  const pid_t child =
-      spawn(command, output.writer(), command.merge_streams ? output.writer() : errors.writer());
+  const pid_t child = spawn(command, output.writer(), command.merge_streams ? output.writer() : errors.writer());
   output.close_writer();
   errors.close_writer();
 

@@ -23,10 +23,8 @@ for _name, _value in list(build_time_vars.items()):
 std::string relocated(const conda::PackagePath& file, std::string bytes, const std::string& prefix) {
   if (file.placeholder.empty()) return bytes;
   if (file.binary) return conda::relocate_binary(std::move(bytes), file.placeholder, prefix);
-  const bool needs_repair =
-      contains(prefix, " ") && glob_matches("lib/python*/_sysconfigdata*.py", file.path);
-  return conda::relocate_text(bytes, file.placeholder, prefix) +
-         (needs_repair ? sysconfig_repair(prefix) : "");
+  const bool needs_repair = contains(prefix, " ") && glob_matches("lib/python*/_sysconfigdata*.py", file.path);
+  return conda::relocate_text(bytes, file.placeholder, prefix) + (needs_repair ? sysconfig_repair(prefix) : "");
 }
 
 std::string noarch_destination(const std::string& path, const PythonLayout& python) {
@@ -75,15 +73,12 @@ std::string conda_meta(const lock::Package& package, const Value& index, Value p
 void install_conda_package(Placer& placer, const lock::Package& package, const store::Entry& entry,
                            const std::optional<PythonLayout>& python) {
   const conda::PackageInfo info = conda::read_package_info(entry.root);
-  if (info.noarch_python && !python)
-    throw Error(Failure::input, "it is a Python package, and the lock has no Python");
+  if (info.noarch_python && !python) throw Error(Failure::input, "it is a Python package, and the lock has no Python");
   Value paths = Value::list();
   for (const conda::PackagePath& file : info.paths) {
     const archive::Member* member = entry.find(file.path);
-    if (member == nullptr && os::is_contained_path(file.path) && fs::is_directory(entry.root / file.path))
-      continue;
-    if (member == nullptr)
-      throw Error(Failure::download, "it lists '" + file.path + "', which it does not hold");
+    if (member == nullptr && os::is_contained_path(file.path) && fs::is_directory(entry.root / file.path)) continue;
+    if (member == nullptr) throw Error(Failure::download, "it lists '" + file.path + "', which it does not hold");
     const std::string path = info.noarch_python ? noarch_destination(file.path, python.value()) : file.path;
     if (member->is_file() && (file.must_copy || !file.placeholder.empty())) {
       placer.write(path, relocated(file, os::read_file(entry.root / file.path), placer.root().string()),

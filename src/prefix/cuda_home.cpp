@@ -40,9 +40,8 @@ void make_cuda_home(Placer& placer, const lock::Target& target) {
     if (part.is_framework()) continue;
     for (const std::string& name : part.packages)
       owners.push_back(lock::find_package(target.packages, true, name)->file);
-    versions.set(
-        part.name,
-        Value::map().set("name", part.name == "cuda" ? "CUDA SDK" : part.name).set("version", part.version));
+    versions.set(part.name,
+                 Value::map().set("name", part.name == "cuda" ? "CUDA SDK" : part.name).set("version", part.version));
   }
   if (owners.empty()) return;
 

@@ -60,12 +60,9 @@ bool Generation::holds(const lock::Target& other) const {
 }
 
 void make_current(const Generation& generation) {
-  Value record = Value::map()
-                     .set("format", format_version)
-                     .set("owner", generation.owner)
-                     .set("target", generation.target);
-  const std::string text =
-      to_json(record.set("recipe_env", generation.recipe_env).set("env", generation.env));
+  Value record =
+      Value::map().set("format", format_version).set("owner", generation.owner).set("target", generation.target);
+  const std::string text = to_json(record.set("recipe_env", generation.recipe_env).set("env", generation.env));
   if (os::try_read_file(record_file(generation.prefix)) != text)
     os::replace_file(record_file(generation.prefix), text, os::Durability::durable);
   const fs::path link = generation.prefix.parent_path() / "current";
@@ -79,8 +76,7 @@ NewGeneration::NewGeneration(const fs::path& environment, Generation generation,
   generation_.prefix = environment / fmt::format("{}-{}", generation_.number, os::random_suffix());
   take_lease(generation_.prefix, os::ProcessId::self());
   os::ScopedFolder folder(generation_.prefix);
-  os::replace_file(records_folder(generation_.prefix) / "gpuenv.lock", lock::format_lock(lock),
-                   os::Durability::cache);
+  os::replace_file(records_folder(generation_.prefix) / "gpuenv.lock", lock::format_lock(lock), os::Durability::cache);
   folder.keep();
 }
 
@@ -100,8 +96,7 @@ Strings Environments::names() const {
   Strings names;
   for (const fs::path& environment : os::list_folder(folder_)) {
     std::error_code ignored;
-    if (fs::exists(record_file(environment / "current"), ignored))
-      names.push_back(environment.filename().string());
+    if (fs::exists(record_file(environment / "current"), ignored)) names.push_back(environment.filename().string());
   }
   return names;
 }
@@ -131,8 +126,7 @@ std::vector<Generation> Environments::generations(const std::string& name) const
   return generations;
 }
 
-NewGeneration Environments::begin(const std::string& name, const std::string& owner,
-                                  const lock::Lock& lock) const {
+NewGeneration Environments::begin(const std::string& name, const std::string& owner, const lock::Lock& lock) const {
   const lock::Target& target = lock.targets.at(0);
   Generation generation{.name = name, .number = 1, .owner = owner, .target = target.name, .env = target.env};
   for (const lock::Part& part : target.stack) generation.recipe_env.insert(part.env.begin(), part.env.end());

@@ -17,8 +17,7 @@ class DependencyOrder {
     const lock::Package* package = lock::find_package(packages_, true, name);
     if (package == nullptr || !seen_.insert(name).second) return;
     for (const std::string& spec : package->depends) {
-      if (const std::string needed = conda::spec_name(spec); name != "python" || needed != "pip")
-        visit(needed);
+      if (const std::string needed = conda::spec_name(spec); name != "python" || needed != "pip") visit(needed);
     }
     order_.push_back(package);
   }
@@ -84,8 +83,7 @@ std::vector<lock::Package> python_closure(const std::vector<lock::Package>& pack
 void require_usable_path(const fs::path& folder) {
   const std::string& path = folder.native();
   // Search paths cannot hold the separators, and packages paste the path into quoted strings.
-  if (path.find_first_of(":;'\"\\$`") != std::string::npos ||
-      std::any_of(path.begin(), path.end(), is_control)) {
+  if (path.find_first_of(":;'\"\\$`") != std::string::npos || std::any_of(path.begin(), path.end(), is_control)) {
     throw Error(Failure::input, "environments cannot live under " + path)
         .with_hint("set GPUENV_HOME to a path without any of : ; ' \" \\ $ `");
   }

@@ -12,8 +12,7 @@ void install_conda_package(Placer& placer, const lock::Package& package, const s
 /// `packages` are in dependency order. Shows what the scripts leave for the user, such as licences.
 void run_post_link_scripts(Placer& placer, const std::vector<const lock::Package*>& packages,
                            const os::Environment& environment, Reporter& reporter);
-void install_wheel(Placer& placer, const lock::Package& package, const store::Entry& entry,
-                   const PythonLayout& python);
+void install_wheel(Placer& placer, const lock::Package& package, const store::Entry& entry, const PythonLayout& python);
 
 struct Launcher {
   std::string path;

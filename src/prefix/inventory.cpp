@@ -52,8 +52,7 @@ Strings added_distributions(const fs::path& prefix, const lock::Target& target, 
   if (!python) return {};
   Strings added;
   for (const fs::path& entry : os::list_folder(prefix / python->site_packages)) {
-    if (entry.extension() != ".dist-info" && entry.extension() != ".egg-info" &&
-        entry.extension() != ".egg-link")
+    if (entry.extension() != ".dist-info" && entry.extension() != ".egg-info" && entry.extension() != ".egg-link")
       continue;
     const std::string path = python->site_packages + "/" + entry.filename().string();
     const auto inside = inventory.lower_bound(path + "/");

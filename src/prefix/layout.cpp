@@ -7,9 +7,8 @@ std::optional<PythonLayout> PythonLayout::of(const std::vector<lock::Package>& p
   if (python == nullptr) return std::nullopt;
   const auto [major, rest] = cut(python->version, ".");
   const std::string minor = std::string(major) + "." + std::string(cut(rest, ".").first);
-  return PythonLayout{
-      minor, "bin/python" + minor,
-      python->site_packages.empty() ? "lib/python" + minor + "/site-packages" : python->site_packages};
+  return PythonLayout{minor, "bin/python" + minor,
+                      python->site_packages.empty() ? "lib/python" + minor + "/site-packages" : python->site_packages};
 }
 
 std::string expand_variables(std::string_view text, const os::Environment& environment) {

@@ -37,8 +37,7 @@ std::string Placer::make_folder(const std::string& path) {
   const auto [parent, name] = split_last(path);
   std::string real = joined(make_folder(parent), name);
   if (fs::is_symlink(root_ / real)) {
-    const fs::path target =
-        fs::weakly_canonical((real_root_ / real).parent_path() / fs::read_symlink(root_ / real));
+    const fs::path target = fs::weakly_canonical((real_root_ / real).parent_path() / fs::read_symlink(root_ / real));
     if (!os::is_within(target, real_root_)) throw escape(path);
     real = target == real_root_ ? "" : target.lexically_relative(real_root_).string();
   }
@@ -56,8 +55,7 @@ fs::path Placer::claim(const std::string& path, bool is_link, std::uint64_t size
   const auto [entry, added] = inventory_.try_emplace(real);
   if (InstalledFile& old = entry->second; !added) {
     const bool equal = old.is_link == is_link && old.size == size && same(destination);
-    if (!equal && old.owner != owner_ && !path.ends_with(".pyc"))
-      clashes_[{old.owner, owner_}].push_back(real);
+    if (!equal && old.owner != owner_ && !path.ends_with(".pyc")) clashes_[{old.owner, owner_}].push_back(real);
     if (old.is_link) folders_.clear();
     fs::remove(destination);
   }

@@ -13,18 +13,16 @@ std::string script_of(const lock::Package& package) {
   return fmt::format("bin/.{}-post-link.sh", package.name);
 }
 
-void run_script(const fs::path& prefix, const lock::Package& package, os::Environment environment,
-                Reporter& reporter) {
-  const Value record =
-      parse_json(os::read_file(prefix / "conda-meta" /
-                               fmt::format("{}-{}-{}.json", package.name, package.version, package.build)),
-                 package.file);
+void run_script(const fs::path& prefix, const lock::Package& package, os::Environment environment, Reporter& reporter) {
+  const Value record = parse_json(
+      os::read_file(prefix / "conda-meta" / fmt::format("{}-{}-{}.json", package.name, package.version, package.build)),
+      package.file);
   environment["PREFIX"] = environment["CONDA_PREFIX"] = prefix.string();
   environment["PKG_NAME"] = package.name;
   environment["PKG_VERSION"] = package.version;
   environment["PKG_BUILDNUM"] = record["build_number"].text_or("0");
-  environment["PATH"] = (prefix / "bin").string() + ":" +
-                        (environment.contains("PATH") ? environment["PATH"] : "/usr/bin:/bin");
+  environment["PATH"] =
+      (prefix / "bin").string() + ":" + (environment.contains("PATH") ? environment["PATH"] : "/usr/bin:/bin");
   const os::Outcome outcome =
       os::run({{"bash", (prefix / script_of(package)).string()}, environment, prefix, time_limit, true});
 

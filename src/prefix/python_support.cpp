@@ -23,12 +23,10 @@ void add_startup_hook(Placer& placer, const lock::Target& target, const PythonLa
   for (const auto& [name, value] : target.env) variables[name] = value;
 
   // JSON without booleans or nulls is also Python.
-  const Value settings = Value::map()
-                             .set("prefix", placer.root().string())
-                             .set("libraries", libraries)
-                             .set("variables", variables);
-  const std::string hook = "# -*- coding: utf-8 -*-\n" + std::string(embedded_files().front().text) +
-                           "\n\ninstall(**" + std::string(trim(to_json(settings))) + ")\n";
+  const Value settings =
+      Value::map().set("prefix", placer.root().string()).set("libraries", libraries).set("variables", variables);
+  const std::string hook = "# -*- coding: utf-8 -*-\n" + std::string(embedded_files().front().text) + "\n\ninstall(**" +
+                           std::string(trim(to_json(settings))) + ")\n";
   placer.write(python.site_packages + "/_gpuenv_startup.py", hook);
   placer.write(python.site_packages + "/_gpuenv_startup.pth", "import _gpuenv_startup\n");
 }
@@ -43,8 +41,7 @@ void add_pip_guard(Placer& placer, const lock::Target& target) {
   }
   if (constraints.empty()) return;
   const std::string file = "etc/gpuenv/constraints.txt";
-  placer.write(file,
-               "# The GPU stack. To change it, edit the manifest and run gpuenv create.\n" + constraints);
+  placer.write(file, "# The GPU stack. To change it, edit the manifest and run gpuenv create.\n" + constraints);
   // As a URL, since pip splits this value at spaces.
   placer.write("pip.conf", "[install]\nconstraint = " + fetch::file_url(placer.root() / file) + "\n");
 }

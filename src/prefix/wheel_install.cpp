@@ -9,27 +9,23 @@ namespace {
 
 class WheelInstaller {
  public:
-  WheelInstaller(Placer& placer, const lock::Package& package, const store::Entry& entry,
-                 const PythonLayout& python)
+  WheelInstaller(Placer& placer, const lock::Package& package, const store::Entry& entry, const PythonLayout& python)
       : placer_(placer),
         package_(package),
         entry_(entry),
         python_(python),
         dist_info_(python::find_dist_info(entry.paths(), package.name)) {
-    for (python::RecordRow& row : python::parse_record(read_info("RECORD")))
-      shipped_[row.path] = std::move(row.hash);
+    for (python::RecordRow& row : python::parse_record(read_info("RECORD"))) shipped_[row.path] = std::move(row.hash);
   }
 
   void install() {
     const std::string wheel = read_info("WHEEL");
     if (const std::string_view version = trim(cut(cut(wheel, "Wheel-Version:").second, "\n").first);
         !version.starts_with("1.")) {
-      throw Error(Failure::download,
-                  fmt::format("its Wheel-Version is '{}', and gpuenv installs 1.x", version));
+      throw Error(Failure::download, fmt::format("its Wheel-Version is '{}', and gpuenv installs 1.x", version));
     }
     for (const archive::Member& member : entry_.members) {
-      if (member.is_file() && member.path != dist_info_ + "/RECORD" &&
-          member.path != dist_info_ + "/INSTALLER")
+      if (member.is_file() && member.path != dist_info_ + "/RECORD" && member.path != dist_info_ + "/INSTALLER")
         install_member(member);
     }
     for (const std::string& entry_point : python::script_entry_points(read_info("entry_points.txt"))) {

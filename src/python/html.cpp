@@ -24,8 +24,7 @@ std::string decode_entities(std::string_view text) {
   std::string out;
   for (std::size_t at = 0; (at = text.find('&')) != std::string_view::npos;) {
     const std::size_t length = text.substr(at, longest_entity).find(';');
-    const char c =
-        length == std::string_view::npos ? '\0' : entity_character(text.substr(at + 1, length - 1));
+    const char c = length == std::string_view::npos ? '\0' : entity_character(text.substr(at + 1, length - 1));
     out.append(text.substr(0, at)).push_back(c != 0 ? c : '&');
     text.remove_prefix(at + 1 + (c != 0 ? length : 0));
   }

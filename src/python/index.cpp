@@ -16,8 +16,7 @@ constexpr const char* accepted_types =
 
 /// A folder as the page that a web server would give for it.
 fetch::Response folder_page(const fs::path& root, const std::string& project) {
-  if (!fs::is_directory(root))
-    throw Error(Failure::download, "the folder " + root.string() + " does not exist");
+  if (!fs::is_directory(root)) throw Error(Failure::download, "the folder " + root.string() + " does not exist");
   const fs::path folder = fs::is_directory(root / project) ? root / project : root;
   fetch::Response page{.status = 200, .url = fetch::file_url(folder / "index.html")};
   if (auto html = os::try_read_file(folder / "index.html")) {
@@ -36,8 +35,7 @@ class RemoteFile {
 
   /// Whether the server honours ranges.
   bool open() {
-    fetch::Response response =
-        fetcher_.get({.url = url_, .range = fmt::format("-{}", archive::zip_tail_size)})();
+    fetch::Response response = fetcher_.get({.url = url_, .range = fmt::format("-{}", archive::zip_tail_size)})();
     const auto size = parse_unsigned(cut(response.header("content-range"), "/").second);
     if (response.status != 206 || !size || response.body.size() > *size) return false;
     size_ = *size;
@@ -54,19 +52,15 @@ class RemoteFile {
   struct Window {
     std::uint64_t start = 0;
     std::string bytes;
-    [[nodiscard]] bool holds(std::uint64_t offset) const {
-      return offset >= start && offset - start < bytes.size();
-    }
+    [[nodiscard]] bool holds(std::uint64_t offset) const { return offset >= start && offset - start < bytes.size(); }
   };
 
   std::size_t read(std::uint64_t offset, std::span<char> buffer) {
     if (offset >= size_) return 0;
     if (!tail_.holds(offset) && !latest_.holds(offset)) {
       constexpr std::uint64_t read_ahead = 64U << 10U;
-      const std::uint64_t end =
-          std::min(tail_.start, offset + std::max<std::uint64_t>(buffer.size(), read_ahead));
-      fetch::Response response =
-          fetcher_.get({.url = url_, .range = fmt::format("{}-{}", offset, end - 1)})();
+      const std::uint64_t end = std::min(tail_.start, offset + std::max<std::uint64_t>(buffer.size(), read_ahead));
+      fetch::Response response = fetcher_.get({.url = url_, .range = fmt::format("{}-{}", offset, end - 1)})();
       if (response.status != 206) throw response.as_error();
       latest_ = {offset, std::move(response.body)};
     }

@@ -37,12 +37,10 @@ std::vector<IndexFile> parse_html(const fetch::Response& page, const std::string
     auto& attributes = tag.attributes;
     if (tag.name == "meta" && attributes["name"] == "pypi:repository-version")
       require_api_version(attributes["content"]);
-    if (tag.name == "base" && !attributes["href"].empty())
-      base = fetch::resolve_link(page.url, attributes["href"]);
+    if (tag.name == "base" && !attributes["href"].empty()) base = fetch::resolve_link(page.url, attributes["href"]);
     auto file = tag.name == "a" ? file_at(base, attributes["href"], "", project) : std::nullopt;
     if (!file) continue;
-    const char* sidecar =
-        attributes.contains("data-core-metadata") ? "data-core-metadata" : "data-dist-info-metadata";
+    const char* sidecar = attributes.contains("data-core-metadata") ? "data-core-metadata" : "data-dist-info-metadata";
     file->has_sidecar = attributes.contains(sidecar) && attributes[sidecar] != "false";
     file->sidecar_sha256 = labelled_sha256(attributes[sidecar]);
     file->yanked = attributes.contains("data-yanked");
@@ -66,8 +64,7 @@ std::vector<IndexFile> parse_json_page(const fetch::Response& page, const std::s
     auto file = file_at(page.url, entry["url"].text_or(""), entry["filename"].text_or(""), project);
     if (!file) continue;
     if (auto digest = Sha256::parse(entry["hashes"]["sha256"].text_or(""))) file->sha256 = std::move(digest);
-    const Value& sidecar =
-        entry["core-metadata"].present() ? entry["core-metadata"] : entry["dist-info-metadata"];
+    const Value& sidecar = entry["core-metadata"].present() ? entry["core-metadata"] : entry["dist-info-metadata"];
     file->has_sidecar = is_set(sidecar);
     if (sidecar.is_map()) file->sidecar_sha256 = Sha256::parse(sidecar["sha256"].text_or(""));
     file->yanked = is_set(entry["yanked"]);
@@ -87,8 +84,7 @@ std::string IndexFile::url() const {
 
 std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::string& project) {
   try {
-    return contains(page.header("content-type"), "json") ? parse_json_page(page, project)
-                                                         : parse_html(page, project);
+    return contains(page.header("content-type"), "json") ? parse_json_page(page, project) : parse_html(page, project);
   } catch (const Error& error) {
     throw error.within("cannot read the index page " + fetch::redacted(page.url)).as(Failure::download);
   }

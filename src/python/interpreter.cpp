@@ -12,8 +12,7 @@ struct LegacyTag {
   std::string_view name;
   std::uint64_t glibc_minor;
 };
-constexpr std::array<LegacyTag, 3> legacy_tags{
-    {{"manylinux2014", 17}, {"manylinux2010", 12}, {"manylinux1", 5}}};
+constexpr std::array<LegacyTag, 3> legacy_tags{{{"manylinux2014", 17}, {"manylinux2010", 12}, {"manylinux1", 5}}};
 constexpr std::uint64_t newest_imaginable_glibc = 200;
 
 Strings platform_tags(const Interpreter& interpreter) {
@@ -21,8 +20,7 @@ Strings platform_tags(const Interpreter& interpreter) {
   const std::string processor = processor_of(interpreter.platform);
   const std::uint64_t oldest = interpreter.platform == Platform::linux_64 ? 5 : 17;
   Strings tags;
-  for (std::uint64_t minor = std::min(interpreter.glibc.part(1), newest_imaginable_glibc); minor >= oldest;
-       --minor) {
+  for (std::uint64_t minor = std::min(interpreter.glibc.part(1), newest_imaginable_glibc); minor >= oldest; --minor) {
     tags.push_back(fmt::format("manylinux_2_{}_{}", minor, processor));
     for (const LegacyTag& legacy : legacy_tags) {
       if (legacy.glibc_minor == minor) tags.push_back(fmt::format("{}_{}", legacy.name, processor));
@@ -118,8 +116,7 @@ bool TagOrder::fits_platform(const Strings& tags) const {
 std::optional<Dotted> glibc_needed(const Strings& tags) {
   std::optional<std::uint64_t> oldest;
   for (const std::string& tag : tags) {
-    if (const auto minor = glibc_minor_of(platform_part(tag)))
-      oldest = std::min(*minor, oldest.value_or(*minor));
+    if (const auto minor = glibc_minor_of(platform_part(tag))) oldest = std::min(*minor, oldest.value_or(*minor));
   }
   if (!oldest) return std::nullopt;
   return Dotted::of(2, *oldest);

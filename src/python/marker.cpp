@@ -11,8 +11,7 @@ namespace {
 constexpr int max_nesting = 64;
 
 const Strings& version_variables() {
-  static const Strings names{"python_version", "python_full_version", "implementation_version",
-                             "platform_release"};
+  static const Strings names{"python_version", "python_full_version", "implementation_version", "platform_release"};
   return names;
 }
 

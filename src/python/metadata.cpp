@@ -54,13 +54,11 @@ Metadata Metadata::parse(std::string_view text) {
   Metadata metadata;
   bool dynamic = false;
   for (const auto& [name, value] : headers_of(text)) {
-    if (name == "metadata-version")
-      metadata.is_static = Dotted::parse(value).value_or(Dotted()) >= Dotted::of(2, 2);
+    if (name == "metadata-version") metadata.is_static = Dotted::parse(value).value_or(Dotted()) >= Dotted::of(2, 2);
     if (name == "dynamic") dynamic = dynamic || lower(value) == "requires-dist";
     if (name == "name") metadata.name = value;
     if (name == "version") metadata.version = value;
-    if (name == "requires-python")
-      metadata.requires_python = SpecifierSet::repair(value).value_or(SpecifierSet{});
+    if (name == "requires-python") metadata.requires_python = SpecifierSet::repair(value).value_or(SpecifierSet{});
     if (name != "requires-dist") continue;
     if (auto requirement = Requirement::repair(value)) {
       metadata.requirements.push_back(std::move(*requirement));
@@ -76,16 +74,14 @@ std::optional<EntryPoint> EntryPoint::parse(std::string_view line) {
   const auto [name, target] = cut(line, "=");
   const auto [module, attribute] = cut(cut(target, "[").first, ":");
   EntryPoint entry{std::string(trim(name)), std::string(trim(module)), std::string(trim(attribute))};
-  const bool plain_name =
-      !entry.name.empty() && entry.name != "." && entry.name != ".." && !contains(entry.name, "/");
-  if (!plain_name || !is_dotted_identifier(entry.module) || !is_dotted_identifier(entry.attribute))
-    return std::nullopt;
+  const bool plain_name = !entry.name.empty() && entry.name != "." && entry.name != ".." && !contains(entry.name, "/");
+  if (!plain_name || !is_dotted_identifier(entry.module) || !is_dotted_identifier(entry.attribute)) return std::nullopt;
   return entry;
 }
 
 std::string EntryPoint::launcher() const {
-  return fmt::format("import sys\nfrom {} import {}\n\nif __name__ == \"__main__\":\n    sys.exit({}())\n",
-                     module, cut(attribute, ".").first, attribute);
+  return fmt::format("import sys\nfrom {} import {}\n\nif __name__ == \"__main__\":\n    sys.exit({}())\n", module,
+                     cut(attribute, ".").first, attribute);
 }
 
 Strings script_entry_points(std::string_view entry_points_txt) {
@@ -115,8 +111,8 @@ std::string format_record(const std::vector<RecordRow>& rows) {
   std::string csv;
   for (const RecordRow& row : rows) {
     const bool plain = row.path.find_first_of(",\"") == std::string::npos;
-    csv += fmt::format("{},{},{}\n", plain ? row.path : '"' + replace_all(row.path, "\"", "\"\"") + '"',
-                       row.hash, row.size);
+    csv += fmt::format("{},{},{}\n", plain ? row.path : '"' + replace_all(row.path, "\"", "\"\"") + '"', row.hash,
+                       row.size);
   }
   return csv;
 }
@@ -124,8 +120,7 @@ std::string format_record(const std::vector<RecordRow>& rows) {
 std::string find_dist_info(const Strings& paths, const std::string& project) {
   for (const std::string& path : paths) {
     const auto [folder, rest] = cut(path, "/");
-    if (rest == "METADATA" && folder.ends_with(".dist-info") &&
-        normalize_name(folder).starts_with(project + "-"))
+    if (rest == "METADATA" && folder.ends_with(".dist-info") && normalize_name(folder).starts_with(project + "-"))
       return std::string(folder);
   }
   throw Error(Failure::download, "the wheel has no .dist-info folder for " + project);

@@ -81,8 +81,7 @@ std::optional<Requirement> Requirement::repair(std::string_view text) {
 }
 
 std::string Requirement::brief() const {
-  return name + (extras.empty() ? "" : "[" + join(extras, ",") + "]") +
-         (url.empty() ? specifiers.str() : " @ " + url);
+  return name + (extras.empty() ? "" : "[" + join(extras, ",") + "]") + (url.empty() ? specifiers.str() : " @ " + url);
 }
 
 std::string Requirement::str() const {

@@ -38,9 +38,8 @@ bool is_less(const Version& candidate, Version bound) {
 /// `>1.0` does not mean 1.0's own post-releases or local builds.
 bool is_greater(const Version& candidate, const Version& bound) {
   if (!std::is_gt(candidate.compare_public(bound))) return false;
-  const bool same_base =
-      shares_release(candidate, bound, std::max(candidate.release.size(), bound.release.size())) &&
-      candidate.pre == bound.pre;
+  const bool same_base = shares_release(candidate, bound, std::max(candidate.release.size(), bound.release.size())) &&
+                         candidate.pre == bound.pre;
   return !same_base || !candidate.post || bound.post || bound.dev;
 }
 
@@ -90,23 +89,18 @@ std::string repair_clause(std::string_view op, std::string version) {
 
 std::optional<Specifier> Specifier::parse(std::string_view text) {
   Scanner scanner(trim(text));
-  const auto* name =
-      std::find(operator_names.begin(), operator_names.end(), scanner.take_while(is_operator_character));
+  const auto* name = std::find(operator_names.begin(), operator_names.end(), scanner.take_while(is_operator_character));
   if (name == operator_names.end()) return std::nullopt;
-  Specifier specifier{.op = static_cast<Op>(name - operator_names.begin()),
-                      .text = std::string(trim(scanner.rest()))};
-  if (specifier.text.empty() || specifier.text.find_first_of(" \t\n;)") != std::string::npos)
-    return std::nullopt;
+  Specifier specifier{.op = static_cast<Op>(name - operator_names.begin()), .text = std::string(trim(scanner.rest()))};
+  if (specifier.text.empty() || specifier.text.find_first_of(" \t\n;)") != std::string::npos) return std::nullopt;
   if (specifier.op == Op::identical) return specifier;
 
   specifier.wildcard = specifier.text.ends_with(".*");
-  const auto version =
-      Version::parse(specifier.text.substr(0, specifier.text.size() - (specifier.wildcard ? 2 : 0)));
+  const auto version = Version::parse(specifier.text.substr(0, specifier.text.size() - (specifier.wildcard ? 2 : 0)));
   if (!version) return std::nullopt;
   const bool equality = specifier.op == Op::equal || specifier.op == Op::not_equal;
   if (!equality && (specifier.wildcard || !version->local.empty())) return std::nullopt;
-  if (specifier.wildcard && (version->is_prerelease() || version->post || !version->local.empty()))
-    return std::nullopt;
+  if (specifier.wildcard && (version->is_prerelease() || version->post || !version->local.empty())) return std::nullopt;
   if (specifier.op == Op::compatible && version->release.size() < 2) return std::nullopt;
   specifier.version = *version;
   return specifier;
@@ -149,8 +143,7 @@ bool Specifier::operator==(const Specifier& other) const {
   if (op != other.op || wildcard != other.wildcard) return false;
   if (op == Op::identical) return lower(text) == lower(other.text);
   const bool length_matters = wildcard || op == Op::compatible;
-  return version == other.version &&
-         (!length_matters || version.release.size() == other.version.release.size());
+  return version == other.version && (!length_matters || version.release.size() == other.version.release.size());
 }
 
 std::optional<SpecifierSet> SpecifierSet::parse(std::string_view text) {
@@ -171,23 +164,21 @@ std::optional<SpecifierSet> SpecifierSet::repair(std::string_view text) {
   Strings repaired;
   while (!scanner.skip_blanks().done()) {
     const std::string_view op = scanner.take_while(is_operator_character);
-    const std::string_view version = scanner.skip_blanks().take_while(
-        [](char c) { return c != ' ' && c != '\t' && !is_operator_character(c); });
+    const std::string_view version =
+        scanner.skip_blanks().take_while([](char c) { return c != ' ' && c != '\t' && !is_operator_character(c); });
     if (version != "*") repaired.push_back(repair_clause(op, std::string(version)));
   }
   return parse(join(repaired, ","));
 }
 
 bool SpecifierSet::contains(const Version& version) const {
-  return std::all_of(clauses.begin(), clauses.end(),
-                     [&](const Specifier& clause) { return clause.contains(version); });
+  return std::all_of(clauses.begin(), clauses.end(), [&](const Specifier& clause) { return clause.contains(version); });
 }
 
 bool SpecifierSet::is_satisfiable() const {
   std::vector<Version> bounds{Version{}};
   for (const Specifier& clause : clauses)
-    bounds.push_back(clause.op == Op::identical ? Version::parse(clause.text).value_or(Version{})
-                                                : clause.version);
+    bounds.push_back(clause.op == Op::identical ? Version::parse(clause.text).value_or(Version{}) : clause.version);
   return std::any_of(bounds.begin(), bounds.end(), [&](const Version& bound) {
     const std::vector<Version> near = neighbours_of(bound);
     return std::any_of(near.begin(), near.end(), [&](const Version& version) { return contains(version); });
@@ -214,8 +205,7 @@ std::string SpecifierSet::str() const {
 
 std::optional<Range> Range::parse(std::string_view text) {
   std::string written = lower(trim(text));
-  if (written.starts_with('=') && !written.starts_with("=="))
-    written.erase(0, 1);  // conda's spelling of a prefix
+  if (written.starts_with('=') && !written.starts_with("==")) written.erase(0, 1);  // conda's spelling of a prefix
   if (written.empty() || written == "*") return Range{};
   if (is_operator_character(written.front())) {
     auto specifiers = SpecifierSet::parse(written);

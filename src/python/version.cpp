@@ -55,8 +55,8 @@ bool take_local(Scanner& scanner, Strings& local) {
 /// Within one release: dev, then pre-releases, then the final, then post-releases.
 auto suffix_key(const Version& version) {
   const int phase = version.pre ? version.pre->phase : version.dev && !version.post ? 0 : 'z';
-  return std::tuple(phase, version.pre ? version.pre->number : 0, version.post.has_value(),
-                    version.post.value_or(0), !version.dev, version.dev.value_or(0));
+  return std::tuple(phase, version.pre ? version.pre->number : 0, version.post.has_value(), version.post.value_or(0),
+                    !version.dev, version.dev.value_or(0));
 }
 
 /// Numbers sort above words, and among themselves by value.
@@ -78,8 +78,7 @@ std::optional<Version> Version::parse(std::string_view text) {
     number = take_number(scanner);
   }
   if (!number) return std::nullopt;
-  for (version.release.clear(); number; number = take_number_after(scanner, "."))
-    version.release.push_back(*number);
+  for (version.release.clear(); number; number = take_number_after(scanner, ".")) version.release.push_back(*number);
 
   if (const auto alpha = take_suffix(scanner, {"alpha", "a"})) {
     version.pre = Pre{'a', *alpha};

@@ -21,8 +21,7 @@ std::optional<Dotted> optional_version(const Value& value) {
 
 Book Book::built_in() {
   Book book;
-  for (const EmbeddedFile& file : embedded_files())
-    book.add(parse_yaml(file.text, std::string(file.name)), true);
+  for (const EmbeddedFile& file : embedded_files()) book.add(parse_yaml(file.text, std::string(file.name)), true);
   return book;
 }
 
@@ -39,8 +38,7 @@ void Book::add(const Value& document, bool built_in) {
   const Strings kinds{"framework", "component", "tables"};
   const Value& kind = document.required("kind");
   if (!contains(kinds, kind.text()))
-    throw kind.error("unknown kind '" + kind.text() + "'")
-        .with_hint(nearest_or_all(kind.text(), kinds, "kinds"));
+    throw kind.error("unknown kind '" + kind.text() + "'").with_hint(nearest_or_all(kind.text(), kinds, "kinds"));
   if (kind.text() == "tables") {
     add_tables(document);
     return;
@@ -57,8 +55,8 @@ void Book::add_tables(const Value& document) {
     row.allow_keys({"linux", "windows"});
     const auto cuda = Dotted::parse(row.key());
     if (!cuda) throw row.error("'" + row.key() + "' is not a CUDA version");
-    (cuda->size() == 1 ? family_drivers_[cuda->part(0)] : toolkit_drivers_[*cuda]) = {
-        optional_version(row["linux"]), optional_version(row["windows"])};
+    Drivers& drivers = cuda->size() == 1 ? family_drivers_[cuda->part(0)] : toolkit_drivers_[*cuda];
+    drivers = {optional_version(row["linux"]), optional_version(row["windows"])};
   }
   for (const Value& row : document["gpus"].members()) {
     const auto capability = gpu::Capability::parse(row.key());

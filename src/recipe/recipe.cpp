@@ -66,20 +66,16 @@ std::vector<Release> read_releases(const Value& document, const Recipe& recipe) 
       releases.push_back(std::move(release));
     }
   }
-  std::sort(releases.begin(), releases.end(),
-            [](const Release& a, const Release& b) { return a.series > b.series; });
+  std::sort(releases.begin(), releases.end(), [](const Release& a, const Release& b) { return a.series > b.series; });
   return releases;
 }
 
 Constraint read_constraint(const Value& entry) {
   entry.allow_keys({"releases", "require", "forbid", "reason"});
   const bool forbidden = entry["forbid"].present();
-  if (forbidden == entry["require"].present())
-    throw entry.error("a constraint has either 'require' or 'forbid'");
-  return {.releases = entry["releases"].present() ? entry["releases"].parsed<python::Range>(a_range)
-                                                  : python::Range{},
-          .requirement =
-              entry[forbidden ? "forbid" : "require"].parsed<python::Requirement>("a Python requirement"),
+  if (forbidden == entry["require"].present()) throw entry.error("a constraint has either 'require' or 'forbid'");
+  return {.releases = entry["releases"].present() ? entry["releases"].parsed<python::Range>(a_range) : python::Range{},
+          .requirement = entry[forbidden ? "forbid" : "require"].parsed<python::Requirement>("a Python requirement"),
           .forbidden = forbidden,
           .reason = entry.required("reason").text()};
 }
@@ -143,8 +139,7 @@ Recipe read_recipe(const Value& document) {
   if (recipe.projects.empty()) recipe.projects.push_back(recipe.name);
   recipe.source = document["source"].text_or("pypi");
   recipe.module = document.required("module").text();
-  for (const Value& entry : document["constraints"].items())
-    recipe.constraints.push_back(read_constraint(entry));
+  for (const Value& entry : document["constraints"].items()) recipe.constraints.push_back(read_constraint(entry));
   recipe.env = read_variables(document["env"]);
   recipe.verify = document.required("verify").text();
   return recipe;

@@ -12,14 +12,13 @@ void attach_constraint(Search& search, const PypiNode& framework, const recipe::
   if (search.problem().manifest.overrides.contains(project)) return;
   search.when_present(pypi_key(project), [&search, &framework, &constraint, project] {
     const PypiNode& other = pypi_node(search, project);
-    const std::string rule = constraint.forbidden ? "cannot be installed beside " + project
-                                                  : "needs " + constraint.requirement.brief();
-    search.forbid(
-        {.subject = &framework,
-         .versions = framework.matching(constraint.releases.specifiers),
-         .statement = fmt::format("{} ({})", rule, constraint.reason),
-         .object = &other},
-        {other.in(constraint.forbidden ? other.all() : ~other.matching(constraint.requirement.specifiers))});
+    const std::string rule =
+        constraint.forbidden ? "cannot be installed beside " + project : "needs " + constraint.requirement.brief();
+    search.forbid({.subject = &framework,
+                   .versions = framework.matching(constraint.releases.specifiers),
+                   .statement = fmt::format("{} ({})", rule, constraint.reason),
+                   .object = &other},
+                  {other.in(constraint.forbidden ? other.all() : ~other.matching(constraint.requirement.specifiers))});
   });
 }
 
@@ -32,8 +31,7 @@ void attach_framework(Search& search, const recipe::Recipe& recipe, const std::s
     });
     search.require({&package, versions}, framework, framework.only(i));
   }
-  for (const recipe::Constraint& constraint : recipe.constraints)
-    attach_constraint(search, package, constraint);
+  for (const recipe::Constraint& constraint : recipe.constraints) attach_constraint(search, package, constraint);
 }
 
 /// A release's facts are those of its builds for the CUDA versions that it names, so they apply only
@@ -49,10 +47,9 @@ void attach_component(Search& search, const recipe::Recipe& recipe, const std::s
       const RecipeNode& cuda = recipe_node(search, "cuda");
       conditions.push_back(cuda.in(cuda.overlapping(use->second.loads)));
     }
-    search.require({&package, package.where([&](std::size_t j) {
-                      return package.python_version(j).is_in(release.series);
-                    })},
-                   component, component.only(i), conditions);
+    search.require(
+        {&package, package.where([&](std::size_t j) { return package.python_version(j).is_in(release.series); })},
+        component, component.only(i), conditions);
   }
 }
 
@@ -70,8 +67,7 @@ void attach_recipes(Search& search) {
       if (!release.conda.empty()) providers.insert(release.conda.front());
     }
     for (const std::string& name : providers) {
-      search.when_present(conda_key(name),
-                          [&search, &recipe, name] { attach_component(search, recipe, name); });
+      search.when_present(conda_key(name), [&search, &recipe, name] { attach_component(search, recipe, name); });
     }
   }
 }

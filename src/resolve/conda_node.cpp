@@ -28,8 +28,7 @@ CondaNode::CondaNode(Search& search, std::string name) : Node(search), name_(std
   source_ = channels.front();
   for (const std::string& source : channels) {
     try {
-      for (const conda::Record& record :
-           search.catalog().channel(source, problem.host.platform).records(name_)) {
+      for (const conda::Record& record : search.catalog().channel(source, problem.host.platform).records(name_)) {
         const auto day = static_cast<std::int64_t>(record.timestamp / milliseconds_a_day);
         if (day <= problem.manifest.exclude_newer.value_or(day)) builds_.push_back(&record);
         source_ = source;
@@ -61,8 +60,8 @@ const CandidateSet& CondaNode::matching(const conda::MatchSpec& spec) {
 void CondaNode::be_required(Fact fact, const CandidateSet& wanted, std::string_view typed) {
   if (wanted.empty()) {
     const Platform platform = search().problem().host.platform;
-    fact.statement += fmt::format(", but {} has no such {} for {}", source_,
-                                  size() == 0 ? "package" : "build", to_string(platform));
+    fact.statement +=
+        fmt::format(", but {} has no such {} for {}", source_, size() == 0 ? "package" : "build", to_string(platform));
     if (!typed.empty()) fact.hint = nearest_versions(*this, typed);
     if (size() == 0 && fact.subject == nullptr)
       fact.hint = did_you_mean(name_, search().catalog().channel(source_, platform).names());
@@ -74,9 +73,8 @@ CandidateSet CondaNode::pinned(const CandidateSet& allowed) const {
   const lock::Package* pin = search().problem().pin(true, name_);
   if (pin == nullptr) return CandidateSet(size());
   const CandidateSet same_file = allowed & where([&](std::size_t i) { return build(i).file == pin->file; });
-  return !same_file.empty()
-             ? same_file
-             : allowed & where([&](std::size_t i) { return build(i).version.str() == pin->version; });
+  return !same_file.empty() ? same_file
+                            : allowed & where([&](std::size_t i) { return build(i).version.str() == pin->version; });
 }
 
 int CondaNode::precedence(const CandidateSet& allowed) const {
@@ -89,8 +87,7 @@ int CondaNode::precedence(const CandidateSet& allowed) const {
 std::size_t CondaNode::choose(const CandidateSet& allowed, const Choices& /*so_far*/) {
   CandidateSet choice = pinned(allowed);
   if (choice.empty())
-    choice = name_ == "python" ? search().interpreters().preferred(allowed, search().lessons().wheel_tags)
-                               : allowed;
+    choice = name_ == "python" ? search().interpreters().preferred(allowed, search().lessons().wheel_tags) : allowed;
   const std::vector<std::size_t> members = choice.members();
   std::size_t best = members.front();
   for (std::size_t i = 1; i < members.size() && conda::are_variants(build(members[i]), build(best)); ++i) {
@@ -115,8 +112,7 @@ bool CondaNode::has_newer_dependencies(std::size_t a, std::size_t b) {
       if (conda::spec_name(mine) != conda::spec_name(theirs) || contains(build(a).depends, theirs)) continue;
       const auto my_newest = newest(mine);
       const auto their_newest = newest(theirs);
-      if (my_newest && their_newest && *my_newest != *their_newest)
-        lead += *my_newest > *their_newest ? 1 : -1;
+      if (my_newest && their_newest && *my_newest != *their_newest) lead += *my_newest > *their_newest ? 1 : -1;
     }
   }
   return lead > 0;
@@ -131,9 +127,8 @@ void CondaNode::examine(std::size_t candidate, const Choices& /*so_far*/) {
 /// One incompatibility covers every build that has this same line, so a conflict rules out them all.
 void CondaNode::state(const std::string& text, bool required) {
   if (!stated_.emplace(text, required).second) return;
-  Fact fact{this, where([&](std::size_t i) {
-              return contains(required ? build(i).depends : build(i).constrains, text);
-            }),
+  Fact fact{this,
+            where([&](std::size_t i) { return contains(required ? build(i).depends : build(i).constrains, text); }),
             (required ? "needs " : "allows only ") + text};
   const auto spec = conda::MatchSpec::parse(text);
   if (!spec) {
@@ -151,8 +146,7 @@ void CondaNode::state(const std::string& text, bool required) {
       fact.object = &other;
       search().forbid(fact, {other.in(~other.matching(*spec))});
     });
-  } else if (name_ != "python" ||
-             spec->name() != "pip") {  // whether Python brings pip is the problem's to say
+  } else if (name_ != "python" || spec->name() != "pip") {  // whether Python brings pip is the problem's to say
     CondaNode& other = conda_node(search(), spec->name());
     other.be_required(std::move(fact), other.matching(*spec));
   }
@@ -162,8 +156,7 @@ void CondaNode::state(const std::string& text, bool required) {
 void CondaNode::note_python_project(std::size_t candidate) {
   if (!installs_python_project(candidate)) return;
   const std::string project = search().problem().book().project_of(name_);
-  if (search().lessons().from_conda.emplace(project, name_).second &&
-      search().find(pypi_key(project)) != nullptr)
+  if (search().lessons().from_conda.emplace(project, name_).second && search().find(pypi_key(project)) != nullptr)
     throw Restart{};
 }
 
@@ -179,12 +172,9 @@ void CondaNode::record(std::size_t candidate, const Choices& /*solution*/, Draft
                         .build = chosen.build,
                         .constrains = sorted(chosen.constrains),
                         .site_packages = chosen.site_packages};
-  const std::string url = search()
-                              .catalog()
-                              .channel(source_, search().problem().host.platform)
-                              .file_url(chosen.subdir, chosen.file);
-  search().distributions().measure(package, url, chosen.sha256, chosen.size,
-                                   search().problem().pin(true, name_));
+  const std::string url =
+      search().catalog().channel(source_, search().problem().host.platform).file_url(chosen.subdir, chosen.file);
+  search().distributions().measure(package, url, chosen.sha256, chosen.size, search().problem().pin(true, name_));
   for (const Strings* specs : {&chosen.depends, &chosen.constrains}) {
     for (const std::string& text : *specs) {
       if (is_virtual(text))

@@ -11,9 +11,7 @@ class CondaNode final : public Node {
 
   [[nodiscard]] std::string name() const override { return name_; }
   [[nodiscard]] std::size_t size() const override { return builds_.size(); }
-  [[nodiscard]] std::string version(std::size_t candidate) const override {
-    return build(candidate).version.str();
-  }
+  [[nodiscard]] std::string version(std::size_t candidate) const override { return build(candidate).version.str(); }
   [[nodiscard]] Stage stage() const override { return name_ == "python" ? Stage::python : Stage::conda; }
   [[nodiscard]] int precedence(const CandidateSet& allowed) const override;
   std::size_t choose(const CandidateSet& allowed, const Choices& so_far) override;

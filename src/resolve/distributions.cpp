@@ -10,8 +10,7 @@ namespace gpuenv::resolve {
 namespace {
 
 std::string build_key(const std::string& source, const python::IndexFile& file, const conda::Record& python) {
-  return fmt::format("{} {} {}", source, file.file,
-                     file.parsed.is_wheel() ? "" : python.subdir + "/" + python.file);
+  return fmt::format("{} {} {}", source, file.file, file.parsed.is_wheel() ? "" : python.subdir + "/" + python.file);
 }
 
 std::vector<lock::Package> of_side(std::vector<lock::Package> packages, bool conda) {
@@ -33,16 +32,14 @@ std::uint64_t ask_size(const fetch::Cache& cache, const std::string& url, const 
 }  // namespace
 
 const Workshop::Inspection& Distributions::inspect(const std::string& source, const std::string& url,
-                                                   const std::string& file,
-                                                   const std::optional<Sha256>& sha256) {
+                                                   const std::string& file, const std::optional<Sha256>& sha256) {
   if (const auto known = inspections_.find(url); known != inspections_.end()) return known->second;
   return inspections_[url] = services_.workshop.inspect(source, url, file, sha256);
 }
 
 std::string Distributions::wheel_metadata(const std::string& source, const python::IndexFile& file) {
   const fetch::Cache& cache = services_.catalog.cache();
-  const std::string key =
-      "metadata " + (file.sha256 ? file.sha256->hex() : fetch::without_credentials(file.url()));
+  const std::string key = "metadata " + (file.sha256 ? file.sha256->hex() : fetch::without_credentials(file.url()));
   const bool cacheable = file.sha256 || !fetch::local_path(file.url());
   if (auto text = cacheable ? cache.recall(key) : std::nullopt) return std::move(*text);
   std::optional<std::string> text;
@@ -60,9 +57,9 @@ const python::Metadata& Distributions::metadata(const Problem& problem, const st
                                                 const python::IndexFile& file, const conda::Record& python) {
   const std::string key = build_key(source, file, python);
   if (const auto known = metadata_.find(key); known != metadata_.end()) return known->second;
-  auto metadata = python::Metadata::parse(file.parsed.is_wheel()
-                                              ? wheel_metadata(source, file)
-                                              : inspect(source, file.url(), file.file, file.sha256).metadata);
+  auto metadata =
+      python::Metadata::parse(file.parsed.is_wheel() ? wheel_metadata(source, file)
+                                                     : inspect(source, file.url(), file.file, file.sha256).metadata);
   if (!file.parsed.is_wheel() && !metadata.is_static) {
     const HostBuild& build = host_build(problem, source, file, python);
     metadata = python::Metadata::parse(services_.workshop.build_metadata(build.sdist, build.python));
@@ -78,12 +75,11 @@ void Distributions::measure(lock::Package& package, const std::string& url, std:
       size = pin->size;
     } else {
       services_.reporter.warn(
-          fmt::format("{} on {} no longer has the SHA-256 that was locked; the lock now has the new one",
-                      package.file, package.source));
+          fmt::format("{} on {} no longer has the SHA-256 that was locked; the lock now has the new one", package.file,
+                      package.source));
     }
   }
-  if (sha256 && size == 0 && !inspections_.contains(url))
-    size = ask_size(services_.catalog.cache(), url, *sha256);
+  if (sha256 && size == 0 && !inspections_.contains(url)) size = ask_size(services_.catalog.cache(), url, *sha256);
   package.sha256 = sha256 ? *sha256 : inspect(package.source, url, package.file, sha256).sha256;
   package.size = sha256 && size > 0 ? size : inspect(package.source, url, package.file, sha256).size;
 }
@@ -97,27 +93,24 @@ lock::Package Distributions::bare_entry(const Problem& problem, const std::strin
                         .file = file.file};
   measure(package, file.url(), file.sha256, file.size.value_or(0), problem.pin(false, package.name));
   const auto variables = problem.manifest.build_env.find(package.name);
-  if (!file.parsed.is_wheel() && variables != problem.manifest.build_env.end())
-    package.build_env = variables->second;
+  if (!file.parsed.is_wheel() && variables != problem.manifest.build_env.end()) package.build_env = variables->second;
   return package;
 }
 
-lock::Package Distributions::locked(const Problem& problem, const std::string& source,
-                                    const python::IndexFile& file, const conda::Record& python) {
+lock::Package Distributions::locked(const Problem& problem, const std::string& source, const python::IndexFile& file,
+                                    const conda::Record& python) {
   lock::Package package = bare_entry(problem, source, file);
   if (!file.parsed.is_wheel()) {
-    package.build_with =
-        of_side(solve_build(problem, package, host_build(problem, source, file, python).requirements,
-                            problem.host, python),
-                false);
+    package.build_with = of_side(
+        solve_build(problem, package, host_build(problem, source, file, python).requirements, problem.host, python),
+        false);
   }
   return package;
 }
 
 /// The backend may ask for more than the project declares, and can only be asked once that is installed.
 const Distributions::HostBuild& Distributions::host_build(const Problem& problem, const std::string& source,
-                                                          const python::IndexFile& file,
-                                                          const conda::Record& python) {
+                                                          const python::IndexFile& file, const conda::Record& python) {
   const std::string key = build_key(source, file, python);
   if (const auto known = host_builds_.find(key); known != host_builds_.end()) return known->second;
   if (contains(being_built_, file.file)) {
@@ -126,9 +119,8 @@ const Distributions::HostBuild& Distributions::host_build(const Problem& problem
         .with_cause("package-conflict");
   }
   if (problem.host.platform != services_.build_host.platform) {
-    services_.reporter.warn(fmt::format("{} is examined on this {} host, and may need other packages on {}",
-                                        file.file, to_string(services_.build_host.platform),
-                                        to_string(problem.host.platform)));
+    services_.reporter.warn(fmt::format("{} is examined on this {} host, and may need other packages on {}", file.file,
+                                        to_string(services_.build_host.platform), to_string(problem.host.platform)));
   }
   being_built_.push_back(file.file);
   HostBuild build{.sdist = bare_entry(problem, source, file),
@@ -167,8 +159,7 @@ std::vector<lock::Package> Distributions::solve_build(const Problem& problem, co
                                : fmt::format("{}.{}.*", parts.at(0), parts.at(1));
   const Location where{sdist.file};
   build.wishes.conda.push_back(
-      {conda::MatchSpec::parse(fmt::format("{}::python {}", problem.channels_of("python").front(), spec))
-           .value(),
+      {conda::MatchSpec::parse(fmt::format("{}::python {}", problem.channels_of("python").front(), spec)).value(),
        where});
   for (const std::string& text : requirements) {
     const auto requirement = python::Requirement::repair(text);

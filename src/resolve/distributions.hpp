@@ -16,15 +16,15 @@ class Distributions {
 
   /// A wheel's from the index if it can, else from the wheel. A source distribution's from PKG-INFO
   /// where that binds, else from its build backend.
-  const python::Metadata& metadata(const Problem& problem, const std::string& source,
-                                   const python::IndexFile& file, const conda::Record& python);
+  const python::Metadata& metadata(const Problem& problem, const std::string& source, const python::IndexFile& file,
+                                   const conda::Record& python);
   /// The lock's entry, but for `depends`.
   lock::Package locked(const Problem& problem, const std::string& source, const python::IndexFile& file,
                        const conda::Record& python);
   /// Fills in digest and size: from the index (0 is no size), else from the lock's `pin`, else by asking the
   /// server.
-  void measure(lock::Package& package, const std::string& url, std::optional<Sha256> sha256,
-               std::uint64_t size, const lock::Package* pin);
+  void measure(lock::Package& package, const std::string& url, std::optional<Sha256> sha256, std::uint64_t size,
+               const lock::Package* pin);
 
  private:
   /// A source distribution as this host builds it.
@@ -34,12 +34,12 @@ class Distributions {
     Strings requirements;
   };
 
-  const Workshop::Inspection& inspect(const std::string& source, const std::string& url,
-                                      const std::string& file, const std::optional<Sha256>& sha256);
+  const Workshop::Inspection& inspect(const std::string& source, const std::string& url, const std::string& file,
+                                      const std::optional<Sha256>& sha256);
   std::string wheel_metadata(const std::string& source, const python::IndexFile& file);
   lock::Package bare_entry(const Problem& problem, const std::string& source, const python::IndexFile& file);
-  const HostBuild& host_build(const Problem& problem, const std::string& source,
-                              const python::IndexFile& file, const conda::Record& python);
+  const HostBuild& host_build(const Problem& problem, const std::string& source, const python::IndexFile& file,
+                              const conda::Record& python);
   std::vector<lock::Package> solve_build(const Problem& problem, const lock::Package& sdist,
                                          const Strings& requirements, const gpu::HostFacts& host,
                                          const conda::Record& python);

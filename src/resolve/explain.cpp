@@ -14,8 +14,7 @@ constexpr std::size_t max_lines_of_a_kind = 2;
 Strings version_texts(const Node& node, const CandidateSet& versions) {
   std::map<conda::Version, std::string> ordered;
   for (const std::size_t candidate : versions.members()) {
-    ordered.emplace(conda::Version::parse(node.version(candidate)).value_or(conda::Version()),
-                    node.version(candidate));
+    ordered.emplace(conda::Version::parse(node.version(candidate)).value_or(conda::Version()), node.version(candidate));
   }
   Strings texts;
   for (const auto& entry : ordered) texts.push_back(entry.second);
@@ -27,8 +26,8 @@ std::vector<Fact> merged(const std::vector<const Fact*>& facts) {
   std::vector<Fact> result;
   for (const Fact* fact : facts) {
     const auto same = std::find_if(result.begin(), result.end(), [&](const Fact& other) {
-      return other.subject == fact->subject && other.statement == fact->statement &&
-             other.object == fact->object && other.where.line == fact->where.line;
+      return other.subject == fact->subject && other.statement == fact->statement && other.object == fact->object &&
+             other.where.line == fact->where.line;
     });
     if (same == result.end()) {
       result.push_back(*fact);
@@ -116,11 +115,8 @@ std::string describe(const Node& node, const CandidateSet& versions) {
 std::string nearest_versions(const Node& node, std::string_view wanted) {
   const Strings texts = version_texts(node, node.all());
   if (texts.empty()) return "";
-  wanted =
-      cut(cut(wanted.substr(std::min(wanted.find_first_not_of("=<>!~ "), wanted.size())), ",").first, "*")
-          .first;
-  const auto bound =
-      conda::Version::parse(wanted.ends_with('.') ? wanted.substr(0, wanted.size() - 1) : wanted);
+  wanted = cut(cut(wanted.substr(std::min(wanted.find_first_not_of("=<>!~ "), wanted.size())), ",").first, "*").first;
+  const auto bound = conda::Version::parse(wanted.ends_with('.') ? wanted.substr(0, wanted.size() - 1) : wanted);
   const auto shared = [&](const std::string& text) {
     return std::mismatch(text.begin(), text.end(), wanted.begin(), wanted.end()).first - text.begin();
   };

@@ -8,11 +8,10 @@ Interpreters::Interpreters(CondaNode& node, const gpu::HostFacts& host) : node_(
   for (std::size_t i = 0; i < node.size(); ++i) {
     const python::Version version = node.python_version(i);
     const std::string& build = node.build(i).build;
-    const python::Interpreter interpreter{version, contains(build, "_cp3") && build.ends_with('t'),
-                                          host.platform, host.glibc.value_or(manifest::default_glibc())};
+    const python::Interpreter interpreter{version, contains(build, "_cp3") && build.ends_with('t'), host.platform,
+                                          host.glibc.value_or(manifest::default_glibc())};
     auto same = std::find_if(pythons_.begin(), pythons_.end(), [&](const Python& other) {
-      return other.interpreter.version == version &&
-             other.interpreter.free_threaded == interpreter.free_threaded;
+      return other.interpreter.version == version && other.interpreter.free_threaded == interpreter.free_threaded;
     });
     if (same == pythons_.end())
       same = pythons_.insert(same, {interpreter, interpreter.markers(), CandidateSet(node.size()), i});
@@ -34,8 +33,7 @@ const python::TagOrder& Interpreters::tags(const Python& python) {
   return tags_.try_emplace(python.interpreter.abi(), python.interpreter).first->second;
 }
 
-CandidateSet Interpreters::preferred(const CandidateSet& allowed,
-                                     const std::map<std::string, Strings>& wheel_tags) {
+CandidateSet Interpreters::preferred(const CandidateSet& allowed, const std::map<std::string, Strings>& wheel_tags) {
   const auto merit = [&](const Python& python) {
     const auto wheels = std::count_if(wheel_tags.begin(), wheel_tags.end(), [&](const auto& release) {
       return tags(python).rank(release.second).has_value();
@@ -43,9 +41,8 @@ CandidateSet Interpreters::preferred(const CandidateSet& allowed,
     return std::tuple(python.builds.intersects(allowed), !python.interpreter.version.is_prerelease(),
                       !python.interpreter.free_threaded, wheels);
   };
-  const auto best =
-      merit(*std::max_element(pythons_.begin(), pythons_.end(),
-                              [&](const Python& a, const Python& b) { return merit(a) < merit(b); }));
+  const auto best = merit(*std::max_element(pythons_.begin(), pythons_.end(),
+                                            [&](const Python& a, const Python& b) { return merit(a) < merit(b); }));
   return allowed & where([&](const Python& python) { return merit(python) == best; });
 }
 

@@ -77,8 +77,7 @@ void PypiNode::add_conda_releases() {
     // conda's metadata has no extras, so those are read from the index's files of the same version.
     const auto published = std::find_if(releases_.begin(), releases_.end(),
                                         [&](const Release& release) { return release.version == version; });
-    Release release{version, published != releases_.end() ? published->files : decltype(Release::files)(),
-                    false, true};
+    Release release{version, published != releases_.end() ? published->files : decltype(Release::files)(), false, true};
     releases_.push_back(std::move(release));
   }
 }
@@ -99,17 +98,15 @@ void PypiNode::link_to_conda() {
     if (!release(i).from_conda) continue;
     const CandidateSet& same = builds.at(release(i).version);
     search().require({this, only(i)}, *conda_twin_, same);
-    search().require(
-        {conda_twin_, same, "from " + conda_twin_->source() + " is also the Python project " + project_},
-        *this, only(i));
+    search().require({conda_twin_, same, "from " + conda_twin_->source() + " is also the Python project " + project_},
+                     *this, only(i));
   }
 }
 
 void PypiNode::state_unusable_releases() {
   Interpreters& pythons = search().interpreters();
   const gpu::HostFacts& host = search().problem().host;
-  const python::TagOrder platform(
-      {.platform = host.platform, .glibc = host.glibc.value_or(manifest::default_glibc())});
+  const python::TagOrder platform({.platform = host.platform, .glibc = host.glibc.value_or(manifest::default_glibc())});
   CandidateSet yanked(size());
   CandidateSet foreign(size());
   std::map<std::string, CandidateSet> by_python_range;
@@ -138,13 +135,13 @@ void PypiNode::state_unusable_releases() {
                    .cause = "platform-unsupported"});
   for (const auto& [text, releases] : by_python_range) {
     const python::SpecifierSet& range = python_range(text);
-    search().forbid({.subject = this,
-                     .versions = releases,
-                     .statement = "needs Python " + range.str(),
-                     .object = &pythons.node(),
-                     .cause = "python-mismatch"},
-                    {pythons.node().in(pythons.where(
-                        [&](const Python& python) { return !python.interpreter.satisfies(range); }))});
+    search().forbid(
+        {.subject = this,
+         .versions = releases,
+         .statement = "needs Python " + range.str(),
+         .object = &pythons.node(),
+         .cause = "python-mismatch"},
+        {pythons.node().in(pythons.where([&](const Python& python) { return !python.interpreter.satisfies(range); }))});
   }
 }
 
@@ -156,31 +153,31 @@ bool PypiNode::state_missing_wheels(std::size_t candidate, const Python& python)
     Interpreters& pythons = search().interpreters();
     const python::TagOrder& tags = pythons.tags(python);
     entry->second = where([&](std::size_t i) {
-      return !release(i).from_conda && !release(i).files.empty() &&
-             !any_file(release(i), [&](const auto& file) {
-               return !file.parsed.is_wheel() || tags.rank(file.parsed.tags);
-             });
+      return !release(i).from_conda && !release(i).files.empty() && !any_file(release(i), [&](const auto& file) {
+        return !file.parsed.is_wheel() || tags.rank(file.parsed.tags);
+      });
     });
-    const std::string statement =
-        fmt::format("has no wheel for Python {}{}, and no source distribution", python.interpreter.minor(),
-                    python.interpreter.free_threaded ? "t" : "");
-    search().forbid({.subject = this,
-                     .versions = entry->second,
-                     .statement = statement,
-                     .object = &pythons.node(),
-                     .cause = "python-mismatch"},
-                    {pythons.node().in(
-                        pythons.where([&](const Python& other) { return other.interpreter.abi() == abi; }))});
+    const std::string statement = fmt::format("has no wheel for Python {}{}, and no source distribution",
+                                              python.interpreter.minor(), python.interpreter.free_threaded ? "t" : "");
+    search().forbid(
+        {.subject = this,
+         .versions = entry->second,
+         .statement = statement,
+         .object = &pythons.node(),
+         .cause = "python-mismatch"},
+        {pythons.node().in(pythons.where([&](const Python& other) { return other.interpreter.abi() == abi; }))});
   }
   return entry->second.contains(candidate);
 }
 
-/// The locked file if it still serves; else the wheel with the best tag; else a source distribution.
+/// The locked file if it still serves; else the wheel with the best tag; else a source distribution. A
+/// wheel that older systems run comes before one that they do not, since teammates share the lock.
 const python::IndexFile* PypiNode::best_file(std::size_t candidate, const Python& python) {
   const python::TagOrder& tags = search().interpreters().tags(python);
   const auto merit = [&](const python::IndexFile& file) {
     const auto rank = tags.rank(file.parsed.tags);
-    return std::tuple(pin_ != nullptr && pin_->file == file.file, !file.yanked, rank.has_value(),
+    const bool portable = python::glibc_needed(file.parsed.tags).value_or(Dotted()) <= manifest::default_glibc();
+    return std::tuple(pin_ != nullptr && pin_->file == file.file, !file.yanked, rank.has_value(), portable,
                       ~rank.value_or(0), file.parsed.build, file.file.ends_with(".tar.gz"), file.file);
   };
   const python::IndexFile* best = nullptr;

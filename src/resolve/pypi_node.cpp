@@ -18,8 +18,7 @@ constexpr std::size_t tries_before_promotion = 5;
 /// `project[extra]`: the same release as the project, with more requirements.
 class ExtraNode final : public Node {
  public:
-  ExtraNode(Search& search, PypiNode& base, std::string extra)
-      : Node(search), base_(base), extra_(std::move(extra)) {}
+  ExtraNode(Search& search, PypiNode& base, std::string extra) : Node(search), base_(base), extra_(std::move(extra)) {}
 
   [[nodiscard]] std::string name() const override { return base_.name() + "[" + extra_ + "]"; }
   [[nodiscard]] std::size_t size() const override { return base_.size(); }
@@ -45,8 +44,7 @@ class ExtraNode final : public Node {
       for (std::string& requirement : base_.requirements(candidate, extra_, solution))
         package.depends.push_back(std::move(requirement));
       std::sort(package.depends.begin(), package.depends.end());
-      package.depends.erase(std::unique(package.depends.begin(), package.depends.end()),
-                            package.depends.end());
+      package.depends.erase(std::unique(package.depends.begin(), package.depends.end()), package.depends.end());
     }
   }
 
@@ -73,16 +71,15 @@ void require_project(Search& search, Fact fact, const python::Requirement& requi
   const CandidateSet wanted = project.matching(requirement.specifiers);
   if (wanted.empty()) {
     const bool dated = search.problem().manifest.exclude_newer.has_value();
-    fact.statement +=
-        fmt::format(", but {} has no such {}{}", project.source(),
-                    project.size() == 0 ? "project" : "version", dated ? " up to 'exclude-newer'" : "");
+    fact.statement += fmt::format(", but {} has no such {}{}", project.source(),
+                                  project.size() == 0 ? "project" : "version", dated ? " up to 'exclude-newer'" : "");
     if (fact.subject == nullptr) fact.hint = nearest_versions(project, requirement.specifiers.str());
   }
   search.require(fact, project, wanted, conditions);
   for (const std::string& written : requirement.extras) {
     const std::string extra = python::normalize_name(written);
-    search.require(fact, search.node<ExtraNode>(pypi_key(project.name()) + " " + extra, project, extra),
-                   wanted, conditions);
+    search.require(fact, search.node<ExtraNode>(pypi_key(project.name()) + " " + extra, project, extra), wanted,
+                   conditions);
   }
 }
 
@@ -133,8 +130,7 @@ void PypiNode::prefer_python_with_wheel(std::size_t candidate) {
   Strings tags;
   for (const python::IndexFile* file : release(candidate).files)
     tags.insert(tags.end(), file->parsed.tags.begin(), file->parsed.tags.end());
-  if (!tags.empty() && search().lessons().wheel_tags.emplace(project_, std::move(tags)).second)
-    throw Restart{};
+  if (!tags.empty() && search().lessons().wheel_tags.emplace(project_, std::move(tags)).second) throw Restart{};
 }
 
 void PypiNode::state_requirements(const Node& subject, std::size_t candidate, const std::string& extra,
@@ -147,29 +143,25 @@ void PypiNode::state_requirements(const Node& subject, std::size_t candidate, co
   const python::Metadata& metadata =
       search().distributions().metadata(problem, source_, *file, pythons.chosen_build(so_far));
   const std::string abi = python.interpreter.abi();
-  const CandidateSet same_file = pythons.where([&](const Python& other) {
-    return other.interpreter.abi() == abi && best_file(candidate, other) == file;
-  });
+  const CandidateSet same_file = pythons.where(
+      [&](const Python& other) { return other.interpreter.abi() == abi && best_file(candidate, other) == file; });
   const auto on = [&](const auto& holds) {
     return pythons.node().in(same_file & pythons.where([&](const Python& other) {
       return other.builds.intersects(same_file) && holds(other);
     }));
   };
-  const auto fact = [&](std::string statement) {
-    return Fact{&subject, only(candidate), std::move(statement)};
-  };
+  const auto fact = [&](std::string statement) { return Fact{&subject, only(candidate), std::move(statement)}; };
 
   if (!metadata.unreadable.empty())
     search().forbid(fact("has a requirement that cannot be read: " + metadata.unreadable),
                     {pythons.node().in(same_file)});
   if (!python.interpreter.satisfies(metadata.requires_python)) {
-    search().forbid(
-        {.subject = &subject,
-         .versions = only(candidate),
-         .statement = "needs Python " + metadata.requires_python.str(),
-         .object = &pythons.node(),
-         .cause = "python-mismatch"},
-        {on([&](const Python& other) { return !other.interpreter.satisfies(metadata.requires_python); })});
+    search().forbid({.subject = &subject,
+                     .versions = only(candidate),
+                     .statement = "needs Python " + metadata.requires_python.str(),
+                     .object = &pythons.node(),
+                     .cause = "python-mismatch"},
+                    {on([&](const Python& other) { return !other.interpreter.satisfies(metadata.requires_python); })});
     return;
   }
   std::vector<python::Requirement> active;
@@ -184,13 +176,11 @@ void PypiNode::state_requirements(const Node& subject, std::size_t candidate, co
     const bool overridden = replacement != problem.manifest.overrides.end();
     if (overridden) requirement = {requirement.name, requirement.extras, replacement->second};
     if (requirement.url.empty()) {
-      require_project(search(),
-                      fact("needs " + requirement.brief() + (overridden ? " (by 'overrides')" : "")),
+      require_project(search(), fact("needs " + requirement.brief() + (overridden ? " (by 'overrides')" : "")),
                       requirement, {condition});
     } else {
-      search().forbid(
-          fact("needs " + requirement.name + " from a URL, which this release of gpuenv cannot install"),
-          {condition});
+      search().forbid(fact("needs " + requirement.name + " from a URL, which this release of gpuenv cannot install"),
+                      {condition});
     }
   }
 }
@@ -203,8 +193,7 @@ Strings PypiNode::requirements(std::size_t candidate, const std::string& extra, 
   std::set<std::string> texts;
   for (const python::Requirement& requirement : metadata.requirements) {
     if (applies(requirement, python, extra))
-      texts.insert(
-          python::Requirement{requirement.project(), requirement.extras, requirement.specifiers}.brief());
+      texts.insert(python::Requirement{requirement.project(), requirement.extras, requirement.specifiers}.brief());
   }
   return {texts.begin(), texts.end()};
 }

@@ -19,9 +19,7 @@ class PypiNode final : public Node {
 
   [[nodiscard]] std::string name() const override { return project_; }
   [[nodiscard]] std::size_t size() const override { return releases_.size(); }
-  [[nodiscard]] std::string version(std::size_t candidate) const override {
-    return release(candidate).version.str();
-  }
+  [[nodiscard]] std::string version(std::size_t candidate) const override { return release(candidate).version.str(); }
   void introduce() override;
   [[nodiscard]] Stage stage() const override { return Stage::pypi; }
   [[nodiscard]] int precedence(const CandidateSet& allowed) const override;
@@ -35,8 +33,7 @@ class PypiNode final : public Node {
 
   /// Makes `subject` at `candidate` need what that release requires with `extra`, beyond what it requires
   /// without.
-  void state_requirements(const Node& subject, std::size_t candidate, const std::string& extra,
-                          const Choices& so_far);
+  void state_requirements(const Node& subject, std::size_t candidate, const std::string& extra, const Choices& so_far);
   /// Those requirements, as a lock lists them.
   Strings requirements(std::size_t candidate, const std::string& extra, const Choices& solution);
 

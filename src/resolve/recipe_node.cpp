@@ -42,8 +42,7 @@ std::size_t RecipeNode::choose(const CandidateSet& allowed, const Choices& so_fa
   const Strings packages = is_framework() ? recipe_.projects : release(allowed.members().front())->conda;
   for (const std::string& name : packages) {
     const lock::Package* pin = search().problem().pin(!is_framework(), name);
-    if (const auto version = python::Version::parse(pin != nullptr ? pin->version : ""))
-      preferred.push_back(*version);
+    if (const auto version = python::Version::parse(pin != nullptr ? pin->version : "")) preferred.push_back(*version);
   }
   for (const std::string& name : search().problem().book().framework_names()) {
     const auto* framework = static_cast<const RecipeNode*>(search().find(recipe_key(name)));
@@ -54,8 +53,7 @@ std::size_t RecipeNode::choose(const CandidateSet& allowed, const Choices& so_fa
       preferred.push_back(python::Version::of(*use->second.tested));
   }
   for (const python::Version& version : preferred) {
-    if (const auto candidate = covering(version); candidate && allowed.contains(*candidate))
-      return *candidate;
+    if (const auto candidate = covering(version); candidate && allowed.contains(*candidate)) return *candidate;
   }
   return allowed.members().front();
 }
@@ -82,8 +80,7 @@ gpu::Needs RecipeNode::needs(const recipe::Release& release) const {
 void RecipeNode::state_fit(std::size_t candidate, const recipe::Release& release) {
   const gpu::HostFacts& host = search().problem().host;
   if (!host.cpu_only && !release.platforms.empty() &&
-      std::find(release.platforms.begin(), release.platforms.end(), host.platform) ==
-          release.platforms.end()) {
+      std::find(release.platforms.begin(), release.platforms.end(), host.platform) == release.platforms.end()) {
     search().forbid({.subject = this,
                      .versions = only(candidate),
                      .statement = "has no GPU build for " + to_string(host.platform),
@@ -92,11 +89,8 @@ void RecipeNode::state_fit(std::size_t candidate, const recipe::Release& release
   const gpu::Fit fit = gpu::fit(needs(release), host);
   const std::string cost = fit.verdict == gpu::Verdict::warn ? recipe_.name + " " + fit.cause : "";
   if (fit.verdict == gpu::Verdict::works || search().lessons().tolerated_costs.contains(cost)) return;
-  search().forbid({.subject = this,
-                   .versions = only(candidate),
-                   .statement = fit.problem,
-                   .cause = fit.cause,
-                   .cost = cost});
+  search().forbid(
+      {.subject = this, .versions = only(candidate), .statement = fit.problem, .cause = fit.cause, .cost = cost});
 }
 
 void RecipeNode::state_needs(std::size_t candidate, const recipe::Release& release) {
@@ -124,8 +118,7 @@ void RecipeNode::state_needs(std::size_t candidate, const recipe::Release& relea
 /// A component's first package has its version, and so must also meet the manifest's exact wish.
 void RecipeNode::state_packages(std::size_t candidate, const recipe::Release& release) {
   const auto& wishes = search().problem().wishes.components;
-  const python::Range wished =
-      wishes.contains(recipe_.name) ? wishes.at(recipe_.name).version.range : python::Range{};
+  const python::Range wished = wishes.contains(recipe_.name) ? wishes.at(recipe_.name).version.range : python::Range{};
   for (const std::string& name : release.conda) {
     CondaNode& package = conda_node(search(), name);
     const bool versioned = name == release.conda.front();
@@ -135,17 +128,15 @@ void RecipeNode::state_packages(std::size_t candidate, const recipe::Release& re
     });
     const bool narrower = versioned && wished.text.starts_with(release.series.str() + ".");
     const std::string typed = narrower ? wished.text : "";
-    package.be_required(
-        {this, only(candidate), "comes from the conda package " + name + (narrower ? " " : "") + typed},
-        wanted, typed);
+    package.be_required({this, only(candidate), "comes from the conda package " + name + (narrower ? " " : "") + typed},
+                        wanted, typed);
   }
 }
 
 void RecipeNode::record(std::size_t candidate, const Choices& /*solution*/, Draft& draft) {
   const recipe::Release* known = release(candidate);
   const bool cpu_only = search().problem().host.cpu_only;
-  lock::Part part{
-      .name = recipe_.name, .module = recipe_.module, .verify = recipe_.built_in ? "" : recipe_.verify};
+  lock::Part part{.name = recipe_.name, .module = recipe_.module, .verify = recipe_.built_in ? "" : recipe_.verify};
   for (const std::string& name : is_framework() ? recipe_.projects : known->conda) {
     const lock::Package* package = lock::find_package(draft.target.packages, !is_framework(), name);
     if (package == nullptr) continue;
@@ -168,8 +159,7 @@ void RecipeNode::record(std::size_t candidate, const Choices& /*solution*/, Draf
     part.libraries = known->libraries;
     part.env = recipe_.env;
     draft.target.needs.add(needs(*known));
-    if (const gpu::Fit fit = gpu::fit(needs(*known), search().problem().host);
-        fit.verdict == gpu::Verdict::warn)
+    if (const gpu::Fit fit = gpu::fit(needs(*known), search().problem().host); fit.verdict == gpu::Verdict::warn)
       draft.warnings.push_back(fit.library + " " + fit.problem);
   }
   draft.target.stack.push_back(std::move(part));

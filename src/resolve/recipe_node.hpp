@@ -11,9 +11,7 @@ class RecipeNode final : public Node {
   RecipeNode(Search& search, const recipe::Recipe& recipe) : Node(search), recipe_(recipe) {}
 
   [[nodiscard]] std::string name() const override { return recipe_.title; }
-  [[nodiscard]] std::size_t size() const override {
-    return recipe_.releases.size() + (is_framework() ? 1 : 0);
-  }
+  [[nodiscard]] std::size_t size() const override { return recipe_.releases.size() + (is_framework() ? 1 : 0); }
   [[nodiscard]] std::string version(std::size_t candidate) const override;
   [[nodiscard]] Stage stage() const override { return is_framework() ? Stage::framework : Stage::component; }
   [[nodiscard]] int precedence(const CandidateSet& allowed) const override;

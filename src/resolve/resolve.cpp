@@ -39,17 +39,15 @@ Draft write_down(const Search& search, const Choices& solution) {
 manifest::Wishes in_fixed_order(manifest::Wishes wishes) {
   std::stable_sort(wishes.frameworks.begin(), wishes.frameworks.end(),
                    [](const auto& a, const auto& b) { return a.project < b.project; });
-  std::stable_sort(wishes.pip.begin(), wishes.pip.end(), [](const auto& a, const auto& b) {
-    return a.requirement.project() < b.requirement.project();
-  });
+  std::stable_sort(wishes.pip.begin(), wishes.pip.end(),
+                   [](const auto& a, const auto& b) { return a.requirement.project() < b.requirement.project(); });
   std::stable_sort(wishes.conda.begin(), wishes.conda.end(),
                    [](const auto& a, const auto& b) { return a.spec.name() < b.spec.name(); });
   return wishes;
 }
 
 /// The target's own pins come first; then targets share versions where they can.
-std::vector<lock::Package> pins_for(const std::string& name, const lock::Lock& so_far,
-                                    const lock::Lock* previous) {
+std::vector<lock::Package> pins_for(const std::string& name, const lock::Lock& so_far, const lock::Lock* previous) {
   std::vector<lock::Package> own;
   std::vector<lock::Package> others;
   for (const lock::Lock* lock : {&so_far, previous}) {
@@ -113,11 +111,9 @@ lock::Lock resolve(const manifest::Manifest& manifest, const std::vector<manifes
   Distributions distributions(services);
   lock::Lock lock{manifest.name, manifest.fingerprint};
   for (const manifest::Target& target : targets) {
-    std::string title =
-        manifest.name.empty() ? "the environment" : fmt::format("environment '{}'", manifest.name);
+    std::string title = manifest.name.empty() ? "the environment" : fmt::format("environment '{}'", manifest.name);
     if (!manifest.targets.empty()) title += fmt::format(" for target '{}'", target.name);
-    Problem problem{manifest, title, in_fixed_order(target.wishes), target.host,
-                    pins_for(target.name, lock, previous)};
+    Problem problem{manifest, title, in_fixed_order(target.wishes), target.host, pins_for(target.name, lock, previous)};
     for (const manifest::PipWish& wish : target.wishes.pip) {
       if (!wish.source.empty()) problem.indexes.emplace(wish.requirement.project(), wish.source);
     }

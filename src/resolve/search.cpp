@@ -18,8 +18,7 @@ Catalog& Search::catalog() const {
 }
 
 Interpreters& Search::interpreters() {
-  if (!interpreters_)
-    interpreters_ = std::make_unique<Interpreters>(conda_node(*this, "python"), problem_.host);
+  if (!interpreters_) interpreters_ = std::make_unique<Interpreters>(conda_node(*this, "python"), problem_.host);
   return *interpreters_;
 }
 
@@ -51,8 +50,7 @@ void Search::forbid(Fact fact, std::vector<Term> others) {
   facts_.push_back(std::move(fact));
 }
 
-void Search::require(Fact fact, const Node& object, const CandidateSet& wanted,
-                     std::vector<Term> conditions) {
+void Search::require(Fact fact, const Node& object, const CandidateSet& wanted, std::vector<Term> conditions) {
   fact.object = &object;
   conditions.push_back(object.not_in(wanted));
   forbid(std::move(fact), std::move(conditions));

@@ -52,9 +52,7 @@ class Node {
     return CandidateSet::where(size(), holds);
   }
   [[nodiscard]] CandidateSet all() const { return ~CandidateSet(size()); }
-  [[nodiscard]] CandidateSet only(std::size_t candidate) const {
-    return CandidateSet::only(size(), candidate);
-  }
+  [[nodiscard]] CandidateSet only(std::size_t candidate) const { return CandidateSet::only(size(), candidate); }
   [[nodiscard]] Term in(CandidateSet candidates) const { return Term::in(id, std::move(candidates)); }
   [[nodiscard]] Term not_in(const CandidateSet& candidates) const { return Term::not_in(id, candidates); }
 
@@ -108,8 +106,7 @@ class Search final : public solver::Provider {
   Kind& node(const std::string& key, Arguments&&... arguments) {
     Node* known = find(key);
     return static_cast<Kind&>(
-        known != nullptr ? *known
-                         : add(key, std::make_unique<Kind>(*this, std::forward<Arguments>(arguments)...)));
+        known != nullptr ? *known : add(key, std::make_unique<Kind>(*this, std::forward<Arguments>(arguments)...)));
   }
   /// Runs `action` once something else has brought that node in, which spares a fetch if nothing does.
   void when_present(const std::string& key, std::function<void()> action);

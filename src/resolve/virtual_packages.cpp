@@ -6,8 +6,7 @@ namespace gpuenv::resolve {
 namespace {
 
 bool accepts(const conda::MatchSpec& spec, const std::string& version, const std::string& build = "0") {
-  return spec.matches(
-      {.name = spec.name(), .version = conda::Version::parse(version).value(), .build = build});
+  return spec.matches({.name = spec.name(), .version = conda::Version::parse(version).value(), .build = build});
 }
 
 std::optional<Mismatch> check_cuda(const Problem& problem, const conda::MatchSpec& spec, bool required) {
@@ -21,8 +20,7 @@ std::optional<Mismatch> check_cuda(const Problem& problem, const conda::MatchSpe
   }
   const bool beyond_the_table = !table.empty() && host.driver->part(0) > table.back().second.part(0);
   if (beyond_the_table || accepts(spec, newest.str())) return std::nullopt;
-  return Mismatch{fmt::format("driver {} supports CUDA up to {}", host.driver->str(), newest.str()),
-                  "driver-too-old"};
+  return Mismatch{fmt::format("driver {} supports CUDA up to {}", host.driver->str(), newest.str()), "driver-too-old"};
 }
 
 }  // namespace
@@ -50,8 +48,7 @@ gpu::Needs needs_of_virtual(const Problem& problem, const conda::MatchSpec& spec
   }
   if (spec.name() == "__cuda" && !problem.host.cpu_only && !accepts(spec, "0")) {
     for (const auto& [cuda, driver] : problem.book().cuda_drivers(problem.host.platform)) {
-      if (accepts(spec, cuda.str()))
-        return {.driver = problem.book().driver_floor(cuda, problem.host.platform)};
+      if (accepts(spec, cuda.str())) return {.driver = problem.book().driver_floor(cuda, problem.host.platform)};
     }
   }
   return {};

@@ -31,12 +31,8 @@ class PipWishesNode final : public Node {
     std::vector<const manifest::PipWish*> due;
     for (const manifest::PipWish& wish : problem.wishes.pip) {
       const auto& marker = wish.requirement.marker;
-      if ((marker && !marker->evaluate(pythons.chosen(so_far).markers)) || !stated_.insert(&wish).second)
-        continue;
-      search()
-          .catalog()
-          .index(problem.index_of(wish.requirement.project()))
-          .prefetch(wish.requirement.project());
+      if ((marker && !marker->evaluate(pythons.chosen(so_far).markers)) || !stated_.insert(&wish).second) continue;
+      search().catalog().index(problem.index_of(wish.requirement.project())).prefetch(wish.requirement.project());
       due.push_back(&wish);
     }
     for (const manifest::FrameworkWish& wish : problem.wishes.frameworks) {
@@ -47,8 +43,8 @@ class PipWishesNode final : public Node {
     for (const manifest::PipWish* wish : due) {
       std::vector<Term> conditions;
       if (const auto& marker = wish->requirement.marker) {
-        conditions.push_back(pythons.node().in(
-            pythons.where([&](const Python& python) { return marker->evaluate(python.markers); })));
+        conditions.push_back(
+            pythons.node().in(pythons.where([&](const Python& python) { return marker->evaluate(python.markers); })));
       }
       require_project(search(), asked(wish->where, wish->requirement.brief()), wish->requirement, conditions);
     }
@@ -75,8 +71,7 @@ void state_component(Search& search, const std::string& name, const manifest::Co
   Fact fact = asked(wish.version.where, component.name() + " " + wish.version.range.text);
   const CandidateSet wanted = component.overlapping(wish.version.range);
   if (wanted.empty()) {
-    fact.statement +=
-        fmt::format(", but gpuenv has recipes only for {}", describe(component, component.all()));
+    fact.statement += fmt::format(", but gpuenv has recipes only for {}", describe(component, component.all()));
     fact.hint = nearest_versions(component, wish.version.range.text);
     fact.cause = name + "-mismatch";
   }
@@ -88,8 +83,7 @@ void state_python_rules(Search& search) {
   const Problem& problem = search.problem();
   const CondaNode& python = conda_node(search, "python");
   search.forbid({&python, python.where([&](std::size_t i) {
-                   return contains(python.build(i).build, "pypy") ||
-                          contains(python.build(i).build, "graalpy");
+                   return contains(python.build(i).build, "pypy") || contains(python.build(i).build, "graalpy");
                  })});
   if (problem.for_build) return;
   CondaNode& pip = conda_node(search, "pip");
@@ -98,9 +92,8 @@ void state_python_rules(Search& search) {
 
 void state_python(Search& search, const manifest::VersionWish& wish) {
   CondaNode& python = conda_node(search, "python");
-  python.be_required(asked(wish.where, "Python " + wish.range.text), python.where([&](std::size_t i) {
-    return wish.range.contains(python.python_version(i));
-  }),
+  python.be_required(asked(wish.where, "Python " + wish.range.text),
+                     python.where([&](std::size_t i) { return wish.range.contains(python.python_version(i)); }),
                      wish.range.text);
 }
 
@@ -119,15 +112,14 @@ void state_wishes(Search& search) {
   const bool has_python_packages = !wishes.frameworks.empty() || !wishes.pip.empty();
   if (wishes.python) {
     state_python(search, *wishes.python);
-  } else if (has_python_packages ||
-             (wishes.conda.empty() && (wishes.components.empty() || problem.host.cpu_only))) {
+  } else if (has_python_packages || (wishes.conda.empty() && (wishes.components.empty() || problem.host.cpu_only))) {
     CondaNode& python = conda_node(search, "python");
     python.be_required({.statement = python.size() == 0 ? "needs Python" : ""}, python.all());
   }
   for (const manifest::CondaWish& wish : wishes.conda) {
     CondaNode& package = conda_node(search, wish.spec.name());
-    package.be_required(asked(wish.where, "the conda package " + wish.spec.str()),
-                        package.matching(wish.spec), wish.spec.field("version"));
+    package.be_required(asked(wish.where, "the conda package " + wish.spec.str()), package.matching(wish.spec),
+                        wish.spec.field("version"));
   }
   if (has_python_packages) {
     const Node& pip_wishes = search.node<PipWishesNode>("pip wishes");

@@ -18,8 +18,8 @@ struct Clause {
 std::vector<Term> normalized(std::vector<Term> terms) {
   std::vector<Term> merged;
   for (Term& term : terms) {
-    const auto same = std::find_if(merged.begin(), merged.end(),
-                                   [&](const Term& other) { return other.package == term.package; });
+    const auto same =
+        std::find_if(merged.begin(), merged.end(), [&](const Term& other) { return other.package == term.package; });
     if (same == merged.end()) {
       merged.push_back(std::move(term));
     } else {
@@ -46,8 +46,7 @@ class Search {
   void learn(std::vector<Incompatibility> incompatibilities) {
     for (Incompatibility& given : incompatibilities) {
       std::vector<Term> terms = normalized(std::move(given.terms));
-      if (std::any_of(terms.begin(), terms.end(), [](const Term& term) { return term.never_holds(); }))
-        continue;
+      if (std::any_of(terms.begin(), terms.end(), [](const Term& term) { return term.never_holds(); })) continue;
       if (terms.empty() && !refutation_) refutation_ = clauses_.size();
       clauses_.push_back({std::move(terms), given.reason, {}});
       watch(clauses_.size() - 1);

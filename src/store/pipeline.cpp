@@ -147,8 +147,7 @@ class Pipeline {
     throw Error(Failure::download, "the file has the wrong SHA-256")
         .with_details({"expected " + artifact.sha256->hex(),
                        fmt::format("received {} ({} bytes)", found.hex(), download.received())})
-        .with_hint(
-            "the source has other bytes than were locked: try another mirror, or check the lock's history");
+        .with_hint("the source has other bytes than were locked: try another mirror, or check the lock's history");
   }
 
   std::vector<FileProgress> progress() {
@@ -162,8 +161,7 @@ class Pipeline {
                           : received == 0    ? Stage::waiting
                           : received == size ? Stage::unpacking
                                              : Stage::downloading;
-      files.push_back(
-          {job.artifact->file, size, received, job.digest ? received : job.consumed.load(), stage});
+      files.push_back({job.artifact->file, size, received, job.digest ? received : job.consumed.load(), stage});
     }
     return files;
   }
@@ -186,8 +184,7 @@ std::vector<Sha256> Store::fetch(const std::vector<Artifact>& artifacts, fetch::
   std::vector<const Artifact*> order;
   order.reserve(artifacts.size());
   for (const Artifact& artifact : artifacts) order.push_back(&artifact);
-  std::stable_sort(order.begin(), order.end(),
-                   [](const Artifact* a, const Artifact* b) { return a->size > b->size; });
+  std::stable_sort(order.begin(), order.end(), [](const Artifact* a, const Artifact* b) { return a->size > b->size; });
 
   Pipeline pipeline(order, home_, scratch(), fetcher);
   pipeline.run(reporter);

@@ -31,8 +31,8 @@ Entry read_entry(const fs::path& folder, const Sha256& sha256) {
     std::tie(line, rest) = cut(rest, "\n");
     const auto [size, path] = cut(cut(line, " ").second, " ");
     if (path.empty()) throw damaged();
-    entry.members.push_back({std::string(path), static_cast<archive::Member::Type>(line.front()),
-                             parse_unsigned(size).value_or(0)});
+    entry.members.push_back(
+        {std::string(path), static_cast<archive::Member::Type>(line.front()), parse_unsigned(size).value_or(0)});
   }
   return entry;
 }

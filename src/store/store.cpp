@@ -19,9 +19,9 @@ bool is_intact(const Entry& entry) {
 }  // namespace
 
 const archive::Member* Entry::find(std::string_view path) const {
-  const auto found = std::lower_bound(
-      members.begin(), members.end(), path,
-      [](const archive::Member& member, std::string_view wanted) { return member.path < wanted; });
+  const auto found =
+      std::lower_bound(members.begin(), members.end(), path,
+                       [](const archive::Member& member, std::string_view wanted) { return member.path < wanted; });
   return found != members.end() && found->path == path ? &*found : nullptr;
 }
 
@@ -43,8 +43,7 @@ Sha256 Store::add_file(const fs::path& file) const {
   const os::File input = os::File::open(file);
   Hasher hasher;
   constexpr std::size_t chunk = 1U << 20U;
-  for (std::uint64_t offset = 0; offset < input.size(); offset += chunk)
-    hasher.update(input.read_at(offset, chunk));
+  for (std::uint64_t offset = 0; offset < input.size(); offset += chunk) hasher.update(input.read_at(offset, chunk));
   const os::ScopedFolder folder = scratch();
   const Staged staged{folder.path() / "entry", hasher.finish()};
   stage(archive::Source::of(input), file.filename().string(), staged.folder);

@@ -18,12 +18,10 @@ Check check_driver(const Subject& subject) {
   const auto& driver = subject.judged.driver;
   if (!driver)
     return {"driver", Status::skipped,
-            fmt::format("no driver on this host or in the target; the stack needs {} or newer",
-                        needs.driver->str())};
+            fmt::format("no driver on this host or in the target; the stack needs {} or newer", needs.driver->str())};
   const char* whose = driver == subject.host.facts.driver ? "this host's" : "the target's";
   return {"driver", Status::passed,
-          fmt::format("{} driver {} can start the stack, which needs {}", whose, driver->str(),
-                      needs.driver->str())};
+          fmt::format("{} driver {} can start the stack, which needs {}", whose, driver->str(), needs.driver->str())};
 }
 
 }  // namespace gpuenv::verify

@@ -24,8 +24,7 @@ Check check_files(const Subject& subject, const prefix::Inventory& inventory) {
   }
   if (!problems.empty()) {
     return {"files", Status::failed,
-            problems.front() +
-                (problems.size() > 1 ? ", and " + counted(problems.size() - 1, "more file") : "") +
+            problems.front() + (problems.size() > 1 ? ", and " + counted(problems.size() - 1, "more file") : "") +
                 "; 'gpuenv create --rebuild' mends this"};
   }
   const std::string summary = fmt::format("{} of {} are in place", counted(inventory.size(), "file"),

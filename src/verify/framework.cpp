@@ -20,11 +20,9 @@ std::string code_of(const lock::Part& framework) {
 /// An exception in the child counts as no answer.
 Answer ask_framework(const Subject& subject, const lock::Part& framework, const std::string& half,
                      const std::string& code) {
-  const fs::path python =
-      subject.generation.prefix / prefix::PythonLayout::of(subject.target.packages).value().program;
-  Answer answer =
-      ask_child(subject, {python.string(), "-c", std::string(embedded_script("check_framework.py")), half,
-                          framework.module, code, std::string(answer_marker)});
+  const fs::path python = subject.generation.prefix / prefix::PythonLayout::of(subject.target.packages).value().program;
+  Answer answer = ask_child(subject, {python.string(), "-c", std::string(embedded_script("check_framework.py")), half,
+                                      framework.module, code, std::string(answer_marker)});
   if (!answer.value["error"].present()) return answer;
   return {{}, "raised " + join(words(answer.value["error"].text().substr(0, longest_error)), " ")};
 }
@@ -35,8 +33,7 @@ Check check_import(const Subject& subject, const lock::Part& framework, const st
   if (!answer.value.present())
     return {"framework", Status::failed, fmt::format("importing {} {}", title, answer.problem)};
   const fs::path file = answer.value["file"].text_or("");
-  if (!file.is_absolute() ||
-      !os::is_within(fs::weakly_canonical(file), fs::canonical(subject.generation.prefix))) {
+  if (!file.is_absolute() || !os::is_within(fs::weakly_canonical(file), fs::canonical(subject.generation.prefix))) {
     return {"framework", Status::failed,
             fmt::format("'import {}' finds {}, outside the environment; check PYTHONPATH", framework.module,
                         file.string())};
@@ -47,13 +44,11 @@ Check check_import(const Subject& subject, const lock::Part& framework, const st
   return {"framework", Status::passed, title + " imports, and is a CUDA build"};
 }
 
-Check check_computation(const Subject& subject, const lock::Part& framework, const std::string& code,
-                        bool imports) {
+Check check_computation(const Subject& subject, const lock::Part& framework, const std::string& code, bool imports) {
   const auto result = [&](Status status, const std::string& detail) {
     return Check{"framework-gpu", status, detail, true};
   };
-  if (const std::string reason = reason_for_no_gpu(subject); !reason.empty())
-    return result(Status::skipped, reason);
+  if (const std::string reason = reason_for_no_gpu(subject); !reason.empty()) return result(Status::skipped, reason);
   if (!imports) return result(Status::skipped, framework.name + " failed the check before this one");
   const Answer answer = ask_framework(subject, framework, "compute", code);
   if (answer.timed_out && gpu::fit(subject.target.needs, subject.host.facts).verdict == gpu::Verdict::warn) {
@@ -65,8 +60,7 @@ Check check_computation(const Subject& subject, const lock::Part& framework, con
     return result(Status::failed, fmt::format("computing with {} {}", framework.name, answer.problem));
   const std::uint64_t count = answer.value["result"].number();
   if (count == 0) return result(Status::failed, framework.name + " sees no GPU, although the driver does");
-  return result(Status::passed,
-                fmt::format("{} gives the CPU's results on {}", framework.name, counted(count, "GPU")));
+  return result(Status::passed, fmt::format("{} gives the CPU's results on {}", framework.name, counted(count, "GPU")));
 }
 
 }  // namespace

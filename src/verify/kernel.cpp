@@ -47,20 +47,17 @@ void run_kernel(const gpu::DriverApi& api, int ordinal) {
   unsigned count = element_count;
   std::array<void*, 4> parameters{&a, &device_x, &device_y, &count};
   const unsigned blocks = (element_count + block_size - 1) / block_size;
-  api.check(
-      api.cuLaunchKernel(function, blocks, 1, 1, block_size, 1, 1, 0, nullptr, parameters.data(), nullptr),
-      "cuLaunchKernel");
+  api.check(api.cuLaunchKernel(function, blocks, 1, 1, block_size, 1, 1, 0, nullptr, parameters.data(), nullptr),
+            "cuLaunchKernel");
   api.check(api.cuCtxSynchronize(), "cuCtxSynchronize");
 
   std::vector<float> found(element_count);
   api.check(api.cuMemcpyDtoH_v2(found.data(), device_y, bytes), "cuMemcpyDtoH");
-  for (const unsigned long long address : {device_x, device_y})
-    api.check(api.cuMemFree_v2(address), "cuMemFree");
+  for (const unsigned long long address : {device_x, device_y}) api.check(api.cuMemFree_v2(address), "cuMemFree");
   for (unsigned i = 0; i < element_count; ++i) {
     const float expected = std::fma(factor, x[i], y[i]);
     if (found[i] != expected)
-      throw Error(Failure::verification,
-                  fmt::format("element {} is {}, and the CPU gives {}", i, found[i], expected));
+      throw Error(Failure::verification, fmt::format("element {} is {}, and the CPU gives {}", i, found[i], expected));
   }
 }
 
@@ -110,8 +107,7 @@ Check check_kernel(const Subject& subject) {
   if (!busy.empty())
     return result(busy.size() == count ? Status::skipped : Status::warning,
                   "in use or full, so not tried: " + join(busy, "; "));
-  return result(Status::passed,
-                fmt::format("{} elements equal the CPU's on {}", element_count, counted(count, "GPU")));
+  return result(Status::passed, fmt::format("{} elements equal the CPU's on {}", element_count, counted(count, "GPU")));
 }
 
 }  // namespace gpuenv::verify

@@ -10,8 +10,7 @@ namespace {
 
 /// What a library says its version is, for those that can without a driver; else empty.
 std::string reported_version(const std::string& name, const os::SharedLibrary& library) {
-  if (auto* get =
-          name.starts_with("libcudnn.so") ? library.find<std::size_t()>("cudnnGetVersion") : nullptr) {
+  if (auto* get = name.starts_with("libcudnn.so") ? library.find<std::size_t()>("cudnnGetVersion") : nullptr) {
     const std::size_t code = get();
     const std::size_t per_major = code >= 90000 ? 10000 : 1000;  // the encoding widened with cuDNN 9
     return fmt::format("{}.{}.{}", code / per_major, code % per_major / 100, code % 100);
@@ -30,8 +29,7 @@ std::string judge(const Subject& subject, const prefix::Inventory& inventory, co
   const std::string& name = loaded.key();
   if (loaded["error"].present()) return fmt::format("{} does not load: {}", name, loaded["error"].text());
   const fs::path path = loaded["path"].text();
-  const auto file =
-      inventory.find(path.lexically_relative(fs::canonical(subject.generation.prefix)).string());
+  const auto file = inventory.find(path.lexically_relative(fs::canonical(subject.generation.prefix)).string());
   if (file == inventory.end())
     return fmt::format("{} comes from {}, which is not a file of the environment", name, path.string());
 
@@ -57,9 +55,9 @@ Value probe_libraries(const Strings& names) {
   for (const std::string& name : names) {
     try {
       const os::SharedLibrary library(name);
-      answer.set(name, Value::map()
-                           .set("path", library.path().string())
-                           .set_if_any("version", reported_version(name, library)));
+      answer.set(
+          name,
+          Value::map().set("path", library.path().string()).set_if_any("version", reported_version(name, library)));
     } catch (const Error& error) {
       answer.set(name, Value::map().set("error", error.what()));
     }

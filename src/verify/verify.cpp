@@ -13,13 +13,11 @@ std::string to_string(Status status) {
 }
 
 bool Report::ok() const {
-  return std::none_of(checks.begin(), checks.end(),
-                      [](const Check& check) { return check.status == Status::failed; });
+  return std::none_of(checks.begin(), checks.end(), [](const Check& check) { return check.status == Status::failed; });
 }
 
 bool Report::gpu_verified() const {
-  return ok() &&
-         std::any_of(checks.begin(), checks.end(), [](const Check& check) { return check.needs_gpu; }) &&
+  return ok() && std::any_of(checks.begin(), checks.end(), [](const Check& check) { return check.needs_gpu; }) &&
          std::all_of(checks.begin(), checks.end(),
                      [](const Check& check) { return !check.needs_gpu || check.status == Status::passed; });
 }
@@ -52,9 +50,8 @@ Answer ask_probe(const Subject& subject, const Strings& arguments) {
 }
 
 std::string run_probe(const Strings& arguments) {
-  const Value answer = arguments.at(0) == "kernel"
-                           ? probe_kernel()
-                           : probe_libraries({arguments.begin() + 1, arguments.end()});
+  const Value answer =
+      arguments.at(0) == "kernel" ? probe_kernel() : probe_libraries({arguments.begin() + 1, arguments.end()});
   return std::string(answer_marker) + to_json(answer) + std::string(answer_marker);
 }
 

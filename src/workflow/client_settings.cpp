@@ -77,8 +77,7 @@ std::string under(std::string_view base, const std::string& channel) {
 
 /// A place that this file gives for this one channel; empty when it gives none.
 std::string channel_place(const Value& condarc, const std::string& channel) {
-  if (const Value& base = condarc["custom_channels"][channel]; base.present())
-    return under(base.text(), channel);
+  if (const Value& base = condarc["custom_channels"][channel]; base.present()) return under(base.text(), channel);
   if (const auto mirrors = condarc["mirrored_channels"][channel].items(); !mirrors.empty())
     return mirrors.front().text();
   for (const std::string& listed : condarc["channels"].texts()) {
@@ -88,13 +87,12 @@ std::string channel_place(const Value& condarc, const std::string& channel) {
 }
 
 /// The word after `label` in what a client prints, if it is a URL.
-std::optional<Address> ask_client(os::Environment environment, const fetch::Cache& cache,
-                                  const Strings& arguments, const Strings& labels) {
+std::optional<Address> ask_client(os::Environment environment, const fetch::Cache& cache, const Strings& arguments,
+                                  const Strings& labels) {
   const auto program = os::find_program(arguments.front(), environment);
   if (!program) return std::nullopt;
-  const std::string key =
-      fmt::format("client {} {} {} {}", program->string(), fs::file_size(*program),
-                  fs::last_write_time(*program).time_since_epoch().count(), join(arguments, " "));
+  const std::string key = fmt::format("client {} {} {} {}", program->string(), fs::file_size(*program),
+                                      fs::last_write_time(*program).time_since_epoch().count(), join(arguments, " "));
   auto url = cache.recall(key);
   if (!url) {
     std::erase_if(environment, [](const auto& variable) { return variable.first.starts_with("PIP_"); });
@@ -133,10 +131,8 @@ std::optional<Address> conda_setting(const os::Environment& environment, const s
   Address alias;
   for (const fs::path& file : condarc_files(environment)) {
     const Value condarc = parse_yaml(os::try_read_file(file).value_or(""), file.string());
-    if (std::string place = channel_place(condarc, channel); !place.empty())
-      own = {std::move(place), file.string()};
-    if (condarc["channel_alias"].present())
-      alias = {under(condarc["channel_alias"].text(), channel), file.string()};
+    if (std::string place = channel_place(condarc, channel); !place.empty()) own = {std::move(place), file.string()};
+    if (condarc["channel_alias"].present()) alias = {under(condarc["channel_alias"].text(), channel), file.string()};
   }
   if (const std::string base = os::lookup(environment, "CONDA_CHANNEL_ALIAS"); !base.empty())
     alias = {under(base, channel), "CONDA_CHANNEL_ALIAS"};
@@ -148,8 +144,7 @@ std::optional<Address> conda_setting(const os::Environment& environment, const s
 
 std::optional<Address> pip_default(const os::Environment& environment, const fetch::Cache& cache) {
   for (const char* client : {"pip", "pip3"}) {
-    if (auto found =
-            ask_client(environment, cache, {client, "install", "--help"}, {"-i, --index-url", "(default"}))
+    if (auto found = ask_client(environment, cache, {client, "install", "--help"}, {"-i, --index-url", "(default"}))
       return found;
   }
   return std::nullopt;
@@ -157,8 +152,8 @@ std::optional<Address> pip_default(const os::Environment& environment, const fet
 
 std::optional<Address> conda_default(const os::Environment& environment, const fetch::Cache& cache,
                                      const std::string& channel) {
-  for (const char* command : {"micromamba config list channel_alias --all",
-                              "mamba config list channel_alias --all", "conda config --show channel_alias"}) {
+  for (const char* command : {"micromamba config list channel_alias --all", "mamba config list channel_alias --all",
+                              "conda config --show channel_alias"}) {
     if (const auto found = ask_client(environment, cache, words(command), {"channel_alias:"}))
       return Address{under(found->url, channel), found->origin};
   }

@@ -19,21 +19,20 @@ using Action = CreateResult::Action;
 gpu::DetectedHost detect_as_required(const VerifyOptions& options, const Settings& settings) {
   gpu::DetectedHost host = detect_host(settings);
   if (options.require_gpu && host.facts.gpus.empty()) {
-    throw Error(Failure::no_gpu,
-                "--require-gpu was given, and " +
-                    (host.problem.empty() ? "this host has no GPU"
-                                          : "this host's driver does not work: " + host.problem));
+    throw Error(Failure::no_gpu, "--require-gpu was given, and " +
+                                     (host.problem.empty() ? "this host has no GPU"
+                                                           : "this host's driver does not work: " + host.problem));
   }
   return host;
 }
 
 verify::Report run_checks(const prefix::Generation& generation, const lock::Target& target,
-                          const gpu::DetectedHost& host, const MachineFlags& machine,
-                          const Settings& settings, Reporter& reporter) {
+                          const gpu::DetectedHost& host, const MachineFlags& machine, const Settings& settings,
+                          Reporter& reporter) {
   gpu::HostFacts judged = host.facts.gpus.empty() ? target.host : host.facts;
   if (machine.any()) judged = machine.applied_to(judged, recipe::Book::built_in());
-  return verify::verify({generation, target, activate::activated(generation, settings.environment, reporter),
-                         host, judged, settings.probe, settings.check_time_limit});
+  return verify::verify({generation, target, activate::activated(generation, settings.environment, reporter), host,
+                         judged, settings.probe, settings.check_time_limit});
 }
 
 /// A manifest and its lock are one project.
@@ -51,10 +50,9 @@ class Creation {
     read_project();
     host_ = detect_as_required(options_.verify, settings_);
     if (manifest_)
-      lock_ = lock_manifest(
-                  *manifest_,
-                  {.check = options_.locked, .dry_run = options_.dry_run, .machine = options_.verify.machine},
-                  settings_, reporter_)
+      lock_ = lock_manifest(*manifest_,
+                            {.check = options_.locked, .dry_run = options_.dry_run, .machine = options_.verify.machine},
+                            settings_, reporter_)
                   .lock;
     choose_target();
     if (auto existing = options_.rebuild ? std::nullopt : find_same_generation()) {
@@ -80,10 +78,8 @@ class Creation {
     owner_ = fs::weakly_canonical(fs::absolute(options_.file)).string();
     current_ = environments_.find(result_.name);
     if (!current_ || given_lock || !options_.name.empty() || same_project(current_->owner, owner_)) return;
-    throw Error(Failure::input,
-                fmt::format("the environment '{}' belongs to {}", result_.name, current_->owner))
-        .with_hint(fmt::format("give this project another 'name:', or take the name over with '-n {}'",
-                               result_.name));
+    throw Error(Failure::input, fmt::format("the environment '{}' belongs to {}", result_.name, current_->owner))
+        .with_hint(fmt::format("give this project another 'name:', or take the name over with '-n {}'", result_.name));
   }
 
   void choose_target() {
@@ -100,8 +96,8 @@ class Creation {
     if (!current_) return std::nullopt;
     if (current_->holds(result_.target)) return current_;
     const std::vector<prefix::Generation> all = environments_.generations(result_.name);
-    const auto found = std::find_if(
-        all.rbegin(), all.rend(), [&](const prefix::Generation& each) { return each.holds(result_.target); });
+    const auto found = std::find_if(all.rbegin(), all.rend(),
+                                    [&](const prefix::Generation& each) { return each.holds(result_.target); });
     return found != all.rend() ? std::optional(*found) : std::nullopt;
   }
 
@@ -126,18 +122,14 @@ class Creation {
     environments_.sweep();
     bench.fetch_missing(target.packages, target.host.platform);
     const std::vector<lock::Package> python = prefix::python_closure(target.packages);
-    const auto entry_of = [&](const lock::Package& package) {
-      return bench.builder().installable(package, python);
-    };
+    const auto entry_of = [&](const lock::Package& package) { return bench.builder().installable(package, python); };
     for (const lock::Package& package : target.packages) {
-      if (package.kind == lock::Kind::sdist)
-        entry_of(package);  // a failed build should not wait for the installation
+      if (package.kind == lock::Kind::sdist) entry_of(package);  // a failed build should not wait for the installation
     }
 
     prefix::NewGeneration generation = environments_.begin(result_.name, owner_, lock_);
     reporter_.note("Installing " + counted(target.packages.size(), "package"));
-    prefix::install(generation.get().prefix, target, entry_of, activate::deactivated(settings_.environment),
-                    reporter_);
+    prefix::install(generation.get().prefix, target, entry_of, activate::deactivated(settings_.environment), reporter_);
     if (!passes_verification(generation.get())) return;
     generation.commit();
     result_.generation = generation.get();
@@ -162,15 +154,13 @@ class Creation {
       return;  // a damaged generation must not stand in the way of its replacement
     }
     if (!added.empty())
-      reporter_.warn("installed by hand, and not carried over unless listed under 'pip:': " +
-                     join(added, ", "));
+      reporter_.warn("installed by hand, and not carried over unless listed under 'pip:': " + join(added, ", "));
   }
 
   bool passes_verification(const prefix::Generation& generation) {
     if (options_.no_verify) return true;
     reporter_.note("Verifying");
-    result_.report =
-        run_checks(generation, result_.target, host_, options_.verify.machine, settings_, reporter_);
+    result_.report = run_checks(generation, result_.target, host_, options_.verify.machine, settings_, reporter_);
     if (!result_.report->ok()) result_.action = Action::rejected;
     return result_.action != Action::rejected;
   }
@@ -191,8 +181,7 @@ class Creation {
 
 std::string environment_name(const std::string& given, const fs::path& file) {
   if (manifest::is_valid_name(given)) return given;
-  if (!given.empty())
-    throw Error(Failure::input, "'" + given + "' is not a valid name").with_hint(manifest::name_rule);
+  if (!given.empty()) throw Error(Failure::input, "'" + given + "' is not a valid name").with_hint(manifest::name_rule);
   std::string name = fs::weakly_canonical(fs::absolute(file)).parent_path().filename().string();
   for (char& c : name) c = is_word({&c, 1}, "._") ? c : '-';
   name.erase(0, name.find_first_not_of("._-"));
@@ -205,8 +194,8 @@ std::string environment_name(const std::string& given, const fs::path& file) {
 
 verify::Report verify_environment(const prefix::Generation& generation, const VerifyOptions& options,
                                   const Settings& settings, Reporter& reporter) {
-  return run_checks(generation, generation.read_target(), detect_as_required(options, settings),
-                    options.machine, settings, reporter);
+  return run_checks(generation, generation.read_target(), detect_as_required(options, settings), options.machine,
+                    settings, reporter);
 }
 
 CreateResult create(const CreateOptions& options, const Settings& settings, Reporter& reporter) {

@@ -16,9 +16,8 @@ manifest::Target default_target(const manifest::Manifest& manifest, const Machin
   if (!detected.problem.empty() && !machine.any())
     reporter.warn("this host's NVIDIA driver does not work: " + detected.problem);
   std::vector<gpu::Gpu> models;
-  std::copy_if(host.gpus.begin(), host.gpus.end(), std::back_inserter(models), [&](const gpu::Gpu& gpu) {
-    return std::find(models.begin(), models.end(), gpu) == models.end();
-  });
+  std::copy_if(host.gpus.begin(), host.gpus.end(), std::back_inserter(models),
+               [&](const gpu::Gpu& gpu) { return std::find(models.begin(), models.end(), gpu) == models.end(); });
   host.gpus = models;
   return {"default", host, manifest.wishes};
 }
@@ -34,16 +33,15 @@ std::optional<lock::Lock> read_previous(const fs::path& file) {
 
 }  // namespace
 
-LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& options,
-                         const Settings& settings, Reporter& reporter) {
+LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& options, const Settings& settings,
+                         Reporter& reporter) {
   const fs::path file = lock::path_beside(manifest.file);
   const std::optional<lock::Lock> previous = read_previous(file);
   const bool fresh = previous && previous->manifest == manifest.fingerprint;
   if (fresh && (options.check || !options.refresh)) return {*previous, file, false};
   if (options.check) {
-    throw Error(Failure::stale_lock,
-                file.string() +
-                    (previous ? " is stale: " + manifest.file.string() + " has changed" : " does not exist"))
+    throw Error(Failure::stale_lock, file.string() + (previous ? " is stale: " + manifest.file.string() + " has changed"
+                                                               : " does not exist"))
         .with_hint("run 'gpuenv lock -f " + shell_quote(manifest.file.string()) + "'");
   }
 

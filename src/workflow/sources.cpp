@@ -55,10 +55,7 @@ Address parse_address(const std::string& text, const std::string& origin, const 
 }
 
 Sources::Sources(const Settings& settings, const manifest::Manifest* manifest, const fetch::Cache& cache)
-    : settings_(settings),
-      manifest_(manifest),
-      cache_(cache),
-      config_(UserConfig::read(settings.config_file)) {}
+    : settings_(settings), manifest_(manifest), cache_(cache), config_(UserConfig::read(settings.config_file)) {}
 
 std::optional<Address> Sources::find(const std::string& source) const {
   const os::Environment& environment = settings_.environment;
@@ -67,8 +64,7 @@ std::optional<Address> Sources::find(const std::string& source) const {
   if (const std::string text = os::lookup(config_.sources, source); !text.empty()) {
     return parse_address(text, settings_.config_file.string(), settings_.config_file.parent_path());
   }
-  if (const std::string text = manifest_ != nullptr ? os::lookup(manifest_->sources, source) : "";
-      !text.empty()) {
+  if (const std::string text = manifest_ != nullptr ? os::lookup(manifest_->sources, source) : ""; !text.empty()) {
     return parse_address(text, manifest_->file.string(), manifest_->file.parent_path());
   }
   std::optional<Address> found;

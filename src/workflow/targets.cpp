@@ -22,8 +22,7 @@ std::string lines_to_add(const gpu::HostFacts& host) {
     if (!contains(gpus, quoted)) gpus.push_back(quoted);
   }
   if (!gpus.empty()) fields.push_back("gpus: [" + join(gpus, ", ") + "]");
-  return "add this host to the manifest, and lock again:\n  targets:\n    this-host: {" + join(fields, ", ") +
-         "}";
+  return "add this host to the manifest, and lock again:\n  targets:\n    this-host: {" + join(fields, ", ") + "}";
 }
 
 std::vector<const lock::Target*> candidates(const lock::Lock& lock, const std::string& wanted,
@@ -61,8 +60,8 @@ const lock::Target& select_target(const lock::Lock& lock, const std::string& wan
   for (const lock::Target* target : candidates(lock, wanted, host)) {
     const gpu::Fit fit = fit_of(*target, host);
     if (fit.verdict != gpu::Verdict::refuse) return *target;
-    reasons.push_back(fmt::format("target '{}'{} {}", target->name,
-                                  fit.library.empty() ? "" : ": " + fit.library, fit.problem));
+    reasons.push_back(
+        fmt::format("target '{}'{} {}", target->name, fit.library.empty() ? "" : ": " + fit.library, fit.problem));
     if (cause.empty()) cause = fit.cause;
   }
   throw Error(Failure::no_solution,

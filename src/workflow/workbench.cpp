@@ -36,8 +36,7 @@ std::vector<lock::Package> Workbench::missing(const std::vector<lock::Package>& 
 }
 
 std::string Workbench::locate(const lock::Package& package, Platform platform) {
-  if (package.is_conda())
-    return catalog_.channel(package.source, platform).file_url(package.subdir, package.file);
+  if (package.is_conda()) return catalog_.channel(package.source, platform).file_url(package.subdir, package.file);
   const std::vector<python::IndexFile>& files = catalog_.index(package.source).files(package.name);
   const python::IndexFile* best = nullptr;
   for (const python::IndexFile& file : files) {
@@ -48,16 +47,14 @@ std::string Workbench::locate(const lock::Package& package, Platform platform) {
   return best->url();
 }
 
-std::vector<store::Artifact> Workbench::locate_all(const std::vector<lock::Package>& packages,
-                                                   Platform platform) {
+std::vector<store::Artifact> Workbench::locate_all(const std::vector<lock::Package>& packages, Platform platform) {
   for (const lock::Package& package : packages) {
     if (!package.is_conda()) catalog_.index(package.source).prefetch(package.name);
   }
   std::vector<store::Artifact> artifacts;
   for (const lock::Package& package : packages) {
     try {
-      artifacts.push_back(
-          {package.file, package.source, locate(package, platform), package.sha256, package.size});
+      artifacts.push_back({package.file, package.source, locate(package, platform), package.sha256, package.size});
     } catch (const Error& error) {
       throw resolve::source_error(error, package.source);
     }
@@ -87,11 +84,11 @@ void Workbench::fetch_missing(const std::vector<lock::Package>& packages, Platfo
   }
 }
 
-Workbench::Inspection Workbench::inspect(const std::string& source, const std::string& url,
-                                         const std::string& file, const std::optional<Sha256>& sha256) {
+Workbench::Inspection Workbench::inspect(const std::string& source, const std::string& url, const std::string& file,
+                                         const std::optional<Sha256>& sha256) {
   const bool stored = sha256 && store_.contains(*sha256);
-  const store::Entry entry = store_.open(
-      stored ? *sha256 : store_.fetch({{file, source, url, sha256}}, fetcher_, reporter_).front());
+  const store::Entry entry =
+      store_.open(stored ? *sha256 : store_.fetch({{file, source, url, sha256}}, fetcher_, reporter_).front());
   Inspection inspection{entry.sha256, entry.size};
   try {
     if (const auto wheel = python::FileName::parse_wheel(file)) {
@@ -122,8 +119,7 @@ std::string Workbench::backend_answer(const std::string& question, const lock::P
   return answer;
 }
 
-Strings Workbench::further_build_requirements(const lock::Package& sdist,
-                                              const std::vector<lock::Package>& python) {
+Strings Workbench::further_build_requirements(const lock::Package& sdist, const std::vector<lock::Package>& python) {
   return parse_json(backend_answer("build requirements", sdist, python,
                                    [&] { return to_json(builder_.further_requirements(sdist, python)); }),
                     sdist.file)

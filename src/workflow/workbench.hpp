@@ -23,8 +23,7 @@ class Workbench final : public resolve::Workshop {
 
   Inspection inspect(const std::string& source, const std::string& url, const std::string& file,
                      const std::optional<Sha256>& sha256) override;
-  Strings further_build_requirements(const lock::Package& sdist,
-                                     const std::vector<lock::Package>& python) override;
+  Strings further_build_requirements(const lock::Package& sdist, const std::vector<lock::Package>& python) override;
   std::string build_metadata(const lock::Package& sdist, const std::vector<lock::Package>& python) override;
 
  private:
@@ -34,8 +33,7 @@ class Workbench final : public resolve::Workshop {
   std::vector<store::Artifact> locate_all(const std::vector<lock::Package>& packages, Platform platform);
   /// A backend's answer, from the cache or else from `ask`.
   std::string backend_answer(const std::string& question, const lock::Package& sdist,
-                             const std::vector<lock::Package>& python,
-                             const std::function<std::string()>& ask);
+                             const std::vector<lock::Package>& python, const std::function<std::string()>& ask);
 
   Reporter& reporter_;
   fetch::Fetcher fetcher_;

@@ -12,8 +12,7 @@ inline constexpr const char* name_variable = "GPUENV_NAME";
 inline constexpr const char* prefix_variable = "GPUENV_PREFIX";
 
 /// Replaces any environment that is active. The result holds, in a variable, how to undo it.
-os::Environment activated(const prefix::Generation& generation, const os::Environment& current,
-                          Reporter& reporter);
+os::Environment activated(const prefix::Generation& generation, const os::Environment& current, Reporter& reporter);
 /// Restores each variable, unset ones too, and keeps what the user has since added to a search path.
 os::Environment deactivated(os::Environment current);
 

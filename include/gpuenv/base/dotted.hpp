@@ -17,9 +17,7 @@ class Dotted {
   static std::optional<Dotted> parse(std::string_view text);
   static Dotted of(std::uint64_t major, std::uint64_t minor);
 
-  [[nodiscard]] std::uint64_t part(std::size_t index) const {
-    return index < parts_.size() ? parts_[index] : 0;
-  }
+  [[nodiscard]] std::uint64_t part(std::size_t index) const { return index < parts_.size() ? parts_[index] : 0; }
   [[nodiscard]] std::size_t size() const { return parts_.size(); }
   /// Whether this begins with all the parts of `series`: 11.2.2 is in 11.2.
   [[nodiscard]] bool is_in(const Dotted& series) const;

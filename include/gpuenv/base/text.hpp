@@ -25,7 +25,7 @@ constexpr bool is_space(char c) {
   return c == ' ' || (c >= '\t' && c <= '\r');
 }
 constexpr bool is_control(char c) {
-  return (c >= 0 && c < ' ') || c == '\x7f';
+  return static_cast<unsigned char>(c) < ' ' || c == '\x7f';
 }
 constexpr bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
@@ -35,6 +35,7 @@ bool contains(const Strings& list, std::string_view item);
 /// Whether `text` is not empty and holds only letters, digits and the characters of `extra`.
 bool is_word(std::string_view text, std::string_view extra);
 
+/// Also takes off Unicode's spaces, which come along when text is pasted from a web page.
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);

@@ -25,7 +25,6 @@ std::string relocate_text(std::string_view text, std::string_view placeholder, s
 /// or for languages where no line can be both shell and comment, through PATH.
 std::string script_header(const std::string& interpreter, std::string_view arguments = "");
 /// `body` under that head. A Python encoding declaration stays on the second line, where it counts.
-std::string with_script_header(const std::string& interpreter, std::string_view arguments,
-                               std::string_view body);
+std::string with_script_header(const std::string& interpreter, std::string_view arguments, std::string_view body);
 
 }  // namespace gpuenv::conda

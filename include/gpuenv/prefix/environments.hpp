@@ -64,8 +64,7 @@ class Environments {
   [[nodiscard]] std::vector<Generation> generations(const std::string& name) const;
 
   /// `lock` has the one target to install.
-  [[nodiscard]] NewGeneration begin(const std::string& name, const std::string& owner,
-                                    const lock::Lock& lock) const;
+  [[nodiscard]] NewGeneration begin(const std::string& name, const std::string& owner, const lock::Lock& lock) const;
   /// Returns the prefixes that were spared because they are in use; a later `sweep` takes them.
   [[nodiscard]] Strings remove(const std::string& name) const;
   /// Removes unfinished and deleted generations that nothing uses.

@@ -32,9 +32,7 @@ struct Version {
 
   /// The normal form.
   [[nodiscard]] std::string str() const;
-  [[nodiscard]] std::uint64_t part(std::size_t index) const {
-    return index < release.size() ? release[index] : 0;
-  }
+  [[nodiscard]] std::uint64_t part(std::size_t index) const { return index < release.size() ? release[index] : 0; }
   [[nodiscard]] bool is_prerelease() const { return pre || dev; }
   /// Whether the release numbers begin with those of `series`.
   [[nodiscard]] bool is_in(const Dotted& series) const;

@@ -26,10 +26,8 @@ class Workshop {
                              const std::optional<Sha256>& sha256) = 0;
   /// These run the build backend of `sdist`, which was inspected, among its `build_with`, on the conda
   /// packages `python`.
-  virtual Strings further_build_requirements(const lock::Package& sdist,
-                                             const std::vector<lock::Package>& python) = 0;
-  virtual std::string build_metadata(const lock::Package& sdist,
-                                     const std::vector<lock::Package>& python) = 0;
+  virtual Strings further_build_requirements(const lock::Package& sdist, const std::vector<lock::Package>& python) = 0;
+  virtual std::string build_metadata(const lock::Package& sdist, const std::vector<lock::Package>& python) = 0;
 };
 
 struct Services {

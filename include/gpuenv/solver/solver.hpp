@@ -44,8 +44,7 @@ class Provider {
   /// Called each time before `candidate` is decided on. Returns whatever is known by now and was not
   /// returned before; it may concern any package. An incompatibility that depends on another
   /// package's choice must say so in a term, since that choice may be taken back.
-  virtual std::vector<Incompatibility> discover(PackageId package, std::size_t candidate,
-                                                const Choices& so_far) = 0;
+  virtual std::vector<Incompatibility> discover(PackageId package, std::size_t candidate, const Choices& so_far) = 0;
 };
 
 struct Result {

@@ -55,12 +55,8 @@ struct Term {
   CandidateSet candidates;
   bool or_absent = false;
 
-  static Term in(PackageId package, CandidateSet candidates) {
-    return {package, std::move(candidates), false};
-  }
-  static Term not_in(PackageId package, const CandidateSet& candidates) {
-    return {package, ~candidates, true};
-  }
+  static Term in(PackageId package, CandidateSet candidates) { return {package, std::move(candidates), false}; }
+  static Term not_in(PackageId package, const CandidateSet& candidates) { return {package, ~candidates, true}; }
 
   [[nodiscard]] Term negated() const { return {package, ~candidates, !or_absent}; }
   [[nodiscard]] Term intersect(const Term& other) const {

@@ -42,8 +42,7 @@ class Store {
   /// Downloads, hashes and unpacks in one overlapped pass, several artifacts at a time, largest first.
   /// Returns their digests in the order given. A wrong digest is Failure::download. What was complete
   /// before a failure is kept.
-  std::vector<Sha256> fetch(const std::vector<Artifact>& artifacts, fetch::Fetcher& fetcher,
-                            Reporter& reporter) const;
+  std::vector<Sha256> fetch(const std::vector<Artifact>& artifacts, fetch::Fetcher& fetcher, Reporter& reporter) const;
   Sha256 add_file(const fs::path& file) const;
   /// Removes the entry if one of its files is missing or has another size.
   void drop_if_damaged(const Sha256& sha256) const;

@@ -21,7 +21,7 @@ struct LockResult {
 };
 
 /// Leaves a fresh lock alone; otherwise solves, keeping the pins that still fit, and writes it.
-LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& options,
-                         const Settings& settings, Reporter& reporter);
+LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& options, const Settings& settings,
+                         Reporter& reporter);
 
 }  // namespace gpuenv::workflow

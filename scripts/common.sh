@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. Moves to the repository's root.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Outside the checkout, so that a fresh clone reuses the tools, the lint results and the mirror.
+export GPUENV_DEV_CACHE=${GPUENV_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gpuenv-dev}
+export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
+tools=$GPUENV_DEV_CACHE/venv
+
+install_packages() {
+  local missing=() package as_root=()
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu. Going on, in case the equivalents of these are installed: $*" >&2
+    return
+  fi
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+  [[ $EUID -eq 0 ]] || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# pip is here because gpuenv asks it for PyPI's address, and zstd for the mirror.
+install_build_dependencies() {
+  install_packages ca-certificates ccache cmake g++ ninja-build pkg-config python3 python3-pip zstd \
+    libarchive-dev libcli11-dev libcurl4-openssl-dev libfmt-dev libsimdjson-dev libssl-dev \
+    libtomlplusplus-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
+}
+
+install_test_dependencies() {
+  local catch=catch2
+  install_build_dependencies
+  # Where Catch2 3 has its library in a package of its own.
+  if apt-cache show libcatch2-dev 2>/dev/null | grep -q '^Version: 3'; then catch=libcatch2-dev; fi
+  install_packages "$catch" git openssh-client python3-venv zsh
+  if ! cmp -s scripts/requirements.txt "$tools/requirements.txt" || ! "$tools/bin/python" -c '' 2>/dev/null; then
+    python3 -m venv --clear "$tools"
+    "$tools/bin/python" -m pip install --quiet --requirement scripts/requirements.txt
+    cp scripts/requirements.txt "$tools/"
+  fi
+}
+
+configure() {
+  cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING "$@"
+}
+
+configure_with_tests() {
+  install_test_dependencies
+  configure -DGPUENV_TESTS=ON -DGPUENV_WERROR=ON -DGPUENV_TEST_PYTHON="$tools/bin/python"
+}
+
+build() {
+  cmake --build build --parallel "$(nproc)" "$@"
+}

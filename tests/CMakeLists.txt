@@ -1,0 +1,50 @@
+find_package(Catch2 REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set(GPUENV_TEST_PYTHON "${Python3_EXECUTABLE}" CACHE FILEPATH "A Python with the packages of scripts/requirements.txt")
+
+# One program for the unit tests, with a folder and a tag for each module.
+file(GLOB unit_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_include_directories(unit_tests PRIVATE support)
+target_compile_definitions(unit_tests PRIVATE GPUENV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(unit_tests PRIVATE gpuenv_workflow gpuenv_warnings)
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  target_link_libraries(unit_tests PRIVATE Catch2::Catch2WithMain)
+else()
+  target_link_libraries(unit_tests PRIVATE Catch2::Catch2)
+endif()
+# Tests do not need the optimiser, and Catch2's macros are slow under it.
+target_compile_options(unit_tests PRIVATE -O0)
+
+find_path(CUDA_HEADERS cuda.h HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include)
+if(CUDA_HEADERS)
+  set_source_files_properties(gpu/declarations_test.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${CUDA_HEADERS}")
+endif()
+
+# A test that prints SKIPPED is reported as skipped: see support/testing.hpp.
+foreach(tag base os solver fetch archive conda python gpu recipe manifest lock activate workflow
+            conformance cuda-headers)
+  add_test(NAME unit.${tag} COMMAND unit_tests "[${tag}]")
+endforeach()
+set_tests_properties(unit.conformance unit.cuda-headers PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: ")
+
+# Test doubles of NVIDIA's libraries.
+function(add_double name file soname)
+  add_library(${name} SHARED ${ARGN})
+  target_link_libraries(${name} PRIVATE gpuenv_warnings)
+  set_target_properties(${name} PROPERTIES OUTPUT_NAME ${file} SOVERSION ${soname}
+                        LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/doubles/${name}")
+endfunction()
+add_double(driver cuda 1 doubles/driver.cpp doubles/ptx_interpreter.cpp)
+add_double(nvml nvidia-ml 1 doubles/nvml.cpp)
+add_double(library double 1 doubles/library.cpp)
+
+# The real binary, on small packages made and served by the tests.
+file(GLOB stories CONFIGURE_DEPENDS cli/test_*.py)
+foreach(story IN LISTS stories)
+  get_filename_component(name "${story}" NAME_WE)
+  string(REPLACE "test_" "cli." name "${name}")
+  add_test(NAME ${name} COMMAND "${GPUENV_TEST_PYTHON}" -m pytest -q -rs "${story}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "GPUENV_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 900
+                       SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+endforeach()

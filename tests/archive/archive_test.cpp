@@ -1,0 +1,75 @@
+// Zips and compressed archives are tested through the binary, in tests/cli/test_install.py.
+#include "gpuenv/archive/unpack.hpp"
+#include "testing.hpp"
+
+using namespace gpuenv;
+using namespace gpuenv::testing;
+
+namespace {
+
+struct TarMember {
+  std::string name;
+  char type;            // '0' file, '1' hard link, '2' symbolic link, '3' device
+  std::string content;  // or the link's target
+};
+
+std::string make_tar(const std::vector<TarMember>& members) {
+  std::string tar;
+  for (const TarMember& member : members) {
+    const std::string data = member.type == '0' ? member.content : "";
+    std::string header(512, '\0');
+    const auto put = [&](std::size_t at, const std::string& text) { header.replace(at, text.size(), text); };
+    const auto octal = [](std::size_t number) {
+      std::string digits(6, '0');
+      for (std::size_t i = 6; i-- > 0; number /= 8) digits[i] = static_cast<char>('0' + number % 8);
+      return digits;
+    };
+    put(0, member.name);
+    put(100, "0004755");
+    put(124, octal(data.size()));
+    put(148, "        " + std::string(1, member.type) + (data.empty() ? member.content : ""));
+    std::size_t sum = 0;
+    for (const char c : header) sum += static_cast<unsigned char>(c);
+    put(148, octal(sum) + '\0');
+    tar += header + data + std::string((512 - data.size() % 512) % 512, '\0');
+  }
+  return tar + std::string(1024, '\0');
+}
+
+std::vector<archive::Member> unpack_tar(const std::vector<TarMember>& members, const fs::path& folder) {
+  os::write_file(folder / "a.tar", make_tar(members));
+  return archive::unpack(archive::Source::of(os::File::open(folder / "a.tar")), archive::Format::tar, folder / "out");
+}
+
+}  // namespace
+
+TEST_CASE("files come out read-only and without special bits, and links as they were", "[archive]") {
+  const os::ScopedFolder folder = temporary_folder();
+  const auto members = unpack_tar(
+      {{"./bin/tool", '0', "text"}, {"bin/twin", '1', "bin/tool"}, {"bin/alias", '2', "tool"}}, folder.path());
+  REQUIRE(members.size() == 3);
+  CHECK(members[0].type == archive::Member::Type::link);
+  CHECK(members[2].size == 4);
+  CHECK(os::read_file(folder.path() / "out/bin/alias") == "text");
+  const fs::perms mode = fs::status(folder.path() / "out/bin/twin").permissions();
+  CHECK((mode & (fs::perms::owner_all | fs::perms::set_uid)) == (fs::perms::owner_read | fs::perms::owner_exec));
+}
+
+TEST_CASE("nothing is written outside the destination", "[archive]") {
+  const os::ScopedFolder outside = temporary_folder();
+  const std::string outside_name = outside.path().filename().string();
+  const std::vector<std::vector<TarMember>> attempts{
+      {{"../../" + outside_name + "/x", '0', "x"}},
+      {{(outside.path() / "x").string(), '0', "x"}},
+      {{"door", '2', outside.path().string()}, {"door/x", '0', "x"}},
+      {{"door", '2', outside.path().string()}, {"door/x", '2', "y"}},
+      {{"x", '1', "../a.tar"}},
+      {{"null", '3', ""}},
+  };
+  for (const auto& members : attempts) {
+    CAPTURE(members.back().name);
+    const os::ScopedFolder folder = temporary_folder();
+    CHECK(thrown_by([&] { unpack_tar(members, folder.path()); }).failure() == Failure::download);
+    CHECK(os::list_folder(outside.path()).empty());
+  }
+}

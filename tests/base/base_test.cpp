@@ -1,0 +1,80 @@
+#include <atomic>
+
+#include "gpuenv/base/dotted.hpp"
+#include "gpuenv/base/sha256.hpp"
+#include "gpuenv/base/worker_pool.hpp"
+#include "testing.hpp"
+
+using namespace gpuenv;
+using namespace gpuenv::testing;
+using namespace std::string_literals;
+
+TEST_CASE("a near miss gets a suggestion, and a far one does not", "[base]") {
+  CHECK(did_you_mean("pyhton", {"pip", "python"}) == "did you mean 'python'?");
+  CHECK(did_you_mean("CUDA", {"cudnn", "cuda"}) == "did you mean 'cuda'?");
+  CHECK(did_you_mean("caffe", {"tensorflow"}).empty());
+}
+
+TEST_CASE("text decodes the same however it was saved", "[base]") {
+  CHECK(decode_text("\xEF\xBB\xBFx\r\ny\r") == "x\ny\n");
+  CHECK(decode_text("\xFF\xFEx\0\xE9\0\x3D\xD8\x00\xDE"s) == "x\u00E9\U0001F600");
+  CHECK(decode_text("\xFE\xFF\0x"s) == "x");
+}
+
+TEST_CASE("globs match whole texts", "[base]") {
+  CHECK(glob_matches("*_cp*", "h1_cpython"));
+  CHECK_FALSE(glob_matches("ab*ba", "aba"));
+  CHECK_FALSE(glob_matches("cuda*", "nocuda"));
+}
+
+TEST_CASE("SHA-256 has both spellings", "[base]") {
+  CHECK(Sha256::of("abc").hex() == "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+  CHECK(Sha256::of("abc").base64() == "ungWv48Bz-pBQUDeXa4iI7ADYaOWF3qctBD_YfIAFa0");
+  CHECK_FALSE(Sha256::parse(std::string(62, 'a') + "/."));
+}
+
+TEST_CASE("dotted versions compare as numbers and keep their spelling", "[base]") {
+  CHECK(parsed<Dotted>("2.9") < parsed<Dotted>("2.17"));
+  CHECK(parsed<Dotted>("470.57.02").str() == "470.57.02");
+  CHECK(parsed<Dotted>("11.2.2").is_in(parsed<Dotted>("11.2")));
+  CHECK_FALSE(parsed<Dotted>("11.20").is_in(parsed<Dotted>("11.2")));
+}
+
+TEST_CASE("YAML scalars are text", "[base]") {
+  CHECK(parse_yaml("python: 3.10", "f")["python"].text() == "3.10");
+}
+
+TEST_CASE("broken YAML is reported by cause and line", "[base]") {
+  const auto message = [](const std::string& text) { return message_of([&] { parse_yaml(text, "f"); }); };
+  CHECK(message("a: 1\nb: 2\na: 3\n") == "f:3: 'a' is given twice; the first is on line 1");
+  CHECK(message("a:\n\tb: 1\n") == "f:2: not valid YAML: this line is indented with a tab; YAML needs spaces");
+  CHECK(message("a: 1\nb:2\nc: 3\n") == "f:2: not valid YAML: a space is missing after the colon");
+  CHECK(message("a: 1\nb:2\n") == "f:2: not valid YAML: a space is missing after the colon");
+  CHECK(message("a: 1\nb\uFF1A2\n") ==
+        "f:2: not valid YAML: this line has a full-width colon; YAML needs ':' and a space");
+  CHECK(message("a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> x\n") ==
+        "f:2: not valid YAML: this is a merge-conflict marker");
+  CHECK(message("a: [1, 2\nb: 3\nc: 4\n") == "f:1: not valid YAML: the '[' on this line is never closed");
+  CHECK(message("a: &x [*x]\n") == "f:1: the document is nested too deeply or its aliases expand too far");
+}
+
+TEST_CASE("written YAML quotes what other readers would not take for text", "[base]") {
+  const Strings texts{"3.10", "1.19.5", "no", "1e3", "2024-01-02", "a b", "x: y", "line\nbreak", "", "0x1F"};
+  const std::string yaml = to_yaml(Value::map().set("k", texts));
+  CHECK(yaml == R"(k: ["3.10", 1.19.5, "no", "1e3", "2024-01-02", "a b", "x: y", "line\nbreak", "", "0x1F"])"
+                "\n");
+  CHECK(parse_yaml(yaml, "f")["k"].texts() == texts);
+}
+
+TEST_CASE("a pool runs every job, or stops at a failure and reports it", "[base]") {
+  std::atomic<std::size_t> sum{0};
+  CHECK(WorkerPool(3, 100, [&](std::size_t i) { sum += i; }).wait_for(std::chrono::minutes(1)));
+  CHECK(sum == 4950);
+
+  std::size_t started = 0;
+  const auto fail_third = [&](std::size_t) {
+    if (++started == 3) throw Error(Failure::other, "third");
+  };
+  CHECK(message_of([&] { WorkerPool(1, 100, fail_third).wait_for(std::chrono::minutes(1)); }) == "third");
+  CHECK(started == 3);
+}

@@ -1,0 +1,147 @@
+"""A conda channel and a Python index on loopback, which can be told to misbehave."""
+
+import contextlib
+import html
+import json
+import re
+import threading
+from collections import defaultdict
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import quote, unquote
+
+import zstandard
+
+from packages import make_conda, make_metadata, make_sdist, make_zip, sha256, wheel_files
+
+
+class Registry(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.files = {}
+        self.records = {"linux-64": {}, "noarch": {}, "win-64": {}}
+        self.projects = defaultdict(list)
+        self.requests = []
+        self.faults = defaultdict(list)  # by the end of a path: what to do at each next request for it
+        self.released = threading.Event()  # ends a stall
+        self.json_pages = self.hashes = self.sidecars = self.ranges = self.zstd = True
+        self.repodata_info = {}
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def stop(self):
+        self.released.set()
+        self.shutdown()
+        self.server_close()
+
+    def conda(self, name, version, files=None, *, extension=".conda", info=None, **fields):
+        record = {"name": name, "version": version, "build": "0", "build_number": 0, "subdir": "linux-64", **fields}
+        file = f"{name}-{version}-{record['build']}{extension}"
+        data = self.files[f"/conda/{record['subdir']}/{file}"] = make_conda(record, files or {}, extension, info)
+        self.records[record["subdir"]][file] = {"sha256": sha256(data), "size": len(data), **record}
+
+    def wheel(self, name, version, files=None, *, requires=(), python=None, tag="py3-none-any", scripts=(), **options):
+        listing = {key: options.pop(key) for key in ("yanked", "uploaded") if key in options}
+        metadata = make_metadata(name, version, requires, python)
+        file = f"{name.replace('-', '_')}-{version}-{tag}.whl"
+        self.files[f"/files/{file}.metadata"] = metadata.encode()
+        data = make_zip(wheel_files(name, version, metadata, files or {}, scripts), **options)
+        self.offer(name, file, data, python, **listing)
+
+    def sdist(self, name, version, yanked=False, **options):
+        self.offer(
+            name, f"{name}-{version}.tar.gz", make_sdist(name, version, **options), options.get("python"), yanked
+        )
+
+    def offer(self, project, file, data, python=None, yanked=False, uploaded=None):
+        self.files[f"/files/{file}"] = data
+        self.projects[project].append(
+            {
+                "filename": file,
+                "url": f"../../files/{quote(file)}",
+                "hashes": {"sha256": sha256(data)},
+                "size": len(data),
+                "requires-python": python,
+                "yanked": yanked,
+                "upload-time": uploaded,
+                "core-metadata": file.endswith(".whl"),
+            }
+        )
+
+    def repodata(self, subdir):
+        records = self.records[subdir]
+        sections = {"packages": ".bz2", "packages.conda": ".conda"}
+        data = {key: {f: r for f, r in records.items() if f.endswith(end)} for key, end in sections.items()}
+        return json.dumps({"info": self.repodata_info, **data}).encode()
+
+    def page(self, project):
+        files = [{**file, "hashes": file["hashes"] if self.hashes else {}} for file in self.projects[project]]
+        if self.json_pages:
+            return json.dumps({"files": files}).encode(), "application/vnd.pypi.simple.v1+json"
+        links = [
+            f'<a href="{file["url"]}{"#sha256=" + file["hashes"]["sha256"] if self.hashes else ""}"'
+            f' data-requires-python="{html.escape(file["requires-python"] or "")}"'
+            f'{" data-yanked" * file["yanked"]}{" data-core-metadata" * file["core-metadata"]}>x</a>'
+            for file in files
+        ]
+        return "\n".join(links).encode(), "text/html"
+
+    def content(self, path):
+        if asked := re.fullmatch(r"/conda/([\w-]+)/repodata.json(.zst)?", path):
+            text = self.repodata(asked[1])
+            return (text if not asked[2] else zstandard.compress(text) if self.zstd else None), "application/json"
+        if (asked := re.fullmatch(r"/simple/([\w-]+)/", path)) and asked[1] in self.projects:
+            return self.page(asked[1])
+        return (None if path.endswith(".metadata") and not self.sidecars else self.files.get(path)), "binary/data"
+
+    def asked_for(self, ending):
+        """The headers of each GET whose path has this ending."""
+        return [headers for method, path, headers in self.requests if method == "GET" and path.endswith(ending)]
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        with contextlib.suppress(ConnectionError):
+            super().handle()
+
+    def do_GET(self):
+        registry, path = self.server, unquote(self.path)
+        registry.requests.append((self.command, path, self.headers))
+        fault = next((todo.pop(0) for end, todo in registry.faults.items() if todo and path.endswith(end)), None)
+        body, kind = registry.content(path)
+        status, headers = 200, {"Content-Type": kind, "ETag": f'"{sha256(body or b"")}"'}
+        if isinstance(fault, int) or body is None:
+            status, body = fault or 404, b"<html>no</html>"
+        elif fault and fault.startswith("http"):
+            status, body, headers = 302, b"", {"Location": fault}
+        elif self.headers["If-None-Match"] == headers["ETag"]:
+            status, body = 304, b""
+        elif registry.ranges and (asked := re.fullmatch(r"bytes=(\d*)-(\d*)", self.headers["Range"] or "")):
+            start = int(asked[1]) if asked[1] else max(0, len(body) - int(asked[2]))
+            end = int(asked[2]) + 1 if asked[1] and asked[2] else len(body)
+            headers["Content-Range"] = f"bytes {start}-{end - 1}/{len(body)}"
+            status, body = 206, body[start:end]
+        self.send_response(status)
+        for name, value in {**headers, "Content-Length": len(body)}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        if self.command == "GET":
+            self.send_body(body, fault)
+
+    do_HEAD = do_GET
+
+    def send_body(self, body, fault):
+        self.wfile.write(body[: len(body) // 2])
+        if fault == "stall":
+            self.server.released.wait(60)
+        if fault == "cut":
+            self.close_connection = True
+        else:
+            self.wfile.write(body[len(body) // 2 :])
+
+    def log_message(self, *_):
+        pass

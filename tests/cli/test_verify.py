@@ -1,0 +1,159 @@
+"""The checks, with test doubles in place of NVIDIA's driver and libraries."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from world import BUILD
+
+TOY = """
+format: 1
+kind: framework
+name: toy
+module: toy
+releases: [{version: "1", cuda: {tested: "11.2", loads: "11"}, libraries: libcublas.so.11}]
+verify: |
+  import toy
+  is_cuda_build = lambda: toy.cuda
+  compute_on_gpus = lambda: toy.compute()
+"""
+
+
+def toy(world, module="cuda = True\ncompute = lambda: 2"):
+    """A framework with a team's own recipe."""
+    world.add_gpu_stack()
+    (world.project / "recipes").mkdir(exist_ok=True)
+    (world.project / "recipes/toy.yaml").write_text(TOY)
+    world.registry.wheel("toy", "1.0", {"toy.py": module})
+    world.manifest("recipes: recipes\nframework: toy\ncudnn: 8.1\nnccl: true")
+
+
+def statuses(report):
+    return {check["name"]: check["status"] for check in report["checks"]}
+
+
+def detail(report, name):
+    return next(check["detail"] for check in report["checks"] if check["name"] == name)
+
+
+def test_without_a_gpu_its_checks_are_skipped_and_the_summary_says_so(world):
+    toy(world)
+    assert "not verified on a GPU (skipped: kernel, framework-gpu)" in world.gpuenv("create").stdout
+    report = world.json("verify")
+    assert (report["ok"], report["gpu_verified"]) == (True, False)
+    assert [name for name, status in statuses(report).items() if status == "passed"] == [
+        "files",
+        "libraries",
+        "framework",
+    ]
+    assert statuses(world.json("verify", "--driver", "470"))["driver"] == "passed"
+    assert statuses(world.json("verify", "--driver", "440.33", status=6))["driver"] == "failed"
+    assert world.json("create", "--require-gpu", status=7)["error"]["code"] == 7
+
+
+def test_with_gpus_everything_runs_from_the_lock_alone(world):
+    toy(world)
+    world.plug_in("80 86")
+    world.gpuenv("lock")
+    shutil.rmtree(world.project / "recipes")
+    report = world.json("create", "-f", "gpuenv.lock", "--require-gpu")
+    assert set(statuses(report).values()) == {"passed"}
+    assert report["gpu_verified"]
+    assert detail(report, "kernel").endswith("equal the CPU's on 2 GPUs")
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [("wrong", "GPU 1: element 10006 is "), ("crash", "crashed (Aborted)"), ("hang", "did not finish")],
+)
+def test_a_bad_gpu_fails_the_kernel_and_nothing_is_switched(world, fault, words):
+    toy(world)
+    world.plug_in("80 80", fault=fault)
+    world.env["GPUENV_VERIFY_TIMEOUT"] = "5" if fault == "hang" else "60"
+    report = world.json("create", status=6)
+    assert (report["ok"], report["error"]["code"], statuses(report)["kernel"]) == (False, 6, "failed")
+    assert words in detail(report, "kernel")
+    world.assert_nothing_half_made()
+
+
+def test_a_gpu_that_is_full_is_neither_passed_nor_failed(world):
+    toy(world)
+    world.plug_in("80", fault="busy")
+    report = world.json("create")
+    assert (statuses(report)["kernel"], report["gpu_verified"]) == ("skipped", False)
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "words"),
+    [
+        ("raise TypeError('Descriptors')", "framework", "raised TypeError: Descriptors"),
+        ("import os; os.abort()", "framework", "crashed"),
+        ("cuda = False", "framework", "is not a CUDA build"),
+        ("cuda = True\ncompute = lambda: 0", "framework-gpu", "sees no GPU"),
+        ("cuda = True\ncompute = lambda: 1 / 0", "framework-gpu", "ZeroDivisionError"),
+    ],
+)
+def test_a_broken_framework_leaves_the_old_generation_current(world, module, name, words):
+    before = world.create("")
+    toy(world, module)
+    world.plug_in("80")
+    assert words in detail(world.json("create", status=6), name)
+    assert list((world.home / "envs/demo").glob("*-*")) == [before]
+    assert world.json("create", "--no-verify")["generation"] == 2
+
+
+def test_libraries_must_be_the_environments_own_at_the_locked_version(world):
+    world.add_gpu_stack()
+    world.manifest("cuda: 11.8\ncudnn: 8.9")
+    assert (
+        detail(world.json("create", status=6), "libraries")
+        == "libcudnn.so.8 is version 8.1.0, and the lock has 8.9.7.29"
+    )
+
+    prefix = world.create("cuda: 11.2")
+    (prefix / "lib/libcufft.so.10").unlink()
+    shutil.copy(BUILD / "tests/doubles/library/libdouble.so", world.folder / "libcufft.so.10")
+    world.env["LD_LIBRARY_PATH"] = str(world.folder)
+    report = world.json("verify", status=6)
+    assert "is missing" in detail(report, "files")
+    assert f"comes from {world.folder}/libcufft.so.10" in detail(report, "libraries")
+
+
+def test_a_host_that_no_target_fits_is_refused_before_any_download(world):
+    world.add_gpu_stack()
+    world.lock("framework: tensorflow\ntargets: {cluster: {gpus: [A100]}}")
+    world.plug_in("80", driver="440.33")
+    world.registry.requests.clear()
+    message = world.gpuenv("create", status=3).stderr
+    assert "target 'cluster' needs driver 450.80.02 or newer, not 440.33" in message
+    assert 'driver: 440.33, gpus: ["8.0"]}' in message
+    assert world.registry.requests == []
+
+
+def test_host_reports_the_driver_and_its_faults(world):
+    assert world.json("host")["gpus"] == []
+    world.plug_in("86 120")
+    host = world.json("host")
+    assert (host["driver"], host["driver_cuda"], host["problem"]) == ("535.104.05", "12.2", None)
+    assert [gpu["capability"] for gpu in host["gpus"]] == ["8.6", "12.0"]
+    world.plug_in("86", fault="broken")
+    assert world.json("host")["problem"] == "cuInit failed with CUDA_ERROR_SYSTEM_DRIVER_MISMATCH (803)"
+    world.plug_in("86", fault="hang-at-start")
+    world.env["GPUENV_VERIFY_TIMEOUT"] = "1"
+    assert "did not finish" in world.json("host")["problem"]
+
+
+def test_the_ptx_that_the_driver_gets_is_old_and_assembles_for_new_gpus(world):
+    world.add_gpu_stack()
+    world.plug_in("80")
+    ptx = world.env["DOUBLE_PTX"] = world.folder / "loaded.ptx"
+    world.create("cuda: 11.2")
+    assert "\n.version 6.0\n.target sm_30\n" in ptx.read_text()
+    if not shutil.which("ptxas"):
+        pytest.skip("ptxas is not installed")
+    known = subprocess.run(["ptxas", "--help"], capture_output=True, text=True, check=True).stdout
+    architectures = [name for name in ("sm_35", "sm_75", "sm_90", "sm_120") if f"'{name}'" in known]
+    assert architectures
+    for name in architectures:
+        subprocess.run(["ptxas", "--warning-as-error", "-arch", name, ptx, "-o", world.folder / "out"], check=True)

@@ -1,0 +1,135 @@
+"""A home, a project and a registry, in which the real binary runs."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import yaml
+
+from packages import Link
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("GPUENV_BUILD", REPOSITORY / "build"))
+SITE_PACKAGES = "lib/python3.8/site-packages"
+
+CUDA_LIBRARIES = "cudart.so.11.0 cublas.so.11 cublasLt.so.11 cufft.so.10 curand.so.10 cusolver.so.11 cusparse.so.11"
+CUDNN_LIBRARIES = [f"cudnn_{part}_{use}.so.8" for part in ("ops", "cnn", "adv") for use in ("infer", "train")]
+
+
+class World:
+    def __init__(self, folder, registry):
+        self.folder = folder
+        self.registry = registry
+        self.home = folder / "home"
+        self.project = folder / "demo"
+        self.project.mkdir()
+        self.env = {
+            "PATH": f"{BUILD}:/usr/bin:/bin",
+            "HOME": str(folder),
+            "GPUENV_HOME": str(self.home),
+            "GPUENV_SOURCE_PYPI": f"{registry.url}/simple",
+            "GPUENV_SOURCE_CONDA_FORGE": f"{registry.url}/conda",
+            "CUDA_VISIBLE_DEVICES": "",  # on a machine that has a GPU
+        }
+        self.add_python()
+
+    def add_python(self, version="3.8.20"):
+        """The interpreter that runs the tests, as a virtual environment that claims this version."""
+        real = Path(sys._base_executable).resolve()
+        name = "python" + version.rsplit(".", 1)[0]
+        files = {f"bin/{name}": Link(str(real)), "bin/python": Link(name)}
+        files["pyvenv.cfg"] = f"home = {real.parent}\ninclude-system-site-packages = false\n"
+        files[f"lib/{name}/site-packages/README"] = ""
+        if (real_name := f"python3.{sys.version_info.minor}") != name:
+            files[f"lib/{real_name}"] = Link(name)
+        self.registry.conda("python", version, files, build="0_cpython")
+        self.registry.conda("pip", "24.0", subdir="noarch", noarch="python", depends=["python"])
+
+    def add_gpu_stack(self):
+        """Stand-ins with the names, versions and dependencies of the real packages."""
+        double = (BUILD / "tests/doubles/library/libdouble.so").read_bytes()
+        toolkit = {f"lib/lib{name}": double for name in [*CUDA_LIBRARIES.split(), "nvrtc.so.11.2"]}
+        cudnn = {f"lib/lib{name}": double for name in CUDNN_LIBRARIES}
+        cudnn["lib/libcudnn.so.8.1.0"] = double.replace(b"libdouble.so.1\0", b"libcudnn.so.8\0\0")
+        cudnn.update({"lib/libcudnn.so.8": Link("libcudnn.so.8.1.0"), "include/cudnn.h": ""})
+        for version in ("11.2.2", "11.8.0"):
+            self.registry.conda(
+                "cudatoolkit", version, {**toolkit, "lib/libdevice.10.bc": ""}, constrains=["__cuda >=11"]
+            )
+        for version in ("8.1.0.77", "8.9.7.29", "9.10.1.4"):
+            self.registry.conda("cudnn", version, cudnn, depends=["cudatoolkit 11.*"])
+        self.registry.conda("nccl", "2.27.3.1", {"lib/libnccl.so.2": double})
+        module = "import ctypes\nclass test:\n    is_built_with_cuda = lambda: bool(ctypes.CDLL('libcudnn.so.8'))\n"
+        requires = ["protobuf>=3.9.2", "keras-nightly~=2.5.0.dev"]
+        self.registry.wheel("tensorflow", "2.5.0", {"tensorflow/__init__.py": module}, requires=requires)
+        for name, version in [("protobuf", "3.20.3"), ("protobuf", "4.25.0"), ("keras-nightly", "2.5.0.dev2021")]:
+            self.registry.wheel(name, version)
+
+    def plug_in(self, gpus, driver="535.104.05", fault=""):
+        """Puts the test double of NVIDIA's driver on this host."""
+        doubles = BUILD / "tests/doubles"
+        self.env.update(LD_LIBRARY_PATH=f"{doubles}/driver:{doubles}/nvml")
+        self.env.update(DOUBLE_GPUS=gpus, DOUBLE_DRIVER=driver, DOUBLE_FAULT=fault)
+
+    def manifest(self, text):
+        (self.project / "gpuenv.yaml").write_text(textwrap.dedent(text).lstrip("\n"))
+
+    def start(self, *arguments, **options):
+        return subprocess.Popen([BUILD / "gpuenv", *arguments], cwd=self.project, env=self.env, text=True, **options)
+
+    def execute(self, *command, status=0):
+        result = subprocess.run(
+            command, cwd=self.project, env=self.env, text=True, input="", capture_output=True, timeout=120, check=False
+        )
+        assert result.returncode == status, result.stdout + result.stderr
+        return result
+
+    def gpuenv(self, *arguments, status=0):
+        return self.execute(BUILD / "gpuenv", *arguments, status=status)
+
+    def json(self, *arguments, status=0):
+        return json.loads(self.gpuenv(*arguments, "--json", status=status).stdout)
+
+    def lock(self, manifest, *arguments):
+        """Returns the version of each package."""
+        self.manifest(manifest)
+        return {package["name"]: package["version"] for package in self.json("lock", *arguments)["packages"]}
+
+    def refusal(self, manifest, *arguments):
+        self.manifest(manifest)
+        return self.gpuenv("lock", *arguments, status=3).stderr
+
+    def create(self, manifest, *arguments):
+        """Returns the prefix."""
+        self.manifest(manifest)
+        return Path(self.json("create", *arguments)["prefix"])
+
+    def python(self, code):
+        return self.gpuenv("run", "--", "python", "-c", code).stdout.strip()
+
+    @property
+    def lock_file(self):
+        return self.project / "gpuenv.lock"
+
+    def locked(self, name):
+        packages = yaml.safe_load(self.lock_file.read_text())["targets"][0]["packages"]
+        return next(package for package in packages if package["name"] == name)
+
+    def forget_everything(self):
+        self.home = self.home.with_name(self.home.name + " anew")
+        self.env["GPUENV_HOME"] = str(self.home)
+        self.registry.requests.clear()
+
+    def assert_nothing_half_made(self):
+        assert list(self.home.glob("envs/*")) + list(self.home.glob("tmp/*")) == []
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

@@ -1,0 +1,44 @@
+#include "gpuenv/gpu/fit.hpp"
+
+#include "gpuenv/gpu/elf.hpp"
+#include "gpuenv/os/system.hpp"
+#include "testing.hpp"
+
+using namespace gpuenv;
+using namespace gpuenv::testing;
+
+namespace {
+
+std::string judge(const gpu::Needs& needs, const char* capability, const char* driver) {
+  const gpu::Fit fit =
+      gpu::fit(needs, {.driver = Dotted::parse(driver), .gpus = {{"card", gpu::Capability::parse(capability)}}});
+  return fit.verdict == gpu::Verdict::works ? "works"
+                                            : (fit.verdict == gpu::Verdict::warn ? "warn " : "refuse ") + fit.cause;
+}
+
+}  // namespace
+
+TEST_CASE("SASS serves later minors, and PTX later majors at a cost", "[gpu]") {
+  gpu::Needs needs{.driver = Dotted::parse("450.80.02"),
+                   .code = {{"lib", {{5, 0}, {8, 0}}, {{8, 0}}, Dotted::parse("460.27.03")}}};
+  CHECK(judge(needs, "8.9", "450.80.02") == "works");
+  CHECK(judge(needs, "8.9", "450.51.06") == "refuse driver-too-old");
+  CHECK(judge(needs, "8.9", "450") == "works");
+  CHECK(judge(needs, "3.5", "470") == "refuse gpu-too-old");
+  CHECK(judge(needs, "sm_120", "570") == "warn gpu-too-new");
+  CHECK(judge(needs, "9.0", "455.23") == "refuse driver-too-old");
+  CHECK(judge(needs, "unknown", "unknown") == "works");
+  needs.code[0].ptx.clear();
+  CHECK(judge(needs, "9.0", "550") == "refuse gpu-too-new");
+}
+
+TEST_CASE("every GPU of a host counts", "[gpu]") {
+  const gpu::Needs needs{.code = {{"lib", {{8, 0}}}}};
+  CHECK(gpu::fit(needs, {.gpus = {{"A100", gpu::Capability{8, 0}}, {"V100", gpu::Capability{7, 0}}}}).problem ==
+        "has no code for the V100 (7.0), which is too old");
+}
+
+TEST_CASE("symbol versions are read from a real library, and from nothing else", "[gpu]") {
+  CHECK(gpu::defined_symbol_versions(os::system_library("libstdc++.so.6").value()).contains("GLIBCXX_3.4.21"));
+  CHECK(gpu::defined_symbol_versions(source_path("CMakeLists.txt")).empty());
+}

@@ -1,0 +1,28 @@
+// The samples in tests/formats are what released versions wrote. They are never edited.
+#include "gpuenv/lock/lock.hpp"
+#include "gpuenv/manifest/manifest.hpp"
+#include "testing.hpp"
+
+using namespace gpuenv;
+using namespace gpuenv::testing;
+
+TEST_CASE("locks of format 1 read whole, and are still fresh", "[lock]") {
+  for (const std::string name : {"tf25", "everything"}) {
+    CAPTURE(name);
+    const fs::path manifest = source_path("tests/formats/1/" + name + ".yaml");
+    const lock::Lock lock = lock::read_lock(lock::path_beside(manifest));
+    CHECK(lock::format_lock(lock) == os::read_file(lock::path_beside(manifest)));
+    CHECK(lock.manifest.hex() == manifest::read_manifest(manifest).fingerprint.hex());
+  }
+}
+
+TEST_CASE("a lock is not trusted", "[lock]") {
+  const std::string text = os::read_file(source_path("tests/formats/1/tf25.lock"));
+  const auto problem = [&](const char* from, const char* to) {
+    return message_of([&] { lock::parse_lock(parse_yaml(replace_all(text, from, to), "l")); });
+  };
+  CHECK(problem("format: 1", "format: 2") ==
+        "l:2: format 2 is from a newer gpuenv; this one reads up to 1 [upgrade gpuenv]");
+  CHECK(problem("file: wrapt-", "file: ../wrapt-").ends_with("'../wrapt-1.12.1.tar.gz' is not a plain name"));
+  CHECK(problem("packages: [nccl]", "packages: [mpi]").ends_with("'mpi' is not among the locked packages"));
+}

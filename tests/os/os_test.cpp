@@ -1,0 +1,45 @@
+#include "gpuenv/os/process.hpp"
+#include "gpuenv/os/process_id.hpp"
+#include "testing.hpp"
+
+using namespace gpuenv;
+using namespace gpuenv::testing;
+
+TEST_CASE("a child's streams and ending come back", "[os]") {
+  const os::Outcome outcome = os::run({{"sh", "-c", "echo $WORD; echo bad >&2; exit 3"}, {{"WORD", "hello"}}});
+  CHECK(outcome.output == "hello\n");
+  CHECK(outcome.errors == "bad\n");
+  CHECK(outcome.ending() == "exited with status 3");
+  CHECK(os::run({{"sh", "-c", "kill -SEGV $$"}}).ending() == "crashed (Segmentation fault)");
+}
+
+TEST_CASE("a child that talks without end still meets its time limit", "[os]") {
+  CHECK(os::run({.arguments = {"yes"}, .time_limit = std::chrono::seconds(1)}).timed_out);
+}
+
+TEST_CASE("writing a file never goes through a hard link", "[os]") {
+  const os::ScopedFolder folder = temporary_folder();
+  os::write_file(folder.path() / "store", "shared", os::Access::read_only);
+  os::FileSharer().share(folder.path() / "store", folder.path() / "prefix", false);
+  CHECK(os::read_file(folder.path() / "prefix") == "shared");
+  os::write_file(folder.path() / "prefix", "own");
+  CHECK(os::read_file(folder.path() / "store") == "shared");
+}
+
+TEST_CASE("a sweep takes the folders of ended processes only", "[os]") {
+  const os::ScopedFolder parent = temporary_folder();
+  const os::ScopedFolder ours = os::ScopedFolder::temporary(parent.path());
+  os::ProcessId reused_pid = os::ProcessId::self();
+  ++reused_pid.started;
+  const fs::path orphan = parent.path() / (reused_pid.str() + "_abc");
+  const fs::path remote = parent.path() / "elsewhere_1_1_abc";
+  const fs::path remote_and_old = parent.path() / "elsewhere_2_2_abc";
+  for (const fs::path& folder : {orphan, remote, remote_and_old}) fs::create_directory(folder);
+  fs::last_write_time(remote_and_old, fs::file_time_type::clock::now() - std::chrono::days(31));
+
+  os::ScopedFolder::sweep(parent.path());
+  CHECK(fs::exists(ours.path()));
+  CHECK(fs::exists(remote));
+  CHECK_FALSE(fs::exists(orphan));
+  CHECK_FALSE(fs::exists(remote_and_old));
+}

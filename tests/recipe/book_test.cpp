@@ -1,0 +1,48 @@
+#include "gpuenv/recipe/book.hpp"
+
+#include "testing.hpp"
+
+using namespace gpuenv;
+using namespace gpuenv::testing;
+
+TEST_CASE("GPUs are known by the names that people type", "[recipe]") {
+  const recipe::Book book = recipe::Book::built_in();
+  const TextMap expected{{"3090", "8.6"},
+                         {"rtx3090", "8.6"},
+                         {"NVIDIA A100-SXM4-80GB", "8.0"},
+                         {"A10", "8.6"},
+                         {"1080Ti", "6.1"},
+                         {"Tesla V100-PCIE-16GB", "7.0"},
+                         {"RTX 4000 Ada", "8.9"},
+                         {"Quadro RTX 4000", "7.5"},
+                         {"sm_90", "9.0"},
+                         {"12.0", "12.0"},
+                         {"TITAN", ""},
+                         {"Voodoo 3", ""}};
+  for (const auto& [typed, capability] : expected) {
+    CAPTURE(typed);
+    const gpu::Gpu gpu = book.identify_gpu(typed);
+    CHECK((gpu.capability ? gpu.capability->str() : "") == capability);
+  }
+}
+
+TEST_CASE("a release needs its family's driver, and its PTX the toolkit's own", "[recipe]") {
+  const recipe::Book book = recipe::Book::built_in();
+  const recipe::Recipe& tensorflow = *book.framework("Tensorflow_GPU");
+  const gpu::Needs needs = book.needs(tensorflow, tensorflow.releases.at(0), Platform::linux_64);
+  CHECK(needs.driver.value().str() == "450.80.02");
+  CHECK(needs.code.at(0).ptx_driver.value().str() == "460.27.03");
+  CHECK(book.driver_floor(Dotted::of(11, 2), Platform::win_64).value().str() == "452.39");
+  CHECK(book.driver_floor(Dotted::of(10, 2), Platform::linux_64).value().str() == "440.33");
+}
+
+TEST_CASE("a team's recipe is checked like a manifest", "[recipe]") {
+  const auto message = [](const std::string& releases) {
+    return message_of([&] {
+      recipe::read_recipe(parse_yaml("kind: framework\nname: x\nmodule: x\nverify: pass\nreleases:\n" + releases, "r"));
+    });
+  };
+  CHECK(message("- {version: 1, sas: 8.0}") == "r:6: unknown key 'sas' [did you mean 'sass'?]");
+  CHECK(message("- {version: 1, sass: 80}") == "r:6: '80' is not a compute capability, such as 8.6");
+  CHECK(message("- version: 1\n- version: 1.2") == "r:7: this release overlaps 1");
+}
