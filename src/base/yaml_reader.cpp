@@ -19,7 +19,11 @@ std::string typing_slip(std::string_view line) {
   if (content.empty() || content.starts_with('#')) return "";
   if (contains(line.substr(0, static_cast<std::size_t>(content.data() - line.data())), "\t"))
     return "this line is indented with a tab; YAML needs spaces";
-  const std::string_view key = cut(content, ": ").first;
+  const auto [key, value] = cut(content, ": ");
+  if (value.starts_with('>') && value.size() > 2) return "a value that starts with '>' needs quotes";
+  if (value.starts_with('[') && contains(value.substr(1), "[") && !contains(value, "\"") && !contains(value, "'"))
+    return "an item with brackets needs quotes";
+  if (content.size() > 1 && content.front() == '-' && is_letter(content[1])) return "a space is missing after the dash";
   if (contains(key, "\xEF\xBC\x9A")) return "this line has a full-width colon; YAML needs ':' and a space";
   const auto [before, after] = cut(key, ":");
   if (is_word(before, "-_") && !after.empty() && !after.starts_with('/') && !after.starts_with(':') &&

@@ -5,7 +5,19 @@
 namespace gpuenv::cli {
 namespace {
 
-void change(const Arguments& arguments, const fs::path& file) {
+std::string checked_address(const std::string& source, const std::string& text, Console& console) {
+  std::string url = workflow::parse_address(text, "the command line", {}).url;
+  if (const auto path = fetch::local_path(url); path && !fs::exists(*path)) {
+    throw Error(Failure::input, "'" + text + "' is neither a URL nor a folder that exists")
+        .with_hint("a URL begins with https:// or http://");
+  }
+  const std::string nearest = did_you_mean(source, manifest::standard_sources());
+  if (!nearest.empty() && !contains(manifest::standard_sources(), source))
+    console.warn("'" + source + "' is a new source; " + nearest);
+  return url;
+}
+
+void change(const Arguments& arguments, const fs::path& file, Console& console) {
   const std::string action = arguments.value("ACTION");
   const std::string name = arguments.value("NAME");
   const Strings actions{"set", "unset", "mirror"};
@@ -18,7 +30,7 @@ void change(const Arguments& arguments, const fs::path& file) {
   }
   workflow::UserConfig config = workflow::UserConfig::read(file);
   if (action == "set") {
-    config.sources[name] = workflow::parse_address(arguments.value("ADDRESS"), "the command line", {}).url;
+    config.sources[name] = checked_address(name, arguments.value("ADDRESS"), console);
   } else if (action == "unset") {
     if (config.sources.erase(name) == 0) throw Error(Failure::input, "'" + name + "' is not set in " + file.string());
   } else if (name == "none") {
@@ -33,7 +45,7 @@ void change(const Arguments& arguments, const fs::path& file) {
 int run_config(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   const workflow::Settings& settings = invocation.settings;
-  if (arguments.has("ACTION")) change(arguments, settings.config_file);
+  if (arguments.has("ACTION")) change(arguments, settings.config_file, invocation.console);
 
   std::optional<manifest::Manifest> manifest;
   if (arguments.has("--file") || local_manifest()) manifest = manifest::read_manifest(manifest_file(arguments));
@@ -45,6 +57,10 @@ int run_config(const Invocation& invocation) {
   std::vector<Strings> rows{{"SOURCE", "ADDRESS", "FROM"}};
   for (const std::string& name : sources.names()) {
     const auto found = sources.find(name);
+    if (arguments.value("ACTION") == "set" && name == arguments.value("NAME") && found &&
+        found->origin != settings.config_file) {
+      invocation.console.warn(found->origin + " outranks this setting");
+    }
     const Value address = found ? Value(fetch::redacted(found->url)) : Value();
     const Value origin = found ? Value(found->origin) : Value();
     list.push(Value::map().set("name", name).set("address", address).set("origin", origin));

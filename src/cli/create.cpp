@@ -29,6 +29,26 @@ Value result_json(const workflow::CreateResult& result, bool dry_run) {
   return json;
 }
 
+void print_changes(const workflow::CreateResult& result) {
+  if (result.before.empty()) return;
+  std::vector<Strings> rows;
+  for (const lock::Package& package : result.target.packages) {
+    const lock::Package* old = lock::find_package(result.before, package.is_conda(), package.name);
+    if (old == nullptr) {
+      rows.push_back({"+", package.name, package.version});
+    } else if (old->file != package.file) {
+      rows.push_back({"~", package.name,
+                      old->version == package.version ? package.version + ", another build"
+                                                      : old->version + " to " + package.version});
+    }
+  }
+  for (const lock::Package& old : result.before) {
+    if (lock::find_package(result.target.packages, old.is_conda(), old.name) == nullptr)
+      rows.push_back({"-", old.name, old.version});
+  }
+  print_table(rows, "  ");
+}
+
 void print_plan(const workflow::CreateResult& result) {
   if (result.generation) {
     print(fmt::format("Would {} generation {} of {}\n", result.action == Action::unchanged ? "keep" : "switch to",
@@ -53,6 +73,7 @@ void print_outcome(const workflow::CreateResult& result) {
   const std::string stack = describe_stack(result.target);
   print(fmt::format("{} {}, generation {}{}{}\n", verb, result.name, result.generation.value().number,
                     stack.empty() ? "" : ": " + stack, result.report ? "" : " (not verified)"));
+  print_changes(result);
   print(fmt::format("Enter it with: eval $(gpuenv activate {})\n", result.name));
 }
 
@@ -81,6 +102,7 @@ int run_create(const Invocation& invocation) {
   if (invocation.json()) {
     print_json(result_json(result, options.dry_run));
   } else if (options.dry_run) {
+    print_changes(result);
     print_plan(result);
   } else {
     print_outcome(result);

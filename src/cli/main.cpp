@@ -28,7 +28,11 @@ Command find_command(const std::string& name) {
     if (command.name == name) return std::move(command);
     names.push_back(command.name);
   }
-  throw Error(Failure::input, "unknown command '" + name + "'").with_hint(nearest_or_all(name, names, "commands"));
+  std::string hint = nearest_or_all(name, names, "commands");
+  if (name.starts_with('-')) hint = "options go after the command";
+  if (contains(Strings{"install", "add", "remove", "update", "sync"}, name))
+    hint = "edit the manifest and run 'gpuenv create'; 'gpuenv delete' removes an environment";
+  throw Error(Failure::input, "unknown command '" + name + "'").with_hint(hint);
 }
 
 int dispatch(Strings words, const os::Environment& environment, Console& console) {

@@ -23,6 +23,9 @@ int run_rollback(const Invocation& invocation) {
         .with_hint("its generations are: " + join(numbers, ", "));
   }
   const bool dry_run = arguments.has("--dry-run");
+  if (const verify::Check files = verify::verify_files(*chosen); files.status == verify::Status::failed) {
+    invocation.console.warn(fmt::format("generation {} is damaged: {}", chosen->number, files.detail));
+  }
   if (!dry_run) prefix::make_current(*chosen);
   if (invocation.json()) {
     print_json(Value::map()
@@ -31,6 +34,8 @@ int run_rollback(const Invocation& invocation) {
                    .set("generation", chosen->number)
                    .set("previous", current.number)
                    .set("dry_run", dry_run));
+  } else if (chosen->prefix == current.prefix) {
+    print(fmt::format("{} is at generation {} already\n", current.name, current.number));
   } else {
     print(fmt::format("{} {} from generation {} to {}\n", dry_run ? "Would switch" : "Switched", chosen->name,
                       current.number, chosen->number));

@@ -86,10 +86,14 @@ fs::path manifest_file(const Arguments& arguments) {
 }
 
 prefix::Generation named_environment(const Invocation& invocation, std::string name) {
-  if (const auto file = name.empty() ? local_manifest() : std::nullopt)
-    name = workflow::environment_name(manifest::read_manifest(*file).name, *file);
-  if (name.empty()) name = os::lookup(invocation.settings.environment, activate::name_variable);
   const prefix::Environments environments(invocation.settings.home);
+  if (const auto file = name.empty() ? local_manifest() : std::nullopt) {
+    prefix::Generation generation =
+        environments.current(workflow::environment_name(manifest::read_manifest(*file).name, *file));
+    workflow::require_owner(generation, *file);
+    return generation;
+  }
+  if (name.empty()) name = os::lookup(invocation.settings.environment, activate::name_variable);
   if (name.empty()) throw Error(Failure::input, "name an environment").with_hint("'gpuenv envs' lists them");
   return environments.current(name);
 }

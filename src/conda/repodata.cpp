@@ -88,7 +88,8 @@ std::vector<Record> Repodata::records(const std::string& name) const {
       Record record = parse_record(parse_json(text.substr(0, text.rfind('}') + 1), place->file));
       record.subdir = subdir_;
       record.file = place->file;
-      if (record.name == name && is_word(record.file, "-_.+!=") && is_word(record.build, "-_.+!="))
+      if (record.name == name && is_word(record.file, "-_.+!=") &&
+          stem == join({name, record.version.str(), record.build}, "-"))
         records.push_back(std::move(record));
     } catch (const Error&) {
       continue;  // one bad record must not cost the others

@@ -76,7 +76,7 @@ std::string resolve_link(const std::string& base, const std::string& link) {
   const std::string user = url.get(CURLUPART_USER);
   const std::string password = url.get(CURLUPART_PASSWORD);
   const bool valid = base_is_valid && url.apply(replace_all(link, " ", "%20"));
-  const std::string resolved = url.get(CURLUPART_URL);
+  std::string resolved = url.get(CURLUPART_URL);
   if (!valid || !(is_http(resolved) || (local_path(base) && local_path(resolved)))) {
     throw Error(Failure::download,
                 fmt::format("{} links to {}, which gpuenv does not follow", redacted(base), redacted(link)));

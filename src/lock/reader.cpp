@@ -1,6 +1,8 @@
+#include "gpuenv/conda/repodata.hpp"
 #include "gpuenv/lock/lock.hpp"
 #include "gpuenv/manifest/manifest.hpp"
 #include "gpuenv/os/files.hpp"
+#include "gpuenv/python/file_name.hpp"
 
 namespace gpuenv::lock {
 namespace {
@@ -74,6 +76,16 @@ Kind read_kind(const Value& value) {
 
 std::vector<Package> read_packages(const Value& list);
 
+/// Reviewers read the name and version, and the file is what gets installed.
+bool agrees_with_file(const Package& package) {
+  if (package.is_conda())
+    return conda::file_stem(package.file) == join({package.name, package.version, package.build}, "-");
+  const auto name = package.kind == Kind::wheel ? python::FileName::parse_wheel(package.file)
+                                                : python::FileName::parse_sdist(package.file, package.name);
+  const auto version = python::Version::parse(package.version);
+  return name && version && name->project == package.name && name->version == *version;
+}
+
 Package read_package(const Value& entry) {
   entry.allow_keys({"name", "version", "build", "kind", "source", "subdir", "file", "sha256", "size", "depends",
                     "constrains", "site-packages", "build-env", "build-with"});
@@ -95,6 +107,8 @@ Package read_package(const Value& entry) {
   }
   if (!package.site_packages.empty() && !os::is_contained_path(package.site_packages))
     throw entry["site-packages"].is_not("a path inside the environment");
+  if (!agrees_with_file(package))
+    throw entry["file"].error("this is not the file of " + package.name + " " + package.version);
   return package;
 }
 

@@ -22,8 +22,11 @@ FrameworkWish read_framework(const Value& value, const recipe::Book& book) {
   const std::string_view name = text.substr(0, text.find_first_of(" \t=<>!~"));
   const recipe::Recipe* recipe = book.framework(name);
   if (recipe == nullptr) {
+    const std::string nearest = did_you_mean(name, book.framework_names());
     throw value.error(fmt::format("unknown framework '{}'", name))
-        .with_hint(nearest_or_all(name, book.framework_names(), "frameworks with a recipe"));
+        .with_hint(nearest.empty() ? "there are recipes for " + join(book.framework_names(), ", ") +
+                                         "; list other projects under 'pip:'"
+                                   : nearest);
   }
   const std::string project = python::normalize_name(name);
   return {recipe->name, contains(recipe->projects, project) ? project : recipe->projects.front(),
@@ -45,11 +48,17 @@ std::string checked_source(const Value& value, const std::string& name, const St
 }
 
 PipWish read_pip(const Value& entry, const Strings& sources) {
+  if (entry.is_map() && !entry["name"].present() && !entry["source"].present()) {
+    throw entry.error("'pip' takes a list of requirements").with_hint("write it as 'pip: [six==1.16, idna]'");
+  }
   if (entry.is_map()) entry.allow_keys({"name", "source"});
   const Value& value = entry.is_map() ? entry.required("name") : entry;
   const std::string_view text = trim(value.text());
   if (contains(cut(text, ";").first, "/") || text.starts_with('-') || text.starts_with('.')) {
     throw unsupported(value, "installing from a URL, a git repository or a folder, or with pip's options,");
+  }
+  if (text.find_first_of("<>=!~") == 0) {
+    throw value.is_not("a Python requirement").with_hint("in a [...] list, an item that holds a comma needs quotes");
   }
   const auto requirement = python::Requirement::parse(text);
   if (!requirement || !requirement->url.empty()) {

@@ -76,6 +76,8 @@ NewGeneration::NewGeneration(const fs::path& environment, Generation generation,
   generation_.prefix = environment / fmt::format("{}-{}", generation_.number, os::random_suffix());
   take_lease(generation_.prefix, os::ProcessId::self());
   os::ScopedFolder folder(generation_.prefix);
+  // Until now the environment's folder may have been empty, and a sweep may have taken it with the lease.
+  take_lease(generation_.prefix, os::ProcessId::self());
   os::replace_file(records_folder(generation_.prefix) / "gpuenv.lock", lock::format_lock(lock), os::Durability::cache);
   folder.keep();
 }
@@ -113,7 +115,8 @@ Generation Environments::current(const std::string& name) const {
   if (auto generation = find(name)) return std::move(*generation);
   const Strings known = names();
   throw Error(Failure::input, "there is no environment '" + name + "'")
-      .with_hint(known.empty() ? "'gpuenv create' makes one" : nearest_or_all(name, known, "environments"));
+      .with_hint(known.empty() ? "there is none at all in " + folder_.string()
+                               : nearest_or_all(name, known, "environments"));
 }
 
 std::vector<Generation> Environments::generations(const std::string& name) const {

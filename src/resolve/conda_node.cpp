@@ -60,8 +60,8 @@ const CandidateSet& CondaNode::matching(const conda::MatchSpec& spec) {
 void CondaNode::be_required(Fact fact, const CandidateSet& wanted, std::string_view typed) {
   if (wanted.empty()) {
     const Platform platform = search().problem().host.platform;
-    fact.statement +=
-        fmt::format(", but {} has no such {} for {}", source_, size() == 0 ? "package" : "build", to_string(platform));
+    fact.statement += fmt::format(", but {} has no such {} for {}{}", source_, size() == 0 ? "package" : "build",
+                                  to_string(platform), search().problem().up_to_date_limit());
     if (!typed.empty()) fact.hint = nearest_versions(*this, typed);
     if (size() == 0 && fact.subject == nullptr)
       fact.hint = did_you_mean(name_, search().catalog().channel(source_, platform).names());

@@ -9,6 +9,8 @@
 namespace gpuenv::resolve {
 namespace {
 
+constexpr std::chrono::seconds longest_silence{5};
+
 std::string build_key(const std::string& source, const python::IndexFile& file, const conda::Record& python) {
   return fmt::format("{} {} {}", source, file.file, file.parsed.is_wheel() ? "" : python.subdir + "/" + python.file);
 }
@@ -42,6 +44,10 @@ std::string Distributions::wheel_metadata(const std::string& source, const pytho
   const std::string key = "metadata " + (file.sha256 ? file.sha256->hex() : fetch::without_credentials(file.url()));
   const bool cacheable = file.sha256 || !fetch::local_path(file.url());
   if (auto text = cacheable ? cache.recall(key) : std::nullopt) return std::move(*text);
+  if (const auto now = std::chrono::steady_clock::now(); now - last_sign_of_life_ > longest_silence) {
+    services_.reporter.note("Still resolving: reading " + file.file);
+    last_sign_of_life_ = now;
+  }
   std::optional<std::string> text;
   try {
     text = services_.catalog.index(source).wheel_metadata(file);

@@ -48,6 +48,7 @@ class Distributions {
   std::map<std::string, Workshop::Inspection> inspections_;  // by URL
   std::map<std::string, python::Metadata> metadata_;
   std::map<std::string, HostBuild> host_builds_;
+  std::chrono::steady_clock::time_point last_sign_of_life_ = std::chrono::steady_clock::now();
   Strings being_built_;  // to find cycles
 };
 

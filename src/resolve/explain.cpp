@@ -21,6 +21,20 @@ Strings version_texts(const Node& node, const CandidateSet& versions) {
   return texts;
 }
 
+/// One incompatibility covers many versions. Only those that the proof asks for are worth naming.
+Fact narrowed(Fact fact, const std::vector<const Fact*>& facts) {
+  if (fact.subject == nullptr) return fact;
+  CandidateSet by_manifest = fact.subject->all();
+  CandidateSet by_any(fact.subject->size());
+  for (const Fact* other : facts) {
+    if (other->object != fact.subject || !other->wanted) continue;
+    by_any = by_any | *other->wanted;
+    if (other->subject == nullptr) by_manifest = by_manifest & *other->wanted;
+  }
+  if (const CandidateSet relevant = fact.versions & by_any & by_manifest; !relevant.empty()) fact.versions = relevant;
+  return fact;
+}
+
 /// Facts that differ in their subject's versions alone become one.
 std::vector<Fact> merged(const std::vector<const Fact*>& facts) {
   std::vector<Fact> result;
@@ -30,9 +44,9 @@ std::vector<Fact> merged(const std::vector<const Fact*>& facts) {
              other.where.line == fact->where.line;
     });
     if (same == result.end()) {
-      result.push_back(*fact);
+      result.push_back(narrowed(*fact, facts));
     } else if (fact->subject != nullptr) {
-      same->versions = same->versions | fact->versions;
+      same->versions = same->versions | narrowed(*fact, facts).versions;
     }
   }
   return result;
@@ -55,8 +69,15 @@ class Chain {
     for (const Fact& fact : facts_) {
       if (fact.subject == subject) own.push_back(&fact);
     }
-    std::stable_sort(own.begin(), own.end(),
-                     [](const Fact* a, const Fact* b) { return a->where.line < b->where.line; });
+    if (std::any_of(own.begin(), own.end(),
+                    [](const Fact* fact) { return !fact->incidental && !fact->statement.empty(); })) {
+      std::erase_if(own, [](const Fact* fact) { return fact->incidental; });
+    }
+    // Oldest versions first: they ask for the least, so what stops them is the nearest miss.
+    const auto place = [](const Fact* fact) {
+      return std::pair(fact->where.line, fact->versions.empty() ? 0 : ~fact->versions.members().back());
+    };
+    std::stable_sort(own.begin(), own.end(), [&](const Fact* a, const Fact* b) { return place(a) < place(b); });
     std::copy_if(own.begin(), own.end(), std::back_inserter(ordered_),
                  [](const Fact* fact) { return !fact->statement.empty(); });
     for (const Fact* fact : own) visit(fact->object);
@@ -116,6 +137,12 @@ std::string nearest_versions(const Node& node, std::string_view wanted) {
   const Strings texts = version_texts(node, node.all());
   if (texts.empty()) return "";
   wanted = cut(cut(wanted.substr(std::min(wanted.find_first_not_of("=<>!~ "), wanted.size())), ",").first, "*").first;
+  // "38" for 3.8, as in py38 and cu118.
+  for (const std::string& text : texts) {
+    const auto numbers = Dotted::parse(text);
+    if (numbers && fmt::format("{}{}", numbers->part(0), numbers->part(1)) == wanted)
+      return fmt::format("did you mean {}.{}?", numbers->part(0), numbers->part(1));
+  }
   const auto bound = conda::Version::parse(wanted.ends_with('.') ? wanted.substr(0, wanted.size() - 1) : wanted);
   const auto shared = [&](const std::string& text) {
     return std::mismatch(text.begin(), text.end(), wanted.begin(), wanted.end()).first - text.begin();

@@ -20,6 +20,8 @@ struct Problem {
   [[nodiscard]] const lock::Package* pin(bool conda, std::string_view name) const {
     return lock::find_package(pins, conda, name);
   }
+  /// What to add to "there is no such version".
+  [[nodiscard]] const char* up_to_date_limit() const { return manifest.exclude_newer ? " up to 'exclude-newer'" : ""; }
   /// The one index that a project comes from.
   [[nodiscard]] std::string index_of(const std::string& project) const;
   /// The channels in which to look for a package, in order; the first that has it supplies all its builds.

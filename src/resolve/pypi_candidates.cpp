@@ -127,7 +127,8 @@ void PypiNode::state_unusable_releases() {
   search().forbid({.subject = this,
                    .versions = yanked,
                    .statement = "was yanked",
-                   .hint = "a yanked release is used only when the manifest pins it with '=='"});
+                   .hint = "a yanked release is used only when the manifest pins it with '=='",
+                   .incidental = true});
   const std::string place = to_string(host.platform) + (host.glibc ? " with glibc " + host.glibc->str() : "");
   search().forbid({.subject = this,
                    .versions = foreign,

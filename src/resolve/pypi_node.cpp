@@ -70,10 +70,13 @@ void require_project(Search& search, Fact fact, const python::Requirement& requi
   PypiNode& project = pypi_node(search, requirement.project());
   const CandidateSet wanted = project.matching(requirement.specifiers);
   if (wanted.empty()) {
-    const bool dated = search.problem().manifest.exclude_newer.has_value();
     fact.statement += fmt::format(", but {} has no such {}{}", project.source(),
-                                  project.size() == 0 ? "project" : "version", dated ? " up to 'exclude-newer'" : "");
-    if (fact.subject == nullptr) fact.hint = nearest_versions(project, requirement.specifiers.str());
+                                  project.size() == 0 ? "project" : "version", search.problem().up_to_date_limit());
+    if (fact.subject == nullptr) {
+      fact.hint = project.size() > 0
+                      ? nearest_versions(project, requirement.specifiers.str())
+                      : "check the spelling, and the address of '" + project.source() + "' in 'gpuenv config'";
+    }
   }
   search.require(fact, project, wanted, conditions);
   for (const std::string& written : requirement.extras) {

@@ -152,7 +152,8 @@ void RecipeNode::record(std::size_t candidate, const Choices& /*solution*/, Draf
   }
   if (known == nullptr) {
     draft.warnings.push_back(
-        fmt::format("there is no recipe for {} {}: it gets only the dependencies that it declares, and which "
+        fmt::format("there is no recipe for {} {}: it gets only the dependencies that it declares and the 'cuda' and "
+                    "'cudnn' that the manifest names, and which "
                     "GPUs it runs on is unknown until it is verified on one",
                     name(), part.version));
   } else if (!cpu_only) {

@@ -52,6 +52,7 @@ void Search::forbid(Fact fact, std::vector<Term> others) {
 
 void Search::require(Fact fact, const Node& object, const CandidateSet& wanted, std::vector<Term> conditions) {
   fact.object = &object;
+  fact.wanted = wanted;
   conditions.push_back(object.not_in(wanted));
   forbid(std::move(fact), std::move(conditions));
 }

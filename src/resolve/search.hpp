@@ -69,11 +69,14 @@ class Node {
 struct Fact {
   const Node* subject = nullptr;  // null for what the manifest asks
   CandidateSet versions;
-  std::string statement;         // empty for a fact that is not worth a line
-  const Node* object = nullptr;  // whose facts come next
+  std::string statement;               // empty for a fact that is not worth a line
+  const Node* object = nullptr;        // whose facts come next
+  std::optional<CandidateSet> wanted;  // of the object, if the fact requires it
   Location where;
   std::string cause;
   std::string hint;
+  /// Said only when nothing else is said of its subject.
+  bool incidental = false;
   /// Names a cost, not an impossibility. It is tolerated when nothing works without it.
   std::string cost;
 };

@@ -118,8 +118,13 @@ void state_wishes(Search& search) {
   }
   for (const manifest::CondaWish& wish : wishes.conda) {
     CondaNode& package = conda_node(search, wish.spec.name());
-    package.be_required(asked(wish.where, "the conda package " + wish.spec.str()), package.matching(wish.spec),
-                        wish.spec.field("version"));
+    package.be_required(
+        asked(
+            wish.where,
+            fmt::format(
+                "the conda package {}",
+                join(words(join({wish.spec.name(), wish.spec.field("version"), wish.spec.field("build")}, " ")), " "))),
+        package.matching(wish.spec), wish.spec.field("version"));
   }
   if (has_python_packages) {
     const Node& pip_wishes = search.node<PipWishesNode>("pip wishes");

@@ -123,6 +123,8 @@ class Pipeline {
 
   static void unpack_and_check(Job& job, fetch::Download& download, const fs::path& folder) {
     const auto read = [&](std::uint64_t offset, std::span<char> buffer) {
+      // Unpacking can take far longer than the download, and wrong bytes are not worth it.
+      if (download.received() == job.artifact->size) check_digest(*job.artifact, download);
       const std::size_t count = download.read(offset, buffer);
       job.consumed = std::max(job.consumed.load(), offset + count);
       return count;

@@ -1,14 +1,17 @@
 #pragma once
 
 #include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/prefix/layout.hpp"
 #include "gpuenv/verify/verify.hpp"
 
 namespace gpuenv::verify {
 
-Check check_files(const Subject& subject, const prefix::Inventory& inventory);
+Check check_files(const fs::path& root, const lock::Target& target, const prefix::Inventory& inventory);
 Check check_libraries(const Subject& subject, const prefix::Inventory& inventory);
 Check check_driver(const Subject& subject);
 Check check_kernel(const Subject& subject);
+/// For an environment without a framework, whose import would show the same.
+Check check_python(const Subject& subject, const prefix::PythonLayout& python);
 /// `framework`, and `framework-gpu` for its second half.
 std::vector<Check> check_framework(const Subject& subject, const lock::Part& framework);
 

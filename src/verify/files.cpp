@@ -6,8 +6,11 @@
 
 namespace gpuenv::verify {
 
-Check check_files(const Subject& subject, const prefix::Inventory& inventory) {
-  const fs::path& root = subject.generation.prefix;
+Check verify_files(const prefix::Generation& generation) {
+  return check_files(generation.prefix, generation.read_target(), prefix::read_inventory(generation.prefix));
+}
+
+Check check_files(const fs::path& root, const lock::Target& target, const prefix::Inventory& inventory) {
   Strings problems;
   std::set<std::string> owners;
   for (const auto& [path, file] : inventory) {
@@ -19,7 +22,7 @@ Check check_files(const Subject& subject, const prefix::Inventory& inventory) {
         fmt::format("{} of {} {}", path, file.owner,
                     fs::exists(fs::symlink_status(root / path, ignored)) ? "has changed" : "is missing"));
   }
-  for (const lock::Package& package : subject.target.packages) {
+  for (const lock::Package& package : target.packages) {
     if (!owners.contains(package.file)) problems.push_back(package.file + " is not installed");
   }
   if (!problems.empty()) {
@@ -28,8 +31,8 @@ Check check_files(const Subject& subject, const prefix::Inventory& inventory) {
                 "; 'gpuenv create --rebuild' mends this"};
   }
   const std::string summary = fmt::format("{} of {} are in place", counted(inventory.size(), "file"),
-                                          counted(subject.target.packages.size(), "package"));
-  const Strings added = prefix::added_distributions(root, subject.target, inventory);
+                                          counted(target.packages.size(), "package"));
+  const Strings added = prefix::added_distributions(root, target, inventory);
   if (!added.empty()) return {"files", Status::warning, summary + "; not in the lock: " + join(added, ", ")};
   return {"files", Status::passed, summary};
 }

@@ -65,6 +65,17 @@ Check check_computation(const Subject& subject, const lock::Part& framework, con
 
 }  // namespace
 
+Check check_python(const Subject& subject, const prefix::PythonLayout& python) {
+  const fs::path& root = subject.generation.prefix;
+  const char* code = "import json, sys; sys.stdout.write(sys.argv[1] + json.dumps(sys.prefix))";
+  const Answer answer = ask_child(subject, {(root / python.program).string(), "-c", code, std::string(answer_marker)});
+  if (!answer.value.present()) return {"python", Status::failed, "Python " + answer.problem};
+  if (fs::weakly_canonical(answer.value.text()) != fs::canonical(root)) {
+    return {"python", Status::failed, "Python takes its library from " + answer.value.text()};
+  }
+  return {"python", Status::passed, "Python " + python.minor + " starts, with the environment's library"};
+}
+
 std::vector<Check> check_framework(const Subject& subject, const lock::Part& framework) {
   const std::string code = code_of(framework);
   if (code.empty()) {

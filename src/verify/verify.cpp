@@ -30,8 +30,13 @@ std::string reason_for_no_gpu(const Subject& subject) {
 }
 
 Answer ask_child(const Subject& subject, Strings arguments) {
-  const os::Outcome outcome =
-      os::run({std::move(arguments), subject.environment, subject.generation.prefix, subject.time_limit});
+  os::Outcome outcome;
+  try {
+    outcome = os::run({std::move(arguments), subject.environment, subject.generation.prefix, subject.time_limit});
+  } catch (const Error& error) {
+    if (error.failure() == Failure::interrupted) throw;
+    return {{}, std::string("did not start: ") + error.what()};
+  }
   const std::string_view after_marker = cut(outcome.output, answer_marker).second;
   if (outcome.ok() && !after_marker.empty())
     return {parse_json(cut(after_marker, answer_marker).first, "a check's answer")};
@@ -57,11 +62,17 @@ std::string run_probe(const Strings& arguments) {
 
 Report verify(const Subject& subject) {
   const prefix::Inventory inventory = prefix::read_inventory(subject.generation.prefix);
-  Report report{{check_files(subject, inventory), check_libraries(subject, inventory), check_driver(subject),
-                 check_kernel(subject)}};
+  Report report{{check_files(subject.generation.prefix, subject.target, inventory), check_libraries(subject, inventory),
+                 check_driver(subject), check_kernel(subject)}};
   for (const lock::Part& part : subject.target.stack) {
     if (!part.is_framework()) continue;
     for (Check& check : check_framework(subject, part)) report.checks.push_back(std::move(check));
+  }
+  const auto& stack = subject.target.stack;
+  const bool has_framework =
+      std::any_of(stack.begin(), stack.end(), [](const lock::Part& part) { return part.is_framework(); });
+  if (const auto python = prefix::PythonLayout::of(subject.target.packages); python && !has_framework) {
+    report.checks.push_back(check_python(subject, *python));
   }
   return report;
 }

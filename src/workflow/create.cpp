@@ -77,9 +77,7 @@ class Creation {
                                     options_.file);
     owner_ = fs::weakly_canonical(fs::absolute(options_.file)).string();
     current_ = environments_.find(result_.name);
-    if (!current_ || given_lock || !options_.name.empty() || same_project(current_->owner, owner_)) return;
-    throw Error(Failure::input, fmt::format("the environment '{}' belongs to {}", result_.name, current_->owner))
-        .with_hint(fmt::format("give this project another 'name:', or take the name over with '-n {}'", result_.name));
+    if (current_ && !given_lock && options_.name.empty()) require_owner(*current_, options_.file);
   }
 
   void choose_target() {
@@ -92,9 +90,9 @@ class Creation {
     lock_.targets = {result_.target};
   }
 
+  /// The newest, since an older one with the same content was given up by a rebuild.
   [[nodiscard]] std::optional<prefix::Generation> find_same_generation() const {
     if (!current_) return std::nullopt;
-    if (current_->holds(result_.target)) return current_;
     const std::vector<prefix::Generation> all = environments_.generations(result_.name);
     const auto found = std::find_if(all.rbegin(), all.rend(),
                                     [&](const prefix::Generation& each) { return each.holds(result_.target); });
@@ -103,7 +101,7 @@ class Creation {
 
   void reuse(prefix::Generation generation) {
     result_.action = generation.prefix == current_.value().prefix ? Action::unchanged : Action::restored;
-    if (result_.action == Action::restored) name_what_is_dropped();
+    if (result_.action == Action::restored) look_at_what_is_replaced();
     if (!options_.dry_run && !passes_verification(generation)) return;
     if (!same_project(generation.owner, owner_)) generation.owner = owner_;
     if (!options_.dry_run) prefix::make_current(generation);
@@ -115,7 +113,7 @@ class Creation {
     Workbench bench(settings_, manifest_ ? &*manifest_ : nullptr, reporter_);
     if (options_.rebuild && !options_.dry_run) drop_damaged_entries(bench.store());
     result_.downloads = bench.missing(target.packages);
-    name_what_is_dropped();
+    look_at_what_is_replaced();
     if (options_.dry_run) return;
 
     bench.store().sweep();
@@ -144,12 +142,13 @@ class Creation {
     }
   }
 
-  void name_what_is_dropped() const {
+  void look_at_what_is_replaced() {
     if (!current_) return;
     Strings added;
     try {
-      added = prefix::added_distributions(current_->prefix, current_->read_target(),
-                                          prefix::read_inventory(current_->prefix));
+      const lock::Target replaced = current_->read_target();
+      result_.before = replaced.packages;
+      added = prefix::added_distributions(current_->prefix, replaced, prefix::read_inventory(current_->prefix));
     } catch (const Error&) {
       return;  // a damaged generation must not stand in the way of its replacement
     }
@@ -178,6 +177,13 @@ class Creation {
 };
 
 }  // namespace
+
+void require_owner(const prefix::Generation& generation, const fs::path& file) {
+  if (same_project(generation.owner, fs::weakly_canonical(fs::absolute(file)))) return;
+  throw Error(Failure::input, fmt::format("the environment '{}' belongs to {}", generation.name, generation.owner))
+      .with_hint(fmt::format("give this project another 'name:', or take the name over with 'gpuenv create -n {}'",
+                             generation.name));
+}
 
 std::string environment_name(const std::string& given, const fs::path& file) {
   if (manifest::is_valid_name(given)) return given;

@@ -68,7 +68,8 @@ const lock::Target& select_target(const lock::Lock& lock, const std::string& wan
               wanted.empty() ? "no target of the lock fits this host" : "that target does not fit this host")
       .with_details(reasons)
       .with_cause(cause)
-      .with_hint(lines_to_add(host));
+      .with_hint((cause == "driver-too-old" ? "upgrade the driver; or, if older packages will do, " : "") +
+                 lines_to_add(host));
 }
 
 }  // namespace gpuenv::workflow

@@ -55,6 +55,9 @@ TEST_CASE("broken YAML is reported by cause and line", "[base]") {
   CHECK(message("a: 1\n<<<<<<< HEAD\nb: 1\n=======\nb: 2\n>>>>>>> x\n") ==
         "f:2: not valid YAML: this is a merge-conflict marker");
   CHECK(message("a: [1, 2\nb: 3\nc: 4\n") == "f:1: not valid YAML: the '[' on this line is never closed");
+  CHECK(message("python: >=3.8\n") == "f:1: not valid YAML: a value that starts with '>' needs quotes");
+  CHECK(message("pip: [a[b]]\n") == "f:1: not valid YAML: an item with brackets needs quotes");
+  CHECK(message("pip:\n  - a\n  -b\n") == "f:3: not valid YAML: a space is missing after the dash");
   CHECK(message("a: &x [*x]\n") == "f:1: the document is nested too deeply or its aliases expand too far");
 }
 

@@ -66,3 +66,10 @@ def test_a_source_without_an_address_says_how_to_set_one(world):
     assert "run 'gpuenv config set pypi URL'" in world.gpuenv("lock", status=2).stderr
     add_client(world, "pip", f"-i, --index-url (default {world.registry.url}/simple)")
     assert "a" in world.lock("pip: [a]")
+
+
+def test_set_notices_slips(world):
+    assert "a URL begins with" in world.gpuenv("config", "set", "pypi", "index.example.org/simple", status=2).stderr
+    assert "did you mean 'pypi'?" in world.gpuenv("config", "set", "pipy", "https://index.example.org").stderr
+    world.env["GPUENV_SOURCE_PYPI"] = "https://first.example.org"
+    assert "GPUENV_SOURCE_PYPI outranks" in world.gpuenv("config", "set", "pypi", "https://index.example.org").stderr

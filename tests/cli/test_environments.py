@@ -29,6 +29,14 @@ def test_update_and_rollback_are_the_same_switch(world):
     assert world.json("rollback", "demo", "--to", "1")["generation"] == 1
 
 
+def test_an_update_says_what_changed(world):
+    world.registry.wheel("b", "1")
+    world.registry.wheel("c", "1")
+    world.create("pip: [a==1, b]")
+    world.manifest("pip: [a==2, c]")
+    assert "  ~  a  1 to 2\n  +  c  1\n  -  b  1\n" in world.gpuenv("create").stdout
+
+
 def test_list_has_the_contracts_keys(world):
     world.create("pip: [a]")
     locked = {key: world.locked("a")[key] for key in ("name", "version", "kind", "source", "file", "sha256", "size")}
@@ -45,6 +53,9 @@ def test_a_name_belongs_to_its_manifest(world):
     world.gpuenv("create", "-f", "other.lock")
     world.gpuenv("create", "-f", "other.yaml")
     world.gpuenv("create", status=2)
+    assert "belongs to" in world.gpuenv("rollback", status=2).stderr
+    world.gpuenv("run", "true", status=125)
+    world.gpuenv("run", "-n", "shared", "true")
 
 
 def test_a_dry_run_changes_nothing(world):
@@ -70,6 +81,8 @@ def test_rebuild_mends_a_prefix_and_the_store(world):
     module.write_text("edited")
     assert "a.py of a-2-py3-none-any.whl has changed" in world.gpuenv("create", status=6).stdout
     world.gpuenv("create", "--rebuild")
+    assert "warning: generation 1 is damaged" in world.gpuenv("rollback").stderr
+    assert world.json("create")["generation"] == 2
     assert world.python("import a; print(a.version)") == "2"
 
 

@@ -157,3 +157,10 @@ def test_the_ptx_that_the_driver_gets_is_old_and_assembles_for_new_gpus(world):
     assert architectures
     for name in architectures:
         subprocess.run(["ptxas", "--warning-as-error", "-arch", name, ptx, "-o", world.folder / "out"], check=True)
+
+
+def test_an_interpreter_that_is_gone_is_a_failed_check(world):
+    prefix = world.create("")
+    assert statuses(world.json("verify"))["python"] == "passed"
+    (prefix / "bin/python3.8").unlink()
+    assert "did not start" in detail(world.json("verify", status=6), "python")

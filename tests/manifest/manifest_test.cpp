@@ -41,6 +41,8 @@ TEST_CASE("mistakes are named with their line", "[manifest]") {
   CHECK(problem("targets:\n  a: {platform: linux64}") == "m:2: unknown platform 'linux64' [did you mean 'linux-64'?]");
   CHECK(problem("env: {A B: 1}") == "m:1: 'A B' is not a variable's name [use letters, digits and '_']");
   CHECK(problem("exclude-newer: 2024-02-30") == "m:1: '2024-02-30' is not a date, such as 2024-05-31");
+  CHECK(problem("pip: [six>=1,<2]").ends_with("[in a [...] list, an item that holds a comma needs quotes]"));
+  CHECK(problem("pip:\n  six: 1.16").starts_with("m:1: 'pip' takes a list of requirements"));
   CHECK(problem("name: ../x").starts_with("m:1: '../x' is not a valid name"));
   CHECK(problem("toolkit: full") == "m:1: 'toolkit: full' is not supported by this release of gpuenv");
 }

@@ -42,6 +42,8 @@ struct Subject {
 };
 
 Report verify(const Subject& subject);
+/// The `files` check alone, which runs nothing.
+Check verify_files(const prefix::Generation& generation);
 
 /// The child's side: `libraries NAME...` or `kernel`. Returns what it is to print.
 std::string run_probe(const Strings& arguments);

@@ -37,6 +37,7 @@ struct CreateResult {
   Action action = Action::created;
   std::string name;
   lock::Target target;
+  std::vector<lock::Package> before;  // the packages of the generation that is replaced
   std::vector<lock::Package> downloads;
   std::optional<prefix::Generation> generation;
   std::optional<verify::Report> report;
@@ -44,6 +45,9 @@ struct CreateResult {
 
 /// Locks if needed, fetches, builds, installs, verifies, and only then switches.
 CreateResult create(const CreateOptions& options, const Settings& settings, Reporter& reporter);
+
+/// A name belongs to the project that made it. Failure::input unless that is the one of `file`.
+void require_owner(const prefix::Generation& generation, const fs::path& file);
 
 /// The name that a manifest or lock gives its environment: its own, or else its folder's.
 std::string environment_name(const std::string& given, const fs::path& file);
