@@ -9,7 +9,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-# -O2 runs as fast here, compiles faster, and is spared GCC 12's false warnings about std::string at -O3.
+# The time goes to the libraries and the disk, so -O3 would only slow the build.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 option(GPUENV_TESTS "Build the tests" OFF)
@@ -38,8 +38,13 @@ add_library(gpuenv_warnings INTERFACE)
 target_compile_options(gpuenv_warnings INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual
   -Wno-missing-field-initializers -Wno-overlength-strings
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
   $<$<BOOL:${GPUENV_WERROR}>:-Werror>)
+
+# GCC's false alarms: 12's on std::string, and from 13 on for any returned reference after a temporary argument.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_compile_options(gpuenv_warnings INTERFACE
+    -Wno-restrict $<$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,13>:-Wno-dangling-reference>)
+endif()
 
 include(cmake/Modules.cmake)
 

@@ -19,6 +19,8 @@ std::string typing_slip(std::string_view line) {
   if (content.empty() || content.starts_with('#')) return "";
   if (contains(line.substr(0, static_cast<std::size_t>(content.data() - line.data())), "\t"))
     return "this line is indented with a tab; YAML needs spaces";
+  if (content.starts_with("```")) return "this is a Markdown fence";
+  if (contains(content, ":\u00A0")) return "the space after the colon is a no-break space";
   const auto [key, value] = cut(content, ": ");
   if (value.starts_with('>') && value.size() > 2) return "a value that starts with '>' needs quotes";
   if (value.starts_with('[') && contains(value.substr(1), "[") && !contains(value, "\"") && !contains(value, "'"))

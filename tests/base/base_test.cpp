@@ -58,6 +58,8 @@ TEST_CASE("broken YAML is reported by cause and line", "[base]") {
   CHECK(message("python: >=3.8\n") == "f:1: not valid YAML: a value that starts with '>' needs quotes");
   CHECK(message("pip: [a[b]]\n") == "f:1: not valid YAML: an item with brackets needs quotes");
   CHECK(message("pip:\n  - a\n  -b\n") == "f:3: not valid YAML: a space is missing after the dash");
+  CHECK(message("```yaml\na: 1\n```\n") == "f:1: not valid YAML: this is a Markdown fence");
+  CHECK(message("a:\u00A01\nb: 2\n") == "f:1: not valid YAML: the space after the colon is a no-break space");
   CHECK(message("a: &x [*x]\n") == "f:1: the document is nested too deeply or its aliases expand too far");
 }
 
