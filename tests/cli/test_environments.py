@@ -116,3 +116,14 @@ def test_a_home_of_format_1_opens(world):
     assert world.json("create", "-f", lock, "--offline")["action"] == "unchanged"
     world.gpuenv("create", "-f", lock, "-n", "from-the-store", "--offline")
     assert world.gpuenv("run", "-n", "from-the-store", "greet").stdout == "hello\n"
+
+
+def test_an_update_killed_while_installing_leaves_the_old_generation_and_is_cleared(world):
+    first = world.create("pip: [a==1]")
+    world.registry.conda("killer", "1", {"bin/.killer-post-link.sh": "kill -KILL $PPID"})
+    world.manifest("pip: [a==2]\nconda: [killer]")
+    world.gpuenv("create", status=-9)
+    assert world.python("import a; print(a.version)") == "1"
+    assert len(list(world.home.glob("envs/demo/*-*"))) == 2
+    second = world.create("pip: [a==2]")
+    assert sorted(world.home.glob("envs/demo/*-*")) == [first, second]
