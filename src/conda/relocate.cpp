@@ -34,6 +34,12 @@ std::string relocate_binary(std::string bytes, std::string_view placeholder, std
 std::string relocate_text(std::string_view text, std::string_view placeholder, std::string_view prefix) {
   const auto [first_line, body] = cut(text, "\n");
   const std::string_view command = first_line.starts_with("#!") ? trim(first_line.substr(2)) : "";
+  // pip's own way around a long shebang leaves the interpreter's path unquoted.
+  const std::string pip_wrapper = fmt::format("'''exec' {}", placeholder);
+  if (command == "/bin/sh" && body.starts_with(pip_wrapper)) {
+    const auto [program, rest] = cut(body.substr(pip_wrapper.size()), " ");
+    return fmt::format("{}\n'''exec' \"{}{}\" {}", first_line, prefix, program, replace_all(rest, placeholder, prefix));
+  }
   if (!command.starts_with(placeholder)) return replace_all(text, placeholder, prefix);
   const auto [program, arguments] = cut(command.substr(placeholder.size()), " ");
   return with_script_header(fmt::format("{}{}", prefix, program), replace_all(trim(arguments), placeholder, prefix),

@@ -143,3 +143,11 @@ def test_the_lock_alone_gives_the_same_environment_from_another_mirror(world):
         ["diff", "-r", "--no-dereference", *(f"-x{n}" for n in naming_the_prefix), first, second], check=True
     )
     assert world.gpuenv("run", "-n", "tf", "printenv", "COLOUR").stdout == "red\n"
+
+
+def test_a_script_in_pips_shell_wrapper_runs_under_a_path_with_spaces(world):
+    world.forget_everything()
+    script = f"#!/bin/sh\n'''exec' {PLACEHOLDER}/bin/python \"$0\" \"$@\"\n' '''\nprint('ran')\n"
+    world.registry.conda("a", "1.0", {"bin/a": Program(script)}, depends=["python"])
+    world.create("conda: [a]")
+    assert world.gpuenv("run", "a").stdout == "ran\n"

@@ -194,3 +194,12 @@ def test_projects_and_packages_come_from_the_source_that_is_named(world):
     assert (world.locked("a")["version"], world.locked("a")["source"]) == ("1.0", "corp")
     assert world.locked("c")["source"] == "ours"
     assert world.registry.asked_for("/simple/a/") == []
+
+
+def test_a_constraint_on_the_drivers_cuda_binds_alike_in_solving_and_in_the_lock(world):
+    world.registry.conda("video", "1.0")
+    world.registry.conda("video", "2.0", constrains=["__cuda >=12.8"])
+    assert world.lock("conda: [video]", "--driver", "535.104.05") == {"video": "1.0"}
+    world.lock_file.unlink()
+    assert world.lock("conda: [video]") == {"video": "2.0"}
+    assert yaml.safe_load(world.lock_file.read_text())["targets"][0]["needs"]["driver"] == "570"
