@@ -6,7 +6,7 @@ title: CUDA
 
 defaults:
   conda: cudatoolkit
-  # What cuBLAS, cuFFT, cuRAND, cuSOLVER and cuSPARSE all have.
+  # What holds for all of cuBLAS, cuFFT, cuRAND, cuSOLVER and cuSPARSE.
   sass: 3.5 5.0 6.0 7.0 7.5 8.0
   ptx: "8.6"
   libraries: >-

@@ -12,12 +12,14 @@ namespace {
 constexpr std::string_view plain_characters = "_-./:,+@";
 
 std::string assignment(const std::string& name, std::string_view value) {
-  if (value.empty() || (is_word(value, "_-./:,+@%=") && !contains(value, ":=") && !value.starts_with('=')))
+  if (value.empty() || (is_word(value, "_-./:,+@%=") && !contains(value, ":=") && !value.starts_with('='))) {
     return fmt::format("export {}={}", name, value);
+  }
   std::string escaped;
-  for (const char c : value)
+  for (const char c : value) {
     escaped +=
         is_word({&c, 1}, plain_characters) ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+  }
   if (escaped.starts_with('-')) escaped.replace(0, 1, "\\055");
   // Command substitution drops final newlines, unless something follows them.
   if (value.ends_with('\n')) return fmt::format("{0}=$(printf '{1}.'); {0}=${{{0}%.}}; export {0}", name, escaped);
@@ -39,12 +41,15 @@ std::string shell_code(const os::Environment& before, const os::Environment& aft
     commands.push_back(after.contains(name) ? assignment(name, after.at(name)) : "unset " + name);
   }
   Strings prompt_commands;
-  if (const std::string old = prompt_of(before); !old.empty())
+  if (const std::string old = prompt_of(before); !old.empty()) {
     prompt_commands.push_back(fmt::format("PS1=${{PS1#\"{}\"}}", old));
-  if (const std::string next = prompt_of(after); !next.empty())
+  }
+  if (const std::string next = prompt_of(after); !next.empty()) {
     prompt_commands.push_back(fmt::format("PS1=\"{}$PS1\"", next));
-  if (!prompt_commands.empty())
+  }
+  if (!prompt_commands.empty()) {
     commands.push_back(fmt::format("if test -n \"${{PS1+set}}\"; then {}; fi", join(prompt_commands, "; ")));
+  }
   return commands.empty() ? "true" : join(commands, "; ");
 }
 

@@ -21,8 +21,9 @@ bool is_search_path(std::string_view name) {
 /// `now` without the folders that activation added in going from `old` to `given`.
 std::string without_additions(const std::string& now, const std::string& old, const std::string& given) {
   const auto remove_once = [](Strings& folders, const std::string& folder) {
-    if (const auto found = std::find(folders.begin(), folders.end(), folder); found != folders.end())
+    if (const auto found = std::find(folders.begin(), folders.end(), folder); found != folders.end()) {
       folders.erase(found);
+    }
   };
   Strings added = split(given, ':');
   for (const std::string& folder : split(old, ':')) remove_once(added, folder);

@@ -72,8 +72,9 @@ void apply_zip_directory(const Source& source, TreeWriter& tree) {
   for (const auto& [path, member] : tree.members()) {
     const auto entry = listed.extract(path);
     if (!member.is_file()) continue;
-    if (entry.empty() || entry.mapped().size != member.size)
+    if (entry.empty() || entry.mapped().size != member.size) {
       throw damaged("its directory disagrees about '" + path + "'");
+    }
     if ((entry.mapped().mode & any_execute_bit) != 0) tree.make_program(path);
   }
   if (!listed.empty()) throw damaged("its directory lists '" + listed.begin()->first + "', which it does not hold");

@@ -97,8 +97,9 @@ std::string read_zip_member(const Source& source, const ZipEntry& entry) {
   std::string bytes =
       source.read_exactly(entry.offset + 30 + number(header, 26, 2) + number(header, 28, 2), entry.compressed_size);
   if (entry.method == Z_DEFLATED) bytes = inflate_raw(std::move(bytes), entry.size);
-  if (crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) != entry.crc)
+  if (crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) != entry.crc) {
     throw damaged(entry.name + " fails its checksum");
+  }
   return bytes;
 }
 

@@ -12,8 +12,9 @@ std::string decompress_zstd(std::string_view bytes, std::uint64_t size_limit) {
   const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
   std::string result;
   constexpr std::size_t room_for_padding = 4096;  // parsers like to read past the end
-  if (const auto stated = ZSTD_getFrameContentSize(bytes.data(), bytes.size()); stated <= size_limit)
+  if (const auto stated = ZSTD_getFrameContentSize(bytes.data(), bytes.size()); stated <= size_limit) {
     result.reserve(stated + room_for_padding);
+  }
 
   std::string chunk(ZSTD_DStreamOutSize(), '\0');
   ZSTD_inBuffer input{bytes.data(), bytes.size(), 0};

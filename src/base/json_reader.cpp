@@ -15,8 +15,9 @@ Value convert(simdjson::dom::element element, const std::shared_ptr<const Origin
       break;
     case Type::OBJECT:
       value = Value::map();
-      for (const auto member : simdjson::dom::object(element))
+      for (const auto member : simdjson::dom::object(element)) {
         value.set(std::string(member.key), convert(member.value, origin));
+      }
       break;
     case Type::STRING:
       value = std::string(std::string_view(element));

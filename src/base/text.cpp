@@ -171,8 +171,9 @@ std::string did_you_mean(std::string_view typed, const Strings& candidates) {
   const std::size_t limit = std::clamp<std::size_t>(wanted.size() / 3, 1, 3);
   std::size_t best_distance = limit + 1;
   for (const std::string& candidate : candidates) {
-    if (std::max(wanted.size(), candidate.size()) - std::min(wanted.size(), candidate.size()) >= best_distance)
+    if (std::max(wanted.size(), candidate.size()) - std::min(wanted.size(), candidate.size()) >= best_distance) {
       continue;
+    }
     const std::string known = lower(candidate);
     const bool scrambled = std::is_permutation(wanted.begin(), wanted.end(), known.begin(), known.end());
     const std::size_t distance = std::min(edit_distance(wanted, known), scrambled ? limit : limit + 1);

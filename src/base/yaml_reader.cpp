@@ -13,18 +13,21 @@ constexpr std::size_t max_nodes = 2'000'000;  // counted with aliases expanded
 
 /// Names a slip of the keyboard or of a merge on this line, which YAML's own messages would not.
 std::string typing_slip(std::string_view line) {
-  if (line.starts_with("<<<<<<<") || line.starts_with("=======") || line.starts_with(">>>>>>>"))
+  if (line.starts_with("<<<<<<<") || line.starts_with("=======") || line.starts_with(">>>>>>>")) {
     return "this is a merge-conflict marker";
+  }
   const std::string_view content = trim(line);
   if (content.empty() || content.starts_with('#')) return "";
-  if (contains(line.substr(0, static_cast<std::size_t>(content.data() - line.data())), "\t"))
+  if (contains(line.substr(0, static_cast<std::size_t>(content.data() - line.data())), "\t")) {
     return "this line is indented with a tab; YAML needs spaces";
+  }
   if (content.starts_with("```")) return "this is a Markdown fence";
   if (contains(content, ":\u00A0")) return "the space after the colon is a no-break space";
   const auto [key, value] = cut(content, ": ");
   if (value.starts_with('>') && value.size() > 2) return "a value that starts with '>' needs quotes";
-  if (value.starts_with('[') && contains(value.substr(1), "[") && !contains(value, "\"") && !contains(value, "'"))
+  if (value.starts_with('[') && contains(value.substr(1), "[") && !contains(value, "\"") && !contains(value, "'")) {
     return "an item with brackets needs quotes";
+  }
   if (content.size() > 1 && content.front() == '-' && is_letter(content[1])) return "a space is missing after the dash";
   if (contains(key, "\xEF\xBC\x9A")) return "this line has a full-width colon; YAML needs ':' and a space";
   const auto [before, after] = cut(key, ":");
@@ -54,15 +57,17 @@ class Converter {
   explicit Converter(std::shared_ptr<const Origin> origin) : origin_(std::move(origin)) {}
 
   Value convert(const YAML::Node& node, int line, int depth) {
-    if (depth > max_depth || ++nodes_ > max_nodes)
+    if (depth > max_depth || ++nodes_ > max_nodes) {
       throw problem(line, "the document is nested too deeply or its aliases expand too far");
+    }
     Value value;
     if (node.IsScalar()) {
       value = node.Scalar();
     } else if (node.IsSequence()) {
       value = Value::list();
-      for (const YAML::Node& item : node)
+      for (const YAML::Node& item : node) {
         value.push(convert(item, item.IsNull() ? line : item.Mark().line + 1, depth + 1));
+      }
     } else if (node.IsMap()) {
       value = convert_map(node, depth);
     }
@@ -73,8 +78,9 @@ class Converter {
   /// Prefers a slip on the line, or on the one before it, where parsers often notice one.
   [[nodiscard]] Error syntax_problem(int line, const std::string& message) const {
     for (const int suspect : {line, line - 1}) {
-      if (const std::string slip = typing_slip(origin_->locate(suspect).excerpt); !slip.empty())
+      if (const std::string slip = typing_slip(origin_->locate(suspect).excerpt); !slip.empty()) {
         return problem(suspect, "not valid YAML: " + slip);
+      }
     }
     if (const auto [opened, bracket] = unclosed_bracket(origin_->text); opened > 0 && opened <= line) {
       return problem(opened, fmt::format("not valid YAML: the '{}' on this line is never closed", bracket));
@@ -121,8 +127,9 @@ Value parse_yaml(std::string_view bytes, const std::string& file) {
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.empty()) return converter.convert(YAML::Node(), 0, 0);
     const int line = documents.back().Mark().line + 1;
-    if (documents.size() > 1)
+    if (documents.size() > 1) {
       throw converter.syntax_problem(line, "a second document starts here; check the indentation and any '---'");
+    }
     if (documents.front().IsScalar()) throw converter.syntax_problem(line, "expected 'key: value' lines");
     return converter.convert(documents.front(), line, 0);
   } catch (const YAML::Exception& problem) {

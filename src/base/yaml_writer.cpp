@@ -14,8 +14,9 @@ bool reads_as_text(const std::string& text) {
   if (!is_word(text, "_-.+/") || contains(keywords, lower(text))) return false;
   if (is_letter(text.front())) return true;
   if (text.front() == '_') return true;
-  if (!is_digit(text.front()) || text.starts_with("0x") || text.starts_with("0o") || text.starts_with("0b"))
+  if (!is_digit(text.front()) || text.starts_with("0x") || text.starts_with("0o") || text.starts_with("0b")) {
     return false;
+  }
   return std::count(text.begin(), text.end(), '.') > 1 ||
          text.find_first_not_of("0123456789._eE+-") != std::string::npos;
 }

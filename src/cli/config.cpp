@@ -12,8 +12,9 @@ std::string checked_address(const std::string& source, const std::string& text, 
         .with_hint("a URL begins with https:// or http://");
   }
   const std::string nearest = did_you_mean(source, manifest::standard_sources());
-  if (!nearest.empty() && !contains(manifest::standard_sources(), source))
+  if (!nearest.empty() && !contains(manifest::standard_sources(), source)) {
     console.warn("'" + source + "' is a new source; " + nearest);
+  }
   return url;
 }
 
@@ -21,9 +22,10 @@ void change(const Arguments& arguments, const fs::path& file, Console& console) 
   const std::string action = arguments.value("ACTION");
   const std::string name = arguments.value("NAME");
   const Strings actions{"set", "unset", "mirror"};
-  if (!contains(actions, action))
+  if (!contains(actions, action)) {
     throw Error(Failure::input, "unknown action '" + action + "'")
         .with_hint(nearest_or_all(action, actions, "actions"));
+  }
   if (!manifest::is_valid_name(name) || arguments.has("ADDRESS") != (action == "set")) {
     throw Error(Failure::input,
                 "the forms are 'config set SOURCE ADDRESS', 'config unset SOURCE' and 'config mirror NAME'");

@@ -19,8 +19,9 @@ std::string printable(std::string_view text) {
   std::string out(text);
   for (std::size_t i = 0; i < out.size(); ++i) {
     // U+0080 to U+009F are control characters too.
-    if (out[i] == '\xC2' && i + 1 < out.size() && (static_cast<unsigned char>(out[i + 1]) & 0xE0U) == 0x80U)
+    if (out[i] == '\xC2' && i + 1 < out.size() && (static_cast<unsigned char>(out[i + 1]) & 0xE0U) == 0x80U) {
       out.replace(i, 2, "?");
+    }
     if (is_control(out[i]) && out[i] != '\n') out[i] = is_space(out[i]) ? ' ' : '?';
   }
   return out;
@@ -87,8 +88,9 @@ void Console::error(const Error& error) {
   // A chain of reasons names its own lines.
   const bool placed = !where.file.empty() && error.details().empty();
   std::string text = label("error", red) + printable((placed ? where.str() + ": " : "") + error.what()) + "\n";
-  if (placed && !trim(where.excerpt).empty())
+  if (placed && !trim(where.excerpt).empty()) {
     text += printable(fmt::format("{:>4} | {}", where.line, where.excerpt.substr(0, longest_excerpt))) + "\n";
+  }
   for (const std::string& detail : error.details()) text += "  " + printable(detail) + "\n";
   for (const std::string& hint : error.hints()) text += label("hint", cyan) + printable(hint) + "\n";
   write(stderr, text);

@@ -43,8 +43,9 @@ void print_changes(const workflow::CreateResult& result) {
     }
   }
   for (const lock::Package& old : result.before) {
-    if (lock::find_package(result.target.packages, old.is_conda(), old.name) == nullptr)
+    if (lock::find_package(result.target.packages, old.is_conda(), old.name) == nullptr) {
       rows.push_back({"-", old.name, old.version});
+    }
   }
   print_table(rows, "  ");
 }
@@ -91,14 +92,16 @@ int run_create(const Invocation& invocation) {
                                         .no_verify = arguments.has("--no-verify"),
                                         .rebuild = arguments.has("--rebuild"),
                                         .verify = {arguments.has("--require-gpu"), machine_flags(arguments)}};
-  if (options.locked && options.frozen)
+  if (options.locked && options.frozen) {
     throw Error(Failure::input, "--locked compares the lock with the manifest, which --frozen does not read");
+  }
   os::catch_interrupts();
   const workflow::CreateResult result = workflow::create(options, invocation.settings, invocation.console);
 
   if (result.report && !invocation.json()) print_report(*result.report);
-  if (result.action == Action::rejected)
+  if (result.action == Action::rejected) {
     return fail_verification(invocation, result_json(result, false), "verification failed, so nothing was changed");
+  }
   if (invocation.json()) {
     print_json(result_json(result, options.dry_run));
   } else if (options.dry_run) {

@@ -10,8 +10,9 @@ int run_delete(const Invocation& invocation) {
   const bool dry_run = invocation.arguments.has("--dry-run");
   if (dry_run) static_cast<void>(environments.current(name));
   const Strings spared = dry_run ? Strings() : environments.remove(name);
-  for (const std::string& prefix : spared)
+  for (const std::string& prefix : spared) {
     invocation.console.warn(prefix + " is in use and stays for now; delete again once its shells and jobs have ended");
+  }
   if (invocation.json()) {
     print_json(Value::map().set("name", name).set("spared", spared).set("dry_run", dry_run));
   } else {

@@ -12,10 +12,11 @@ int run_host(const Invocation& invocation) {
   const gpu::HostFacts& facts = host.facts;
   if (invocation.json()) {
     Value gpus = Value::list();
-    for (const gpu::Gpu& gpu : facts.gpus)
+    for (const gpu::Gpu& gpu : facts.gpus) {
       gpus.push(Value::map()
                     .set("name", gpu.name)
                     .set("capability", gpu.capability ? Value(gpu.capability->str()) : Value()));
+    }
     Value json = Value::map()
                      .set("platform", to_string(facts.platform))
                      .set("glibc", version_or_null(facts.glibc))

@@ -17,8 +17,9 @@ int run_list(const Invocation& invocation) {
     return 0;
   }
   std::vector<Strings> rows{{"NAME", "VERSION", "KIND", "SOURCE", "BUILD"}};
-  for (const lock::Package& package : target.packages)
+  for (const lock::Package& package : target.packages) {
     rows.push_back({package.name, package.version, to_string(package.kind), package.source, package.build});
+  }
   print_table(rows);
   return 0;
 }

@@ -10,8 +10,9 @@ namespace {
 int run_lock(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   const fs::path file = manifest_file(arguments);
-  if (file.extension() == ".lock")
+  if (file.extension() == ".lock") {
     throw Error(Failure::input, file.string() + " is a lock; 'gpuenv lock' takes the manifest");
+  }
   const manifest::Manifest manifest = manifest::read_manifest(file);
   const workflow::MachineFlags machine = machine_flags(arguments);
   if (machine.any() && !manifest.targets.empty()) {
@@ -38,8 +39,9 @@ int run_lock(const Invocation& invocation) {
   print(result.changed ? fmt::format("{} {}\n", options.dry_run ? "Would write" : "Wrote", result.file.string())
                        : result.file.string() + " is up to date\n");
   std::vector<Strings> rows;
-  for (const lock::Target& target : result.lock.targets)
+  for (const lock::Target& target : result.lock.targets) {
     rows.push_back({target.name + ":", counted(target.packages.size(), "package"), describe_stack(target)});
+  }
   print_table(rows, "  ");
   return 0;
 }

@@ -30,8 +30,9 @@ Command find_command(const std::string& name) {
   }
   std::string hint = nearest_or_all(name, names, "commands");
   if (name.starts_with('-')) hint = "options go after the command";
-  if (contains(Strings{"install", "add", "remove", "update", "sync"}, name))
+  if (contains(Strings{"install", "add", "remove", "update", "sync"}, name)) {
     hint = "edit the manifest and run 'gpuenv create'; 'gpuenv delete' removes an environment";
+  }
   throw Error(Failure::input, "unknown command '" + name + "'").with_hint(hint);
 }
 

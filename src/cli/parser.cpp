@@ -20,8 +20,9 @@ Strings split_off_program(const Command& command, Strings& words) {
 }
 
 CLI::Option* declare(CLI::App& app, const Option& option) {
-  if (option.names.starts_with('-') && option.value.empty())
+  if (option.names.starts_with('-') && option.value.empty()) {
     return app.add_flag(option.names)->description(option.help);
+  }
   CLI::Option* declared = app.add_option(option.names)->description(option.help)->type_name(option.value)->expected(1);
   return declared->multi_option_policy(option.repeats ? CLI::MultiOptionPolicy::TakeAll
                                                       : CLI::MultiOptionPolicy::Throw);

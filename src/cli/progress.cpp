@@ -42,13 +42,15 @@ Strings Progress::update(const std::vector<FileProgress>& files, Clock::time_poi
   if (recent_.empty()) {
     started_ = last_event_ = now;
     recent_.push_back({now, std::vector<FileProgress>(files.size())});
-    if (files.size() > 1)
+    if (files.size() > 1) {
       events.push_back(
           fmt::format("Fetching {}, {}", counted(files.size(), "file"), format_bytes(pick(files, {}).size)));
+    }
   }
   for (std::size_t i = 0; i < files.size() && files.size() > 1; ++i) {
-    if (files[i].stage == Stage::done && recent_.back().files[i].stage != Stage::done)
+    if (files[i].stage == Stage::done && recent_.back().files[i].stage != Stage::done) {
       events.push_back(fmt::format("  {} ({})", files[i].name, format_bytes(files[i].size)));
+    }
   }
   recent_.push_back({now, files});
   while (recent_.size() > 2 && now - recent_.front().time > rate_window) recent_.pop_front();
@@ -95,8 +97,9 @@ Strings Progress::bars(std::size_t width) const {
 
 std::string Progress::summary() const {
   const std::vector<FileProgress>& files = recent_.back().files;
-  if (!std::all_of(files.begin(), files.end(), [](const FileProgress& file) { return file.stage == Stage::done; }))
+  if (!std::all_of(files.begin(), files.end(), [](const FileProgress& file) { return file.stage == Stage::done; })) {
     return "";
+  }
   const double seconds = std::chrono::duration<double>(recent_.back().time - started_).count();
   return fmt::format("Fetched {} ({}) in {:.1f} s",
                      files.size() == 1 ? files.front().name : counted(files.size(), "file"),

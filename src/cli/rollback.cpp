@@ -13,8 +13,9 @@ int run_rollback(const Invocation& invocation) {
   for (const prefix::Generation& generation :
        prefix::Environments(invocation.settings.home).generations(current.name)) {
     numbers.push_back(std::to_string(generation.number));
-    if (arguments.has("--to") ? numbers.back() == arguments.value("--to") : generation.number < current.number)
+    if (arguments.has("--to") ? numbers.back() == arguments.value("--to") : generation.number < current.number) {
       chosen = generation;
+    }
   }
   if (!chosen) {
     const std::string wanted =

@@ -7,8 +7,9 @@ namespace {
 /// The program takes this process's place, so its status and signals need no passing on, and it holds the
 /// lease.
 int run_program(const Invocation& invocation) {
-  if (invocation.arguments.trailing.empty())
+  if (invocation.arguments.trailing.empty()) {
     throw Error(Failure::input, "name a program to run").with_hint("gpuenv run -n NAME -- PROGRAM [ARGUMENT...]");
+  }
   const prefix::Generation generation = named_environment(invocation, invocation.arguments.value("--name"));
   prefix::take_lease(generation.prefix, os::ProcessId::self());
   os::execute(invocation.arguments.trailing,

@@ -37,8 +37,9 @@ workflow::Settings read_settings(os::Environment environment, const Arguments& a
   if (const std::string limit = os::lookup(environment, "GPUENV_VERIFY_TIMEOUT"); !limit.empty()) {
     constexpr std::uint64_t a_year = 31'536'000;
     const std::uint64_t seconds = parse_unsigned(limit).value_or(0);
-    if (seconds == 0)
+    if (seconds == 0) {
       throw Error(Failure::input, "GPUENV_VERIFY_TIMEOUT takes a number of seconds, not '" + limit + "'");
+    }
     settings.check_time_limit = std::chrono::seconds(std::min(seconds, a_year));
   }
   settings.environment = std::move(environment);

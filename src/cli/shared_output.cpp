@@ -31,9 +31,10 @@ std::string describe_stack(const lock::Target& target) {
 
 void add_report(Value& json, const verify::Report& report) {
   Value checks = Value::list();
-  for (const verify::Check& check : report.checks)
+  for (const verify::Check& check : report.checks) {
     checks.push(
         Value::map().set("name", check.name).set("status", to_string(check.status)).set("detail", check.detail));
+  }
   json.set("ok", report.ok()).set("gpu_verified", report.gpu_verified()).set("checks", std::move(checks));
 }
 
@@ -42,8 +43,9 @@ void print_report(const verify::Report& report) {
   Strings skipped;
   for (const verify::Check& check : report.checks) {
     rows.push_back({to_string(check.status), check.name, check.detail});
-    if (check.needs_gpu && check.status == verify::Status::skipped && !contains(skipped, check.name))
+    if (check.needs_gpu && check.status == verify::Status::skipped && !contains(skipped, check.name)) {
       skipped.push_back(check.name);
+    }
   }
   print_table(rows, "  ");
   if (!report.ok()) return;

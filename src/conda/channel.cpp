@@ -48,16 +48,19 @@ void Channel::load() {
   if (!subdirs_.empty()) return;
   const auto url_of = [&](const std::string& subdir) { return fmt::format("{}/{}/repodata.json", url_, subdir); };
   std::map<std::string, fetch::Pending> compressed;
-  for (const std::string& subdir : Strings{to_string(platform_), "noarch"})
+  for (const std::string& subdir : Strings{to_string(platform_), "noarch"}) {
     compressed[subdir] = cache_.page(url_of(subdir) + ".zst");
+  }
 
   std::map<std::string, Repodata> loaded;
   for (const auto& [subdir, pending] : compressed) {
-    if (auto text = repodata_text(cache_, url_of(subdir), pending))
+    if (auto text = repodata_text(cache_, url_of(subdir), pending)) {
       loaded.try_emplace(subdir, std::move(*text), subdir, fetch::redacted(url_of(subdir)));
+    }
   }
-  if (loaded.empty())
+  if (loaded.empty()) {
     throw Error(Failure::download, fetch::redacted(url_) + " is not a conda channel: it has no noarch/repodata.json");
+  }
   subdirs_ = std::move(loaded);
 }
 

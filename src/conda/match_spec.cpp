@@ -74,8 +74,9 @@ std::optional<MatchSpec> MatchSpec::parse(std::string_view text) {
   MatchSpec spec;
   text = trim(text);
   if (const std::size_t open = text.find('['); open != std::string_view::npos && !text.ends_with('$')) {
-    if (!text.ends_with(']') || !parse_brackets(text.substr(open + 1, text.size() - open - 2), spec.fields_))
+    if (!text.ends_with(']') || !parse_brackets(text.substr(open + 1, text.size() - open - 2), spec.fields_)) {
       return std::nullopt;
+    }
     text = trim(text.substr(0, open));
     spec.fields_.erase("name");
   }
@@ -86,8 +87,9 @@ std::optional<MatchSpec> MatchSpec::parse(std::string_view text) {
   split_off_subdir(spec.fields_);
   spec.name_ = spec_name(text);
   if (!is_word(spec.name_, "-_.*+")) return std::nullopt;
-  if (const std::string_view rest = trim(text.substr(spec.name_.size())); !rest.empty())
+  if (const std::string_view rest = trim(text.substr(spec.name_.size())); !rest.empty()) {
     parse_positional(rest, spec.fields_);
+  }
   if (!spec.compile()) return std::nullopt;
   return spec;
 }
@@ -105,10 +107,12 @@ std::string MatchSpec::field(const std::string& key) const {
 
 bool MatchSpec::matches(const Record& record) const {
   if (!glob_matches(name_, record.name) || (version_ && !version_->matches(record.version)) ||
-      (build_ && !build_(record.build)))
+      (build_ && !build_(record.build))) {
     return false;
-  if (build_number_ && !build_number_->matches(Version::parse(std::to_string(record.build_number)).value()))
+  }
+  if (build_number_ && !build_number_->matches(Version::parse(std::to_string(record.build_number)).value())) {
     return false;
+  }
   const auto allows = [&](const char* key, std::string_view value) {
     const auto wanted = fields_.find(key);
     return wanted == fields_.end() || glob_matches(wanted->second, value);

@@ -49,8 +49,9 @@ std::string relocate_text(std::string_view text, std::string_view placeholder, s
 std::string script_header(const std::string& interpreter, std::string_view arguments) {
   const std::string tail = arguments.empty() ? "" : fmt::format(" {}", arguments);
   const std::string plain = "#!" + interpreter + tail;
-  if (plain.size() <= longest_shebang && std::none_of(interpreter.begin(), interpreter.end(), is_space))
+  if (plain.size() <= longest_shebang && std::none_of(interpreter.begin(), interpreter.end(), is_space)) {
     return plain + "\n";
+  }
 
   const std::string name = interpreter.substr(interpreter.rfind('/') + 1);
   if (!name.starts_with("python")) return fmt::format("#!/usr/bin/env {}{}{}\n", tail.empty() ? "" : "-S ", name, tail);

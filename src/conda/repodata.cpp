@@ -89,8 +89,9 @@ std::vector<Record> Repodata::records(const std::string& name) const {
       record.subdir = subdir_;
       record.file = place->file;
       if (record.name == name && is_word(record.file, "-_.+!=") &&
-          stem == join({name, record.version.str(), record.build}, "-"))
+          stem == join({name, record.version.str(), record.build}, "-")) {
         records.push_back(std::move(record));
+      }
     } catch (const Error&) {
       continue;  // one bad record must not cost the others
     }

@@ -12,8 +12,9 @@ using Atom = Version::Atom;
 using Segment = std::vector<Atom>;
 
 Atom make_atom(std::string_view run) {
-  if (is_digit(run.front()))
+  if (is_digit(run.front())) {
     return {Atom::Kind::number, parse_unsigned(run).value_or(std::numeric_limits<std::uint64_t>::max())};
+  }
   const Atom::Kind kind = run == "post"        ? Atom::Kind::post
                           : run == "dev"       ? Atom::Kind::dev
                           : run.front() == '*' ? Atom::Kind::star

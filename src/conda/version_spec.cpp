@@ -19,8 +19,9 @@ Test pattern_test(std::string_view text) {
 }
 
 Test comparison_test(const std::string& op, const Version& bound, bool starred) {
-  if (op == "=" || (starred && (op.empty() || op == "==")))
+  if (op == "=" || (starred && (op.empty() || op == "=="))) {
     return [bound](const Version& v) { return v.starts_with(bound); };
+  }
   if (op == "!=" && starred) return [bound](const Version& v) { return !v.starts_with(bound); };
   if (op.empty() || op == "==") return [bound](const Version& v) { return v == bound; };
   if (op == "!=") return [bound](const Version& v) { return v != bound; };

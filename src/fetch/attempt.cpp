@@ -42,8 +42,9 @@ Attempt::Attempt(Transfer& transfer, const FetchOptions& options)
     throw Error(Failure::download, redacted(request_.url) + " is needed, but --offline forbids the network");
   }
   if (!handle_) throw Error(Failure::other, "libcurl cannot start a transfer");
-  for (const std::string& header : request_.headers)
+  for (const std::string& header : request_.headers) {
     headers_.reset(curl_slist_append(headers_.release(), header.c_str()));
+  }
 
   CURL* curl = handle();
   curl_easy_setopt(curl, CURLOPT_URL, request_.url.c_str());
@@ -117,8 +118,9 @@ std::optional<Attempt::Setback> Attempt::conclude(CURLcode code) {
   }
   const char* effective = nullptr;
   curl_easy_getinfo(handle(), CURLINFO_EFFECTIVE_URL, &effective);
-  if (effective != nullptr && !local_path(request_.url))
+  if (effective != nullptr && !local_path(request_.url)) {
     response_.url = resolve_link(request_.url, without_credentials(effective));
+  }
   transfer_.complete(std::move(response_));
   return std::nullopt;
 }

@@ -68,8 +68,9 @@ class Fetcher::Loop {
       int running = 0;
       curl_multi_perform(multi_.get(), &running);
       conclude_finished_attempts();
-      if (jobs_.remove_if([](const Job& job) { return job.ended; }) == 0)
+      if (jobs_.remove_if([](const Job& job) { return job.ended; }) == 0) {
         curl_multi_poll(multi_.get(), nullptr, 0, 50, nullptr);
+      }
     }
   }
 

@@ -90,8 +90,9 @@ class FileTransfer final : public Transfer, public Download {
   template <class Condition>
   void wait_until(Condition ready) {
     std::unique_lock lock(mutex_);
-    while (!changed_.wait_for(lock, std::chrono::milliseconds(100), [&] { return failure_ || ready(); }))
+    while (!changed_.wait_for(lock, std::chrono::milliseconds(100), [&] { return failure_ || ready(); })) {
       os::check_interrupt();
+    }
     if (failure_) std::rethrow_exception(failure_);
   }
 

@@ -22,8 +22,9 @@ std::string driver_version(const os::SharedLibrary& libcuda) {
     auto* start = nvml->find<int()>("nvmlInit_v2");
     auto* get_version = nvml->find<int(char*, unsigned)>("nvmlSystemGetDriverVersion");
     std::array<char, 96> text{};
-    if (start != nullptr && get_version != nullptr && start() == 0 && get_version(text.data(), text.size() - 1) == 0)
+    if (start != nullptr && get_version != nullptr && start() == 0 && get_version(text.data(), text.size() - 1) == 0) {
       return text.data();
+    }
   }
   const auto version = Dotted::parse(cut(libcuda.path().filename().native(), ".so.").second);
   constexpr std::uint64_t above_any_soname = 100;
@@ -83,8 +84,9 @@ DetectedHost detect_host(const os::Command& child) {
   host.facts.driver = Dotted::parse(report["driver"].text_or(""));
   host.cuda = Dotted::parse(report["cuda"].text_or(""));
   host.problem = report["problem"].text_or("");
-  for (const Value& gpu : report["gpus"].items())
+  for (const Value& gpu : report["gpus"].items()) {
     host.facts.gpus.push_back({gpu["name"].text(), Capability::parse(gpu["capability"].text())});
+  }
   return host;
 }
 

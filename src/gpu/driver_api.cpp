@@ -10,8 +10,9 @@ namespace {
 template <class Function>
 void bind(const os::SharedLibrary& library, const char* name, Function*& pointer) {
   pointer = library.find<Function>(name);
-  if (pointer == nullptr)
+  if (pointer == nullptr) {
     throw Error(Failure::other, fmt::format("{} has no function {}", library.path().string(), name));
+  }
 }
 
 }  // namespace

@@ -29,8 +29,9 @@ std::string read_name(const os::File& file, std::uint64_t offset) {
 std::set<std::string> defined_symbol_versions(const fs::path& library) {
   const os::File file = os::File::open(library);
   const auto header = read_struct<Elf64_Ehdr>(file, 0);
-  if (!header || std::memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_ident[EI_CLASS] != ELFCLASS64)
+  if (!header || std::memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_ident[EI_CLASS] != ELFCLASS64) {
     return {};
+  }
   const auto section = [&](std::uint64_t index) {
     return read_struct<Elf64_Shdr>(file, header->e_shoff + index * header->e_shentsize);
   };
@@ -44,8 +45,9 @@ std::set<std::string> defined_symbol_versions(const fs::path& library) {
     std::uint64_t at = definitions->sh_offset;
     while (const auto definition = read_struct<Elf64_Verdef>(file, at)) {
       const auto first_name = read_struct<Elf64_Verdaux>(file, at + definition->vd_aux);
-      if (first_name && (definition->vd_flags & VER_FLG_BASE) == 0)
+      if (first_name && (definition->vd_flags & VER_FLG_BASE) == 0) {
         versions.insert(read_name(file, names->sh_offset + first_name->vda_name));
+      }
       if (definition->vd_next == 0) break;
       at += definition->vd_next;
     }

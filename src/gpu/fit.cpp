@@ -17,8 +17,9 @@ Fit fit_code(const Code& code, const Gpu& gpu, const std::optional<Dotted>& driv
   const Capability device = *gpu.capability;
   const auto not_newer = [&](Capability built) { return built <= device; };
   if (std::any_of(code.sass.begin(), code.sass.end(),
-                  [&](Capability built) { return built.major == device.major && built <= device; }))
+                  [&](Capability built) { return built.major == device.major && built <= device; })) {
     return {};
+  }
 
   if (std::none_of(code.ptx.begin(), code.ptx.end(), not_newer)) {
     const bool too_new = std::any_of(code.sass.begin(), code.sass.end(), not_newer);

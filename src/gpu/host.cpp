@@ -6,8 +6,9 @@ namespace gpuenv::gpu {
 
 std::optional<Capability> Capability::parse(std::string_view text) {
   std::string dotted(trim(text));
-  if (dotted.starts_with("sm_") && dotted.size() > 4)
+  if (dotted.starts_with("sm_") && dotted.size() > 4) {
     dotted = dotted.substr(3, dotted.size() - 4) + "." + dotted.back();
+  }
   const auto version = Dotted::parse(dotted);
   if (!version || version->size() != 2 || version->part(0) > 99 || version->part(1) > 9) return std::nullopt;
   return Capability{static_cast<int>(version->part(0)), static_cast<int>(version->part(1))};

@@ -12,8 +12,9 @@ constexpr std::uint64_t max_lock_size = 64'000'000;
 /// These go into paths and addresses.
 std::string read_word(const Value& value) {
   const std::string& text = value.text();
-  if (!os::is_contained_path(text) || text.find_first_of("/\\ ") != std::string::npos)
+  if (!os::is_contained_path(text) || text.find_first_of("/\\ ") != std::string::npos) {
     throw value.is_not("a plain name");
+  }
   return text;
 }
 
@@ -36,8 +37,9 @@ gpu::HostFacts read_host(const Value& entry) {
   for (const Value& gpu : entry["gpus"].items()) {
     gpu.allow_keys({"name", "capability"});
     host.gpus.push_back({gpu["name"].text_or("")});
-    if (gpu["capability"].present())
+    if (gpu["capability"].present()) {
       host.gpus.back().capability = gpu["capability"].parsed<gpu::Capability>("a compute capability");
+    }
   }
   return host;
 }
@@ -62,8 +64,9 @@ Part read_part(const Value& entry) {
             .module = entry["module"].text_or(""),
             .env = recipe::read_variables(entry["env"]),
             .verify = entry["verify"].text_or("")};
-  for (const Value& constraint : entry["constraints"].items())
+  for (const Value& constraint : entry["constraints"].items()) {
     part.constraints.push_back(constraint.parsed<python::Requirement>("a Python requirement").str());
+  }
   return part;
 }
 
@@ -78,8 +81,9 @@ std::vector<Package> read_packages(const Value& list);
 
 /// Reviewers read the name and version, and the file is what gets installed.
 bool agrees_with_file(const Package& package) {
-  if (package.is_conda())
+  if (package.is_conda()) {
     return conda::file_stem(package.file) == join({package.name, package.version, package.build}, "-");
+  }
   const auto name = package.kind == Kind::wheel ? python::FileName::parse_wheel(package.file)
                                                 : python::FileName::parse_sdist(package.file, package.name);
   const auto version = python::Version::parse(package.version);
@@ -105,10 +109,12 @@ Package read_package(const Value& entry) {
     package.subdir = read_word(entry.required("subdir"));
     package.build = read_word(entry.required("build"));
   }
-  if (!package.site_packages.empty() && !os::is_contained_path(package.site_packages))
+  if (!package.site_packages.empty() && !os::is_contained_path(package.site_packages)) {
     throw entry["site-packages"].is_not("a path inside the environment");
-  if (!agrees_with_file(package))
+  }
+  if (!agrees_with_file(package)) {
     throw entry["file"].error("this is not the file of " + package.name + " " + package.version);
+  }
   return package;
 }
 
@@ -116,8 +122,9 @@ std::vector<Package> read_packages(const Value& list) {
   std::vector<Package> packages;
   for (const Value& entry : list.items()) {
     Package package = read_package(entry);
-    if (find_package(packages, package.is_conda(), package.name) != nullptr)
+    if (find_package(packages, package.is_conda(), package.name) != nullptr) {
       throw entry.error("'" + package.name + "' is locked twice");
+    }
     packages.push_back(std::move(package));
   }
   return packages;
@@ -133,8 +140,9 @@ Target read_target(const Value& entry) {
   for (const Value& item : entry["stack"].items()) {
     target.stack.push_back(read_part(item));
     for (const std::string& name : target.stack.back().packages) {
-      if (find_package(target.packages, !target.stack.back().is_framework(), name) == nullptr)
+      if (find_package(target.packages, !target.stack.back().is_framework(), name) == nullptr) {
         throw item["packages"].error("'" + name + "' is not among the locked packages");
+      }
     }
   }
   return target;

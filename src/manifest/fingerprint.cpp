@@ -25,17 +25,20 @@ class Lines {
   }
 
   void add_wishes(const std::string& scope, const Wishes& wishes) {
-    for (const FrameworkWish& wish : wishes.frameworks)
+    for (const FrameworkWish& wish : wishes.frameworks) {
       add({scope, "framework", wish.project, canonical(wish.version.range.specifiers)});
+    }
     if (wishes.python) add({scope, "python", canonical(wishes.python->range.specifiers)});
-    for (const auto& [name, wish] : wishes.components)
+    for (const auto& [name, wish] : wishes.components) {
       add({scope, name, wish.wanted ? canonical(wish.version.range.specifiers) : "false"});
+    }
     for (const PipWish& wish : wishes.pip) {
       const python::Requirement& wanted = wish.requirement;
       const std::string marker = wanted.marker ? wanted.marker->str() : "";
       add({scope, "pip", wanted.project(), canonical(wanted.specifiers), marker, wish.source});
-      for (const std::string& extra : wanted.extras)
+      for (const std::string& extra : wanted.extras) {
         add({scope, "extra", wanted.project(), python::normalize_name(extra), marker});
+      }
     }
     for (const CondaWish& wish : wishes.conda) add({scope, "conda", wish.spec.str()});
     for (const auto& [name, value] : wishes.env) add({scope, "env", name, value});
@@ -45,8 +48,9 @@ class Lines {
     add({scope, "host", to_string(host.platform), host.glibc ? host.glibc->str() : "",
          host.driver ? host.driver->str() : ""});
     if (host.cpu_only) add({scope, "gpu", "none"});
-    for (const gpu::Gpu& gpu : host.gpus)
+    for (const gpu::Gpu& gpu : host.gpus) {
       add({scope, "gpu", gpu.name.empty() ? gpu.capability.value().str() : lower(gpu.name)});
+    }
   }
 
   [[nodiscard]] Sha256 digest() const { return Sha256::of(join({lines_.begin(), lines_.end()}, "\n")); }

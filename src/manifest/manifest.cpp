@@ -15,8 +15,9 @@ constexpr std::uint64_t max_manifest_size = 1'000'000;
 constexpr std::size_t longest_name = 64;
 
 const std::string& key_as_name(const Value& member) {
-  if (!is_valid_name(member.key()))
+  if (!is_valid_name(member.key())) {
     throw member.error("'" + member.key() + "' is not a valid name").with_hint(name_rule);
+  }
   return member.key();
 }
 
@@ -33,8 +34,9 @@ std::shared_ptr<const recipe::Book> read_book(const Value& folder, const fs::pat
 gpu::HostFacts read_host(const Value& entry, Manifest& manifest) {
   gpu::HostFacts host;
   if (entry["platform"].present()) host.platform = recipe::read_platform(entry["platform"]);
-  if (entry["driver"].present())
+  if (entry["driver"].present()) {
     host.driver = entry["driver"].parsed<Dotted>("a driver version, such as 470.57.02 or 550");
+  }
   if (entry["glibc"].present()) host.glibc = entry["glibc"].parsed<Dotted>("a glibc version, such as 2.28");
   if (!host.glibc && is_linux(host.platform)) host.glibc = default_glibc();
   for (const Value& name : entry["gpus"].items()) {
@@ -71,14 +73,16 @@ void read_policies(const Value& document, Manifest& manifest) {
   }
   for (const Value& entry : document["overrides"].items()) {
     const auto requirement = entry.parsed<python::Requirement>("a Python requirement, such as 'numpy>=1.19,<2'");
-    if (requirement.marker || !requirement.extras.empty() || !requirement.url.empty())
+    if (requirement.marker || !requirement.extras.empty() || !requirement.url.empty()) {
       throw entry.error("an override holds a name and versions only");
+    }
     manifest.overrides[requirement.project()] = requirement.specifiers;
   }
   for (const Value& entry : document["build"].members()) {
     entry.allow_keys({"env", "isolation"});
-    if (entry["isolation"].present() && !entry["isolation"].flag())
+    if (entry["isolation"].present() && !entry["isolation"].flag()) {
       throw unsupported(entry["isolation"], "building without isolation");
+    }
     manifest.build_env[python::normalize_name(entry.key())] = recipe::read_variables(entry["env"]);
   }
 }

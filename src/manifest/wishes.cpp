@@ -35,8 +35,9 @@ FrameworkWish read_framework(const Value& value, const recipe::Book& book) {
 
 ComponentWish read_component(const Value& value) {
   if (value.is_map() && value["file"].present()) throw unsupported(value, "taking " + value.key() + " from a file");
-  if (contains(Strings{"true", "false", "yes", "no", "on", "off"}, lower(value.text())))
+  if (contains(Strings{"true", "false", "yes", "no", "on", "off"}, lower(value.text()))) {
     return {value.flag(), {{}, value.location()}};
+  }
   return {true, read_version(value, value.text())};
 }
 
@@ -93,8 +94,9 @@ void read_stack(const Value& document, const recipe::Book& book, Wishes& wishes)
   const Value& toolkit = document["toolkit"];
   const std::string extent = lower(toolkit.text_or("runtime"));
   if (extent == "full") throw unsupported(toolkit, "'toolkit: full'");
-  if (extent != "runtime")
+  if (extent != "runtime") {
     throw toolkit.is_not("'runtime' or 'full'").with_hint(did_you_mean(extent, {"runtime", "full"}));
+  }
 }
 
 void read_additions(const Value& section, const Strings& sources, Wishes& wishes) {

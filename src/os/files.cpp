@@ -54,8 +54,9 @@ std::optional<std::string> try_read_file(const fs::path& path) {
 
 std::string read_input_file(const fs::path& path, std::uint64_t limit) {
   try {
-    if (File::open(path).size() > limit)
+    if (File::open(path).size() > limit) {
       throw Error(Failure::input, "the file is larger than " + format_bytes(limit)).at({path.string()});
+    }
     if (!fs::is_regular_file(path)) throw Error(Failure::input, "this is not a regular file").at({path.string()});
     return read_file(path);
   } catch (const Error& error) {

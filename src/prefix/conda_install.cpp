@@ -42,8 +42,9 @@ Value path_record(const std::string& path, const conda::PackagePath& file, const
                      .set("path_type", type)
                      .set_if_any("sha256", file.sha256)
                      .set("size_in_bytes", member.size);
-  if (!file.placeholder.empty())
+  if (!file.placeholder.empty()) {
     record.set("prefix_placeholder", file.placeholder).set("file_mode", file.binary ? "binary" : "text");
+  }
   return record;
 }
 

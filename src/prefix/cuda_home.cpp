@@ -38,8 +38,9 @@ void make_cuda_home(Placer& placer, const lock::Target& target) {
   Value versions = Value::map();
   for (const lock::Part& part : target.stack) {
     if (part.is_framework()) continue;
-    for (const std::string& name : part.packages)
+    for (const std::string& name : part.packages) {
       owners.push_back(lock::find_package(target.packages, true, name)->file);
+    }
     versions.set(part.name,
                  Value::map().set("name", part.name == "cuda" ? "CUDA SDK" : part.name).set("version", part.version));
   }
@@ -51,8 +52,9 @@ void make_cuda_home(Placer& placer, const lock::Target& target) {
   }
   for (const auto& [place, path] : TextMap(links)) {
     // Linkers, and some frameworks, ask for the name without a version.
-    if (place.starts_with("lib64/") && contains(place, ".so."))
+    if (place.starts_with("lib64/") && contains(place, ".so.")) {
       links.emplace(std::string(cut(place, ".so.").first) + ".so", path);
+    }
   }
   for (const std::string name : {"libstdc++.so.6", "libgcc_s.so.1", "libz.so.1"}) {
     if (should_expose(placer.root() / "lib" / name, name)) links.emplace("lib64/" + name, "lib/" + name);
@@ -60,8 +62,9 @@ void make_cuda_home(Placer& placer, const lock::Target& target) {
 
   const fs::path home = cuda_home("");
   for (const char* folder : {"bin", "include", "lib64"}) placer.make_folder((home / folder).string());
-  for (const auto& [place, path] : links)
+  for (const auto& [place, path] : links) {
     placer.link((home / place).string(), fs::path(path).lexically_relative((home / place).parent_path()));
+  }
   placer.write((home / "version.json").string(), to_json(versions));
 }
 

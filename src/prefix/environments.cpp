@@ -63,12 +63,14 @@ void make_current(const Generation& generation) {
   Value record =
       Value::map().set("format", format_version).set("owner", generation.owner).set("target", generation.target);
   const std::string text = to_json(record.set("recipe_env", generation.recipe_env).set("env", generation.env));
-  if (os::try_read_file(record_file(generation.prefix)) != text)
+  if (os::try_read_file(record_file(generation.prefix)) != text) {
     os::replace_file(record_file(generation.prefix), text, os::Durability::durable);
+  }
   const fs::path link = generation.prefix.parent_path() / "current";
   std::error_code missing;
-  if (fs::read_symlink(link, missing) != generation.prefix.filename())
+  if (fs::read_symlink(link, missing) != generation.prefix.filename()) {
     os::replace_symlink(link, generation.prefix.filename());
+  }
 }
 
 NewGeneration::NewGeneration(const fs::path& environment, Generation generation, const lock::Lock& lock)
@@ -133,8 +135,9 @@ NewGeneration Environments::begin(const std::string& name, const std::string& ow
   const lock::Target& target = lock.targets.at(0);
   Generation generation{.name = name, .number = 1, .owner = owner, .target = target.name, .env = target.env};
   for (const lock::Part& part : target.stack) generation.recipe_env.insert(part.env.begin(), part.env.end());
-  for (const fs::path& prefix : os::list_folder(folder_ / name))
+  for (const fs::path& prefix : os::list_folder(folder_ / name)) {
     generation.number = std::max(generation.number, number_of(prefix).value_or(0) + 1);
+  }
   return {folder_ / name, std::move(generation), lock};
 }
 

@@ -40,9 +40,10 @@ Inventory read_inventory(const fs::path& prefix) {
     const auto [type, rest] = cut(line, " ");
     const auto [size, path] = cut(rest, " ");
     if (type == "=") owner = rest;
-    if (type == "f" || type == "l")
+    if (type == "f" || type == "l") {
       inventory.emplace_hint(inventory.end(), path,
                              InstalledFile{type == "l", parse_unsigned(size).value_or(0), owner});
+    }
   }
   return inventory;
 }
@@ -52,12 +53,14 @@ Strings added_distributions(const fs::path& prefix, const lock::Target& target, 
   if (!python) return {};
   Strings added;
   for (const fs::path& entry : os::list_folder(prefix / python->site_packages)) {
-    if (entry.extension() != ".dist-info" && entry.extension() != ".egg-info" && entry.extension() != ".egg-link")
+    if (entry.extension() != ".dist-info" && entry.extension() != ".egg-info" && entry.extension() != ".egg-link") {
       continue;
+    }
     const std::string path = python->site_packages + "/" + entry.filename().string();
     const auto inside = inventory.lower_bound(path + "/");
-    if (!inventory.contains(path) && (inside == inventory.end() || !inside->first.starts_with(path + "/")))
+    if (!inventory.contains(path) && (inside == inventory.end() || !inside->first.starts_with(path + "/"))) {
       added.push_back(entry.stem().string());
+    }
   }
   return added;
 }

@@ -14,8 +14,9 @@ void add_startup_hook(Placer& placer, const lock::Target& target, const PythonLa
   for (const lock::Part& part : target.stack) {
     if (!part.is_framework()) continue;
     Strings paths;
-    for (const std::string& name : part.libraries)
+    for (const std::string& name : part.libraries) {
       paths.push_back((fs::weakly_canonical(home / "lib64" / name)).string());
+    }
     libraries.set(part.module, paths);
     for (const auto& [name, text] : part.env) variables[name] = expand_variables(text, variables);
   }
@@ -35,8 +36,9 @@ void add_pip_guard(Placer& placer, const lock::Target& target) {
   std::string constraints;
   for (const lock::Part& part : target.stack) {
     if (!part.is_framework()) continue;
-    for (const std::string& project : part.packages)
+    for (const std::string& project : part.packages) {
       constraints += project + "==" + lock::find_package(target.packages, false, project)->version + "\n";
+    }
     for (const std::string& constraint : part.constraints) constraints += constraint + "\n";
   }
   if (constraints.empty()) return;

@@ -25,8 +25,9 @@ class WheelInstaller {
       throw Error(Failure::download, fmt::format("its Wheel-Version is '{}', and gpuenv installs 1.x", version));
     }
     for (const archive::Member& member : entry_.members) {
-      if (member.is_file() && member.path != dist_info_ + "/RECORD" && member.path != dist_info_ + "/INSTALLER")
+      if (member.is_file() && member.path != dist_info_ + "/RECORD" && member.path != dist_info_ + "/INSTALLER") {
         install_member(member);
+      }
     }
     for (const std::string& entry_point : python::script_entry_points(read_info("entry_points.txt"))) {
       const Launcher launcher = make_launcher(entry_point, placer_.root() / python_.program);

@@ -23,8 +23,9 @@ Strings expand_tags(const std::string& pythons, const std::string& abis, const s
   for (const std::string& python : split(pythons, '.')) {
     for (const std::string& abi : split(abis, '.')) {
       for (const std::string& platform : split(platforms, '.')) {
-        if (!is_word(python, "_") || is_digit(python.front()) || !is_word(abi, "_") || !is_word(platform, "_"))
+        if (!is_word(python, "_") || is_digit(python.front()) || !is_word(abi, "_") || !is_word(platform, "_")) {
           return {};
+        }
         tags.push_back(lower(fmt::format("{}-{}-{}", python, abi, platform)));
       }
     }

@@ -23,8 +23,9 @@ fetch::Response folder_page(const fs::path& root, const std::string& project) {
     page.body = std::move(*html);
     return page;
   }
-  for (const fs::path& file : os::list_folder(folder))
+  for (const fs::path& file : os::list_folder(folder)) {
     page.body += fmt::format("<a href=\"{}\">", fetch::percent_encode(file.filename().string()));
+  }
   return page;
 }
 
@@ -88,8 +89,9 @@ std::string metadata_in(const archive::Source& wheel, const std::string& project
 
 fetch::Pending Index::request_page(const std::string& project) const {
   if (url_.ends_with(".html")) return cache_.page(url_);
-  if (const auto folder = fetch::local_path(url_))
+  if (const auto folder = fetch::local_path(url_)) {
     return [root = *folder, project] { return folder_page(root, project); };
+  }
   return cache_.page(fmt::format("{}/{}/", url_, project), accepted_types);
 }
 
@@ -108,8 +110,9 @@ const std::vector<IndexFile>& Index::files(const std::string& project) {
 }
 
 std::optional<std::string> Index::wheel_metadata(const IndexFile& wheel) {
-  if (const auto path = fetch::local_path(wheel.url()))
+  if (const auto path = fetch::local_path(wheel.url())) {
     return metadata_in(archive::Source::of(os::File::open(*path)), wheel.parsed.project);
+  }
   auto text = read_sidecar(wheel);
   return text ? text : read_by_ranges(wheel);
 }
@@ -121,8 +124,9 @@ std::optional<std::string> Index::read_sidecar(const IndexFile& wheel) const {
   const auto [path, query] = cut(url, "?");
   fetch::Response response =
       cache_.fetcher().get({fmt::format("{}.metadata{}{}", path, query.empty() ? "" : "?", query)})();
-  if (!response.ok() || (wheel.sidecar_sha256 && Sha256::of(response.body) != *wheel.sidecar_sha256))
+  if (!response.ok() || (wheel.sidecar_sha256 && Sha256::of(response.body) != *wheel.sidecar_sha256)) {
     return std::nullopt;
+  }
   if (normalize_name(Metadata::parse(response.body).name) != wheel.parsed.project) return std::nullopt;
   return std::move(response.body);
 }

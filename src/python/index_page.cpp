@@ -35,8 +35,9 @@ std::vector<IndexFile> parse_html(const fetch::Response& page, const std::string
   std::string base = page.url;
   for (HtmlTag& tag : html_start_tags(page.body)) {
     auto& attributes = tag.attributes;
-    if (tag.name == "meta" && attributes["name"] == "pypi:repository-version")
+    if (tag.name == "meta" && attributes["name"] == "pypi:repository-version") {
       require_api_version(attributes["content"]);
+    }
     if (tag.name == "base" && !attributes["href"].empty()) base = fetch::resolve_link(page.url, attributes["href"]);
     auto file = tag.name == "a" ? file_at(base, attributes["href"], "", project) : std::nullopt;
     if (!file) continue;

@@ -79,8 +79,9 @@ TagOrder::TagOrder(const Interpreter& interpreter) : platforms_(platform_tags(in
   const std::uint64_t major = interpreter.version.part(0);
   const std::uint64_t minor = interpreter.version.part(1);
   const auto add = [&](const std::string& python, const std::string& abi, const Strings& platforms) {
-    for (const std::string& platform : platforms)
+    for (const std::string& platform : platforms) {
       ranks_.emplace(fmt::format("{}-{}-{}", python, abi, platform), ranks_.size());
+    }
   };
 
   const std::string cpython = fmt::format("cp{}{}", major, minor);
@@ -88,8 +89,9 @@ TagOrder::TagOrder(const Interpreter& interpreter) : platforms_(platform_tags(in
   add(cpython, interpreter.abi(), platforms_);
   if (has_stable_abi) add(cpython, "abi3", platforms_);
   add(cpython, "none", platforms_);
-  for (std::uint64_t older = minor; has_stable_abi && older-- > 2;)
+  for (std::uint64_t older = minor; has_stable_abi && older-- > 2;) {
     add(fmt::format("cp3{}", older), "abi3", platforms_);
+  }
 
   Strings generic{fmt::format("py{}{}", major, minor), fmt::format("py{}", major)};
   for (std::uint64_t older = minor; older-- > 0;) generic.push_back(fmt::format("py{}{}", major, older));
@@ -101,8 +103,9 @@ TagOrder::TagOrder(const Interpreter& interpreter) : platforms_(platform_tags(in
 std::optional<std::size_t> TagOrder::rank(const Strings& tags) const {
   std::optional<std::size_t> best;
   for (const std::string& tag : tags) {
-    if (const auto found = ranks_.find(tag); found != ranks_.end())
+    if (const auto found = ranks_.find(tag); found != ranks_.end()) {
       best = std::min(found->second, best.value_or(found->second));
+    }
   }
   return best;
 }

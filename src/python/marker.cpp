@@ -141,8 +141,9 @@ bool Marker::evaluate(const MarkerEnvironment& environment) const {
 std::string Marker::str() const {
   if (parts.empty()) return fmt::format("{} {} {}", print(left), op, print(right));
   Strings printed;
-  for (const Marker& part : parts)
+  for (const Marker& part : parts) {
     printed.push_back(op == "and" && part.op == "or" ? "(" + part.str() + ")" : part.str());
+  }
   return join(printed, " " + op + " ");
 }
 

@@ -101,8 +101,9 @@ Strings script_entry_points(std::string_view entry_points_txt) {
 std::vector<RecordRow> parse_record(std::string_view csv) {
   std::vector<RecordRow> rows;
   for (const std::string& line : split(decode_text(csv), '\n')) {
-    if (Strings fields = csv_fields(line); fields.size() >= 3)
+    if (Strings fields = csv_fields(line); fields.size() >= 3) {
       rows.push_back({std::move(fields[0]), std::move(fields[1]), std::move(fields[2])});
+    }
   }
   return rows;
 }
@@ -120,8 +121,9 @@ std::string format_record(const std::vector<RecordRow>& rows) {
 std::string find_dist_info(const Strings& paths, const std::string& project) {
   for (const std::string& path : paths) {
     const auto [folder, rest] = cut(path, "/");
-    if (rest == "METADATA" && folder.ends_with(".dist-info") && normalize_name(folder).starts_with(project + "-"))
+    if (rest == "METADATA" && folder.ends_with(".dist-info") && normalize_name(folder).starts_with(project + "-")) {
       return std::string(folder);
+    }
   }
   throw Error(Failure::download, "the wheel has no .dist-info folder for " + project);
 }

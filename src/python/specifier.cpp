@@ -177,8 +177,9 @@ bool SpecifierSet::contains(const Version& version) const {
 
 bool SpecifierSet::is_satisfiable() const {
   std::vector<Version> bounds{Version{}};
-  for (const Specifier& clause : clauses)
+  for (const Specifier& clause : clauses) {
     bounds.push_back(clause.op == Op::identical ? Version::parse(clause.text).value_or(Version{}) : clause.version);
+  }
   return std::any_of(bounds.begin(), bounds.end(), [&](const Version& bound) {
     const std::vector<Version> near = neighbours_of(bound);
     return std::any_of(near.begin(), near.end(), [&](const Version& version) { return contains(version); });

@@ -26,8 +26,9 @@ std::optional<std::uint64_t> take_number(Scanner& scanner) {
 std::optional<std::uint64_t> take_suffix(Scanner& scanner, std::initializer_list<std::string_view> labels) {
   Scanner ahead = scanner;
   accept_separator(ahead);
-  if (std::none_of(labels.begin(), labels.end(), [&](std::string_view label) { return ahead.accept(label); }))
+  if (std::none_of(labels.begin(), labels.end(), [&](std::string_view label) { return ahead.accept(label); })) {
     return std::nullopt;
+  }
   // A separator with no number after it belongs here too: "1.0a." is 1.0a0.
   accept_separator(ahead);
   scanner = ahead;

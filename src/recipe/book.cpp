@@ -28,8 +28,9 @@ Book Book::built_in() {
 void Book::add_folder(const fs::path& folder) {
   for (const fs::path& path : os::list_folder(folder)) {
     if (fs::is_directory(fs::symlink_status(path))) add_folder(path);
-    if (path.extension() == ".yaml" || path.extension() == ".yml")
+    if (path.extension() == ".yaml" || path.extension() == ".yml") {
       add(parse_yaml(os::read_input_file(path, max_recipe_size), path.string()), false);
+    }
   }
 }
 
@@ -37,8 +38,9 @@ void Book::add(const Value& document, bool built_in) {
   document.require_format(format_version);
   const Strings kinds{"framework", "component", "tables"};
   const Value& kind = document.required("kind");
-  if (!contains(kinds, kind.text()))
+  if (!contains(kinds, kind.text())) {
     throw kind.error("unknown kind '" + kind.text() + "'").with_hint(nearest_or_all(kind.text(), kinds, "kinds"));
+  }
   if (kind.text() == "tables") {
     add_tables(document);
     return;
@@ -63,15 +65,17 @@ void Book::add_tables(const Value& document) {
     if (!capability) throw row.error("'" + row.key() + "' is not a compute capability");
     for (const std::string& name : row.texts()) gpus_[name] = *capability;
   }
-  for (const auto& [conda_name, project] : document["projects"].text_map())
+  for (const auto& [conda_name, project] : document["projects"].text_map()) {
     projects_[conda_name] = python::normalize_name(project);
+  }
 }
 
 const Recipe* Book::framework(std::string_view name) const {
   const std::string wanted = python::normalize_name(name);
   for (const auto& [own_name, recipe] : recipes_) {
-    if (recipe.kind == Recipe::Kind::framework && (own_name == wanted || contains(recipe.projects, wanted)))
+    if (recipe.kind == Recipe::Kind::framework && (own_name == wanted || contains(recipe.projects, wanted))) {
       return &recipe;
+    }
   }
   return nullptr;
 }
@@ -89,8 +93,9 @@ gpu::Needs Book::needs(const Recipe& recipe, const Release& release, Platform pl
   gpu::Code code{recipe.title + " " + release.series.str(), release.sass, release.ptx};
   if (release.built_with) {
     needs.driver = driver_floor(*release.built_with, platform);
-    if (const auto own = toolkit_drivers_.find(*release.built_with); own != toolkit_drivers_.end())
+    if (const auto own = toolkit_drivers_.find(*release.built_with); own != toolkit_drivers_.end()) {
       code.ptx_driver = own->second.on(platform);
+    }
   }
   if (!code.sass.empty() || !code.ptx.empty()) needs.code.push_back(std::move(code));
   return needs;
@@ -109,8 +114,9 @@ std::optional<Dotted> Book::driver_floor(const Dotted& cuda, Platform platform) 
   const auto family = family_drivers_.find(cuda.part(0));
   std::optional<Dotted> floor = own != toolkit_drivers_.end() ? own->second.on(platform) : std::nullopt;
   if (family != family_drivers_.end() && family->second.on(platform) &&
-      (!floor || *family->second.on(platform) < *floor))
+      (!floor || *family->second.on(platform) < *floor)) {
     floor = family->second.on(platform);
+  }
   return floor;
 }
 

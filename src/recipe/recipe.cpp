@@ -41,8 +41,9 @@ Release read_release(const Value& entry, const Value& defaults, Recipe::Kind kin
   for (const std::string& component : component_names()) {
     if (get(component).present()) release.uses[component] = read_use(get(component));
   }
-  if (kind == Recipe::Kind::component && release.conda.empty())
+  if (kind == Recipe::Kind::component && release.conda.empty()) {
     throw entry.error("'conda' is missing: no package provides this release");
+  }
   return release;
 }
 
@@ -57,11 +58,13 @@ std::vector<Release> read_releases(const Value& document, const Recipe& recipe) 
       Release release = read_release(entry, document["defaults"], recipe.kind);
       release.series = version.parsed<Dotted>("a version made of numbers");
       if (recipe.name == "cuda") release.built_with = release.series;
-      if (const auto cuda = release.uses.find("cuda"); !release.built_with && cuda != release.uses.end())
+      if (const auto cuda = release.uses.find("cuda"); !release.built_with && cuda != release.uses.end()) {
         release.built_with = cuda->second.tested;
+      }
       for (const Release& other : releases) {
-        if (other.series.is_in(release.series) || release.series.is_in(other.series))
+        if (other.series.is_in(release.series) || release.series.is_in(other.series)) {
           throw version.error("this release overlaps " + other.series.str());
+        }
       }
       releases.push_back(std::move(release));
     }
@@ -93,8 +96,9 @@ TextMap read_variables(const Value& variables) {
       throw variable.error("'" + variable.key() + "' is not a variable's name")
           .with_hint("use letters, digits and '_'");
     }
-    if (variable.text_or("").find('\0') != std::string::npos)
+    if (variable.text_or("").find('\0') != std::string::npos) {
       throw variable.error("a variable cannot hold a NUL character");
+    }
   }
   return variables.text_map();
 }
@@ -111,9 +115,10 @@ std::vector<gpu::Capability> read_capabilities(const Value& list) {
 
 Platform read_platform(const Value& name) {
   const auto platform = parse_platform(name.text());
-  if (!platform)
+  if (!platform) {
     throw name.error("unknown platform '" + name.text() + "'")
         .with_hint(nearest_or_all(name.text(), platform_names(), "platforms"));
+  }
   return *platform;
 }
 
@@ -125,17 +130,20 @@ Recipe read_recipe(const Value& document) {
 
   Recipe recipe{.kind = is_framework ? Recipe::Kind::framework : Recipe::Kind::component,
                 .name = document.required("name").text()};
-  if (!is_word(recipe.name, "-") || recipe.name != lower(recipe.name))
+  if (!is_word(recipe.name, "-") || recipe.name != lower(recipe.name)) {
     throw document["name"].is_not("a name of lower-case letters, digits and dashes");
-  if (is_framework == contains(component_names(), recipe.name))
+  }
+  if (is_framework == contains(component_names(), recipe.name)) {
     throw document["name"].error("the components are " + join(component_names(), ", ") +
                                  ", and no framework has their names");
+  }
   recipe.title = document["title"].text_or(recipe.name);
   recipe.releases = read_releases(document, recipe);
   if (!is_framework) return recipe;
 
-  for (const std::string& project : read_words(document["projects"]))
+  for (const std::string& project : read_words(document["projects"])) {
     recipe.projects.push_back(python::normalize_name(project));
+  }
   if (recipe.projects.empty()) recipe.projects.push_back(recipe.name);
   recipe.source = document["source"].text_or("pypi");
   recipe.module = document.required("module").text();

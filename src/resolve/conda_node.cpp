@@ -63,8 +63,9 @@ void CondaNode::be_required(Fact fact, const CandidateSet& wanted, std::string_v
     fact.statement += fmt::format(", but {} has no such {} for {}{}", source_, size() == 0 ? "package" : "build",
                                   to_string(platform), search().problem().up_to_date_limit());
     if (!typed.empty()) fact.hint = nearest_versions(*this, typed);
-    if (size() == 0 && fact.subject == nullptr)
+    if (size() == 0 && fact.subject == nullptr) {
       fact.hint = did_you_mean(name_, search().catalog().channel(source_, platform).names());
+    }
   }
   search().require(std::move(fact), *this, wanted);
 }
@@ -86,8 +87,9 @@ int CondaNode::precedence(const CandidateSet& allowed) const {
 
 std::size_t CondaNode::choose(const CandidateSet& allowed, const Choices& /*so_far*/) {
   CandidateSet choice = pinned(allowed);
-  if (choice.empty())
+  if (choice.empty()) {
     choice = name_ == "python" ? search().interpreters().preferred(allowed, search().lessons().wheel_tags) : allowed;
+  }
   const std::vector<std::size_t> members = choice.members();
   std::size_t best = members.front();
   for (std::size_t i = 1; i < members.size() && conda::are_variants(build(members[i]), build(best)); ++i) {
@@ -156,8 +158,9 @@ void CondaNode::state(const std::string& text, bool required) {
 void CondaNode::note_python_project(std::size_t candidate) {
   if (!installs_python_project(candidate)) return;
   const std::string project = search().problem().book().project_of(name_);
-  if (search().lessons().from_conda.emplace(project, name_).second && search().find(pypi_key(project)) != nullptr)
+  if (search().lessons().from_conda.emplace(project, name_).second && search().find(pypi_key(project)) != nullptr) {
     throw Restart{};
+  }
 }
 
 void CondaNode::record(std::size_t candidate, const Choices& /*solution*/, Draft& draft) {
@@ -177,8 +180,9 @@ void CondaNode::record(std::size_t candidate, const Choices& /*solution*/, Draft
   search().distributions().measure(package, url, chosen.sha256, chosen.size, search().problem().pin(true, name_));
   for (const Strings* specs : {&chosen.depends, &chosen.constrains}) {
     for (const std::string& text : *specs) {
-      if (is_virtual(text))
+      if (is_virtual(text)) {
         draft.target.needs.add(needs_of_virtual(search().problem(), conda::MatchSpec::parse(text).value()));
+      }
     }
   }
   draft.target.packages.push_back(std::move(package));

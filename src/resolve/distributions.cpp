@@ -156,8 +156,9 @@ std::vector<lock::Package> Distributions::solve_build(const Problem& problem, co
                 .pins = of_side(problem.pins, true),
                 .indexes = problem.indexes,
                 .for_build = true};
-  if (const lock::Package* pin = problem.pin(false, sdist.name))
+  if (const lock::Package* pin = problem.pin(false, sdist.name)) {
     build.pins.insert(build.pins.end(), pin->build_with.begin(), pin->build_with.end());
+  }
 
   const Strings parts = split(python.version.str(), '.');
   const std::string spec = host.platform == problem.host.platform
@@ -169,9 +170,10 @@ std::vector<lock::Package> Distributions::solve_build(const Problem& problem, co
        where});
   for (const std::string& text : requirements) {
     const auto requirement = python::Requirement::repair(text);
-    if (!requirement || !requirement->url.empty())
+    if (!requirement || !requirement->url.empty()) {
       throw Error(Failure::no_solution,
                   fmt::format("{} is built with '{}', which gpuenv cannot install", sdist.file, text));
+    }
     build.wishes.pip.push_back({*requirement, "", where});
   }
   return solve(build, *this).packages;

@@ -120,8 +120,9 @@ std::string main_cause(const std::vector<const Fact*>& chain) {
   std::string cause;
   for (const Fact* fact : chain) {
     if (!fact->cause.empty() &&
-        (cause.empty() || (cause.ends_with("-mismatch") && !fact->cause.ends_with("-mismatch"))))
+        (cause.empty() || (cause.ends_with("-mismatch") && !fact->cause.ends_with("-mismatch")))) {
       cause = fact->cause;
+    }
   }
   return cause.empty() ? "package-conflict" : cause;
 }
@@ -140,8 +141,9 @@ std::string nearest_versions(const Node& node, std::string_view wanted) {
   // "38" for 3.8, as in py38 and cu118.
   for (const std::string& text : texts) {
     const auto numbers = Dotted::parse(text);
-    if (numbers && fmt::format("{}{}", numbers->part(0), numbers->part(1)) == wanted)
+    if (numbers && fmt::format("{}{}", numbers->part(0), numbers->part(1)) == wanted) {
       return fmt::format("did you mean {}.{}?", numbers->part(0), numbers->part(1));
+    }
   }
   const auto bound = conda::Version::parse(wanted.ends_with('.') ? wanted.substr(0, wanted.size() - 1) : wanted);
   const auto shared = [&](const std::string& text) {

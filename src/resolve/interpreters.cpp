@@ -13,8 +13,9 @@ Interpreters::Interpreters(CondaNode& node, const gpu::HostFacts& host) : node_(
     auto same = std::find_if(pythons_.begin(), pythons_.end(), [&](const Python& other) {
       return other.interpreter.version == version && other.interpreter.free_threaded == interpreter.free_threaded;
     });
-    if (same == pythons_.end())
+    if (same == pythons_.end()) {
       same = pythons_.insert(same, {interpreter, interpreter.markers(), CandidateSet(node.size()), i});
+    }
     same->builds.insert(i);
   }
 }

@@ -54,8 +54,9 @@ void PypiNode::add_index_releases() {
   std::map<python::Version, Release, std::greater<>> by_version;
   for (const python::IndexFile& file : search().catalog().index(source_).files(project_)) {
     if (problem.manifest.exclude_newer &&
-        manifest::parse_day(file.uploaded).value_or(0) > *problem.manifest.exclude_newer)
+        manifest::parse_day(file.uploaded).value_or(0) > *problem.manifest.exclude_newer) {
       continue;
+    }
     Release& release =
         by_version.try_emplace(file.parsed.version, Release{.version = file.parsed.version, .yanked = true})
             .first->second;
@@ -91,8 +92,9 @@ void PypiNode::introduce() {
 void PypiNode::link_to_conda() {
   std::map<python::Version, CandidateSet> builds;
   for (std::size_t i = 0; i < conda_twin_->size(); ++i) {
-    if (conda_twin_->installs_python_project(i))
+    if (conda_twin_->installs_python_project(i)) {
       builds.try_emplace(conda_twin_->python_version(i), conda_twin_->size()).first->second.insert(i);
+    }
   }
   for (std::size_t i = 0; i < size(); ++i) {
     if (!release(i).from_conda) continue;
@@ -184,8 +186,9 @@ const python::IndexFile* PypiNode::best_file(std::size_t candidate, const Python
   const python::IndexFile* best = nullptr;
   for (const python::IndexFile* file : release(candidate).files) {
     if ((file->parsed.is_wheel() && !tags.rank(file->parsed.tags)) ||
-        !python.interpreter.satisfies(python_range(file->requires_python)))
+        !python.interpreter.satisfies(python_range(file->requires_python))) {
       continue;
+    }
     if (best == nullptr || merit(*file) > merit(*best)) best = file;
   }
   return best;

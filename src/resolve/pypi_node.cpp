@@ -41,8 +41,9 @@ class ExtraNode final : public Node {
   void record(std::size_t candidate, const Choices& solution, Draft& draft) override {
     for (lock::Package& package : draft.target.packages) {
       if (package.is_conda() || package.name != base_.name()) continue;
-      for (std::string& requirement : base_.requirements(candidate, extra_, solution))
+      for (std::string& requirement : base_.requirements(candidate, extra_, solution)) {
         package.depends.push_back(std::move(requirement));
+      }
       std::sort(package.depends.begin(), package.depends.end());
       package.depends.erase(std::unique(package.depends.begin(), package.depends.end()), package.depends.end());
     }
@@ -106,13 +107,15 @@ void PypiNode::examine(std::size_t candidate, const Choices& so_far) {
   Interpreters& pythons = search().interpreters();
   const Python& python = pythons.chosen(so_far);
   if (release(candidate).from_conda || !examined_.emplace(candidate, python.first_build).second ||
-      state_missing_wheels(candidate, python))
+      state_missing_wheels(candidate, python)) {
     return;
+  }
   const auto tries = std::count_if(examined_.begin(), examined_.end(),
                                    [&](const auto& each) { return each.second == python.first_build; });
   if (static_cast<std::size_t>(tries) > tries_before_promotion &&
-      search().lessons().decide_early.insert(project_).second)
+      search().lessons().decide_early.insert(project_).second) {
     throw Restart{};
+  }
 
   const python::IndexFile* file = best_file(candidate, python);
   if (file == nullptr) {
@@ -131,8 +134,9 @@ void PypiNode::examine(std::size_t candidate, const Choices& so_far) {
 /// Before building from source, lets a Python that is free to move go where this release has a wheel.
 void PypiNode::prefer_python_with_wheel(std::size_t candidate) {
   Strings tags;
-  for (const python::IndexFile* file : release(candidate).files)
+  for (const python::IndexFile* file : release(candidate).files) {
     tags.insert(tags.end(), file->parsed.tags.begin(), file->parsed.tags.end());
+  }
   if (!tags.empty() && search().lessons().wheel_tags.emplace(project_, std::move(tags)).second) throw Restart{};
 }
 
@@ -155,9 +159,10 @@ void PypiNode::state_requirements(const Node& subject, std::size_t candidate, co
   };
   const auto fact = [&](std::string statement) { return Fact{&subject, only(candidate), std::move(statement)}; };
 
-  if (!metadata.unreadable.empty())
+  if (!metadata.unreadable.empty()) {
     search().forbid(fact("has a requirement that cannot be read: " + metadata.unreadable),
                     {pythons.node().in(same_file)});
+  }
   if (!python.interpreter.satisfies(metadata.requires_python)) {
     search().forbid({.subject = &subject,
                      .versions = only(candidate),
@@ -195,8 +200,9 @@ Strings PypiNode::requirements(std::size_t candidate, const std::string& extra, 
       search().problem(), source_, *best_file(candidate, python), pythons.chosen_build(solution));
   std::set<std::string> texts;
   for (const python::Requirement& requirement : metadata.requirements) {
-    if (applies(requirement, python, extra))
+    if (applies(requirement, python, extra)) {
       texts.insert(python::Requirement{requirement.project(), requirement.extras, requirement.specifiers}.brief());
+    }
   }
   return {texts.begin(), texts.end()};
 }

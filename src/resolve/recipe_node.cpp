@@ -49,8 +49,9 @@ std::size_t RecipeNode::choose(const CandidateSet& allowed, const Choices& so_fa
     const auto chosen = framework != nullptr ? so_far.of(framework->id) : std::nullopt;
     if (!chosen || framework->release(*chosen) == nullptr) continue;
     const auto& uses = framework->release(*chosen)->uses;
-    if (const auto use = uses.find(recipe_.name); use != uses.end() && use->second.tested)
+    if (const auto use = uses.find(recipe_.name); use != uses.end() && use->second.tested) {
       preferred.push_back(python::Version::of(*use->second.tested));
+    }
   }
   for (const python::Version& version : preferred) {
     if (const auto candidate = covering(version); candidate && allowed.contains(*candidate)) return *candidate;
@@ -160,8 +161,9 @@ void RecipeNode::record(std::size_t candidate, const Choices& /*solution*/, Draf
     part.libraries = known->libraries;
     part.env = recipe_.env;
     draft.target.needs.add(needs(*known));
-    if (const gpu::Fit fit = gpu::fit(needs(*known), search().problem().host); fit.verdict == gpu::Verdict::warn)
+    if (const gpu::Fit fit = gpu::fit(needs(*known), search().problem().host); fit.verdict == gpu::Verdict::warn) {
       draft.warnings.push_back(fit.library + " " + fit.problem);
+    }
   }
   draft.target.stack.push_back(std::move(part));
 }

@@ -19,8 +19,9 @@ Draft write_down(const Search& search, const Choices& solution) {
   for (const Stage stage :
        {Stage::python, Stage::conda, Stage::pypi, Stage::extra, Stage::framework, Stage::component}) {
     for (const auto& node : search.nodes()) {
-      if (const auto candidate = solution.of(node->id); candidate && node->stage() == stage)
+      if (const auto candidate = solution.of(node->id); candidate && node->stage() == stage) {
         node->record(*candidate, solution, draft);
+      }
     }
   }
   lock::Target& target = draft.target;

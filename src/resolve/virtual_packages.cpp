@@ -48,8 +48,9 @@ gpu::Needs needs_of_virtual(const Problem& problem, const conda::MatchSpec& spec
   }
   if (spec.name() == "__cuda" && !problem.host.cpu_only && !accepts(spec, "0")) {
     for (const auto& [cuda, driver] : problem.book().cuda_drivers(problem.host.platform)) {
-      if (accepts(spec, cuda.str()))
+      if (accepts(spec, cuda.str())) {
         return {.driver = Dotted::parse(std::to_string(driver.part(0)))};  // its branch, as in check_cuda
+      }
     }
   }
   return {};

@@ -106,8 +106,9 @@ class Search {
       satisfiers.erase(latest);
       if (!satisfier.term.implies(term)) satisfiers.push_back(solution_.satisfier(term, &satisfier.term));
       std::size_t previous_level = 0;
-      for (const std::size_t position : satisfiers)
+      for (const std::size_t position : satisfiers) {
         previous_level = std::max(previous_level, solution_.at(position).level);
+      }
 
       if (!satisfier.cause || previous_level < satisfier.level) {
         solution_.backtrack(previous_level);

@@ -191,8 +191,9 @@ std::vector<Sha256> Store::fetch(const std::vector<Artifact>& artifacts, fetch::
   Pipeline pipeline(order, home_, scratch(), fetcher);
   pipeline.run(reporter);
   std::vector<Sha256> digests(artifacts.size());
-  for (std::size_t i = 0; i < order.size(); ++i)
+  for (std::size_t i = 0; i < order.size(); ++i) {
     digests[static_cast<std::size_t>(order[i] - artifacts.data())] = pipeline.digest(i);
+  }
   return digests;
 }
 

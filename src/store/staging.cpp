@@ -41,8 +41,9 @@ void stage(const archive::Source& source, const std::string& file, const fs::pat
   fs::create_directory(folder);
   const std::vector<archive::Member> members = archive::unpack(source, format_of(file), folder / "files");
   std::string index = fmt::format("{}{}\n", index_header, source.size());
-  for (const archive::Member& member : members)
+  for (const archive::Member& member : members) {
     index += fmt::format("{} {} {}\n", static_cast<char>(member.type), member.size, member.path);
+  }
   os::write_file(folder / "index", index, os::Access::read_only);
 }
 
@@ -56,8 +57,9 @@ void publish(const fs::path& home, const std::vector<Staged>& entries) {
     std::error_code problem;
     fs::rename(entry.folder, folder, problem);
     // Another process may have been first, with the same bytes.
-    if (problem && !fs::exists(folder))
+    if (problem && !fs::exists(folder)) {
       throw Error(Failure::other, fmt::format("cannot create {}: {}", folder.string(), problem.message()));
+    }
   }
   store.sync();
 }

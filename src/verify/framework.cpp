@@ -30,8 +30,9 @@ Answer ask_framework(const Subject& subject, const lock::Part& framework, const 
 Check check_import(const Subject& subject, const lock::Part& framework, const std::string& code) {
   const std::string title = framework.name + " " + framework.version;
   const Answer answer = ask_framework(subject, framework, "import", code);
-  if (!answer.value.present())
+  if (!answer.value.present()) {
     return {"framework", Status::failed, fmt::format("importing {} {}", title, answer.problem)};
+  }
   const fs::path file = answer.value["file"].text_or("");
   if (!file.is_absolute() || !os::is_within(fs::weakly_canonical(file), fs::canonical(subject.generation.prefix))) {
     return {"framework", Status::failed,
@@ -39,8 +40,9 @@ Check check_import(const Subject& subject, const lock::Part& framework, const st
                         file.string())};
   }
   if (subject.target.host.cpu_only) return {"framework", Status::passed, title + " imports"};
-  if (answer.value["result"].number() == 0)
+  if (answer.value["result"].number() == 0) {
     return {"framework", Status::failed, title + " imports, but is not a CUDA build"};
+  }
   return {"framework", Status::passed, title + " imports, and is a CUDA build"};
 }
 
@@ -56,8 +58,9 @@ Check check_computation(const Subject& subject, const lock::Part& framework, con
                   fmt::format("{} {}, as the driver was compiling its PTX; GPUENV_VERIFY_TIMEOUT allows more",
                               framework.name, answer.problem));
   }
-  if (!answer.value.present())
+  if (!answer.value.present()) {
     return result(Status::failed, fmt::format("computing with {} {}", framework.name, answer.problem));
+  }
   const std::uint64_t count = answer.value["result"].number();
   if (count == 0) return result(Status::failed, framework.name + " sees no GPU, although the driver does");
   return result(Status::passed, fmt::format("{} gives the CPU's results on {}", framework.name, counted(count, "GPU")));

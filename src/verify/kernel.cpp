@@ -56,8 +56,9 @@ void run_kernel(const gpu::DriverApi& api, int ordinal) {
   for (const unsigned long long address : {device_x, device_y}) api.check(api.cuMemFree_v2(address), "cuMemFree");
   for (unsigned i = 0; i < element_count; ++i) {
     const float expected = std::fma(factor, x[i], y[i]);
-    if (found[i] != expected)
+    if (found[i] != expected) {
       throw Error(Failure::verification, fmt::format("element {} is {}, and the CPU gives {}", i, found[i], expected));
+    }
   }
 }
 
@@ -90,8 +91,9 @@ Check check_kernel(const Subject& subject) {
   const auto result = [](Status status, std::string detail) {
     return Check{"kernel", status, std::move(detail), true};
   };
-  if (std::string reason = reason_for_no_gpu(subject); !reason.empty())
+  if (std::string reason = reason_for_no_gpu(subject); !reason.empty()) {
     return result(Status::skipped, std::move(reason));
+  }
   const Answer answer = ask_probe(subject, {"kernel"});
   if (!answer.value.present()) return result(Status::failed, "the probe " + answer.problem);
 
@@ -104,9 +106,10 @@ Check check_kernel(const Subject& subject) {
   if (count == 0) return result(Status::skipped, "the environment's variables hide every GPU");
   if (!wrong.empty()) return result(Status::failed, join(wrong, "; "));
   // Someone else's job is no fault of this environment.
-  if (!busy.empty())
+  if (!busy.empty()) {
     return result(busy.size() == count ? Status::skipped : Status::warning,
                   "in use or full, so not tried: " + join(busy, "; "));
+  }
   return result(Status::passed, fmt::format("{} elements equal the CPU's on {}", element_count, counted(count, "GPU")));
 }
 

@@ -30,20 +30,23 @@ std::string judge(const Subject& subject, const prefix::Inventory& inventory, co
   if (loaded["error"].present()) return fmt::format("{} does not load: {}", name, loaded["error"].text());
   const fs::path path = loaded["path"].text();
   const auto file = inventory.find(path.lexically_relative(fs::canonical(subject.generation.prefix)).string());
-  if (file == inventory.end())
+  if (file == inventory.end()) {
     return fmt::format("{} comes from {}, which is not a file of the environment", name, path.string());
+  }
 
   for (const lock::Part& part : subject.target.stack) {
     if (part.is_framework() || !contains(part.libraries, name)) continue;
     const auto provides = [&](const std::string& package) {
       return lock::find_package(subject.target.packages, true, package)->file == file->second.owner;
     };
-    if (std::none_of(part.packages.begin(), part.packages.end(), provides))
+    if (std::none_of(part.packages.begin(), part.packages.end(), provides)) {
       return fmt::format("{} comes from {}, not from the locked {}", name, file->second.owner, part.name);
+    }
     const auto reported = Dotted::parse(loaded["version"].text_or(""));
     const auto locked = Dotted::parse(part.version);
-    if (reported && locked && !locked->is_in(*reported))
+    if (reported && locked && !locked->is_in(*reported)) {
       return fmt::format("{} is version {}, and the lock has {}", name, reported->str(), part.version);
+    }
   }
   return "";
 }
@@ -73,15 +76,17 @@ Check check_libraries(const Subject& subject, const prefix::Inventory& inventory
                  [&](const std::string& name) { return !contains(arguments, name); });
     if (!part.is_framework()) components.push_back(part.name + " " + part.version);
   }
-  if (arguments.size() == 1)
+  if (arguments.size() == 1) {
     return {"libraries", Status::skipped, "no recipe names a GPU library for this environment"};
+  }
 
   const Answer answer = ask_probe(subject, arguments);
   if (!answer.value.present()) return {"libraries", Status::failed, "loading them " + answer.problem};
   Strings problems;
   for (const Value& loaded : answer.value.members()) {
-    if (std::string problem = judge(subject, inventory, loaded); !problem.empty())
+    if (std::string problem = judge(subject, inventory, loaded); !problem.empty()) {
       problems.push_back(std::move(problem));
+    }
   }
   if (!problems.empty()) return {"libraries", Status::failed, join(problems, "; ")};
   return {"libraries", Status::passed,

@@ -38,8 +38,9 @@ Answer ask_child(const Subject& subject, Strings arguments) {
     return {{}, std::string("did not start: ") + error.what()};
   }
   const std::string_view after_marker = cut(outcome.output, answer_marker).second;
-  if (outcome.ok() && !after_marker.empty())
+  if (outcome.ok() && !after_marker.empty()) {
     return {parse_json(cut(after_marker, answer_marker).first, "a check's answer")};
+  }
   const Strings words = last_lines(outcome.errors, 1);
   const std::string ending =
       outcome.timed_out

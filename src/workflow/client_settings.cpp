@@ -21,8 +21,9 @@ std::vector<fs::path> pip_files(const os::Environment& environment) {
   if (named == "/dev/null") return {};
   std::vector<fs::path> files;
   const std::string system_folders = os::lookup(environment, "XDG_CONFIG_DIRS");
-  for (const std::string& folder : split(system_folders.empty() ? "/etc/xdg" : system_folders, ':'))
+  for (const std::string& folder : split(system_folders.empty() ? "/etc/xdg" : system_folders, ':')) {
     files.push_back(fs::path(folder) / "pip/pip.conf");
+  }
   files.emplace_back("/etc/pip.conf");
   if (os::try_read_file(named)) {
     files.emplace_back(named);
@@ -78,8 +79,9 @@ std::string under(std::string_view base, const std::string& channel) {
 /// A place that this file gives for this one channel; empty when it gives none.
 std::string channel_place(const Value& condarc, const std::string& channel) {
   if (const Value& base = condarc["custom_channels"][channel]; base.present()) return under(base.text(), channel);
-  if (const auto mirrors = condarc["mirrored_channels"][channel].items(); !mirrors.empty())
+  if (const auto mirrors = condarc["mirrored_channels"][channel].items(); !mirrors.empty()) {
     return mirrors.front().text();
+  }
   for (const std::string& listed : condarc["channels"].texts()) {
     if (contains(listed, "://") && under(listed, "").ends_with("/" + channel + "/")) return listed;
   }
@@ -112,16 +114,19 @@ std::optional<Address> ask_client(os::Environment environment, const fetch::Cach
 }  // namespace
 
 std::optional<Address> pip_setting(const os::Environment& environment) {
-  if (const std::string url = os::lookup(environment, "PIP_INDEX_URL"); !url.empty())
+  if (const std::string url = os::lookup(environment, "PIP_INDEX_URL"); !url.empty()) {
     return parse_address(url, "PIP_INDEX_URL", {});
+  }
   std::map<std::string, Address> by_section;
   for (const fs::path& file : pip_files(environment)) {
-    for (const auto& [section, url] : index_urls_in(os::try_read_file(file).value_or("")))
+    for (const auto& [section, url] : index_urls_in(os::try_read_file(file).value_or(""))) {
       by_section[section] = {url, file.string()};
+    }
   }
   for (const char* section : {"install", "global"}) {
-    if (const Address& found = by_section[section]; !found.url.empty())
+    if (const Address& found = by_section[section]; !found.url.empty()) {
       return parse_address(found.url, found.origin, {});
+    }
   }
   return std::nullopt;
 }
@@ -134,8 +139,9 @@ std::optional<Address> conda_setting(const os::Environment& environment, const s
     if (std::string place = channel_place(condarc, channel); !place.empty()) own = {std::move(place), file.string()};
     if (condarc["channel_alias"].present()) alias = {under(condarc["channel_alias"].text(), channel), file.string()};
   }
-  if (const std::string base = os::lookup(environment, "CONDA_CHANNEL_ALIAS"); !base.empty())
+  if (const std::string base = os::lookup(environment, "CONDA_CHANNEL_ALIAS"); !base.empty()) {
     alias = {under(base, channel), "CONDA_CHANNEL_ALIAS"};
+  }
   // The alias would answer for any name, that of a private Python index too.
   const Address& found = own.url.empty() && channel == "conda-forge" ? alias : own;
   if (found.url.empty()) return std::nullopt;
@@ -144,8 +150,9 @@ std::optional<Address> conda_setting(const os::Environment& environment, const s
 
 std::optional<Address> pip_default(const os::Environment& environment, const fetch::Cache& cache) {
   for (const char* client : {"pip", "pip3"}) {
-    if (auto found = ask_client(environment, cache, {client, "install", "--help"}, {"-i, --index-url", "(default"}))
+    if (auto found = ask_client(environment, cache, {client, "install", "--help"}, {"-i, --index-url", "(default"})) {
       return found;
+    }
   }
   return std::nullopt;
 }
@@ -154,8 +161,9 @@ std::optional<Address> conda_default(const os::Environment& environment, const f
                                      const std::string& channel) {
   for (const char* command : {"micromamba config list channel_alias --all", "mamba config list channel_alias --all",
                               "conda config --show channel_alias"}) {
-    if (const auto found = ask_client(environment, cache, words(command), {"channel_alias:"}))
+    if (const auto found = ask_client(environment, cache, words(command), {"channel_alias:"})) {
       return Address{under(found->url, channel), found->origin};
+    }
   }
   return std::nullopt;
 }

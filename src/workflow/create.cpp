@@ -49,11 +49,12 @@ class Creation {
   CreateResult run() {
     read_project();
     host_ = detect_as_required(options_.verify, settings_);
-    if (manifest_)
+    if (manifest_) {
       lock_ = lock_manifest(*manifest_,
                             {.check = options_.locked, .dry_run = options_.dry_run, .machine = options_.verify.machine},
                             settings_, reporter_)
                   .lock;
+    }
     choose_target();
     if (auto existing = options_.rebuild ? std::nullopt : find_same_generation()) {
       reuse(*existing);
@@ -85,8 +86,9 @@ class Creation {
     const gpu::HostFacts facts =
         machine.any() ? machine.applied_to(host_.facts, recipe::Book::built_in()) : host_.facts;
     result_.target = select_target(lock_, options_.target, facts);
-    if (lock_.targets.size() > 1 || result_.target.name != "default")
+    if (lock_.targets.size() > 1 || result_.target.name != "default") {
       reporter_.note("Using target '" + result_.target.name + "'");
+    }
     lock_.targets = {result_.target};
   }
 
@@ -152,8 +154,9 @@ class Creation {
     } catch (const Error&) {
       return;  // a damaged generation must not stand in the way of its replacement
     }
-    if (!added.empty())
+    if (!added.empty()) {
       reporter_.warn("installed by hand, and not carried over unless listed under 'pip:': " + join(added, ", "));
+    }
   }
 
   bool passes_verification(const prefix::Generation& generation) {
@@ -191,10 +194,11 @@ std::string environment_name(const std::string& given, const fs::path& file) {
   std::string name = fs::weakly_canonical(fs::absolute(file)).parent_path().filename().string();
   for (char& c : name) c = is_word({&c, 1}, "._") ? c : '-';
   name.erase(0, name.find_first_not_of("._-"));
-  if (!manifest::is_valid_name(name))
+  if (!manifest::is_valid_name(name)) {
     throw Error(Failure::input, "the folder's name cannot name the environment")
         .at({file.string()})
         .with_hint("add a 'name:' line");
+  }
   return name;
 }
 

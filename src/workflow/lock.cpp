@@ -13,8 +13,9 @@ manifest::Target default_target(const manifest::Manifest& manifest, const Machin
                                 const Settings& settings, Reporter& reporter) {
   const gpu::DetectedHost detected = detect_host(settings);
   gpu::HostFacts host = machine.applied_to(detected.facts, *manifest.book);
-  if (!detected.problem.empty() && !machine.any())
+  if (!detected.problem.empty() && !machine.any()) {
     reporter.warn("this host's NVIDIA driver does not work: " + detected.problem);
+  }
   std::vector<gpu::Gpu> models;
   std::copy_if(host.gpus.begin(), host.gpus.end(), std::back_inserter(models),
                [&](const gpu::Gpu& gpu) { return std::find(models.begin(), models.end(), gpu) == models.end(); });

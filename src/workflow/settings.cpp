@@ -12,8 +12,9 @@ gpu::DetectedHost detect_host(const Settings& settings) {
 }
 
 gpu::HostFacts MachineFlags::applied_to(gpu::HostFacts host, const recipe::Book& book) const {
-  if (platform && *platform != host.platform)
+  if (platform && *platform != host.platform) {
     host = {*platform, is_linux(*platform) ? std::optional(manifest::default_glibc()) : std::nullopt};
+  }
   if (driver || !gpus.empty()) host = {host.platform, host.glibc, driver};
   if (glibc) host.glibc = glibc;
   for (const std::string& name : gpus) {
@@ -22,9 +23,10 @@ gpu::HostFacts MachineFlags::applied_to(gpu::HostFacts host, const recipe::Book&
       continue;
     }
     host.gpus.push_back(book.identify_gpu(name));
-    if (!host.gpus.back().capability)
+    if (!host.gpus.back().capability) {
       throw Error(Failure::input, "unknown GPU '" + name + "'")
           .with_hint("give its compute capability, such as --gpu 8.6");
+    }
   }
   return host;
 }

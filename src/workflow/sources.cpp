@@ -39,18 +39,20 @@ TextMap mirror_preset(const std::string& name) {
   const TextMap hosts{{"aliyun", "https://mirrors.aliyun.com"},
                       {"tuna", "https://mirrors.tuna.tsinghua.edu.cn"},
                       {"ustc", "https://mirrors.ustc.edu.cn"}};
-  if (!hosts.contains(name))
+  if (!hosts.contains(name)) {
     throw Error(Failure::input, "unknown mirror '" + name + "'")
         .with_hint(nearest_or_all(name, {"aliyun", "tuna", "ustc", "none"}, "mirrors"));
+  }
   return {{"pypi", hosts.at(name) + (name == "tuna" ? "/pypi/web/simple" : "/pypi/simple")},
           {"conda-forge", hosts.at(name) + "/anaconda/cloud/conda-forge"}};
 }
 
 Address parse_address(const std::string& text, const std::string& origin, const fs::path& relative_to) {
   const auto url = fetch::address_to_url(text, relative_to);
-  if (!url)
+  if (!url) {
     throw Error(Failure::input, fmt::format("'{}' (from {}) is not an http, https or file URL, nor a folder",
                                             fetch::redacted(text), origin));
+  }
   return {*url, origin};
 }
 
@@ -59,8 +61,9 @@ Sources::Sources(const Settings& settings, const manifest::Manifest* manifest, c
 
 std::optional<Address> Sources::find(const std::string& source) const {
   const os::Environment& environment = settings_.environment;
-  if (const std::string text = os::lookup(environment, variable_of(source)); !text.empty())
+  if (const std::string text = os::lookup(environment, variable_of(source)); !text.empty()) {
     return parse_address(text, variable_of(source), {});
+  }
   if (const std::string text = os::lookup(config_.sources, source); !text.empty()) {
     return parse_address(text, settings_.config_file.string(), settings_.config_file.parent_path());
   }

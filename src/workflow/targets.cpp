@@ -35,9 +35,10 @@ std::vector<const lock::Target*> candidates(const lock::Lock& lock, const std::s
     names.push_back(target.name);
     (target.host.cpu_only ? for_cpu : for_gpus).push_back(&target);
   }
-  if (!wanted.empty())
+  if (!wanted.empty()) {
     throw Error(Failure::input, "the lock has no target '" + wanted + "'")
         .with_hint(nearest_or_all(wanted, names, "targets"));
+  }
 
   const auto any_here = [&](const std::vector<const lock::Target*>& targets) {
     return std::any_of(targets.begin(), targets.end(),

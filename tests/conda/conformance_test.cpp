@@ -20,8 +20,9 @@ TEST_CASE("conda versions", "[conformance]") {
       previous = first;
     }
   }
-  for (const Value& pair : data["equal"].items())
+  for (const Value& pair : data["equal"].items()) {
     CHECK(parsed<Version>(pair.texts()[0]) == parsed<Version>(pair.texts()[1]));
+  }
   for (const std::string& text : data["invalid"].texts()) {
     CAPTURE(text);
     CHECK_FALSE(Version::parse(text));
@@ -49,13 +50,15 @@ TEST_CASE("MatchSpecs parse and print", "[conformance]") {
     CAPTURE(row["input"].text());
     const auto spec = parsed<MatchSpec>(row["input"].text());
     CHECK(spec.name() == row["fields"]["name"].text());
-    for (const char* key : {"channel", "subdir", "version", "build", "md5"})
+    for (const char* key : {"channel", "subdir", "version", "build", "md5"}) {
       CHECK(spec.field(key) == row["fields"][key].text_or(""));
+    }
   }
   for (const Value& row : data["canonical"].items()) CHECK(parsed<MatchSpec>(row.texts()[0]).str() == row.texts()[1]);
   for (const Value& group : data["equivalent"].items()) {
-    for (const std::string& text : group.texts())
+    for (const std::string& text : group.texts()) {
       CHECK(parsed<MatchSpec>(text).str() == parsed<MatchSpec>(group.texts()[0]).str());
+    }
   }
   for (const char* list : {"valid", "invalid"}) {
     for (const Value& text : data[list].items()) {

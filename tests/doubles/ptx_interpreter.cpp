@@ -37,8 +37,9 @@ bool execute(const Words& words, Registers& registers) {
   const auto real = [&](std::size_t i) { return std::bit_cast<float>(narrow(i)); };
   const auto memory = [&](std::size_t i) { return std::bit_cast<std::uint32_t*>(value(i)); };
   const std::string& op = words.front();
-  if (op.starts_with('@'))
+  if (op.starts_with('@')) {
     return registers.at(op.substr(1)) == 0 || execute({words.begin() + 1, words.end()}, registers);
+  }
   if (op == "ret") return false;
   if (op == "st.global.f32") {
     *memory(1) = narrow(2);

@@ -52,8 +52,9 @@ TEST_CASE("PEP 440 versions", "[conformance]") {
     }
   }
   for (const Value& row : data["normalize"].items()) CHECK(parsed<Version>(row.texts()[0]).str() == row.texts()[1]);
-  for (const Value& row : data["is_prerelease"].items())
+  for (const Value& row : data["is_prerelease"].items()) {
     CHECK(parsed<Version>(row.texts()[0]).is_prerelease() == row.items()[1].flag());
+  }
   check_parses<Version>(data["invalid"], false);
 }
 

@@ -46,8 +46,9 @@ TEST_CASE("wheel tags rank as pip ranks them", "[python]") {
                            "py3-none-manylinux1_x86_64",
                            "py3-none-any",
                            "py30-none-any"};
-  for (std::size_t i = 1; i < best_first.size(); ++i)
+  for (std::size_t i = 1; i < best_first.size(); ++i) {
     CHECK(tags.rank({best_first[i - 1]}).value() < tags.rank({best_first[i]}).value());
+  }
   CHECK_FALSE(tags.rank(
       {"cp38-cp38-manylinux_2_28_x86_64", "cp39-abi3-linux_x86_64", "cp38-cp38-musllinux_1_1_x86_64", "py2-none-any"}));
   CHECK(tags_of("3.6.15").rank({"cp36-cp36m-manylinux1_x86_64"}));
