@@ -23,6 +23,7 @@ int run_rollback(const Invocation& invocation) {
     throw Error(Failure::input, fmt::format("{} has no generation {}", current.name, wanted))
         .with_hint("its generations are: " + join(numbers, ", "));
   }
+  chosen->owner = current.owner;  // the name stays with the project that has it now
   const bool dry_run = arguments.has("--dry-run");
   if (const verify::Check files = verify::verify_files(*chosen); files.status == verify::Status::failed) {
     invocation.console.warn(fmt::format("generation {} is damaged: {}", chosen->number, files.detail));

@@ -52,6 +52,7 @@ def test_a_name_belongs_to_its_manifest(world):
     world.gpuenv("create", "-f", "other.yaml", "-n", "shared")
     world.gpuenv("create", "-f", "other.lock")
     world.gpuenv("create", "-f", "other.yaml")
+    world.gpuenv("rollback", "shared")
     world.gpuenv("create", status=2)
     assert "belongs to" in world.gpuenv("rollback", status=2).stderr
     world.gpuenv("run", "true", status=125)
