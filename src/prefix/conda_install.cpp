@@ -71,6 +71,10 @@ std::string conda_meta(const lock::Package& package, const Value& index, Value p
 
 }  // namespace
 
+std::string conda_meta_path(const lock::Package& package) {
+  return fmt::format("conda-meta/{}-{}-{}.json", package.name, package.version, package.build);
+}
+
 void install_conda_package(Placer& placer, const lock::Package& package, const store::Entry& entry,
                            const std::optional<PythonLayout>& python) {
   const conda::PackageInfo info = conda::read_package_info(entry.root);
@@ -94,8 +98,7 @@ void install_conda_package(Placer& placer, const lock::Package& package, const s
     placer.write(launcher.path, launcher.text, true);
     paths.push(Value::map().set("_path", launcher.path).set("path_type", "unix_python_entry_point"));
   }
-  placer.write(fmt::format("conda-meta/{}-{}-{}.json", package.name, package.version, package.build),
-               conda_meta(package, info.index, std::move(paths)));
+  placer.write(conda_meta_path(package), conda_meta(package, info.index, std::move(paths)));
 }
 
 }  // namespace gpuenv::prefix

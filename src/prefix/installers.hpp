@@ -7,6 +7,8 @@
 
 namespace gpuenv::prefix {
 
+/// A package's record in conda-meta/, relative to the prefix.
+std::string conda_meta_path(const lock::Package& package);
 void install_conda_package(Placer& placer, const lock::Package& package, const store::Entry& entry,
                            const std::optional<PythonLayout>& python);
 /// `packages` are in dependency order. Shows what the scripts leave for the user, such as licences.

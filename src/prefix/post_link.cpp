@@ -14,9 +14,7 @@ std::string script_of(const lock::Package& package) {
 }
 
 void run_script(const fs::path& prefix, const lock::Package& package, os::Environment environment, Reporter& reporter) {
-  const Value record = parse_json(
-      os::read_file(prefix / "conda-meta" / fmt::format("{}-{}-{}.json", package.name, package.version, package.build)),
-      package.file);
+  const Value record = parse_json(os::read_file(prefix / conda_meta_path(package)), package.file);
   environment["PREFIX"] = environment["CONDA_PREFIX"] = prefix.string();
   environment["PKG_NAME"] = package.name;
   environment["PKG_VERSION"] = package.version;

@@ -43,10 +43,11 @@ std::vector<Fact> merged(const std::vector<const Fact*>& facts) {
       return other.subject == fact->subject && other.statement == fact->statement && other.object == fact->object &&
              other.where.line == fact->where.line;
     });
+    Fact relevant = narrowed(*fact, facts);
     if (same == result.end()) {
-      result.push_back(narrowed(*fact, facts));
+      result.push_back(std::move(relevant));
     } else if (fact->subject != nullptr) {
-      same->versions = same->versions | narrowed(*fact, facts).versions;
+      same->versions = same->versions | relevant.versions;
     }
   }
   return result;

@@ -13,6 +13,13 @@ Fact asked(const Location& where, const std::string& what) {
   return {.statement = "asks for " + std::string(trim(what)), .where = where};
 }
 
+/// "numpy >=1.19 py38*", which reads better than the canonical spelling with its brackets.
+std::string label_of(const conda::MatchSpec& spec) {
+  Strings parts{spec.name(), spec.field("version"), spec.field("build")};
+  std::erase(parts, "");
+  return join(parts, " ");
+}
+
 /// The wishes for Python packages, as one package of its own. It is decided after conda's, so that by
 /// then it is known which Python evaluates the markers, and which projects conda installs.
 class PipWishesNode final : public Node {
@@ -118,13 +125,8 @@ void state_wishes(Search& search) {
   }
   for (const manifest::CondaWish& wish : wishes.conda) {
     CondaNode& package = conda_node(search, wish.spec.name());
-    package.be_required(
-        asked(
-            wish.where,
-            fmt::format(
-                "the conda package {}",
-                join(words(join({wish.spec.name(), wish.spec.field("version"), wish.spec.field("build")}, " ")), " "))),
-        package.matching(wish.spec), wish.spec.field("version"));
+    package.be_required(asked(wish.where, "the conda package " + label_of(wish.spec)), package.matching(wish.spec),
+                        wish.spec.field("version"));
   }
   if (has_python_packages) {
     const Node& pip_wishes = search.node<PipWishesNode>("pip wishes");
