@@ -30,3 +30,20 @@ function(gpuenv_embed output module)
     VERBATIM)
   set(${output} "${source}" PARENT_SCOPE)
 endfunction()
+
+# gpuenv_to_json(OUTPUT_VARIABLE FILES...)
+#
+# Converts YAML files of the source tree, and gives the names of the results.
+function(gpuenv_to_json output)
+  add_executable(yaml_to_json "${PROJECT_SOURCE_DIR}/cmake/yaml_to_json.cpp")
+  target_link_libraries(yaml_to_json PRIVATE gpuenv_os gpuenv_warnings)
+  set(results "")
+  foreach(file IN LISTS ARGN)
+    file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}" "${file}")
+    set(result "${PROJECT_BINARY_DIR}/generated/${name}.json")
+    add_custom_command(OUTPUT "${result}" COMMAND yaml_to_json "${file}" "${result}" DEPENDS "${file}" yaml_to_json
+                       COMMENT "Converting ${name}" VERBATIM)
+    list(APPEND results "${result}")
+  endforeach()
+  set(${output} ${results} PARENT_SCOPE)
+endfunction()

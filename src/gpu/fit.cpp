@@ -39,6 +39,10 @@ Fit fit_code(const Code& code, const Gpu& gpu, const std::optional<Dotted>& driv
 
 }  // namespace
 
+std::string to_string(Verdict verdict) {
+  return verdict == Verdict::works ? "works" : verdict == Verdict::warn ? "warn" : "refuse";
+}
+
 void Needs::add(const Needs& other) {
   if (other.glibc && (!glibc || *glibc < *other.glibc)) glibc = other.glibc;
   if (other.driver && (!driver || *driver < *other.driver)) driver = other.driver;
@@ -61,6 +65,13 @@ Fit fit(const Needs& needs, const HostFacts& host) {
     }
   }
   return worst;
+}
+
+Fit fit_compiler(const Dotted& cuda, const std::optional<Dotted>& own_driver, const HostFacts& host) {
+  if (!is_older(host.driver, own_driver)) return {};
+  return {Verdict::warn, "driver-too-old", "",
+          fmt::format("compiles more slowly, since its ptxas is of CUDA {}, and driver {} is older than that CUDA's {}",
+                      cuda.str(), host.driver->str(), own_driver->str())};
 }
 
 }  // namespace gpuenv::gpu

@@ -8,6 +8,10 @@ std::string to_string(Kind kind) {
   return kind == Kind::conda ? "conda" : kind == Kind::wheel ? "wheel" : "sdist";
 }
 
+std::string to_string(Provider provider) {
+  return provider == Provider::conda ? "conda" : provider == Provider::wheels ? "wheels" : "framework";
+}
+
 const Part* Target::part(std::string_view part_name) const {
   const auto found = std::find_if(stack.begin(), stack.end(), [&](const Part& each) { return each.name == part_name; });
   return found == stack.end() ? nullptr : &*found;

@@ -24,14 +24,11 @@ Strings read_words(const Value& list) {
   return texts;
 }
 
-std::optional<Dotted> read_version(const Value& value) {
-  return value.present() ? std::optional(value.parsed<Dotted>("a version")) : std::nullopt;
-}
-
 gpu::HostFacts read_host(const Value& entry) {
-  entry.allow_keys({"platform", "glibc", "driver", "gpus"});
-  gpu::HostFacts host{recipe::read_platform(entry.required("platform")), read_version(entry["glibc"]),
-                      read_version(entry["driver"])};
+  entry.allow_keys({"platform", "glibc", "driver", "gpus", "wsl"});
+  gpu::HostFacts host{recipe::read_platform(entry.required("platform")), recipe::read_numbers(entry["glibc"]),
+                      recipe::read_numbers(entry["driver"])};
+  host.wsl = entry["wsl"].present() && entry["wsl"].flag();
   host.cpu_only = entry["gpus"].kind() == Value::Kind::text && entry["gpus"].text() == "none";
   if (host.cpu_only) return host;
   for (const Value& gpu : entry["gpus"].items()) {
@@ -46,24 +43,32 @@ gpu::HostFacts read_host(const Value& entry) {
 
 gpu::Needs read_needs(const Value& entry) {
   entry.allow_keys({"glibc", "driver", "code"});
-  gpu::Needs needs{read_version(entry["glibc"]), read_version(entry["driver"])};
+  gpu::Needs needs{recipe::read_numbers(entry["glibc"]), recipe::read_numbers(entry["driver"])};
   for (const Value& code : entry["code"].items()) {
     code.allow_keys({"library", "sass", "ptx", "ptx-driver"});
     needs.code.push_back({code.required("library").text(), recipe::read_capabilities(code["sass"]),
-                          recipe::read_capabilities(code["ptx"]), read_version(code["ptx-driver"])});
+                          recipe::read_capabilities(code["ptx"]), recipe::read_numbers(code["ptx-driver"])});
   }
   return needs;
 }
 
+Provider read_provider(const Value& value) {
+  for (const Provider provider : {Provider::conda, Provider::wheels, Provider::framework}) {
+    if (value.text_or("conda") == to_string(provider)) return provider;
+  }
+  throw value.is_not("conda, wheels or framework");
+}
+
 Part read_part(const Value& entry) {
-  entry.allow_keys({"name", "version", "packages", "libraries", "module", "constraints", "env", "verify"});
+  entry.allow_keys({"name", "version", "from", "packages", "libraries", "module", "constraints", "env", "verify"});
   Part part{.name = read_word(entry.required("name")),
             .version = read_word(entry.required("version")),
             .packages = read_words(entry.required("packages")),
             .libraries = read_words(entry["libraries"]),
             .module = entry["module"].text_or(""),
             .env = recipe::read_variables(entry["env"]),
-            .verify = entry["verify"].text_or("")};
+            .verify = entry["verify"].text_or(""),
+ .from = read_provider(entry["from"])};
   for (const Value& constraint : entry["constraints"].items()) {
     part.constraints.push_back(constraint.parsed<python::Requirement>("a Python requirement").str());
   }
@@ -91,7 +96,7 @@ bool agrees_with_file(const Package& package) {
 }
 
 Package read_package(const Value& entry) {
-  entry.allow_keys({"name", "version", "build", "kind", "source", "subdir", "file", "sha256", "size", "depends",
+  entry.allow_keys({"name", "version", "build", "kind", "source", "place", "subdir", "file", "sha256", "size", "depends",
                     "constrains", "site-packages", "build-env", "build-with"});
   Package package{.name = read_word(entry.required("name")),
                   .version = read_word(entry.required("version")),
@@ -104,7 +109,11 @@ Package read_package(const Value& entry) {
                   .constrains = entry["constrains"].texts(),
                   .site_packages = entry["site-packages"].text_or(""),
                   .build_with = read_packages(entry["build-with"]),
-                  .build_env = recipe::read_variables(entry["build-env"])};
+                  .build_env = recipe::read_variables(entry["build-env"]),
+ .place = entry["place"].text_or("")};
+  if (!package.place.empty() && (!is_word(package.place, "._-/") || !os::is_contained_path(package.place))) {
+    throw entry["place"].is_not("a path under the source");
+  }
   if (package.is_conda()) {
     package.subdir = read_word(entry.required("subdir"));
     package.build = read_word(entry.required("build"));
@@ -140,7 +149,7 @@ Target read_target(const Value& entry) {
   for (const Value& item : entry["stack"].items()) {
     target.stack.push_back(read_part(item));
     for (const std::string& name : target.stack.back().packages) {
-      if (find_package(target.packages, !target.stack.back().is_framework(), name) == nullptr) {
+      if (find_package(target.packages, target.stack.back().is_conda(), name) == nullptr) {
         throw item["packages"].error("'" + name + "' is not among the locked packages");
       }
     }

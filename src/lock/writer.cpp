@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "gpuenv/lock/lock.hpp"
 
 namespace gpuenv::lock {
@@ -31,7 +33,8 @@ Value host_value(const gpu::HostFacts& host) {
       .set("platform", to_string(host.platform))
       .set_if_any("glibc", version_value(host.glibc))
       .set_if_any("driver", version_value(host.driver))
-      .set_if_any("gpus", host.cpu_only ? Value("none") : list_of(host.gpus, gpu_value));
+      .set_if_any("wsl", host.wsl ? Value(true) : Value())
+.set_if_any("gpus", host.cpu_only ? Value("none") : list_of(host.gpus, gpu_value));
 }
 
 Value code_value(const gpu::Code& code) {
@@ -53,7 +56,8 @@ Value part_value(const Part& part) {
   return Value::map()
       .set("name", part.name)
       .set("version", part.version)
-      .set("packages", part.packages)
+      .set_if_any("from", part.from == Provider::conda ? "" : to_string(part.from))
+.set("packages", part.packages)
       .set_if_any("libraries", part.libraries)
       .set_if_any("module", part.module)
       .set_if_any("constraints", part.constraints)
@@ -68,7 +72,8 @@ Value package_value(const Package& package) {
       .set_if_any("build", package.build)
       .set("kind", to_string(package.kind))
       .set("source", package.source)
-      .set_if_any("subdir", package.subdir)
+      .set_if_any("place", package.place)
+.set_if_any("subdir", package.subdir)
       .set("file", package.file)
       .set("sha256", package.sha256.hex())
       .set("size", package.size)
@@ -89,11 +94,17 @@ Value target_value(const Target& target) {
       .set("packages", list_of(target.packages, package_value));
 }
 
+bool needs_format_2(const Target& target) {
+  return target.host.wsl ||
+         std::any_of(target.stack.begin(), target.stack.end(), [](const Part& part) { return part.from != Provider::conda; }) ||
+         std::any_of(target.packages.begin(), target.packages.end(), [](const Package& package) { return !package.place.empty(); });
+}
+
 }  // namespace
 
 std::string format_lock(const Lock& lock) {
   Value document = Value::map();
-  document.set("format", format_version)
+  document.set("format", std::any_of(lock.targets.begin(), lock.targets.end(), needs_format_2) ? 2 : 1)
       .set_if_any("name", lock.name)
       .set("manifest", lock.manifest.hex())
       .set("targets", list_of(lock.targets, target_value));

@@ -47,6 +47,7 @@ class Lines {
   void add_host(const std::string& scope, const gpu::HostFacts& host) {
     add({scope, "host", to_string(host.platform), host.glibc ? host.glibc->str() : "",
          host.driver ? host.driver->str() : ""});
+    if (host.wsl) add({scope, "wsl"});
     if (host.cpu_only) add({scope, "gpu", "none"});
     for (const gpu::Gpu& gpu : host.gpus) {
       add({scope, "gpu", gpu.name.empty() ? gpu.capability.value().str() : lower(gpu.name)});
@@ -65,6 +66,7 @@ Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes) {
   Lines lines;
   if (!manifest.name.empty()) lines.add({"name", manifest.name});
   if (!recipes.empty()) lines.add({"recipes", recipes});
+  if (manifest.prereleases) lines.add({"prereleases"});
   if (manifest.exclude_newer) lines.add({"exclude-newer", std::to_string(*manifest.exclude_newer)});
   for (const auto& [project, specifiers] : manifest.overrides) lines.add({"override", project, canonical(specifiers)});
   for (const auto& [project, variables] : manifest.build_env) {

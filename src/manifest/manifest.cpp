@@ -38,6 +38,8 @@ gpu::HostFacts read_host(const Value& entry, Manifest& manifest) {
     host.driver = entry["driver"].parsed<Dotted>("a driver version, such as 470.57.02 or 550");
   }
   if (entry["glibc"].present()) host.glibc = entry["glibc"].parsed<Dotted>("a glibc version, such as 2.28");
+  host.wsl = entry["wsl"].present() && entry["wsl"].flag();
+  if (host.wsl && !is_linux(host.platform)) throw entry["wsl"].error("WSL 2 is Linux: its platform is linux-64");
   if (!host.glibc && is_linux(host.platform)) host.glibc = default_glibc();
   for (const Value& name : entry["gpus"].items()) {
     if (trim(name.text()).empty()) throw name.is_not("a GPU's name or compute capability");
@@ -59,7 +61,7 @@ gpu::HostFacts read_host(const Value& entry, Manifest& manifest) {
 
 void read_targets(const Value& targets, const Strings& sources, Manifest& manifest) {
   for (const Value& entry : targets.members()) {
-    entry.allow_keys({"platform", "driver", "glibc", "gpus", "pip", "conda", "env"});
+    entry.allow_keys({"platform", "driver", "glibc", "gpus", "wsl", "pip", "conda", "env"});
     Target target{key_as_name(entry), read_host(entry, manifest), manifest.wishes};
     read_additions(entry, sources, target.wishes);
     manifest.targets.push_back(std::move(target));
@@ -71,6 +73,7 @@ void read_policies(const Value& document, Manifest& manifest) {
     manifest.exclude_newer = parse_day(date.text());
     if (!manifest.exclude_newer || date.text().size() != 10) throw date.is_not("a date, such as 2024-05-31");
   }
+  manifest.prereleases = document["prereleases"].present() && document["prereleases"].flag();
   for (const Value& entry : document["overrides"].items()) {
     const auto requirement = entry.parsed<python::Requirement>("a Python requirement, such as 'numpy>=1.19,<2'");
     if (requirement.marker || !requirement.extras.empty() || !requirement.url.empty()) {
@@ -129,7 +132,7 @@ Manifest parse_manifest(const Value& document, const fs::path& file) {
         .with_hint("list packages under 'conda:' and 'pip:'");
   }
   document.allow_keys({"name", "framework", "python", "cuda", "cudnn", "nccl", "toolkit", "pip", "conda", "env",
-                       "targets", "sources", "recipes", "exclude-newer", "overrides", "build"});
+                       "targets", "sources", "recipes", "exclude-newer", "overrides", "build", "prereleases"});
   Manifest manifest{.file = file, .book = read_book(document["recipes"], file)};
   if (document["name"].present()) manifest.name = read_name(document["name"]);
 

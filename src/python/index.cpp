@@ -88,6 +88,9 @@ std::string metadata_in(const archive::Source& wheel, const std::string& project
 }  // namespace
 
 fetch::Pending Index::request_page(const std::string& project) const {
+  if (const auto path = fetch::local_path(url_); path && optional_ && !fs::exists(*path)) {
+    return [] { return fetch::Response{.status = 404}; };
+  }
   if (url_.ends_with(".html")) return cache_.page(url_);
   if (const auto folder = fetch::local_path(url_)) {
     return [root = *folder, project] { return folder_page(root, project); };
@@ -104,7 +107,7 @@ const std::vector<IndexFile>& Index::files(const std::string& project) {
   prefetch(project);
   const fetch::Response page = requested_.extract(project).mapped()();
   // Indexes on object storage answer 403 for a project that they lack.
-  const bool lacking = (page.status == 404 || page.status == 403) && !url_.ends_with(".html");
+  const bool lacking = (page.status == 404 || page.status == 403) && (optional_ || !url_.ends_with(".html"));
   if (!page.ok() && !lacking) throw page.as_error();
   return files_[project] = lacking ? std::vector<IndexFile>() : parse_index_page(page, project);
 }

@@ -13,15 +13,11 @@ namespace {
 
 constexpr std::uint64_t max_recipe_size = 4'000'000;
 
-std::optional<Dotted> optional_version(const Value& value) {
-  return value.present() ? std::optional(value.parsed<Dotted>("a driver version")) : std::nullopt;
-}
-
 }  // namespace
 
 Book Book::built_in() {
   Book book;
-  for (const EmbeddedFile& file : embedded_files()) book.add(parse_yaml(file.text, std::string(file.name)), true);
+  for (const EmbeddedFile& file : embedded_files()) book.add(parse_json(file.text, std::string(file.name)), true);
   return book;
 }
 
@@ -52,13 +48,14 @@ void Book::add(const Value& document, bool built_in) {
 }
 
 void Book::add_tables(const Value& document) {
-  document.allow_keys({"format", "kind", "drivers", "gpus", "projects"});
+  document.allow_keys({"format", "kind", "drivers", "gpus", "projects", "pythons"});
+  for (const Value& minor : document["pythons"].items()) pythons_.insert(minor.parsed<Dotted>("a Python version"));
   for (const Value& row : document["drivers"].members()) {
     row.allow_keys({"linux", "windows"});
     const auto cuda = Dotted::parse(row.key());
     if (!cuda) throw row.error("'" + row.key() + "' is not a CUDA version");
     Drivers& drivers = cuda->size() == 1 ? family_drivers_[cuda->part(0)] : toolkit_drivers_[*cuda];
-    drivers = {optional_version(row["linux"]), optional_version(row["windows"])};
+    drivers = {read_numbers(row["linux"], "a driver version"), read_numbers(row["windows"], "a driver version")};
   }
   for (const Value& row : document["gpus"].members()) {
     const auto capability = gpu::Capability::parse(row.key());
@@ -73,7 +70,7 @@ void Book::add_tables(const Value& document) {
 const Recipe* Book::framework(std::string_view name) const {
   const std::string wanted = python::normalize_name(name);
   for (const auto& [own_name, recipe] : recipes_) {
-    if (recipe.kind == Recipe::Kind::framework && (own_name == wanted || contains(recipe.projects, wanted))) {
+    if (recipe.kind == Recipe::Kind::framework && (own_name == wanted || contains(recipe.projects, wanted) || contains(recipe.aliases, wanted))) {
       return &recipe;
     }
   }
@@ -93,10 +90,9 @@ gpu::Needs Book::needs(const Recipe& recipe, const Release& release, Platform pl
   gpu::Code code{recipe.title + " " + release.series.str(), release.sass, release.ptx};
   if (release.built_with) {
     needs.driver = driver_floor(*release.built_with, platform);
-    if (const auto own = toolkit_drivers_.find(*release.built_with); own != toolkit_drivers_.end()) {
-      code.ptx_driver = own->second.on(platform);
-    }
+    code.ptx_driver = own_driver(*release.built_with, platform);
   }
+  needs.add({.driver = release.driver});
   if (!code.sass.empty() || !code.ptx.empty()) needs.code.push_back(std::move(code));
   return needs;
 }
@@ -109,10 +105,14 @@ std::vector<std::pair<Dotted, Dotted>> Book::cuda_drivers(Platform platform) con
   return rows;
 }
 
-std::optional<Dotted> Book::driver_floor(const Dotted& cuda, Platform platform) const {
+std::optional<Dotted> Book::own_driver(const Dotted& cuda, Platform platform) const {
   const auto own = toolkit_drivers_.find(cuda);
+  return own != toolkit_drivers_.end() ? own->second.on(platform) : std::nullopt;
+}
+
+std::optional<Dotted> Book::driver_floor(const Dotted& cuda, Platform platform) const {
   const auto family = family_drivers_.find(cuda.part(0));
-  std::optional<Dotted> floor = own != toolkit_drivers_.end() ? own->second.on(platform) : std::nullopt;
+  std::optional<Dotted> floor = own_driver(cuda, platform);
   if (family != family_drivers_.end() && family->second.on(platform) &&
       (!floor || *family->second.on(platform) < *floor)) {
     floor = family->second.on(platform);

@@ -10,14 +10,15 @@ conda::Channel& Catalog::channel(const std::string& source, Platform platform) {
 }
 
 python::Index& Catalog::index(const std::string& source) {
-  const auto known = indexes_.find(source);
-  return known != indexes_.end() ? known->second
-                                 : indexes_.try_emplace(source, address_of_(source), cache_).first->second;
+  if (const auto known = indexes_.find(source); known != indexes_.end()) return known->second;
+  const auto [name, place] = cut(source, "/");
+  const std::string address = address_of_(std::string(name));
+  return indexes_.try_emplace(source, place.empty() ? address : address + "/" + std::string(place), cache_, !place.empty()).first->second;
 }
 
 Error source_error(const Error& error, const std::string& source) {
   if (error.failure() != Failure::download) return error;
-  return error.within("source '" + source + "'")
+  return error.within("source '" + std::string(cut(source, "/").first) + "'")
       .with_hint(error.hints().empty() ? "'gpuenv config' shows where its address comes from" : "");
 }
 

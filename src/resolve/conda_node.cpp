@@ -57,7 +57,7 @@ const CandidateSet& CondaNode::matching(const conda::MatchSpec& spec) {
   return entry->second;
 }
 
-void CondaNode::be_required(Fact fact, const CandidateSet& wanted, std::string_view typed) {
+void CondaNode::be_required(Fact fact, const CandidateSet& wanted, std::string_view typed, std::vector<Term> conditions) {
   if (wanted.empty()) {
     const Platform platform = search().problem().host.platform;
     fact.statement += fmt::format(", but {} has no such {} for {}{}", source_, size() == 0 ? "package" : "build",
@@ -67,7 +67,7 @@ void CondaNode::be_required(Fact fact, const CandidateSet& wanted, std::string_v
       fact.hint = did_you_mean(name_, search().catalog().channel(source_, platform).names());
     }
   }
-  search().require(std::move(fact), *this, wanted);
+  search().require(std::move(fact), *this, wanted, std::move(conditions));
 }
 
 CandidateSet CondaNode::pinned(const CandidateSet& allowed) const {

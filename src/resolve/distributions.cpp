@@ -75,7 +75,7 @@ const python::Metadata& Distributions::metadata(const Problem& problem, const st
 
 void Distributions::measure(lock::Package& package, const std::string& url, std::optional<Sha256> sha256,
                             std::uint64_t size, const lock::Package* pin) {
-  if (pin != nullptr && pin->file == package.file && pin->source == package.source) {
+  if (pin != nullptr && pin->file == package.file && pin->index() == package.index()) {
     if (sha256.value_or(pin->sha256) == pin->sha256) {
       sha256 = pin->sha256;
       size = pin->size;
@@ -95,8 +95,9 @@ lock::Package Distributions::bare_entry(const Problem& problem, const std::strin
   lock::Package package{.name = file.parsed.project,
                         .version = file.parsed.version.str(),
                         .kind = file.parsed.is_wheel() ? lock::Kind::wheel : lock::Kind::sdist,
-                        .source = source,
-                        .file = file.file};
+                        .source = std::string(cut(source, "/").first),
+ .file = file.file,
+ .place = std::string(cut(source, "/").second)};
   measure(package, file.url(), file.sha256, file.size.value_or(0), problem.pin(false, package.name));
   const auto variables = problem.manifest.build_env.find(package.name);
   if (!file.parsed.is_wheel() && variables != problem.manifest.build_env.end()) package.build_env = variables->second;

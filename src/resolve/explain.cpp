@@ -132,7 +132,8 @@ std::string main_cause(const std::vector<const Fact*>& chain) {
 
 std::string describe(const Node& node, const CandidateSet& versions) {
   const Strings texts = version_texts(node, versions);
-  return node.name() + " " + (texts.size() > 2 ? texts.front() + " to " + texts.back() : join(texts, " or "));
+  const std::string span = texts.size() > 2 ? texts.front() + " to " + texts.back() : join(texts, " or ");
+  return std::string(trim(node.name() + " " + span)) + node.qualifier(versions);
 }
 
 std::string nearest_versions(const Node& node, std::string_view wanted) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpuenv/resolve/plan.hpp"
 #include "gpuenv/resolve/resolve.hpp"
 
 namespace gpuenv::resolve {
@@ -15,6 +16,7 @@ struct Problem {
   std::vector<lock::Package> pins;  // of two for one package, the first counts
   TextMap indexes;                  // of the projects for which the manifest names one
   bool for_build = false;           // then no pip is added, and no recipe applies
+  std::string oldest_first;  // a framework of which the oldest release that fits is wanted
 
   [[nodiscard]] const recipe::Book& book() const { return *manifest.book; }
   [[nodiscard]] const lock::Package* pin(bool conda, std::string_view name) const {
@@ -22,13 +24,18 @@ struct Problem {
   }
   /// What to add to "there is no such version".
   [[nodiscard]] const char* up_to_date_limit() const { return manifest.exclude_newer ? " up to 'exclude-newer'" : ""; }
-  /// The one index that a project comes from.
+  /// The index that a project comes from, unless a build of a framework has it elsewhere.
   [[nodiscard]] std::string index_of(const std::string& project) const;
   /// The channels in which to look for a package, in order; the first that has it supplies all its builds.
   [[nodiscard]] Strings channels_of(const std::string& name) const;
 };
 
+/// Without pins.
+Problem problem_of(const manifest::Manifest& manifest, const manifest::Target& target);
+
 /// The solution, without its target's name.
 lock::Target solve(const Problem& problem, Distributions& distributions);
+/// A refusal has no suggestions yet.
+Plan solve_plan(const Problem& problem);
 
 }  // namespace gpuenv::resolve

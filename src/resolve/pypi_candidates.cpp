@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "framework_node.hpp"
 #include "pypi_node.hpp"
 
 namespace gpuenv::resolve {
@@ -39,31 +40,57 @@ PypiNode::PypiNode(Search& search, std::string project)
     : Node(search),
       project_(std::move(project)),
       source_(search.problem().index_of(project_)),
-      pin_(search.problem().pin(false, project_)) {
+      framework_(framework_of(search.problem(), project_)),
+ pin_(search.problem().pin(false, project_)) {
   if (pin_ != nullptr) pinned_version_ = python::Version::parse(pin_->version);
-  try {
-    add_index_releases();
-  } catch (const Error& error) {
-    throw source_error(error, source_);
-  }
+  add_index_releases(source_);
+  if (framework_ != nullptr) add_framework_releases();
+  std::stable_sort(releases_.begin(), releases_.end(), [](const Release& a, const Release& b) { return a.version > b.version; });
   add_conda_releases();
 }
 
-void PypiNode::add_index_releases() {
+void PypiNode::add_index_releases(const std::string& index) {
   const Problem& problem = search().problem();
-  std::map<python::Version, Release, std::greater<>> by_version;
-  for (const python::IndexFile& file : search().catalog().index(source_).files(project_)) {
-    if (problem.manifest.exclude_newer &&
-        manifest::parse_day(file.uploaded).value_or(0) > *problem.manifest.exclude_newer) {
-      continue;
+  std::map<python::Version, Release> by_version;
+  try {
+    for (const python::IndexFile& file : search().catalog().index(index).files(project_)) {
+      if (problem.manifest.exclude_newer &&
+          manifest::parse_day(file.uploaded).value_or(0) > *problem.manifest.exclude_newer) {
+        continue;
+      }
+      Release& release =
+          by_version.try_emplace(file.parsed.version, Release{.version = file.parsed.version, .yanked = true, .index = index})
+              .first->second;
+      release.yanked = release.yanked && file.yanked;
+      if (!file.yanked || may_use_yanked(problem, file)) release.files.push_back(&file);
     }
-    Release& release =
-        by_version.try_emplace(file.parsed.version, Release{.version = file.parsed.version, .yanked = true})
-            .first->second;
-    release.yanked = release.yanked && file.yanked;
-    if (!file.yanked || may_use_yanked(problem, file)) release.files.push_back(&file);
+  } catch (const Error& error) {
+    throw source_error(error, index);
   }
   for (auto& [version, release] : by_version) releases_.push_back(std::move(release));
+}
+
+void PypiNode::add_framework_releases() {
+  const Problem& problem = search().problem();
+  std::set<std::string> opened;
+  for (const recipe::Release& build : framework_->releases) {
+    const std::string index = index_in(problem, build, project_);
+    if (index == source_ || !has_project(build, project_) || !suits(build, problem.host)) continue;
+    if (!search().lessons().opened_indexes.contains(index)) {
+      const python::SpecifierSet versions = versions_in(build, project_);
+      const python::Version version = versions.clauses.empty() ? python::Version::of(build.series) : versions.clauses.front().version;
+      releases_.push_back({.version = version, .index = index, .awaits = &build});
+    } else if (opened.insert(index).second) {
+      add_index_releases(index);
+    }
+  }
+  // Those indexes also hold other builds, nightlies and copies of PyPI's files.
+  std::erase_if(releases_, [&](const Release& each) {
+    return opened.contains(each.index) &&
+           std::none_of(framework_->releases.begin(), framework_->releases.end(), [&](const recipe::Release& build) {
+             return suits(build, problem.host) && holds(problem, *framework_, build, {project_, each.version, each.index});
+           });
+  });
 }
 
 void PypiNode::add_conda_releases() {
@@ -77,8 +104,8 @@ void PypiNode::add_conda_releases() {
   for (const python::Version& version : versions) {
     // conda's metadata has no extras, so those are read from the index's files of the same version.
     const auto published = std::find_if(releases_.begin(), releases_.end(),
-                                        [&](const Release& release) { return release.version == version; });
-    Release release{version, published != releases_.end() ? published->files : decltype(Release::files)(), false, true};
+                                        [&](const Release& release) { return release.version == version && release.index == source_; });
+    Release release{version, published != releases_.end() ? published->files : decltype(Release::files)(), false, true, source_};
     releases_.push_back(std::move(release));
   }
 }
@@ -114,7 +141,7 @@ void PypiNode::state_unusable_releases() {
   std::map<std::string, CandidateSet> by_python_range;
   for (std::size_t i = 0; i < size(); ++i) {
     const Release& each = release(i);
-    if (each.from_conda) continue;
+    if (each.from_conda || each.awaits != nullptr) continue;
     if (each.files.empty()) {
       yanked.insert(i);
     } else if (!any_file(each, [&](const auto& file) {
@@ -201,7 +228,20 @@ const python::SpecifierSet& PypiNode::python_range(const std::string& text) {
 }
 
 CandidateSet PypiNode::matching(const python::SpecifierSet& specifiers) const {
-  return where([&](std::size_t i) { return specifiers.contains(release(i).version); });
+  return where([&](std::size_t i) {
+    const Release& each = release(i);
+    return each.awaits != nullptr ? may_meet(*framework_, *each.awaits, project_, specifiers) : specifiers.contains(each.version);
+  });
+}
+
+CandidateSet PypiNode::published() const {
+  return where([&](std::size_t i) { return !release(i).from_conda; });
+}
+
+CandidateSet PypiNode::builds_of(std::size_t candidate, const FrameworkNode& framework) const {
+  const Release& each = release(candidate);
+  if (each.awaits == nullptr) return framework.holding({project_, each.version, each.index});
+  return framework.where([&](std::size_t i) { return &framework.release(i) == each.awaits; });
 }
 
 }  // namespace gpuenv::resolve

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "component_node.hpp"
 #include "distributions.hpp"
 #include "explain.hpp"
 
@@ -92,11 +93,16 @@ int PypiNode::precedence(const CandidateSet& allowed) const {
   return search().lessons().decide_early.contains(project_) ? 1 : pin_ != nullptr ? 2 : 3;
 }
 
-std::size_t PypiNode::choose(const CandidateSet& allowed, const Choices& /*so_far*/) {
+std::size_t PypiNode::choose(const CandidateSet& allowed, const Choices& so_far) {
+  // NVIDIA's wheels go together best as they were released, so each stays as near to its toolkit as it can.
+  const std::optional<Dotted> series = series_of_wheel(search(), so_far, project_);
   const auto demerit = [&](std::size_t i) {
     const Release& each = release(i);
-    return std::tuple(each.from_conda, !pinned_version_ || each.version != *pinned_version_, each.yanked,
-                      each.version.is_prerelease());
+    const bool beyond = series && !each.version.is_in(*series) && each.version > python::Version::of(*series);
+    const bool is_pinned = pinned_version_ && std::is_eq(each.version.compare_public(*pinned_version_));
+    return std::tuple(each.from_conda, each.awaits != nullptr, !is_pinned, !is_pinned || each.version != *pinned_version_,
+                      each.yanked, each.version.is_prerelease() && !search().problem().manifest.prereleases,
+                      beyond ? size() - i : 0);
   };
   const std::vector<std::size_t> members = allowed.members();
   return *std::min_element(members.begin(), members.end(),
@@ -104,6 +110,10 @@ std::size_t PypiNode::choose(const CandidateSet& allowed, const Choices& /*so_fa
 }
 
 void PypiNode::examine(std::size_t candidate, const Choices& so_far) {
+  if (release(candidate).awaits != nullptr) {
+    search().lessons().opened_indexes.insert(release(candidate).index);
+    throw Restart{};
+  }
   Interpreters& pythons = search().interpreters();
   const Python& python = pythons.chosen(so_far);
   if (release(candidate).from_conda || !examined_.emplace(candidate, python.first_build).second ||
@@ -140,6 +150,14 @@ void PypiNode::prefer_python_with_wheel(std::size_t candidate) {
   if (!tags.empty() && search().lessons().wheel_tags.emplace(project_, std::move(tags)).second) throw Restart{};
 }
 
+bool PypiNode::omits(std::size_t candidate, const python::Requirement& requirement) const {
+  return framework_ != nullptr &&
+         std::any_of(framework_->constraints.begin(), framework_->constraints.end(), [&](const recipe::Constraint& each) {
+           return each.omitted && each.requirement.project() == requirement.project() &&
+                  each.releases.contains(release(candidate).version);
+         });
+}
+
 void PypiNode::state_requirements(const Node& subject, std::size_t candidate, const std::string& extra,
                                   const Choices& so_far) {
   Interpreters& pythons = search().interpreters();
@@ -148,7 +166,7 @@ void PypiNode::state_requirements(const Node& subject, std::size_t candidate, co
   const python::IndexFile* file = best_file(candidate, python);
   if (file == nullptr) return;
   const python::Metadata& metadata =
-      search().distributions().metadata(problem, source_, *file, pythons.chosen_build(so_far));
+      search().distributions().metadata(problem, release(candidate).index, *file, pythons.chosen_build(so_far));
   const std::string abi = python.interpreter.abi();
   const CandidateSet same_file = pythons.where(
       [&](const Python& other) { return other.interpreter.abi() == abi && best_file(candidate, other) == file; });
@@ -174,7 +192,7 @@ void PypiNode::state_requirements(const Node& subject, std::size_t candidate, co
   }
   std::vector<python::Requirement> active;
   for (const python::Requirement& requirement : metadata.requirements) {
-    if (!applies(requirement, python, extra)) continue;
+    if (!applies(requirement, python, extra) || omits(candidate, requirement)) continue;
     search().catalog().index(problem.index_of(requirement.project())).prefetch(requirement.project());
     active.push_back(requirement);
   }
@@ -197,10 +215,10 @@ Strings PypiNode::requirements(std::size_t candidate, const std::string& extra, 
   Interpreters& pythons = search().interpreters();
   const Python& python = pythons.chosen(solution);
   const python::Metadata& metadata = search().distributions().metadata(
-      search().problem(), source_, *best_file(candidate, python), pythons.chosen_build(solution));
+      search().problem(), release(candidate).index, *best_file(candidate, python), pythons.chosen_build(solution));
   std::set<std::string> texts;
   for (const python::Requirement& requirement : metadata.requirements) {
-    if (applies(requirement, python, extra)) {
+    if (applies(requirement, python, extra) && !omits(candidate, requirement)) {
       texts.insert(python::Requirement{requirement.project(), requirement.extras, requirement.specifiers}.brief());
     }
   }
@@ -212,9 +230,9 @@ void PypiNode::record(std::size_t candidate, const Choices& solution, Draft& dra
   Interpreters& pythons = search().interpreters();
   const python::IndexFile& file = *best_file(candidate, pythons.chosen(solution));
   lock::Package package =
-      search().distributions().locked(search().problem(), source_, file, pythons.chosen_build(solution));
+      search().distributions().locked(search().problem(), release(candidate).index, file, pythons.chosen_build(solution));
   package.depends = requirements(candidate, "", solution);
-  if (file.yanked) draft.warnings.push_back(fmt::format("{} was yanked from {}", file.file, source_));
+  if (file.yanked) draft.warnings.push_back(fmt::format("{} was yanked from {}", file.file, package.source));
   draft.target.needs.add({.glibc = python::glibc_needed(file.parsed.tags)});
   draft.target.packages.push_back(std::move(package));
 }

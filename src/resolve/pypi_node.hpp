@@ -4,8 +4,14 @@
 
 namespace gpuenv::resolve {
 
+class FrameworkNode;
+
 /// A project on a Python index. Its candidates are releases, newest first; which file serves one depends
 /// on the Python. After them come the versions that conda can install in its place.
+///
+/// A framework has further releases on its maker's indexes, one index a CUDA version. Such an index is
+/// read only when needed: until then a stand-in takes the place of each build on it, and trying that
+/// opens the index and starts the search again.
 class PypiNode final : public Node {
  public:
   struct Release {
@@ -13,6 +19,8 @@ class PypiNode final : public Node {
     std::vector<const python::IndexFile*> files;  // that may be used
     bool yanked = false;
     bool from_conda = false;
+    std::string index;
+    const recipe::Release* awaits = nullptr;  // the build that this stands in for
   };
 
   PypiNode(Search& search, std::string project);
@@ -31,6 +39,11 @@ class PypiNode final : public Node {
   [[nodiscard]] const std::string& source() const { return source_; }
   [[nodiscard]] CandidateSet matching(const python::SpecifierSet& specifiers) const;
 
+  /// All but conda's.
+  [[nodiscard]] CandidateSet published() const;
+  /// The builds of `framework` that a candidate belongs to.
+  [[nodiscard]] CandidateSet builds_of(std::size_t candidate, const FrameworkNode& framework) const;
+
   /// Makes `subject` at `candidate` need what that release requires with `extra`, beyond what it requires
   /// without.
   void state_requirements(const Node& subject, std::size_t candidate, const std::string& extra, const Choices& so_far);
@@ -38,7 +51,9 @@ class PypiNode final : public Node {
   Strings requirements(std::size_t candidate, const std::string& extra, const Choices& solution);
 
  private:
-  void add_index_releases();
+  void add_index_releases(const std::string& index);
+  void add_framework_releases();
+  [[nodiscard]] bool omits(std::size_t candidate, const python::Requirement& requirement) const;
   void add_conda_releases();
   void link_to_conda();
   void state_unusable_releases();
@@ -49,6 +64,7 @@ class PypiNode final : public Node {
 
   std::string project_;
   std::string source_;
+  const recipe::Recipe* framework_;  // null for other projects
   const lock::Package* pin_;
   std::optional<python::Version> pinned_version_;
   std::vector<Release> releases_;

@@ -4,48 +4,46 @@
 
 namespace gpuenv::resolve {
 
-/// A framework or component. Its candidates are the recipe's releases, newest first, and for a framework
-/// one more that stands for every release that the recipe does not know.
-class RecipeNode final : public Node {
+/// What frameworks and components have in common. The candidates are builds of a recipe's releases,
+/// newest first.
+class RecipeNode : public Node {
  public:
-  RecipeNode(Search& search, const recipe::Recipe& recipe) : Node(search), recipe_(recipe) {}
-
   [[nodiscard]] std::string name() const override { return recipe_.title; }
-  [[nodiscard]] std::size_t size() const override { return recipe_.releases.size() + (is_framework() ? 1 : 0); }
+  [[nodiscard]] std::size_t size() const override { return releases_.size(); }
   [[nodiscard]] std::string version(std::size_t candidate) const override;
-  [[nodiscard]] Stage stage() const override { return is_framework() ? Stage::framework : Stage::component; }
-  [[nodiscard]] int precedence(const CandidateSet& allowed) const override;
-  std::size_t choose(const CandidateSet& allowed, const Choices& so_far) override;
-  void examine(std::size_t candidate, const Choices& so_far) override;
-  void record(std::size_t candidate, const Choices& solution, Draft& draft) override;
+  [[nodiscard]] std::string qualifier(const CandidateSet& candidates) const override;
+  void introduce() override;
 
-  /// Null for the unknown releases.
-  [[nodiscard]] const recipe::Release* release(std::size_t candidate) const;
+  [[nodiscard]] const recipe::Recipe& recipe() const { return recipe_; }
+  [[nodiscard]] const recipe::Release& release(std::size_t candidate) const { return *releases_.at(candidate); }
+  /// False for the candidate that stands for every release that the recipe does not list.
+  [[nodiscard]] bool is_known(std::size_t candidate) const { return releases_.at(candidate) != &recipe_.unknown; }
   /// The known releases that have a version in `range`.
   [[nodiscard]] CandidateSet overlapping(const python::Range& range) const;
-  /// The candidate that covers a package's version, if one does.
-  [[nodiscard]] std::optional<std::size_t> covering(const python::Version& version) const;
-  [[nodiscard]] CandidateSet unknown_releases() const;
+
+ protected:
+  RecipeNode(Search& search, const recipe::Recipe& recipe, std::vector<const recipe::Release*> releases)
+      : Node(search), recipe_(recipe), releases_(std::move(releases)) {}
+
+  /// True the first time for each text.
+  bool is_news(const std::string& text) { return stated_.insert(text).second; }
+  /// Makes every release that uses `component` as `candidate` does need it.
+  void state_use(std::size_t candidate, const std::string& component);
+  /// Forbids `candidates` until a proof shows that nothing works without them.
+  void state_cost(const CandidateSet& candidates, const std::string& statement, const std::string& cause);
+  /// Writes down the needs and costs of a release, and begins its entry.
+  Choice record_fit(std::size_t candidate, Draft& draft) const;
 
  private:
-  [[nodiscard]] bool is_framework() const { return recipe_.kind == recipe::Recipe::Kind::framework; }
   [[nodiscard]] gpu::Needs needs(const recipe::Release& release) const;
-  void state_fit(std::size_t candidate, const recipe::Release& release);
-  void state_needs(std::size_t candidate, const recipe::Release& release);
-  void state_packages(std::size_t candidate, const recipe::Release& release);
 
   const recipe::Recipe& recipe_;
-  std::set<std::size_t> examined_;
+  std::vector<const recipe::Release*> releases_;
+  std::set<std::string> stated_;
 };
 
 inline std::string recipe_key(const std::string& name) {
   return "recipe " + name;
 }
-inline RecipeNode& recipe_node(Search& search, const std::string& name) {
-  return search.node<RecipeNode>(recipe_key(name), search.problem().book().recipes().at(name));
-}
-
-/// Makes each recipe apply to its packages, whatever brings them in.
-void attach_recipes(Search& search);
 
 }  // namespace gpuenv::resolve

@@ -8,13 +8,13 @@
 
 namespace gpuenv::resolve {
 
-Search::Search(const Problem& problem, Lessons& lessons, Distributions& distributions)
+Search::Search(const Problem& problem, Lessons& lessons, Distributions* distributions)
     : problem_(problem), lessons_(lessons), distributions_(distributions) {}
 
 Search::~Search() = default;
 
 Catalog& Search::catalog() const {
-  return distributions_.services().catalog;
+  return distributions_->services().catalog;
 }
 
 Interpreters& Search::interpreters() {
@@ -63,7 +63,7 @@ solver::Result Search::run() {
 
 int Search::urgency(solver::PackageId package, const CandidateSet& allowed) {
   constexpr int room_in_a_stage = 100;
-  return static_cast<int>(nodes_[package]->stage()) * room_in_a_stage + nodes_[package]->precedence(allowed);
+  return static_cast<int>(nodes_[package]->turn(allowed)) * room_in_a_stage + nodes_[package]->precedence(allowed);
 }
 
 std::size_t Search::choose(solver::PackageId package, const CandidateSet& allowed, const Choices& so_far) {

@@ -19,12 +19,19 @@ class Search;
 class Interpreters;
 
 /// The order of decisions. What comes earlier keeps its best candidate longer.
-enum class Stage { framework, component, python, conda, pip_wishes, pypi, extra };
+enum class Stage { framework, component, supply, python, conda, pip_wishes, pypi, extra, last };
 
 /// The solution, as the nodes write it down.
 struct Draft {
   lock::Target target;
+  std::vector<Choice> stack;
   Strings warnings;
+  std::string cause;  // of the first cost
+
+  void add_cost(const std::string& its_cause, std::string warning) {
+    if (cause.empty()) cause = its_cause;
+    warnings.push_back(std::move(warning));
+  }
 };
 
 class Node {
@@ -37,9 +44,14 @@ class Node {
   [[nodiscard]] virtual std::size_t size() const = 0;
   [[nodiscard]] virtual std::string version(std::size_t candidate) const = 0;
 
+  /// What tells `candidates` from others of the same versions: " (cu118)".
+  [[nodiscard]] virtual std::string qualifier(const CandidateSet& /*candidates*/) const { return ""; }
+
   /// States what holds whichever candidate is tried.
   virtual void introduce() {}
   [[nodiscard]] virtual Stage stage() const = 0;
+  /// The stage in which it is decided.
+  [[nodiscard]] virtual Stage turn(const CandidateSet& /*allowed*/) const { return stage(); }
   /// Within its stage; lower goes first.
   [[nodiscard]] virtual int precedence(const CandidateSet& /*allowed*/) const { return 0; }
   virtual std::size_t choose(const CandidateSet& allowed, const Choices& so_far) = 0;
@@ -81,12 +93,17 @@ struct Fact {
   std::string cost;
 };
 
+inline Fact asked(const Location& where, const std::string& what) {
+  return {.statement = "asks for " + std::string(trim(what)), .where = where};
+}
+
 /// What one attempt teaches the next.
 struct Lessons {
   std::set<std::string> tolerated_costs;
   std::set<std::string> decide_early;             // projects that kept losing to earlier decisions
   std::map<std::string, std::string> from_conda;  // project to the conda package that also installs it
   std::map<std::string, Strings> wheel_tags;      // of releases that the Python tried would have to build
+  std::set<std::string> opened_indexes;  // of the frameworks' own, those that a chosen build is on
 };
 
 /// Thrown after a lesson that the attempt so far does not agree with. Lessons only grow, so this ends.
@@ -94,12 +111,14 @@ struct Restart {};
 
 class Search final : public solver::Provider {
  public:
-  Search(const Problem& problem, Lessons& lessons, Distributions& distributions);
+  /// Without `distributions` it is a plan, and has no packages.
+  Search(const Problem& problem, Lessons& lessons, Distributions* distributions);
   ~Search() override;
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] Lessons& lessons() const { return lessons_; }
-  [[nodiscard]] Distributions& distributions() const { return distributions_; }
+  [[nodiscard]] bool is_planning() const { return distributions_ == nullptr; }
+[[nodiscard]] Distributions& distributions() const { return *distributions_; }
   [[nodiscard]] Catalog& catalog() const;
   Interpreters& interpreters();
 
@@ -133,7 +152,7 @@ class Search final : public solver::Provider {
 
   const Problem& problem_;
   Lessons& lessons_;
-  Distributions& distributions_;
+  Distributions* distributions_;
   std::unique_ptr<Interpreters> interpreters_;
   std::vector<std::unique_ptr<Node>> nodes_;
   std::map<std::string, Node*> by_key_;

@@ -2,16 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "explain.hpp"
+#include "framework_node.hpp"
 #include "pypi_node.hpp"
-#include "recipe_node.hpp"
+#include "python_node.hpp"
+#include "component_node.hpp"
 
 namespace gpuenv::resolve {
 namespace {
-
-Fact asked(const Location& where, const std::string& what) {
-  return {.statement = "asks for " + std::string(trim(what)), .where = where};
-}
 
 /// "numpy >=1.19 py38*", which reads better than the canonical spelling with its brackets.
 std::string label_of(const conda::MatchSpec& spec) {
@@ -42,11 +42,6 @@ class PipWishesNode final : public Node {
       search().catalog().index(problem.index_of(wish.requirement.project())).prefetch(wish.requirement.project());
       due.push_back(&wish);
     }
-    for (const manifest::FrameworkWish& wish : problem.wishes.frameworks) {
-      if (!stated_.insert(&wish).second) continue;
-      require_project(search(), asked(wish.version.where, wish.project + " " + wish.version.range.text),
-                      {wish.project, {}, wish.version.range.specifiers}, {});
-    }
     for (const manifest::PipWish* wish : due) {
       std::vector<Term> conditions;
       if (const auto& marker = wish->requirement.marker) {
@@ -58,19 +53,44 @@ class PipWishesNode final : public Node {
   }
 
  private:
-  std::set<const void*> stated_;
+  std::set<const manifest::PipWish*> stated_;
 };
 
 /// Only a range that names no known release reaches those without a recipe.
 void state_framework(Search& search, const manifest::FrameworkWish& wish) {
-  const RecipeNode& framework = recipe_node(search, wish.recipe);
-  const CandidateSet known = framework.overlapping(wish.version.range);
-  search.require(asked(wish.version.where, wish.project + " " + wish.version.range.text), framework,
-                 known.empty() ? framework.unknown_releases() : known);
+  const FrameworkNode& framework = framework_node(search, wish.recipe);
+  Fact fact = asked(wish.version.where, wish.project + " " + wish.version.range.text);
+  CandidateSet wanted = framework.meeting(wish.project, wish.version.range.specifiers);
+  if (wanted.empty()) {
+    wanted = framework.unknown_releases();
+  } else if (wish.project != framework.recipe().projects.front()) {
+    wanted = wanted & framework.where([&](std::size_t i) {
+      return framework.release(i).cpu || contains(framework.release(i).projects, wish.project);
+    });
+    if (wanted.empty()) {
+      fact.statement += ", but that release is published under other names";
+      fact.hint = "'framework: " + wish.recipe + "' finds the right package";
+    }
+  }
+  search.require(std::move(fact), framework, wanted);
+}
+
+/// In a plan, a wish for torchvision stands for the releases of torch that go with it.
+void state_companion(Search& search, const manifest::PipWish& wish) {
+  const std::string project = wish.requirement.project();
+  const recipe::Recipe* recipe = framework_of(search.problem(), project);
+  if (recipe == nullptr) return;
+  const FrameworkNode& framework = framework_node(search, recipe->name);
+  const CandidateSet wanted = framework.meeting(project, wish.requirement.specifiers) &
+                              framework.where([&](std::size_t i) { return has_project(framework.release(i), project); });
+  if (wanted.empty()) return;
+  const auto& named = search.problem().wishes.frameworks;
+  const bool is_named = std::any_of(named.begin(), named.end(), [&](const auto& each) { return each.recipe == recipe->name; });
+  search.require(asked(wish.where, wish.requirement.brief()), framework, is_named ? wanted | framework.unknown_releases() : wanted);
 }
 
 void state_component(Search& search, const std::string& name, const manifest::ComponentWish& wish) {
-  const RecipeNode& component = recipe_node(search, name);
+  const ComponentNode& component = component_node(search, name);
   if (!wish.wanted) {
     search.forbid(asked(wish.version.where, "no " + component.name()), {component.in(component.all())});
     return;
@@ -97,29 +117,11 @@ void state_python_rules(Search& search) {
   pip.be_required({&python, python.all(), "comes with pip"}, pip.all());
 }
 
-void state_python(Search& search, const manifest::VersionWish& wish) {
-  CondaNode& python = conda_node(search, "python");
-  python.be_required(asked(wish.where, "Python " + wish.range.text),
-                     python.where([&](std::size_t i) { return wish.range.contains(python.python_version(i)); }),
-                     wish.range.text);
-}
-
-}  // namespace
-
-void state_wishes(Search& search) {
+void state_packages(Search& search) {
   const Problem& problem = search.problem();
   const manifest::Wishes& wishes = problem.wishes;
-  search.when_present(conda_key("python"), [&search] { state_python_rules(search); });
-  if (!problem.for_build) attach_recipes(search);
-
-  for (const manifest::FrameworkWish& wish : wishes.frameworks) state_framework(search, wish);
-  for (const auto& [name, wish] : wishes.components) {
-    if (!problem.host.cpu_only) state_component(search, name, wish);
-  }
   const bool has_python_packages = !wishes.frameworks.empty() || !wishes.pip.empty();
-  if (wishes.python) {
-    state_python(search, *wishes.python);
-  } else if (has_python_packages || (wishes.conda.empty() && (wishes.components.empty() || problem.host.cpu_only))) {
+  if (!wishes.python && (has_python_packages || (wishes.conda.empty() && (wishes.components.empty() || problem.host.cpu_only)))) {
     CondaNode& python = conda_node(search, "python");
     python.be_required({.statement = python.size() == 0 ? "needs Python" : ""}, python.all());
   }
@@ -128,9 +130,33 @@ void state_wishes(Search& search) {
     package.be_required(asked(wish.where, "the conda package " + label_of(wish.spec)), package.matching(wish.spec),
                         wish.spec.field("version"));
   }
-  if (has_python_packages) {
+  if (!wishes.pip.empty()) {
     const Node& pip_wishes = search.node<PipWishesNode>("pip wishes");
     search.require({}, pip_wishes, pip_wishes.all());
+  }
+}
+
+}  // namespace
+
+void state_wishes(Search& search) {
+  const Problem& problem = search.problem();
+  const manifest::Wishes& wishes = problem.wishes;
+  if (!search.is_planning()) {
+    search.when_present(conda_key("python"), [&search] { state_python_rules(search); });
+    if (!problem.for_build) attach_recipes(search);
+  }
+
+  for (const manifest::FrameworkWish& wish : wishes.frameworks) state_framework(search, wish);
+  for (const auto& [name, wish] : wishes.components) {
+    if (!problem.host.cpu_only) state_component(search, name, wish);
+  }
+  if (wishes.python) {
+    require_python(search, asked(wishes.python->where, "Python " + wishes.python->range.text), wishes.python->range);
+  }
+  if (search.is_planning()) {
+    for (const manifest::PipWish& wish : wishes.pip) state_companion(search, wish);
+  } else {
+    state_packages(search);
   }
 }
 

@@ -37,7 +37,7 @@ std::vector<lock::Package> Workbench::missing(const std::vector<lock::Package>& 
 
 std::string Workbench::locate(const lock::Package& package, Platform platform) {
   if (package.is_conda()) return catalog_.channel(package.source, platform).file_url(package.subdir, package.file);
-  const std::vector<python::IndexFile>& files = catalog_.index(package.source).files(package.name);
+  const std::vector<python::IndexFile>& files = catalog_.index(package.index()).files(package.name);
   const python::IndexFile* best = nullptr;
   for (const python::IndexFile& file : files) {
     // One page can offer different files under one name.
@@ -49,7 +49,7 @@ std::string Workbench::locate(const lock::Package& package, Platform platform) {
 
 std::vector<store::Artifact> Workbench::locate_all(const std::vector<lock::Package>& packages, Platform platform) {
   for (const lock::Package& package : packages) {
-    if (!package.is_conda()) catalog_.index(package.source).prefetch(package.name);
+    if (!package.is_conda()) catalog_.index(package.index()).prefetch(package.name);
   }
   std::vector<store::Artifact> artifacts;
   for (const lock::Package& package : packages) {

@@ -41,6 +41,7 @@ struct Needs {
 
 /// From best to worst.
 enum class Verdict { works, warn, refuse };
+std::string to_string(Verdict verdict);
 
 struct Fit {
   Verdict verdict = Verdict::works;
@@ -51,5 +52,8 @@ struct Fit {
 
 /// The worst that `needs` meets on any of the host's GPUs.
 Fit fit(const Needs& needs, const HostFacts& host);
+/// For a library that compiles at run time with the ptxas of `cuda`, whose own driver is `own_driver`. An
+/// older driver cannot link the pieces, so they are not compiled in parallel.
+Fit fit_compiler(const Dotted& cuda, const std::optional<Dotted>& own_driver, const HostFacts& host);
 
 }  // namespace gpuenv::gpu

@@ -41,6 +41,10 @@ struct HostFacts {
   std::optional<Dotted> driver;
   std::vector<Gpu> gpus;  // empty when unknown
   bool cpu_only = false;  // `gpus: none`
+  bool wsl = false;
+
+  /// Under WSL 2 the driver is the one of Windows, and has its version numbers.
+  [[nodiscard]] Platform driver_platform() const { return wsl ? Platform::win_64 : platform; }
 };
 
 }  // namespace gpuenv::gpu

@@ -12,7 +12,8 @@
 
 namespace gpuenv::lock {
 
-inline constexpr std::uint64_t format_version = 1;
+/// The newest. A lock is written in the oldest format that can hold it.
+inline constexpr std::uint64_t format_version = 2;
 
 enum class Kind { conda, wheel, sdist };
 std::string to_string(Kind kind);
@@ -37,14 +38,22 @@ struct Package {
   std::vector<Package> build_with;
   TextMap build_env;
 
+  std::string place;  // of its index, under a source that has several: "cu118"
+
   [[nodiscard]] bool is_conda() const { return kind == Kind::conda; }
+  /// "pypi", "pytorch/cu118".
+  [[nodiscard]] std::string index() const { return place.empty() ? source : source + "/" + place; }
 };
+
+/// What provides a component.
+enum class Provider { conda, wheels, framework };
+std::string to_string(Provider provider);
 
 /// A framework or component, with what its recipe says about installing and checking it.
 struct Part {
   std::string name;
   std::string version;
-  Strings packages;   // conda packages of a component; the project of a framework
+  Strings packages;   // that provide a component; the projects of a framework
   Strings libraries;  // that it provides or opens
 
   // Of frameworks only.
@@ -53,7 +62,11 @@ struct Part {
   TextMap env;         // values may hold ${VARIABLE}
   std::string verify;  // a team's recipe travels along; a built-in one is looked up by name
 
+  Provider from = Provider::conda;  // of components only
+
   [[nodiscard]] bool is_framework() const { return !module.empty(); }
+  /// Whether `packages` names conda packages.
+  [[nodiscard]] bool is_conda() const { return !is_framework() && from == Provider::conda; }
 };
 
 struct Target {

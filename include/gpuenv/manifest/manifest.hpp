@@ -72,6 +72,8 @@ struct Manifest {
   /// Changes with what is asked for, and not with comments, order, spacing or the sources' addresses.
   /// Locks hold it, so its value for a given manifest must never change.
   Sha256 fingerprint;
+
+  bool prereleases = false;  // they rank with final releases
 };
 
 /// Whatever is wrong with the file is Failure::input, with its line.

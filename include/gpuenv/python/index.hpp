@@ -34,7 +34,8 @@ std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::
 
 class Index {
  public:
-  Index(std::string url, fetch::Cache& cache) : url_(std::move(url)), cache_(cache) {}
+  /// An `optional` index that is not there counts as empty: a mirror may hold only some of a maker's.
+  Index(std::string url, fetch::Cache& cache, bool optional = false) : url_(std::move(url)), cache_(cache), optional_(optional) {}
 
   /// Starts fetching a project's page.
   void prefetch(const std::string& project);
@@ -50,6 +51,7 @@ class Index {
 
   std::string url_;
   fetch::Cache& cache_;
+  bool optional_;
   std::map<std::string, fetch::Pending> requested_;
   std::map<std::string, std::vector<IndexFile>> files_;
   bool serves_ranges_ = true;

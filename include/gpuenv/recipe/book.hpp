@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "gpuenv/gpu/fit.hpp"
 #include "gpuenv/os/file.hpp"
@@ -20,10 +21,15 @@ class Book {
   [[nodiscard]] const Recipe* framework(std::string_view name) const;
   [[nodiscard]] Strings framework_names() const;
 
-  /// What a release needs of a host.
+  /// The minor versions of Python that a plan chooses from.
+  [[nodiscard]] const std::set<Dotted>& pythons() const { return pythons_; }
+
+  /// What a release needs of a driver and a GPU. `platform` is the driver's.
   [[nodiscard]] gpu::Needs needs(const Recipe& recipe, const Release& release, Platform platform) const;
   /// Each CUDA version with the driver that came with it, oldest first.
   [[nodiscard]] std::vector<std::pair<Dotted, Dotted>> cuda_drivers(Platform platform) const;
+  /// The oldest driver with all of `cuda`'s features.
+  [[nodiscard]] std::optional<Dotted> own_driver(const Dotted& cuda, Platform platform) const;
   /// The oldest driver that can start `cuda`.
   [[nodiscard]] std::optional<Dotted> driver_floor(const Dotted& cuda, Platform platform) const;
 
@@ -49,6 +55,7 @@ class Book {
   std::map<std::uint64_t, Drivers> family_drivers_;  // by CUDA major: minor-version compatibility
   std::map<std::string, gpu::Capability> gpus_;
   TextMap projects_;
+  std::set<Dotted> pythons_;
 };
 
 }  // namespace gpuenv::recipe

@@ -12,18 +12,27 @@
 
 namespace gpuenv::recipe {
 
-inline constexpr std::uint64_t format_version = 1;
+inline constexpr std::uint64_t format_version = 2;
 
 /// "cuda", "cudnn", "nccl": the components that a manifest has keys for, each needing only earlier ones.
 const Strings& component_names();
+
+/// How a framework gets its components.
+enum class Supply {
+  external,  // it loads them from conda's packages or NVIDIA's wheels alike
+  wheels,    // it needs NVIDIA's wheels, and declares none
+  declared,  // its metadata asks for those of NVIDIA's wheels that it needs
+  bundled,   // they are inside its own wheel
+};
 
 /// A release's need for a component.
 struct Use {
   python::Range loads;
   std::optional<Dotted> tested;
+  bool optional = false;  // the manifest may leave it out
 };
 
-/// All versions that begin with `series`.
+/// One build of all the versions that begin with `series`.
 struct Release {
   Dotted series;
   std::vector<Platform> platforms;  // empty: wherever its packages exist
@@ -34,6 +43,35 @@ struct Release {
   std::vector<gpu::Capability> ptx;
   Strings libraries;  // that a component provides, or that a framework opens
   Strings conda;      // the packages that provide a component; the first has its version
+
+  std::string build;             // "cu118"; empty where a release has only one
+  std::optional<Dotted> driver;  // a floor above its toolkit's
+  std::optional<Dotted> glibc;
+  Strings tools;  // wheels of CUDA that come only on request: those that it has, or that a framework wants
+
+  // Of components only.
+  Strings wheels;          // short names; the first has its version
+  std::string wheel_name;  // "nvidia-{}-cu12"
+  std::map<std::string, Dotted> wheel_versions;  // of the wheels whose numbers are not the series'
+
+  // Of frameworks only.
+  bool cpu = false;
+  Supply supply = Supply::external;
+  std::vector<Platform> bundled_on;  // where `supply` is `bundled` after all
+  Strings projects;                  // any one of them is this build
+  std::string index;                 // a source, or a place under one: "pytorch/cu118"
+  Strings index_for;                 // the projects that come from there; empty: all
+  std::string label;                 // how their versions end: "+cu118", ".post112"
+  std::map<std::string, python::Range> companions;  // projects that must be of the same build
+  Strings extras;
+  std::vector<python::Requirement> requirements;
+  std::optional<Dotted> compiles_with;  // the oldest ptxas with which it compiles at run time
+  std::string caveat;                   // follows a subject: "needs the system's libssl.so.1.1"
+
+  [[nodiscard]] bool is_for(Platform platform) const;
+  [[nodiscard]] Supply supply_on(Platform platform) const;
+  /// The project of one of `wheels` or `tools`.
+  [[nodiscard]] std::string wheel(const std::string& short_name) const;
 };
 
 /// A bound that a framework's metadata lacks. It binds a package that is installed, and installs none.
@@ -42,6 +80,8 @@ struct Constraint {
   python::Requirement requirement;
   bool forbidden = false;  // no version of it may be installed
   std::string reason;
+  std::string beside;    // it holds only when this project is installed too
+  bool omitted = false;  // instead, the framework's own requirement of it does not count
 };
 
 struct Recipe {
@@ -50,7 +90,7 @@ struct Recipe {
   Kind kind = Kind::framework;
   std::string name;
   std::string title;
-  std::vector<Release> releases;  // newest first
+  std::vector<Release> releases;  // newest first, and a series' builds in order of preference
   bool built_in = true;
 
   // Of frameworks only.
@@ -60,6 +100,14 @@ struct Recipe {
   std::vector<Constraint> constraints;
   TextMap env;  // values may hold ${VARIABLE}
   std::string verify;
+  Strings aliases;
+  Release unknown;  // how to install a release that is not listed
+
+  // Of components only.
+  bool exclusive = false;  // its wheels for different CUDA versions overwrite each other
+
+  /// The end of `version` if that names a build: any local label, or a post-release that a build has.
+  [[nodiscard]] std::string label_of(const python::Version& version) const;
 };
 
 /// Reads a document of kind `framework` or `component`.
@@ -70,5 +118,7 @@ TextMap read_variables(const Value& variables);
 /// "3.5 5.0 8.0".
 std::vector<gpu::Capability> read_capabilities(const Value& list);
 Platform read_platform(const Value& name);
+/// Nothing for null. `expected` completes "'x' is not ...".
+std::optional<Dotted> read_numbers(const Value& value, std::string_view expected = "a version");
 
 }  // namespace gpuenv::recipe

@@ -17,6 +17,7 @@ class Catalog {
   Catalog(AddressOf address_of, fetch::Cache& cache) : address_of_(std::move(address_of)), cache_(cache) {}
 
   conda::Channel& channel(const std::string& source, Platform platform);
+  /// `source` may go on with a place under it: "pytorch/cu118".
   python::Index& index(const std::string& source);
   [[nodiscard]] fetch::Cache& cache() const { return cache_; }
 

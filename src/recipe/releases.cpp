@@ -1,0 +1,192 @@
+// From a recipe's compact lists to one `Release` for each version and build.
+#include "releases.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/os/files.hpp"
+
+namespace gpuenv::recipe {
+namespace {
+
+Strings fact_keys(Recipe::Kind kind, const Strings& further) {
+  Strings keys{"platforms", "cuda",    "cudnn",  "nccl",  "built-with", "sass",
+               "ptx",       "libraries", "checked", "driver", "glibc", "tools"};
+  if (kind == Recipe::Kind::framework) {
+    keys.insert(keys.end(), {"python", "cpu", "supply", "bundled-on", "projects", "index", "index-for", "label",
+                             "companions", "extras", "requires", "compiles-with", "caveat"});
+  } else {
+    keys.insert(keys.end(), {"conda", "wheels", "wheel-name", "wheel-versions"});
+  }
+  keys.insert(keys.end(), further.begin(), further.end());
+  return keys;
+}
+
+/// Maps of facts. The first that has a key decides.
+struct Layers {
+  std::vector<const Value*> maps;
+
+  const Value& operator[](std::string_view key) const {
+    const auto found = std::find_if(maps.begin(), maps.end(), [&](const Value* map) { return (*map)[key].present(); });
+    return (*(found != maps.end() ? *found : maps.back()))[key];
+  }
+};
+
+std::vector<Platform> read_platforms(const Value& list) {
+  std::vector<Platform> platforms;
+  for (const Value& name : list.items()) platforms.push_back(read_platform(name));
+  return platforms;
+}
+
+Use read_use(const Value& value) {
+  if (!value.is_map()) {
+    const auto only = Dotted::parse(value.text());
+    return {read_range(value), only && only->size() > 1 ? only : std::nullopt};
+  }
+  value.allow_keys({"tested", "loads", "optional"});
+  return {read_range(value.required("loads")), read_numbers(value["tested"]),
+          value["optional"].present() && value["optional"].flag()};
+}
+
+Supply read_supply(const Value& value) {
+  const Strings names{"external", "wheels", "declared", "bundled"};  // in the order of `Supply`
+  const auto found = std::find(names.begin(), names.end(), value.text_or(names.front()));
+  if (found == names.end()) throw value.is_not("one of " + join(names, ", "));
+  return static_cast<Supply>(found - names.begin());
+}
+
+void read_gpu_facts(const Layers& facts, Release& release) {
+  release.sass = read_capabilities(facts["sass"]);
+  release.ptx = read_capabilities(facts["ptx"]);
+  release.libraries = read_words(facts["libraries"]);
+  release.tools = read_words(facts["tools"]);
+  release.driver = read_numbers(facts["driver"], "a driver version");
+  release.built_with = read_numbers(facts["built-with"], "a CUDA version");
+  release.compiles_with = read_numbers(facts["compiles-with"], "a CUDA version");
+  for (const std::string& component : component_names()) {
+    if (facts[component].present()) release.uses[component] = read_use(facts[component]);
+  }
+  if (!release.built_with && release.uses.contains("cuda")) release.built_with = release.uses.at("cuda").tested;
+}
+
+void read_component_facts(const Layers& facts, Release& release) {
+  release.conda = read_words(facts["conda"]);
+  release.wheels = read_words(facts["wheels"]);
+  release.wheel_name = facts["wheel-name"].text_or("{}");
+  for (const Value& version : facts["wheel-versions"].members()) {
+    release.wheel_versions[version.key()] = version.parsed<Dotted>("a version");
+  }
+}
+
+void read_framework_facts(const Layers& facts, const Recipe& recipe, Release& release) {
+  const auto with_build = [&](const std::string& text) { return replace_all(text, "{build}", release.build); };
+  if (facts["python"].present()) release.python = read_range(facts["python"]);
+  release.supply = read_supply(facts["supply"]);
+  release.bundled_on = read_platforms(facts["bundled-on"]);
+  for (const std::string& project : read_words(facts["projects"])) {
+    release.projects.push_back(python::normalize_name(with_build(project)));
+  }
+  if (release.projects.empty()) release.projects = recipe.projects;
+  release.index = with_build(facts["index"].text_or(recipe.source));
+  if (!os::is_contained_path(release.index)) throw facts["index"].is_not("a source's name, or a place under one");
+  release.index_for = read_projects(facts["index-for"]);
+  release.label = with_build(facts["label"].text_or(""));
+  for (const Value& companion : facts["companions"].members()) {
+    release.companions[python::normalize_name(companion.key())] = read_range(companion);
+  }
+  for (const std::string& extra : read_words(facts["extras"])) release.extras.push_back(with_build(extra));
+  for (const Value& entry : facts["requires"].items()) {
+    release.requirements.push_back(entry.parsed<python::Requirement>("a Python requirement"));
+  }
+  release.caveat = facts["caveat"].text_or("");
+}
+
+/// Everything but the series.
+Release read_release(const Layers& facts, const Recipe& recipe, const std::string& build) {
+  Release release{.platforms = read_platforms(facts["platforms"]),
+                  .build = build,
+                  .glibc = read_numbers(facts["glibc"], "a glibc version"),
+                  .cpu = facts["cpu"].present() && facts["cpu"].flag()};
+  if (!release.cpu) read_gpu_facts(facts, release);
+  if (recipe.kind == Recipe::Kind::framework) {
+    read_framework_facts(facts, recipe, release);
+  } else {
+    read_component_facts(facts, release);
+  }
+  return release;
+}
+
+/// The entry's own builds, and then those of the defaults that it does not name.
+std::vector<Release> read_builds(const Value& entry, const Value& document, const Recipe& recipe) {
+  const Value& defaults = document["defaults"];
+  const Value& kinds = document["builds"];
+  std::vector<Release> builds;
+  Strings names;
+  for (const Value* list : {&entry["builds"], &defaults["builds"]}) {
+    for (const Value& build : list->members()) {
+      if (contains(names, build.key())) continue;
+      names.push_back(build.key());
+      build.allow_keys(fact_keys(recipe.kind, {"like"}));
+      const std::string like = build["like"].text_or(build.key());
+      if (build["like"].present() && !kinds[like].present() && !entry["builds"][like].present()) {
+        throw build["like"].error("there is no build '" + like + "'");
+      }
+      builds.push_back(read_release(
+          {{&build, &kinds[build.key()], &entry["builds"][like], &kinds[like], &entry, &defaults}}, recipe, like));
+    }
+  }
+  if (builds.empty()) builds.push_back(read_release({{&entry, &defaults}}, recipe, ""));
+  for (const Release& build : builds) {
+    if (recipe.kind == Recipe::Kind::component && build.conda.empty() && build.wheels.empty()) {
+      throw entry.error("'conda' is missing: no package provides this release");
+    }
+  }
+  return builds;
+}
+
+}  // namespace
+
+Strings read_words(const Value& list) {
+  return words(join(list.texts(), " "));
+}
+
+Strings read_projects(const Value& list) {
+  Strings projects = read_words(list);
+  for (std::string& project : projects) project = python::normalize_name(project);
+  return projects;
+}
+
+python::Range read_range(const Value& value) {
+  return value.parsed<python::Range>("a version or range, such as 11.2 or '>=11.2,<12'");
+}
+
+void read_releases(const Value& document, Recipe& recipe) {
+  document["defaults"].allow_keys(fact_keys(recipe.kind, {"builds"}));
+  for (const Value& build : document["builds"].members()) build.allow_keys(fact_keys(recipe.kind, {}));
+  document["unknown"].allow_keys({"projects", "extras"});
+  recipe.unknown = read_release({{&document["unknown"]}}, recipe, "");
+
+  std::vector<Dotted> seen;
+  for (const Value& entry : document.required("releases").items()) {
+    entry.allow_keys(fact_keys(recipe.kind, {"version", "builds"}));
+    const std::vector<Release> builds = read_builds(entry, document, recipe);
+    for (const std::string& version : read_words(entry.required("version"))) {
+      const auto series = Dotted::parse(version);
+      if (!series) throw entry["version"].error("'" + version + "' is not a version made of numbers");
+      for (const Dotted& other : seen) {
+        if (other.is_in(*series) || series->is_in(other)) {
+          throw entry["version"].error("this release overlaps " + other.str());
+        }
+      }
+      seen.push_back(*series);
+      for (const Release& build : builds) {
+        Release& release = recipe.releases.emplace_back(build);
+        release.series = *series;
+        if (recipe.name == "cuda") release.built_with = series;
+      }
+    }
+  }
+  std::stable_sort(recipe.releases.begin(), recipe.releases.end(),
+                   [](const Release& a, const Release& b) { return a.series > b.series; });
+}
+
+}  // namespace gpuenv::recipe
