@@ -57,6 +57,7 @@ Command envs_command();
 Command host_command();
 Command list_command();
 Command lock_command();
+Command plan_command();
 Command rollback_command();
 Command run_command();
 Command verify_command();

@@ -3,10 +3,6 @@
 namespace gpuenv::cli {
 namespace {
 
-Value version_or_null(const std::optional<Dotted>& version) {
-  return version ? Value(version->str()) : Value();
-}
-
 int run_host(const Invocation& invocation) {
   const gpu::DetectedHost host = workflow::detect_host(invocation.settings);
   const gpu::HostFacts& facts = host.facts;

@@ -51,16 +51,14 @@ int run_lock(const Invocation& invocation) {
 Command lock_command() {
   return {"lock",
           "Choose versions that fit, and pin every file",
-          with_machine_options(
+          with_target_options(
               {{"-f,--file", "FILE", "The manifest (default: gpuenv.yaml)"},
                {"--check", "", "Exit with 5 if the lock is missing or stale; write nothing"},
                {"--locked", "", "The same as --check"},
                {"--refresh", "", "Solve again although the manifest has not changed, keeping the pins that fit"},
                {"--dry-run", "", "Solve, but write nothing"},
                offline_option(),
-               json_option(),
-               {"--platform", "PLATFORM", "Lock for linux-64, linux-aarch64 or win-64"},
-               {"--glibc", "VERSION", "Lock for this glibc instead of this host's"}}),
+               json_option()}),
           {"gpuenv lock -f tf25.yaml", "gpuenv lock --gpu A100 --driver 470.57.02"},
           run_lock};
 }

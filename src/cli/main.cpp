@@ -7,7 +7,7 @@ namespace gpuenv::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {lock_command(), create_command(),   activate_command(), deactivate_command(),
+  return {plan_command(), lock_command(), create_command(),   activate_command(), deactivate_command(),
           run_command(),  verify_command(),   list_command(),     envs_command(),
           host_command(), rollback_command(), delete_command(),   config_command()};
 }

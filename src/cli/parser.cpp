@@ -24,6 +24,7 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
     return app.add_flag(option.names)->description(option.help);
   }
   CLI::Option* declared = app.add_option(option.names)->description(option.help)->type_name(option.value)->expected(1);
+  if (option.repeats && !option.names.starts_with('-')) declared->expected(1, -1)->allow_extra_args();
   return declared->multi_option_policy(option.repeats ? CLI::MultiOptionPolicy::TakeAll
                                                       : CLI::MultiOptionPolicy::Throw);
 }

@@ -14,6 +14,8 @@ Option offline_option();
 Option name_argument();
 /// `options`, then --driver and --gpu.
 std::vector<Option> with_machine_options(std::vector<Option> options);
+/// Those, and all else that a manifest can say of a target.
+std::vector<Option> with_target_options(std::vector<Option> options);
 workflow::MachineFlags machine_flags(const Arguments& arguments);
 
 /// The manifest in the working folder, if there is one.
@@ -23,6 +25,7 @@ fs::path manifest_file(const Arguments& arguments);
 /// The environment called `name`; without one, this folder's project's, or else the active one.
 prefix::Generation named_environment(const Invocation& invocation, std::string name);
 
+Value version_or_null(const std::optional<Dotted>& version);
 /// Adds the target's packages to a `packages` list.
 void add_packages(Value& list, const std::vector<lock::Package>& packages, const std::string& target);
 /// "tensorflow 2.5.0, python 3.8.20, cuda 11.2.2".

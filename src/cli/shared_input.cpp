@@ -64,10 +64,19 @@ std::vector<Option> with_machine_options(std::vector<Option> options) {
   return options;
 }
 
+std::vector<Option> with_target_options(std::vector<Option> options) {
+  options = with_machine_options(std::move(options));
+  options.push_back({"--platform", "PLATFORM", "Solve for linux-64, linux-aarch64 or win-64"});
+  options.push_back({"--glibc", "VERSION", "Solve for this glibc instead of this host's"});
+  options.push_back({"--wsl", "", "The machine runs WSL 2, so its driver is one for Windows"});
+  return options;
+}
+
 workflow::MachineFlags machine_flags(const Arguments& arguments) {
   workflow::MachineFlags flags{.driver = version_flag(arguments, "--driver", "550"),
                                .glibc = version_flag(arguments, "--glibc", "2.28"),
-                               .gpus = arguments.values("--gpu")};
+                               .gpus = arguments.values("--gpu"),
+.wsl = arguments.has("--wsl")};
   if (arguments.has("--platform")) flags.platform = recipe::read_platform(arguments.value("--platform"));
   return flags;
 }

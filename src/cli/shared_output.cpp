@@ -4,6 +4,10 @@
 
 namespace gpuenv::cli {
 
+Value version_or_null(const std::optional<Dotted>& version) {
+  return version ? Value(version->str()) : Value();
+}
+
 void add_packages(Value& list, const std::vector<lock::Package>& packages, const std::string& target) {
   for (const lock::Package& package : packages) {
     Value entry = Value::map()

@@ -3,6 +3,8 @@
 #include <array>
 
 #include "gpuenv/gpu/driver_api.hpp"
+#include "gpuenv/gpu/kernel_side.hpp"
+#include "nvml.hpp"
 
 namespace gpuenv::gpu {
 namespace {
@@ -16,26 +18,47 @@ std::optional<os::SharedLibrary> load_if_present(const char* name) {
   }
 }
 
-/// From NVML, else from the library's own file name, libcuda.so.535.104.05.
-std::string driver_version(const os::SharedLibrary& libcuda) {
-  if (const auto nvml = load_if_present("libnvidia-ml.so.1")) {
-    auto* start = nvml->find<int()>("nvmlInit_v2");
-    auto* get_version = nvml->find<int(char*, unsigned)>("nvmlSystemGetDriverVersion");
-    std::array<char, 96> text{};
-    if (start != nullptr && get_version != nullptr && start() == 0 && get_version(text.data(), text.size() - 1) == 0) {
-      return text.data();
-    }
-  }
+/// libcuda.so.535.104.05 has it in its name.
+std::string version_in_name(const os::SharedLibrary& libcuda) {
   const auto version = Dotted::parse(cut(libcuda.path().filename().native(), ".so.").second);
   constexpr std::uint64_t above_any_soname = 100;
   return version && version->part(0) >= above_any_soname ? version->str() : "";
+}
+
+/// What an error of cuInit means, and what to do.
+std::string meaning_of(int status) {
+  switch (status) {
+    case 34:
+      return "this libcuda is the toolkit's stub, which is for linking only; take its folder off LD_LIBRARY_PATH";
+    case 802:
+      return "the GPUs are not ready; on a machine with NVSwitch, start nvidia-fabricmanager";
+    case 803:
+      return "its libraries and its kernel module are of different versions; after an upgrade, reboot";
+    case 804:
+      return "this GPU does not take the cuda-compat package's libcuda; take its folder off the loader's path";
+    case 999:
+      return "often the module nvidia_uvm is not loaded, or broke in a suspend; load it again, or reboot";
+    default:
+      return "";
+  }
+}
+
+std::string without_libcuda(const KernelSide& kernel, const Nvml& nvml) {
+  if (kernel.module || !nvml.driver_version().empty()) {
+    return "libcuda.so.1 is missing; install the driver's compute libraries, or start the container with its GPUs";
+  }
+  return kernel.has_card ? "there is an NVIDIA GPU, but no driver for it is installed" : "";
 }
 
 Value list_gpus(const DriverApi& api) {
   Value gpus = Value::list();
   const int started = api.cuInit(0);
   if (started == DriverApi::error_no_device) return gpus;
-  api.check(started, "cuInit");
+  try {
+    api.check(started, "cuInit");
+  } catch (const Error& error) {
+    throw meaning_of(started).empty() ? error : Error(Failure::other, error.what() + (": " + meaning_of(started)));
+  }
   int count = 0;
   api.check(api.cuDeviceGetCount(&count), "cuDeviceGetCount");
   for (int ordinal = 0; ordinal < count; ++ordinal) {
@@ -53,19 +76,38 @@ Value list_gpus(const DriverApi& api) {
   return gpus;
 }
 
+void ask_cuda(const os::SharedLibrary& libcuda, Value& report) {
+  const DriverApi api(libcuda);
+  if (int version = 0; api.cuDriverGetVersion(&version) == 0 && version > 0) {
+    report.set("cuda", std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10));
+  }
+  report.set("gpus", list_gpus(api));
+}
+
 }  // namespace
 
+// CUDA's own list counts, since it is what programs will see. NVML's serves to lock for a machine that is
+// waiting for its reboot.
 Value query_driver() {
   Value report = Value::map();
   try {
+    const Nvml nvml(load_if_present(nvml_library));
     const auto libcuda = load_if_present(driver_library);
-    if (!libcuda) return report;
-    report.set("driver", driver_version(*libcuda));
-    const DriverApi api(*libcuda);
-    if (int version = 0; api.cuDriverGetVersion(&version) == 0 && version > 0) {
-      report.set("cuda", std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10));
+    const KernelSide kernel = read_kernel_side("/");
+    std::string version = nvml.driver_version();
+    if (version.empty() && libcuda) version = version_in_name(*libcuda);
+    report.set("driver", version.empty() && kernel.module ? kernel.module->str() : version);
+    try {
+      if (libcuda) ask_cuda(*libcuda, report);
+      if (!libcuda) report.set_if_any("problem", without_libcuda(kernel, nvml));
+    } catch (const Error& error) {
+      report.set("problem", error.what());
     }
-    report.set("gpus", list_gpus(api));
+    if (!report["gpus"].present()) {
+      const os::Environment environment = os::current_environment();
+      const auto visible = environment.find("CUDA_VISIBLE_DEVICES");
+      report.set("gpus", nvml.gpus(visible != environment.end() ? std::optional(visible->second) : std::nullopt));
+    }
   } catch (const Error& error) {
     report.set("problem", error.what());
   }
@@ -75,6 +117,7 @@ Value query_driver() {
 DetectedHost detect_host(const os::Command& child) {
   DetectedHost host{.facts = {.platform = os::platform(), .glibc = os::glibc_version()},
                     .wsl = os::wsl_driver_folder().has_value()};
+  host.facts.wsl = host.wsl;
   const os::Outcome outcome = os::run(child);
   if (!outcome.ok()) {
     host.problem = "the query of the driver " + outcome.ending();

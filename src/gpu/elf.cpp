@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include <cstddef>
 #include <cstring>
 #include <optional>
 
@@ -24,14 +25,31 @@ std::string read_name(const os::File& file, std::uint64_t offset) {
   return name.substr(0, name.find('\0'));
 }
 
+std::optional<Elf64_Ehdr> read_header(const os::File& file) {
+  const auto header = read_struct<Elf64_Ehdr>(file, 0);
+  const bool is_elf = header && std::memcmp(header->e_ident, ELFMAG, SELFMAG) == 0;
+  return is_elf && header->e_ident[EI_CLASS] == ELFCLASS64 ? header : std::nullopt;
+}
+
 }  // namespace
+
+std::optional<Patch> executable_stack_patch(const fs::path& library) {
+  const os::File file = os::File::open(library);
+  const auto header = read_header(file);
+  for (std::uint64_t index = 0; header && index < header->e_phnum; ++index) {
+    const std::uint64_t at = header->e_phoff + index * header->e_phentsize;
+    const auto segment = read_struct<Elf64_Phdr>(file, at);
+    if (!segment || segment->p_type != PT_GNU_STACK || (segment->p_flags & PF_X) == 0) continue;
+    // Every platform here is little-endian, so the flags are in the field's first byte.
+    return Patch{at + offsetof(Elf64_Phdr, p_flags), std::string(1, static_cast<char>(segment->p_flags ^ PF_X))};
+  }
+  return std::nullopt;
+}
 
 std::set<std::string> defined_symbol_versions(const fs::path& library) {
   const os::File file = os::File::open(library);
-  const auto header = read_struct<Elf64_Ehdr>(file, 0);
-  if (!header || std::memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_ident[EI_CLASS] != ELFCLASS64) {
-    return {};
-  }
+  const auto header = read_header(file);
+  if (!header) return {};
   const auto section = [&](std::uint64_t index) {
     return read_struct<Elf64_Shdr>(file, header->e_shoff + index * header->e_shentsize);
   };

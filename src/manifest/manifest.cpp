@@ -122,7 +122,17 @@ Dotted default_glibc() {
 }
 
 Manifest read_manifest(const fs::path& file) {
-  return parse_manifest(parse_yaml(os::read_input_file(file, max_manifest_size), file.string()), file);
+  return read_manifest(file, {});
+}
+
+Manifest read_manifest(const fs::path& file, const Value& replacements) {
+  const Value written = parse_yaml(os::read_input_file(file, max_manifest_size), file.string());
+  if (replacements.members().empty()) return parse_manifest(written, file);
+  Value document = replacements;
+  for (const Value& member : written.members()) {
+    if (!replacements[member.key()].present()) document.set(member.key(), member);
+  }
+  return parse_manifest(document, file);
 }
 
 Manifest parse_manifest(const Value& document, const fs::path& file) {

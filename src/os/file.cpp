@@ -72,6 +72,11 @@ void File::write(std::string_view bytes) {
   }
 }
 
+void File::write_at(std::uint64_t offset, std::string_view bytes) {
+  if (lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) throw system_error("write", path_.native());
+  write(bytes);
+}
+
 void File::set_modified(std::int64_t unix_seconds) {
   const std::array<timespec, 2> times{timespec{0, UTIME_OMIT}, timespec{unix_seconds, 0}};
   futimens(descriptor_, times.data());  // only spares Python a recompilation, so it may fail

@@ -11,13 +11,19 @@
 namespace gpuenv::prefix {
 namespace {
 
+constexpr std::string_view nvidia_folder = "/site-packages/nvidia/";
+
 /// Where a component's file belongs in a toolkit; empty for one that has no place there.
-std::string toolkit_path(const std::string& path) {
+std::string toolkit_path(std::string_view path) {
+  // Wheels have nvidia/cublas/lib or nvidia/cu13/lib, and conda's split CUDA has targets/x86_64-linux/lib.
+  if (contains(path, nvidia_folder)) path = cut(cut(path, nvidia_folder).second, "/").second;
+  if (path.starts_with("targets/")) path = cut(cut(path, "/").second, "/").second;
   const std::string name = fs::path(path).filename().string();
   const auto [top, rest] = cut(path, "/");
   if (name.starts_with("libdevice") && name.ends_with(".bc")) return "nvvm/libdevice/" + name;
   if (top == "lib" && rest == name && (contains(name, ".so") || name.ends_with(".a"))) return "lib64/" + name;
-  return (top == "include" || top == "bin" || top == "nvvm") && !name.starts_with('.') ? path : "";
+  const bool is_python = name.ends_with(".py") || name.ends_with(".pyc");
+  return (top == "include" || top == "bin" || top == "nvvm") && !name.starts_with('.') && !is_python ? std::string(path) : "";
 }
 
 /// Through a link, $ORIGIN is the link's folder, so these libraries no longer find the prefix's C++
@@ -39,17 +45,20 @@ void make_cuda_home(Placer& placer, const lock::Target& target) {
   for (const lock::Part& part : target.stack) {
     if (part.is_framework()) continue;
     for (const std::string& name : part.packages) {
-      owners.push_back(lock::find_package(target.packages, true, name)->file);
+      owners.push_back(lock::find_package(target.packages, part.is_conda(), name)->file);
     }
     versions.set(part.name,
                  Value::map().set("name", part.name == "cuda" ? "CUDA SDK" : part.name).set("version", part.version));
   }
-  if (owners.empty()) return;
+  // A release that has no recipe brings what it declares, and may not find it unaided.
+  const bool all_wheels = !target.stack.empty() && target.part("cuda") == nullptr && !target.host.cpu_only;
 
   TextMap links;  // in the toolkit, to the prefix's file
   for (const auto& [path, file] : placer.inventory()) {
-    if (contains(owners, file.owner) && !toolkit_path(path).empty()) links.emplace(toolkit_path(path), path);
+    const bool counts = contains(owners, file.owner) || (all_wheels && contains(path, nvidia_folder));
+    if (counts && !toolkit_path(path).empty()) links.emplace(toolkit_path(path), path);
   }
+  if (owners.empty() && links.empty()) return;
   for (const auto& [place, path] : TextMap(links)) {
     // Linkers, and some frameworks, ask for the name without a version.
     if (place.starts_with("lib64/") && contains(place, ".so.")) {

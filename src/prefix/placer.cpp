@@ -93,6 +93,15 @@ void Placer::link(const std::string& path, const fs::path& target) {
   fs::create_symlink(target, destination);
 }
 
+void Placer::patch(const std::string& path, std::uint64_t offset, std::string_view bytes) {
+  const fs::path destination = root_ / path;
+  const os::File shared = os::File::open(destination);
+  fs::remove(destination);
+  os::File own = os::File::create(destination, os::Access::writable_program);
+  if (!own.try_clone(shared)) own.copy_from(shared);
+  own.write_at(offset, bytes);
+}
+
 Strings Placer::clashes() const {
   Strings lines;
   for (const auto& [owners, paths] : clashes_) {

@@ -20,6 +20,8 @@ class Placer {
   void place(const std::string& path, const store::Entry& entry, const archive::Member& member);
   void write(const std::string& path, std::string_view bytes, bool program = false);
   void link(const std::string& path, const fs::path& target);
+  /// Changes a few bytes of a placed file, in a copy of its own.
+  void patch(const std::string& path, std::uint64_t offset, std::string_view bytes);
   /// Returns the folder's real path, since a link may lead to it.
   std::string make_folder(const std::string& path);
 

@@ -11,6 +11,18 @@ import os
 import sys
 
 
+def load(library):
+    # type: (str) -> str
+    """Returns the loader's message if it fails."""
+    import ctypes
+
+    try:
+        ctypes.CDLL(library)
+    except OSError as error:
+        return str(error)
+    return ""
+
+
 class Preloader(object):
     """A finder that finds nothing, and notices imports."""
 
@@ -23,16 +35,14 @@ class Preloader(object):
         # type: (str, object, object) -> None
         if name not in self.libraries:
             return
-        import ctypes
-
         for variable, value in self.variables.items():
             # These two may be left over from a system-wide toolkit.
             if variable in ("CUDA_HOME", "CUDA_PATH") or variable not in os.environ:
                 os.environ[variable] = value
-        for library in self.libraries.pop(name):
-            try:
-                ctypes.CDLL(library)
-            except OSError as error:
+        # One library may need another that comes later in the list.
+        for library in [each for each in self.libraries.pop(name) if load(each)]:
+            error = load(library)
+            if error:
                 sys.stderr.write("gpuenv: cannot load %s: %s\n" % (library, error))
 
     find_module = find_spec

@@ -47,6 +47,11 @@ Plan plan(const manifest::Manifest& manifest, const manifest::Target& target) {
   promote_frameworks(problem);
   Plan result = solve_plan(problem);
   if (!result.refusal) return result;
+  // What stops the frameworks whatever the other lines say is the better answer.
+  Problem frameworks_alone = problem;
+  frameworks_alone.wishes.python.reset();
+  frameworks_alone.wishes.components.clear();
+  if (Plan deeper = solve_plan(frameworks_alone); deeper.refusal) result = std::move(deeper);
   result.stack = what_was_asked(problem);
   for (const std::string& hint : suggestions(problem, result.cause)) result.refusal = result.refusal->with_hint(hint);
   return result;

@@ -37,7 +37,7 @@ std::string judge(const Subject& subject, const prefix::Inventory& inventory, co
   for (const lock::Part& part : subject.target.stack) {
     if (part.is_framework() || !contains(part.libraries, name)) continue;
     const auto provides = [&](const std::string& package) {
-      return lock::find_package(subject.target.packages, true, package)->file == file->second.owner;
+      return lock::find_package(subject.target.packages, part.is_conda(), package)->file == file->second.owner;
     };
     if (std::none_of(part.packages.begin(), part.packages.end(), provides)) {
       return fmt::format("{} comes from {}, not from the locked {}", name, file->second.owner, part.name);

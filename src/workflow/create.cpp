@@ -18,7 +18,7 @@ using Action = CreateResult::Action;
 
 gpu::DetectedHost detect_as_required(const VerifyOptions& options, const Settings& settings) {
   gpu::DetectedHost host = detect_host(settings);
-  if (options.require_gpu && host.facts.gpus.empty()) {
+  if (options.require_gpu && (host.facts.gpus.empty() || !host.problem.empty())) {
     throw Error(Failure::no_gpu, "--require-gpu was given, and " +
                                      (host.problem.empty() ? "this host has no GPU"
                                                            : "this host's driver does not work: " + host.problem));

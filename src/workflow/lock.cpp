@@ -1,27 +1,11 @@
 #include "gpuenv/workflow/lock.hpp"
 
-#include <algorithm>
-
+#include "default_target.hpp"
 #include "gpuenv/os/system.hpp"
 #include "workbench.hpp"
 
 namespace gpuenv::workflow {
 namespace {
-
-/// A manifest without targets is locked for the machine that the flags describe, or else for this one.
-manifest::Target default_target(const manifest::Manifest& manifest, const MachineFlags& machine,
-                                const Settings& settings, Reporter& reporter) {
-  const gpu::DetectedHost detected = detect_host(settings);
-  gpu::HostFacts host = machine.applied_to(detected.facts, *manifest.book);
-  if (!detected.problem.empty() && !machine.any()) {
-    reporter.warn("this host's NVIDIA driver does not work: " + detected.problem);
-  }
-  std::vector<gpu::Gpu> models;
-  std::copy_if(host.gpus.begin(), host.gpus.end(), std::back_inserter(models),
-               [&](const gpu::Gpu& gpu) { return std::find(models.begin(), models.end(), gpu) == models.end(); });
-  host.gpus = models;
-  return {"default", host, manifest.wishes};
-}
 
 std::optional<lock::Lock> read_previous(const fs::path& file) {
   if (!fs::exists(file)) return std::nullopt;

@@ -17,6 +17,8 @@ gpu::HostFacts MachineFlags::applied_to(gpu::HostFacts host, const recipe::Book&
   }
   if (driver || !gpus.empty()) host = {host.platform, host.glibc, driver};
   if (glibc) host.glibc = glibc;
+  host.wsl = host.wsl || wsl;
+  if (host.wsl && !is_linux(host.platform)) throw Error(Failure::input, "WSL 2 is Linux: its platform is linux-64");
   for (const std::string& name : gpus) {
     if (lower(name) == "none" && gpus.size() == 1) {
       host.cpu_only = true;

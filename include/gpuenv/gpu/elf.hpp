@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 
@@ -10,5 +11,12 @@ namespace gpuenv::gpu {
 /// The symbol versions that a 64-bit shared library defines, such as GLIBCXX_3.4.30. None for a file
 /// that is anything else.
 std::set<std::string> defined_symbol_versions(const fs::path& library);
+
+struct Patch {
+  std::uint64_t offset = 0;
+  std::string bytes;
+};
+/// What makes a library stop asking for an executable stack. Nothing for a file that does not ask.
+std::optional<Patch> executable_stack_patch(const fs::path& library);
 
 }  // namespace gpuenv::gpu

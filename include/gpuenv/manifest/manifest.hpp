@@ -78,6 +78,8 @@ struct Manifest {
 
 /// Whatever is wrong with the file is Failure::input, with its line.
 Manifest read_manifest(const fs::path& file);
+/// With the keys of `replacements` in place of the file's.
+Manifest read_manifest(const fs::path& file, const Value& replacements);
 Manifest parse_manifest(const Value& document, const fs::path& file);
 
 /// The sources that need no declaration.

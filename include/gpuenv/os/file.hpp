@@ -30,6 +30,7 @@ class File {
   std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const;
   [[nodiscard]] std::string read_at(std::uint64_t offset, std::size_t length) const;
   void write(std::string_view bytes);
+  void write_at(std::uint64_t offset, std::string_view bytes);
   void set_modified(std::int64_t unix_seconds);
   /// Shares `source`'s blocks, where the filesystem can.
   bool try_clone(const File& source);

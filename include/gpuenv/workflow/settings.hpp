@@ -26,8 +26,9 @@ struct MachineFlags {
   std::optional<Dotted> driver;
   std::optional<Dotted> glibc;
   Strings gpus;
+  bool wsl = false;
 
-  [[nodiscard]] bool any() const { return platform || driver || glibc || !gpus.empty(); }
+  [[nodiscard]] bool any() const { return platform || driver || glibc || !gpus.empty() || wsl; }
   /// Naming a driver, a GPU or another platform means another machine, so `host`'s own driver and GPUs
   /// no longer count. An unknown GPU name is Failure::input.
   [[nodiscard]] gpu::HostFacts applied_to(gpu::HostFacts host, const recipe::Book& book) const;

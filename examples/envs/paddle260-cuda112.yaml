@@ -1,0 +1,6 @@
+# yaml-language-server: $schema=../../schemas/manifest.schema.json
+# 2.6.0.post112, from Paddle's own page of links.
+name: paddle260-cuda112
+framework: paddle 2.6.0
+python: 3.10
+cuda: 11.2

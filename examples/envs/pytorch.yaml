@@ -1,0 +1,5 @@
+# yaml-language-server: $schema=../../schemas/manifest.schema.json
+# The newest release that fits, with NVIDIA's wheels.
+name: pytorch
+framework: pytorch
+pip: [torchvision]

@@ -1,0 +1,158 @@
+#include "gpuenv/workflow/plan.hpp"
+
+#include <algorithm>
+
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+const Strings& version_keys() {
+  static const Strings keys{"python", "cuda", "cudnn", "nccl"};
+  return keys;
+}
+
+/// The manifest's keys that the command line gives.
+Value typed_keys(const Arguments& arguments) {
+  const auto origin = std::make_shared<const Origin>(Origin{"the command line"});
+  const auto typed = [&](const std::string& text) {
+    Value value(text);
+    value.set_origin(origin, 0);
+    return value;
+  };
+  Strings frameworks;
+  for (const std::string& word : arguments.values("FRAMEWORK")) {
+    // `plan tensorflow 2.5` needs no quotes.
+    if (!frameworks.empty() && word.find_first_of("0123456789<>=!~") == 0) {
+      frameworks.back() += " " + word;
+    } else {
+      frameworks.push_back(word);
+    }
+  }
+  Value list = Value::list();
+  for (const std::string& framework : frameworks) list.push(typed(framework));
+  Value keys = Value::map().set_if_any("framework", std::move(list));
+  for (const std::string& key : version_keys()) {
+    if (arguments.has("--" + key)) keys.set(key, typed(arguments.value("--" + key)));
+  }
+  return keys;
+}
+
+manifest::Manifest read_question(const Arguments& arguments) {
+  const Value keys = typed_keys(arguments);
+  if (arguments.has("--file") || arguments.has("--target") || (!arguments.has("FRAMEWORK") && local_manifest())) {
+    return manifest::read_manifest(manifest_file(arguments), keys);
+  }
+  if (keys.members().empty()) {
+    throw Error(Failure::input, "there is nothing to plan: this folder has no gpuenv.yaml")
+        .with_hint("name a framework, as in 'gpuenv plan pytorch', or a file with -f");
+  }
+  return manifest::parse_manifest(keys, "");
+}
+
+std::string summary(const resolve::Plan& plan) {
+  return plan.stack.empty() ? "no GPU stack" : resolve::describe(plan.stack);
+}
+
+Value or_null(const std::string& text) {
+  return text.empty() ? Value() : Value(text);
+}
+
+Value stack_json(const resolve::Plan& plan) {
+  const resolve::Choice first = !plan.stack.empty() && plan.stack.front().is_framework ? plan.stack.front() : resolve::Choice{};
+  Value stack = Value::map().set("framework", or_null(first.name)).set("version", or_null(first.version));
+  for (const std::string& key : version_keys()) {
+    stack.set(key, or_null(plan.find(key) != nullptr ? plan.find(key)->version : ""));
+  }
+  Value frameworks = Value::list();
+  for (const resolve::Choice& choice : plan.stack) {
+    if (!choice.is_framework) continue;
+    Value entry = Value::map().set("name", choice.name).set("version", or_null(choice.version));
+    frameworks.push(entry.set("build", or_null(choice.build)).set("index", or_null(choice.origin)));
+  }
+  return stack.set("frameworks", std::move(frameworks));
+}
+
+Value plan_json(const workflow::TargetPlan& planned) {
+  const resolve::Plan& plan = planned.plan;
+  Strings lines{plan.refusal ? plan.refusal->what() : summary(plan)};
+  const Strings& reasons = plan.refusal ? plan.refusal->details() : plan.warnings;
+  lines.insert(lines.end(), reasons.begin(), reasons.end());
+  Value needs = Value::map().set("driver", version_or_null(plan.needs.driver)).set("glibc", version_or_null(plan.needs.glibc));
+  Value json = Value::map().set("verdict", to_string(plan.verdict)).set("cause", plan.cause).set("message", join(lines, "\n"));
+  json.set("stack", stack_json(plan)).set("needs", std::move(needs)).set("warnings", plan.warnings);
+  return json.set("suggestions", plan.refusal ? plan.refusal->hints() : Strings()).set("target", or_null(planned.target));
+}
+
+std::string describe_host(const gpu::HostFacts& host) {
+  Strings facts{to_string(host.platform) + (host.wsl ? " under WSL 2" : "")};
+  for (const gpu::Gpu& gpu : host.gpus) facts.push_back(gpu.str());
+  if (host.gpus.empty()) facts.emplace_back(host.cpu_only ? "no GPU" : "GPU unknown");
+  if (!host.cpu_only) facts.push_back("driver " + version_or_null(host.driver).text_or("unknown"));
+  return join(facts, ", ");
+}
+
+std::string describe_origin(const resolve::Choice& choice) {
+  if (choice.is_framework) return "from " + choice.origin + (choice.build.empty() ? "" : ", build " + choice.build);
+  if (choice.origin == "framework") return "inside the framework's wheel";
+  return choice.origin == "wheels" ? "from NVIDIA's wheels" : "from conda-forge";
+}
+
+void print_plan(const workflow::TargetPlan& planned) {
+  const resolve::Plan& plan = planned.plan;
+  print((planned.target.empty() ? "" : "Target '" + planned.target + "': ") +
+        (plan.verdict == gpu::Verdict::works ? "This works" : "This runs, with a warning,") + " on " +
+        describe_host(planned.host) + ":\n");
+  std::vector<Strings> rows;
+  for (const resolve::Choice& choice : plan.stack) rows.push_back({choice.title, choice.version, describe_origin(choice)});
+  if (rows.empty()) rows.push_back({summary(plan)});
+  print_table(rows, "  ");
+  Strings needs;
+  if (plan.needs.driver) needs.push_back("driver " + plan.needs.driver->str());
+  if (plan.needs.glibc) needs.push_back("glibc " + plan.needs.glibc->str());
+  if (!needs.empty()) print("It needs " + join(needs, " and ") + " or newer.\n");
+}
+
+int run_plan(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  const std::vector<workflow::TargetPlan> plans =
+      workflow::plan_manifest(read_question(arguments), arguments.value("--target"), machine_flags(arguments),
+                              invocation.settings, invocation.console);
+  const workflow::TargetPlan& worst = *std::max_element(
+      plans.begin(), plans.end(), [](const auto& a, const auto& b) { return a.plan.verdict < b.plan.verdict; });
+  if (invocation.json()) {
+    Value targets = Value::list();
+    for (const workflow::TargetPlan& planned : plans) targets.push(plan_json(planned));
+    Value json = plan_json(worst).set("targets", std::move(targets));
+    print_json(json.set_if_any("error", worst.plan.refusal ? error_json(*worst.plan.refusal) : Value()));
+  }
+  for (const workflow::TargetPlan& planned : plans) {
+    if (planned.plan.refusal) {
+      invocation.console.error(*planned.plan.refusal);
+    } else if (!invocation.json()) {
+      print_plan(planned);
+    }
+    for (const std::string& warning : planned.plan.warnings) invocation.console.warn(warning);
+  }
+  return worst.plan.refusal ? static_cast<int>(Failure::no_solution) : 0;
+}
+
+}  // namespace
+
+Command plan_command() {
+  return {"plan",
+          "Say which stack fits, or why none does; offline",
+          with_target_options({{"FRAMEWORK", "", "A framework, and perhaps its version (default: the manifest's)", true},
+                               {"-f,--file", "FILE", "The manifest (default: gpuenv.yaml, unless a framework is named)"},
+                               {"--python", "VERSION", "As the manifest's 'python'"},
+                               {"--cuda", "VERSION", "As the manifest's 'cuda'"},
+                               {"--cudnn", "VERSION", "As the manifest's 'cudnn'"},
+                               {"--nccl", "VERSION", "As the manifest's 'nccl'"},
+                               {"--target", "NAME", "Only this one of the manifest's targets"},
+                               {"--offline", "", "Changes nothing: a plan contacts no source"},
+                               json_option()}),
+          {"gpuenv plan pytorch", "gpuenv plan tensorflow 2.5 --gpu 3090 --driver 470", "gpuenv plan -f env.yaml"},
+          run_plan};
+}
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,51 @@
+#include "gpuenv/workflow/plan.hpp"
+
+#include "default_target.hpp"
+
+namespace gpuenv::workflow {
+namespace {
+
+manifest::Target named_target(const manifest::Manifest& manifest, const std::string& wanted) {
+  Strings names;
+  for (const manifest::Target& target : manifest.targets) {
+    if (target.name == wanted) return target;
+    names.push_back(target.name);
+  }
+  throw Error(Failure::input, "the manifest has no target '" + wanted + "'")
+      .with_hint(names.empty() ? "" : nearest_or_all(wanted, names, "targets"));
+}
+
+/// "What if this target had another driver?" keeps its GPUs, and the other way round.
+gpu::HostFacts amended(const gpu::HostFacts& host, const MachineFlags& machine, const recipe::Book& book) {
+  gpu::HostFacts result = machine.applied_to(host, book);
+  if (!machine.driver) result.driver = host.driver;
+  if (!machine.platform) result.wsl = result.wsl || host.wsl;
+  if (machine.gpus.empty()) {
+    result.gpus = host.gpus;
+    result.cpu_only = host.cpu_only;
+  }
+  return result;
+}
+
+}  // namespace
+
+std::vector<TargetPlan> plan_manifest(const manifest::Manifest& manifest, const std::string& wanted,
+                                      const MachineFlags& machine, const Settings& settings, Reporter& reporter) {
+  for (const std::string& warning : manifest.warnings) reporter.warn(warning);
+  std::vector<manifest::Target> targets = manifest.targets;
+  if (!wanted.empty()) {
+    targets = {named_target(manifest, wanted)};
+    targets.front().host = amended(targets.front().host, machine, *manifest.book);
+  } else if (targets.empty() || machine.any()) {
+    targets = {default_target(manifest, machine, settings, reporter)};
+    targets.front().name.clear();
+  }
+  std::vector<TargetPlan> plans;
+  plans.reserve(targets.size());
+  for (const manifest::Target& target : targets) {
+    plans.push_back({target.name, target.host, resolve::plan(manifest, target)});
+  }
+  return plans;
+}
+
+}  // namespace gpuenv::workflow
