@@ -124,7 +124,7 @@ void FrameworkNode::state_components(std::size_t candidate) {
     const bool declined = use.optional && wish != problem.wishes.components.end() && !wish->second.wanted;
     // As NCCL on Windows: the framework's build for that platform does without.
     const bool absent = !problem.book().recipes().at(component).releases.front().is_for(problem.host.platform);
-    if (declined || absent) continue;
+    if (declined || absent || (problem.only_cuda && component != "cuda")) continue;
     state_use(candidate, component);
     supply_node(search(), component)
         .serve({.subject = this, .versions = only(candidate)}, release(candidate).supply_on(problem.host.platform));

@@ -47,8 +47,9 @@ Plan plan(const manifest::Manifest& manifest, const manifest::Target& target) {
   promote_frameworks(problem);
   Plan result = solve_plan(problem);
   if (!result.refusal) return result;
-  // What stops the frameworks whatever the other lines say is the better answer.
+  // What stops a framework or its CUDA, whatever the other lines say, is the better answer.
   Problem frameworks_alone = problem;
+  frameworks_alone.only_cuda = true;
   frameworks_alone.wishes.python.reset();
   frameworks_alone.wishes.components.clear();
   if (Plan deeper = solve_plan(frameworks_alone); deeper.refusal) result = std::move(deeper);

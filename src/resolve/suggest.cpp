@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <set>
+#include <utility>
 
 namespace gpuenv::resolve {
 namespace {
@@ -102,9 +103,21 @@ std::string other_release(Problem problem, std::size_t index, bool later, bool m
                      outcome(repair.plan), repair.keys.empty() ? "" : ", given " + repair.lines());
 }
 
+/// The driver of the first CUDA that had code for each of the GPUs: an older one hardly knows them.
+Dotted first_driver_for_gpus(const Problem& problem) {
+  const recipe::Recipe& cuda = problem.book().recipes().at("cuda");
+  const gpu::HostFacts gpus{.gpus = problem.host.gpus};
+  const Platform platform = problem.host.driver_platform();
+  const auto first = std::find_if(cuda.releases.rbegin(), cuda.releases.rend(), [&](const recipe::Release& release) {
+    return gpu::fit(problem.book().needs(cuda, release, platform), gpus).verdict == gpu::Verdict::works;
+  });
+  return first == cuda.releases.rend() ? Dotted() : problem.book().own_driver(first->series, platform).value_or(Dotted());
+}
+
 std::string newer_driver(Problem problem) {
   const Platform platform = problem.host.driver_platform();
   const Dotted present = problem.host.driver.value();
+  const Dotted plausible = first_driver_for_gpus(problem);
   problem.host.driver.reset();
   const Plan unbound = solve_plan(problem);
   if (!runs(unbound)) return "";
@@ -114,12 +127,21 @@ std::string newer_driver(Problem problem) {
     drivers.insert({own, problem.book().driver_floor(cuda, platform).value()});
   }
   for (auto driver = drivers.upper_bound(present); driver != drivers.end(); ++driver) {
+    if (*driver < plausible) continue;
     problem.host.driver = *driver;
     if (const Plan plan = solve_plan(problem); runs(plan)) {
       return fmt::format("with driver {} or newer, it {}", driver->str(), outcome(plan));
     }
   }
   return "";
+}
+
+std::string gpus_apart(Problem problem) {
+  for (const gpu::Gpu& gpu : std::exchange(problem.host.gpus, {})) {
+    problem.host.gpus = {gpu};
+    if (!runs(solve_plan(problem))) return "";
+  }
+  return "each GPU alone has a stack that runs: give each a target of its own";
 }
 
 std::string under_wsl(Problem problem) {
@@ -143,7 +165,8 @@ Strings suggestions(const Problem& problem, const std::string& cause) {
   };
   const auto repair = pins_of(problem.wishes).empty() ? std::nullopt : repair_pins(problem);
   if (repair) add(fmt::format("with {}, it {}", repair->lines(), outcome(repair->plan)));
-  if (cause == "driver-too-old" && problem.host.driver) add(newer_driver(problem));
+  if (problem.host.driver) add(newer_driver(problem));
+  if (problem.host.gpus.size() > 1) add(gpus_apart(problem));
   for (std::size_t i = 0; i < problem.wishes.frameworks.size(); ++i) {
     for (const bool later : {true, false}) {
       if (found.size() < most_suggestions) add(other_release(problem, i, later, !repair));
