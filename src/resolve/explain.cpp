@@ -98,7 +98,8 @@ Strings lines_of(const std::vector<const Fact*>& chain) {
   Strings lines;
   std::map<std::pair<const Node*, const Node*>, std::size_t> of_a_kind;
   for (const Fact* fact : chain) {
-    if (contains(lines, sentence(*fact))) continue;
+    const auto says_more = [&](const Fact* other) { return sentence(*other).starts_with(sentence(*fact) + ", but "); };
+    if (contains(lines, sentence(*fact)) || std::any_of(chain.begin(), chain.end(), says_more)) continue;
     const std::size_t count = fact->subject != nullptr ? ++of_a_kind[{fact->subject, fact->object}] : 0;
     if (count <= max_lines_of_a_kind) {
       lines.push_back(sentence(*fact));

@@ -69,6 +69,15 @@ class Registry(ThreadingHTTPServer):
             }
         )
 
+    def vendor_wheel(self, page, name, version, files=None, *, requires=(), tag="py3-none-any", host=""):
+        """On a framework's own index: a root-relative link without a hash, and a wrong checksum for its metadata."""
+        metadata = make_metadata(name, version, requires)
+        path = f"/store{page}/{name.replace('-', '_')}-{version}-{tag}.whl".replace("//", "/")
+        self.files[path] = make_zip(wheel_files(name, version, metadata, files or {}))
+        self.files[path + ".metadata"] = metadata.encode()
+        link = f'<a href="{host}{quote(path)}" data-dist-info-metadata="sha256={sha256(b"")}">x</a><br/>\n'
+        self.files[page] = self.files.get(page, b"") + link.encode()
+
     def repodata(self, subdir):
         records = self.records[subdir]
         sections = {"packages": ".bz2", "packages.conda": ".conda"}
@@ -93,6 +102,8 @@ class Registry(ThreadingHTTPServer):
             return (text if not asked[2] else zstandard.compress(text) if self.zstd else None), "application/json"
         if (asked := re.fullmatch(r"/simple/([\w-]+)/", path)) and asked[1] in self.projects:
             return self.page(asked[1])
+        if path.endswith(("/", ".html")):
+            return self.files.get(path), "text/html"
         return (None if path.endswith(".metadata") and not self.sidecars else self.files.get(path)), "binary/data"
 
     def asked_for(self, ending):
@@ -115,7 +126,7 @@ class Handler(BaseHTTPRequestHandler):
         body, kind = registry.content(path)
         status, headers = 200, {"Content-Type": kind, "ETag": f'"{sha256(body or b"")}"'}
         if isinstance(fault, int) or body is None:
-            status, body = fault or 404, b"<html>no</html>"
+            status, body = fault or (403 if path.startswith("/pytorch/") else 404), b"<html>no</html>"
         elif fault and fault.startswith("http"):
             status, body, headers = 302, b"", {"Location": fault}
         elif self.headers["If-None-Match"] == headers["ETag"]:

@@ -31,13 +31,12 @@ def publish(registry, name, version, release, options):
 def test_scenario(world, scenario):
     if foreign := set(scenario["policy"]) - ADOPTED_POLICIES:
         pytest.skip(f"gpuenv does not follow {foreign}")
-    if scenario["options"]["prereleases"]:
-        pytest.skip("gpuenv has no option to rank pre-releases with final releases")
     world.add_python(scenario["python"])
     for name, releases in scenario["packages"].items():
         for version, release in releases.items():
             publish(world.registry, name, version, release, scenario["options"])
-    manifest = json.dumps({"python": "==" + scenario["python"], "pip": scenario["requires"]})
+    options = {"prereleases": True} if scenario["options"]["prereleases"] else {}
+    manifest = json.dumps({"python": "==" + scenario["python"], "pip": scenario["requires"], **options})
     if not scenario["expected"]["satisfiable"]:
         assert re.search(r"gpuenv\.yaml:1 asks for", world.refusal(manifest))
         return

@@ -53,7 +53,9 @@ CASES = {
         3,
         "error: cannot resolve the environment for target 'old'\n"
         "  gpuenv.yaml:1 asks for tensorflow 2.5\n"
-        "  TensorFlow 2.5 needs driver 450.80.02 or newer, not 440.33\n",
+        "  TensorFlow 2.5 needs driver 450.80.02 or newer, not 440.33\n"
+        "hint: with driver 450.80.02 or newer, it works\n"
+        "hint: TensorFlow 2.3 is the newest earlier release that works\n",
     ),
 }
 

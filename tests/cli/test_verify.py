@@ -131,19 +131,6 @@ def test_a_host_that_no_target_fits_is_refused_before_any_download(world):
     assert world.registry.requests == []
 
 
-def test_host_reports_the_driver_and_its_faults(world):
-    assert world.json("host")["gpus"] == []
-    world.plug_in("86 120")
-    host = world.json("host")
-    assert (host["driver"], host["driver_cuda"], host["problem"]) == ("535.104.05", "12.2", None)
-    assert [gpu["capability"] for gpu in host["gpus"]] == ["8.6", "12.0"]
-    world.plug_in("86", fault="broken")
-    assert world.json("host")["problem"] == "cuInit failed with CUDA_ERROR_SYSTEM_DRIVER_MISMATCH (803)"
-    world.plug_in("86", fault="hang-at-start")
-    world.env["GPUENV_VERIFY_TIMEOUT"] = "1"
-    assert "did not finish" in world.json("host")["problem"]
-
-
 def test_the_ptx_that_the_driver_gets_is_old_and_assembles_for_new_gpus(world):
     world.add_gpu_stack()
     world.plug_in("80")

@@ -33,6 +33,7 @@ class World:
             "GPUENV_HOME": str(self.home),
             "GPUENV_SOURCE_PYPI": f"{registry.url}/simple",
             "GPUENV_SOURCE_CONDA_FORGE": f"{registry.url}/conda",
+            **{f"GPUENV_SOURCE_{name.upper()}": f"{registry.url}/{name}" for name in ("pytorch", "paddle", "jax")},
             "CUDA_VISIBLE_DEVICES": "",  # on a machine that has a GPU
         }
         self.add_python()

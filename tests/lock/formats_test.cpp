@@ -21,8 +21,8 @@ TEST_CASE("a lock is not trusted", "[lock]") {
   const auto problem = [&](const char* from, const char* to) {
     return message_of([&] { lock::parse_lock(parse_yaml(replace_all(text, from, to), "l")); });
   };
-  CHECK(problem("format: 1", "format: 2") ==
-        "l:2: format 2 is from a newer gpuenv; this one reads up to 1 [upgrade gpuenv]");
+  CHECK(problem("format: 1", "format: 3") ==
+        "l:2: format 3 is from a newer gpuenv; this one reads up to 2 [upgrade gpuenv]");
   CHECK(problem("file: wrapt-", "file: ../wrapt-").ends_with("'../wrapt-1.12.1.tar.gz' is not a plain name"));
   CHECK(problem("version: 1.12.1", "version: 1.13").ends_with("this is not the file of wrapt 1.13"));
   CHECK(problem("packages: [nccl]", "packages: [mpi]").ends_with("'mpi' is not among the locked packages"));

@@ -1,5 +1,7 @@
 #include "gpuenv/recipe/book.hpp"
 
+#include <algorithm>
+
 #include "testing.hpp"
 
 using namespace gpuenv;
@@ -29,7 +31,11 @@ TEST_CASE("GPUs are known by the names that people type", "[recipe]") {
 TEST_CASE("a release needs its family's driver, and its PTX the toolkit's own", "[recipe]") {
   const recipe::Book book = recipe::Book::built_in();
   const recipe::Recipe& tensorflow = *book.framework("Tensorflow_GPU");
-  const gpu::Needs needs = book.needs(tensorflow, tensorflow.releases.at(0), Platform::linux_64);
+  const auto release = std::find_if(tensorflow.releases.begin(), tensorflow.releases.end(), [](const auto& each) {
+    return each.series == Dotted::of(2, 5) && !each.cpu;
+  });
+  REQUIRE(release != tensorflow.releases.end());
+  const gpu::Needs needs = book.needs(tensorflow, *release, Platform::linux_64);
   CHECK(needs.driver.value().str() == "450.80.02");
   CHECK(needs.code.at(0).ptx_driver.value().str() == "460.27.03");
   CHECK(book.driver_floor(Dotted::of(11, 2), Platform::win_64).value().str() == "452.39");

@@ -1,0 +1,177 @@
+"""Locking and installing frameworks that have several builds, their own indexes, or NVIDIA's wheels."""
+
+import struct
+
+import pytest
+import yaml
+
+from stacks import add_nvidia_wheels, add_torch, nvidia_wheel
+from world import BUILD
+
+PADDLE_PAGE = "/paddle/whl/linux/mkl/avx/stable.html"
+
+
+@pytest.fixture(autouse=True)
+def stacks(world):
+    world.add_python("3.10.14")
+    add_nvidia_wheels(world.registry)
+    add_torch(world.registry)
+
+
+def stack(world, target=0):
+    return {part["name"]: part for part in yaml.safe_load(world.lock_file.read_text())["targets"][target]["stack"]}
+
+
+def asked_vendors(world):
+    return [path for _, path, _ in world.registry.requests if path.startswith(("/pytorch", "/paddle", "/jax"))]
+
+
+def test_pypis_build_comes_first_and_brings_the_only_cuda(world):
+    world.add_gpu_stack()
+    chosen = world.lock("framework: pytorch 2.7\ncuda: 12\npip: torchvision", "--gpu", "A100")
+    assert (chosen["torch"], chosen["torchvision"], chosen["nvidia-cudnn-cu12"]) == ("2.7.1", "0.22.1", "9.5.1.17")
+    assert not {"cudatoolkit", "cudnn", "nvidia-cufft-cu12"} & set(chosen)
+    assert stack(world)["cuda"]["from"] == "wheels"
+    assert asked_vendors(world) == []
+
+
+@pytest.mark.parametrize("manifest", ["framework: pytorch 2.7\npip: torchvision", "pip: [lightning]"])
+def test_the_gpu_picks_the_build_whatever_brings_torch_in(world, manifest):
+    world.registry.wheel("lightning", "2.5", requires=["torch>=2.7,<2.8", "torchvision"])
+    chosen = world.lock(manifest, "--gpu", "5090")
+    assert (chosen["torch"], chosen["torchvision"]) == ("2.7.1+cu128", "0.22.1+cu128")
+    assert (world.locked("torch")["source"], world.locked("torch")["place"]) == ("pytorch", "cu128")
+    assert world.locked("nvidia-cudnn-cu12")["source"] == "pypi"
+    assert "127.0.0.1" not in world.lock_file.read_text()
+
+
+def test_a_build_that_its_index_lacks_is_named(world):
+    message = world.refusal("framework: pytorch 2.7\ncuda: 11.8")
+    assert "pytorch/cu118" in message
+    assert "gpuenv.yaml:2 asks for CUDA 11.8" in message
+
+
+def test_targets_share_a_release_in_different_builds(world):
+    world.registry.conda("python", "3.10.14", subdir="win-64")
+    world.manifest("""
+        framework: pytorch 2.7
+        targets:
+          cluster: {gpus: [V100], driver: 535}
+          desk: {gpus: [5090], pip: torchvision}
+          ci: {gpus: none}
+          windows: {platform: win-64, gpus: [4070]}""")
+    packages = world.json("lock")["packages"]
+    assert {p["target"]: p["version"] for p in packages if p["name"] == "torch"} == {
+        "cluster": "2.7.1",
+        "desk": "2.7.1+cu128",
+        "ci": "2.7.1+cpu",
+        "windows": "2.7.1+cu128",  # never PyPI's, which has no GPU code
+    }
+    assert {p["target"] for p in packages if p["name"].startswith("nvidia")} == {"cluster", "desk"}
+    assert [p["target"] for p in packages if p["name"] == "torchvision"] == ["desk"]
+    assert stack(world, 3)["cuda"]["from"] == "framework"
+    assert not world.json("lock", "--refresh")["changed"]
+
+
+def test_a_lock_installs_from_the_frameworks_index_on_another_machine(world):
+    world.lock("framework: pytorch 2.7\ntargets: {desk: {gpus: [5090]}}")
+    world.forget_everything()
+    world.gpuenv("create", "--no-verify")
+    assert world.python("import torch; print(torch.version.cuda)") == "12.8"
+
+
+def test_a_new_release_is_used_on_request_with_a_warning(world):
+    world.registry.wheel("torch", "9.0", requires=["nvidia-cublas-cu12"])
+    assert world.lock("framework: pytorch >=2.7,!=2.8.*", "--gpu", "V100")["torch"] == "2.7.1"
+    world.manifest("framework: pytorch 9")
+    assert "no recipe for PyTorch 9.0" in world.gpuenv("create", "--no-verify").stderr
+    assert world.python("import ctypes; ctypes.CDLL('libcublas.so.12')") == ""
+
+
+def test_paddles_post_release_is_chosen_by_cuda(world):
+    world.add_gpu_stack()
+    world.registry.wheel("setuptools", "70.0")
+    world.registry.wheel("paddlepaddle-gpu", "2.6.0")
+    for version in ("2.6.0.post112", "2.6.0.post120", "2.4.0.post112", "2.4.0.post117"):
+        world.registry.vendor_wheel(PADDLE_PAGE, "paddlepaddle-gpu", version)
+    world.registry.vendor_wheel(PADDLE_PAGE, "paddlepaddle", "2.6.0")
+    for manifest, expected in [
+        ("framework: paddle 2.6.0", "2.6.0"),
+        ("framework: paddle 2.6.0\ncuda: 11.2", "2.6.0.post112"),
+        ("framework: paddlepaddle-gpu==2.4.0\ncuda: 11.2", "2.4.0.post112"),
+        ("pip: [paddlepaddle-gpu==2.4.0.post117]", "2.4.0.post117"),
+    ]:
+        world.lock_file.unlink(missing_ok=True)
+        chosen = world.lock(manifest)
+        assert (chosen["paddlepaddle-gpu"], chosen["cudnn"][0]) == (expected, "8")
+
+
+def test_builds_of_paddle_3_differ_in_their_index_alone(world):
+    world.registry.wheel("setuptools", "70.0")
+    for build, cuda in [("cu126", "12.6"), ("cu129", "12.9")]:
+        page = f"/paddle/packages/stable/{build}/paddlepaddle-gpu/"
+        world.registry.vendor_wheel(page, "paddlepaddle-gpu", "3.1.0", requires=[f"nvidia-cuda-runtime-cu12=={cuda}.1"])
+    hashes = set()
+    for gpu, build in [("A100", "cu126"), ("5090", "cu129")]:
+        world.lock("framework: paddle 3.1", "--gpu", gpu)
+        assert world.locked("paddlepaddle-gpu")["place"] == f"packages/stable/{build}"
+        hashes.add(world.locked("paddlepaddle-gpu")["sha256"])
+    assert len(hashes) == 2
+
+
+def test_an_older_jax_takes_jaxlib_from_its_page_of_links(world):
+    nvidia_wheel(world.registry, "cudnn", "8.9.7.29")
+    world.registry.wheel("jax", "0.4.20", requires=["jaxlib==0.4.20+cuda12.cudnn89; extra == 'cuda12_local'"])
+    world.registry.wheel("jaxlib", "0.4.20")
+    for label in ("cuda11.cudnn86", "cuda12.cudnn89"):
+        world.registry.vendor_wheel("/jax/jax_cuda_releases.html", "jaxlib", f"0.4.20+{label}")
+    chosen = world.lock("framework: jax 0.4.20")
+    assert (chosen["jaxlib"], chosen["nvidia-cudnn-cu12"]) == ("0.4.20+cuda12.cudnn89", "8.9.7.29")
+    assert "nvidia-cuda-nvcc-cu12" in chosen
+
+
+def test_an_open_bound_does_not_bring_a_cudnn_that_lacks_the_gpu(world):
+    needs = [f"nvidia-{name}-cu12" for name in ("cuda-runtime", "nccl")] + ["nvidia-cudnn-cu12>=9.11"]
+    world.registry.wheel("jax", "0.6.2", requires=[f"{need}; extra == 'cuda12'" for need in needs])
+    needs[-1] = "nvidia-cudnn-cu12>=9.8"
+    world.registry.wheel("jax", "0.6.1", requires=[f"{need}; extra == 'cuda12'" for need in needs])
+    for gpu, jax, cudnn in [("V100", "0.6.1", "9.10.2.21"), ("T4", "0.6.2", "9.20.0.48")]:
+        world.lock_file.unlink(missing_ok=True)
+        chosen = world.lock("framework: jax 0.6", "--gpu", gpu)
+        assert (chosen["jax"], chosen["nvidia-cudnn-cu12"]) == (jax, cudnn)
+
+
+def test_two_frameworks_share_one_cuda(world):
+    world.registry.wheel("tensorflow", "2.19.0")
+    chosen = world.lock("framework: [tensorflow 2.19, pytorch 2.7]")
+    assert chosen["nvidia-cuda-runtime-cu12"] == chosen["nvidia-cuda-nvcc-cu12"] == "12.6.1"
+    assert chosen["nvidia-cudnn-cu12"] == "9.5.1.17"
+
+
+def test_nvidias_wheels_fill_cuda_home_and_are_guarded(world):
+    world.registry.wheel("tensorflow", "2.19.0")
+    prefix = world.create("framework: tensorflow 2.19\nnccl: false", "--no-verify")
+    for path in "lib64/libcudnn.so lib64/libcublas.so.12 bin/ptxas nvvm/libdevice/libdevice.10.bc include/cublas.h".split():
+        assert "site-packages/nvidia/" in str((prefix / "cuda" / path).resolve(strict=True))
+    assert not list((prefix / "cuda").rglob("*.py")) + list((prefix / "cuda").rglob("libnccl*"))
+    assert "nvidia-cudnn-cu12==9.3.0.75\n" in (prefix / "etc/gpuenv/constraints.txt").read_text()
+    libraries = next(check for check in world.json("verify", status=6)["checks"] if check["name"] == "libraries")
+    assert libraries["detail"] == "libcudnn.so.9 is version 8.1.0, and the lock has 9.3.0.75"
+
+
+def stack_flags(path):
+    """The place and value of the flags of PT_GNU_STACK."""
+    data = path.read_bytes()
+    (start,), (size, count) = struct.unpack_from("<Q", data, 32), struct.unpack_from("<HH", data, 54)
+    at = next(at for at in range(start, start + size * count, size) if data[at : at + 4] == b"\x51\xe5\x74\x64")
+    return at + 4, data[at + 4]
+
+
+def test_an_executable_stack_is_cleared_for_a_glibc_that_refuses_it_and_not_in_the_store(world):
+    double = BUILD / "tests/doubles/library/libdouble.so"
+    data = bytearray(double.read_bytes())
+    data[stack_flags(double)[0]] = 7
+    world.registry.wheel("a", "1", {"a/libold.so": bytes(data), "a/text.so": "INPUT(-lold)"})
+    prefix = world.create("pip: a\ntargets: {new: {glibc: 2.41}}")
+    assert stack_flags(next(prefix.glob("lib/python3.10/site-packages/a/libold.so")))[1] == 6
+    assert stack_flags(next(world.home.glob("store/*/files/a/libold.so")))[1] == 7
