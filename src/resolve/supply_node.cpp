@@ -38,7 +38,7 @@ void SupplyNode::introduce() {
   // Its packages depend on those of CUDA that come from the same place.
   const SupplyNode& cuda = supply_node(search(), "cuda");
   search().require({this, only(conda), "from conda needs conda's CUDA"}, cuda, cuda.only(conda));
-  search().require({this, among({declared, wheels})}, cuda, cuda.among({declared, wheels}));
+  search().require({this, among({declared, wheels}), "from NVIDIA's wheels needs their CUDA"}, cuda, cuda.among({declared, wheels}));
 }
 
 void SupplyNode::serve(Fact user, recipe::Supply supply) {

@@ -46,9 +46,8 @@ def test_the_gpu_picks_the_build_whatever_brings_torch_in(world, manifest):
 
 
 def test_a_build_that_its_index_lacks_is_named(world):
-    message = world.refusal("framework: pytorch 2.7\ncuda: 11.8")
-    assert "pytorch/cu118" in message
-    assert "gpuenv.yaml:2 asks for CUDA 11.8" in message
+    del world.registry.files["/pytorch/cu128/torch/"]  # the index answers 403
+    assert "PyTorch 2.7 (cu128) is not on pytorch/cu128" in world.refusal("framework: pytorch 2.7\ncuda: 12.8")
 
 
 def test_targets_share_a_release_in_different_builds(world):
