@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from vendors import Vendors
+
 REPOSITORY = Path(__file__).resolve().parents[2]
 MIRROR = [sys.executable, REPOSITORY / "scripts/mirror"]
 
@@ -20,7 +22,9 @@ class Machine:
         self.sources = sources
         shutil.copytree(REPOSITORY / "examples", folder / "examples", ignore=shutil.ignore_patterns("*.lock"))
         path = f"{os.environ.get('GPUENV_BUILD', REPOSITORY / 'build')}:/usr/bin:/bin"
-        self.env = {"PATH": path, "HOME": str(folder), "GPUENV_HOME": str(folder / "home"), **sources}
+        self.vendors = Vendors(folder / "vendors", sources["GPUENV_SOURCE_PYPI"])
+        self.env = {"PATH": path, "HOME": str(folder), "GPUENV_HOME": str(folder / "home")}
+        self.env.update(sources | self.vendors.sources)
 
     def shell(self, script, shell="bash", status=0):
         """Returns both streams."""
@@ -40,17 +44,27 @@ class Machine:
         subprocess.run([*MIRROR, "fill", self.folder / lock], check=True)
 
 
+@contextlib.contextmanager
+def running_machine(name, *mirror_options):
+    """A machine holds gigabytes, so it goes when its tests end, passed or not."""
+    with contextlib.ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix=name))
+        mirror = stack.enter_context(subprocess.Popen([*MIRROR, "serve", *mirror_options], stdout=subprocess.PIPE))
+        stack.callback(mirror.terminate)
+        sources = dict(word.split("=") for word in mirror.stdout.readline().decode().split()[1:])
+        assert len(sources) == 2
+        machine = Machine(Path(folder), sources)
+        stack.callback(machine.vendors.shutdown)
+        yield machine
+
+
 @pytest.fixture(scope="module")
 def new_machine():
-    """Machines hold gigabytes, so they go when the module's tests end, passed or not."""
     with contextlib.ExitStack() as stack:
+        yield lambda *arguments: stack.enter_context(running_machine(*arguments))
 
-        def make(name, *mirror_options):
-            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix=name))
-            mirror = stack.enter_context(subprocess.Popen([*MIRROR, "serve", *mirror_options], stdout=subprocess.PIPE))
-            stack.callback(mirror.terminate)
-            sources = dict(word.split("=") for word in mirror.stdout.readline().decode().split()[1:])
-            assert len(sources) == 2
-            return Machine(Path(folder), sources)
 
-        yield make
+@pytest.fixture
+def fresh_machine():
+    with running_machine("gpuenv-real-", "--fill") as machine:
+        yield machine

@@ -1,0 +1,58 @@
+"""Stand-ins for PyTorch's and Paddle's own sites, in their layouts.
+
+Each holds PyPI's real wheel of the release under the label of the build that is asked for. So a test shows that
+the build is chosen, found and installed, and that the release computes; it shows nothing about that build's code.
+"""
+
+import functools
+import shutil
+import threading
+import urllib.request
+import zipfile
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+class Vendors(ThreadingHTTPServer):
+    def __init__(self, folder, pypi):
+        super().__init__(("127.0.0.1", 0), functools.partial(Handler, directory=folder))
+        self.folder = folder
+        self.pypi = pypi
+        url = f"http://127.0.0.1:{self.server_port}"
+        self.sources = {f"GPUENV_SOURCE_{name.upper()}": f"{url}/{name}" for name in ("pytorch", "paddle", "jax")}
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def add_torch(self, wheel, build):
+        self.relabel("torch", wheel, "+" + build, f"pytorch/{build}/torch")
+
+    def add_paddle(self, wheel, build):
+        name = self.relabel("paddlepaddle-gpu", wheel, "." + build, "paddle/files")
+        page = self.folder / "paddle/whl/linux/mkl/avx/stable.html"
+        page.parent.mkdir(parents=True, exist_ok=True)
+        with page.open("a") as file:
+            file.write(f'<a href="/paddle/files/{name}">{name}</a><br>\n')
+
+    def relabel(self, project, wheel, label, place):
+        (self.folder / place).mkdir(parents=True, exist_ok=True)
+        original, _ = urllib.request.urlretrieve(f"{self.pypi.removesuffix('/simple')}/files/{project}/{wheel}")
+        stem, version = wheel.split("-")[:2]
+
+        def renamed(text):
+            return text.replace(f"{stem}-{version}", f"{stem}-{version}{label}")
+
+        with zipfile.ZipFile(original) as old, zipfile.ZipFile(self.folder / place / renamed(wheel), "w") as new:
+            for member in old.infolist():
+                copy = zipfile.ZipInfo(renamed(member.filename))
+                copy.external_attr, copy.file_size = member.external_attr, member.file_size
+                if member.filename.endswith((".dist-info/METADATA", ".dist-info/RECORD")):
+                    text = old.read(member).decode().replace(f"Version: {version}\n", f"Version: {version}{label}\n")
+                    new.writestr(copy, renamed(text))
+                    continue
+                with old.open(member) as source, new.open(copy, "w") as destination:
+                    shutil.copyfileobj(source, destination, 1 << 20)
+        urllib.request.urlcleanup()
+        return renamed(wheel)
