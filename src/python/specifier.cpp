@@ -187,8 +187,16 @@ bool SpecifierSet::is_satisfiable() const {
 }
 
 bool SpecifierSet::overlaps(const Dotted& series) const {
+  const Version first = Version::of(series);
+  if (contains(first)) return true;
+  // A bound that lies outside the series treats all its versions alike.
+  if (std::any_of(clauses.begin(), clauses.end(), [&](const Specifier& clause) {
+        return clause.op != Op::identical && !clause.version.is_in(series) && !clause.contains(first);
+      })) {
+    return false;
+  }
   SpecifierSet both = *this;
-  both.clauses.push_back({.op = Op::equal, .version = Version::of(series), .wildcard = true});
+  both.clauses.push_back({.op = Op::equal, .version = first, .wildcard = true});
   return both.is_satisfiable();
 }
 

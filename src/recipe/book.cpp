@@ -43,6 +43,12 @@ void Book::add(const Value& document, bool built_in) {
   }
   Recipe recipe = read_recipe(document);
   recipe.built_in = built_in;
+  // A team's recipe for a project takes it over, whatever the team calls it.
+  std::erase_if(recipes_, [&](const auto& other) {
+    return !built_in && other.second.built_in &&
+           std::any_of(recipe.projects.begin(), recipe.projects.end(),
+                       [&](const std::string& project) { return contains(other.second.projects, project); });
+  });
   const std::string name = recipe.name;
   recipes_[name] = std::move(recipe);
 }

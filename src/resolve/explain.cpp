@@ -97,12 +97,15 @@ std::string sentence(const Fact& fact) {
 Strings lines_of(const std::vector<const Fact*>& chain) {
   Strings lines;
   std::map<std::pair<const Node*, const Node*>, std::size_t> of_a_kind;
-  for (const Fact* fact : chain) {
-    const auto says_more = [&](const Fact* other) { return sentence(*other).starts_with(sentence(*fact) + ", but "); };
-    if (contains(lines, sentence(*fact)) || std::any_of(chain.begin(), chain.end(), says_more)) continue;
+  Strings sentences;
+  for (const Fact* fact : chain) sentences.push_back(sentence(*fact));
+  for (std::size_t i = 0; i < chain.size(); ++i) {
+    const Fact* fact = chain[i];
+    const auto says_more = [&](const std::string& other) { return other.starts_with(sentences[i] + ", but "); };
+    if (contains(lines, sentences[i]) || std::any_of(sentences.begin(), sentences.end(), says_more)) continue;
     const std::size_t count = fact->subject != nullptr ? ++of_a_kind[{fact->subject, fact->object}] : 0;
     if (count <= max_lines_of_a_kind) {
-      lines.push_back(sentence(*fact));
+      lines.push_back(sentences[i]);
     } else if (count == max_lines_of_a_kind + 1) {
       lines.push_back("and likewise for other versions of " + fact->subject->name());
     }

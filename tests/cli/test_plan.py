@@ -172,6 +172,15 @@ def test_a_team_adds_a_release_as_data(world):
     assert [plan(world, f"--gpu {gpu}")["stack"]["cuda"] for gpu in ("1080", "5090")] == ["11.8", "12.8"]
 
 
+def test_a_teams_recipe_for_a_project_displaces_the_built_in_one_of_another_name(world):
+    (world.project / "ours").mkdir()
+    (world.project / "ours/torch.yaml").write_text(
+        "format: 1\nkind: framework\nname: torch\nmodule: torch\nverify: pass\nreleases: [{version: '2.7', cuda: '11.2'}]"
+    )
+    world.manifest("framework: torch\nrecipes: ours")
+    assert plan(world, "")["stack"]["cuda"] == "11.2"
+
+
 def test_bad_usage(world):
     assert "nothing to plan" in world.gpuenv("plan", status=2).stderr
     assert "did you mean 'pytorch'?" in world.gpuenv("plan", "pytorhc", status=2).stderr

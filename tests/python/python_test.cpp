@@ -103,3 +103,24 @@ TEST_CASE("RECORD quotes commas", "[python]") {
   CHECK(parse_record(csv).at(0).path == "a,\"b\".py");
   CHECK(format_record(parse_record(csv)) == csv);
 }
+
+TEST_CASE("a range overlaps a series exactly when the two together can be satisfied", "[python]") {
+  const Strings operators{"==", "!=", "<", "<=", ">", ">=", "~=", "==="};
+  const Strings bounds{"2", "2.0", "2.1", "2.1.*", "2.*", "2.1.3", "2.1rc1", "2.1.post1", "2.2.dev0", "3.0", "1!2.1"};
+  Strings clauses;
+  for (const std::string& op : operators) {
+    for (const std::string& bound : bounds) {
+      if (python::Specifier::parse(op + bound)) clauses.push_back(op + bound);
+    }
+  }
+  for (const std::string& clause : clauses) {
+    for (const char* other : {"", ",<2.1.4", ",>=2.1.2", ",!=2.1"}) {
+      for (const std::string series : {"2", "2.0", "2.1", "2.1.3", "2.2", "3"}) {
+        const std::string range = clause + other;
+        CAPTURE(range, series);
+        CHECK(python::SpecifierSet::parse(range).value().overlaps(Dotted::parse(series).value()) ==
+              python::SpecifierSet::parse(join({range, "==" + series + ".*"}, ",")).value().is_satisfiable());
+      }
+    }
+  }
+}
