@@ -49,7 +49,9 @@ def main() -> None:
         specs = ["python=3.8", "cudatoolkit=11.2", "cudnn"]
         peer = ["micromamba", "create", "--no-rc", "--dry-run", "-r", root, "-n", "x", "--override-channels"]
         peer += ["-c", channel, "--repodata-ttl", "86400", *specs]
-        rows = {f"plan {words}": ([arguments.gpuenv, "plan", *words.split()], code) for words, code in QUESTIONS.items()}
+        rows = {
+            f"plan {words}": ([arguments.gpuenv, "plan", *words.split()], code) for words, code in QUESTIONS.items()
+        }
         rows["micromamba create --dry-run " + " ".join(specs)] = peer, 0
         times: dict[str, list[float]] = {name: [] for name in rows}
         for _ in range(arguments.runs + 1):

@@ -7,9 +7,9 @@ namespace gpuenv::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {plan_command(), lock_command(), create_command(),   activate_command(), deactivate_command(),
-          run_command(),  verify_command(),   list_command(),     envs_command(),
-          host_command(), rollback_command(), delete_command(),   config_command()};
+  return {plan_command(),     lock_command(),   create_command(), activate_command(), deactivate_command(),
+          run_command(),      verify_command(), list_command(),   envs_command(),     host_command(),
+          rollback_command(), delete_command(), config_command()};
 }
 
 void print_help() {

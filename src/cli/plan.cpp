@@ -59,7 +59,8 @@ Value or_null(const std::string& text) {
 }
 
 Value stack_json(const resolve::Plan& plan) {
-  const resolve::Choice first = !plan.stack.empty() && plan.stack.front().is_framework ? plan.stack.front() : resolve::Choice{};
+  const resolve::Choice first =
+      !plan.stack.empty() && plan.stack.front().is_framework ? plan.stack.front() : resolve::Choice{};
   Value stack = Value::map().set("framework", or_null(first.name)).set("version", or_null(first.version));
   for (const std::string& key : version_keys()) {
     stack.set(key, or_null(plan.find(key) != nullptr ? plan.find(key)->version : ""));
@@ -78,10 +79,13 @@ Value plan_json(const workflow::TargetPlan& planned) {
   Strings lines{plan.refusal ? plan.refusal->what() : summary(plan)};
   const Strings& reasons = plan.refusal ? plan.refusal->details() : plan.warnings;
   lines.insert(lines.end(), reasons.begin(), reasons.end());
-  Value needs = Value::map().set("driver", version_or_null(plan.needs.driver)).set("glibc", version_or_null(plan.needs.glibc));
-  Value json = Value::map().set("verdict", to_string(plan.verdict)).set("cause", plan.cause).set("message", join(lines, "\n"));
+  Value needs =
+      Value::map().set("driver", version_or_null(plan.needs.driver)).set("glibc", version_or_null(plan.needs.glibc));
+  Value json =
+      Value::map().set("verdict", to_string(plan.verdict)).set("cause", plan.cause).set("message", join(lines, "\n"));
   json.set("stack", stack_json(plan)).set("needs", std::move(needs)).set("warnings", plan.warnings);
-  return json.set("suggestions", plan.refusal ? plan.refusal->hints() : Strings()).set("target", or_null(planned.target));
+  return json.set("suggestions", plan.refusal ? plan.refusal->hints() : Strings())
+      .set("target", or_null(planned.target));
 }
 
 std::string describe_host(const gpu::HostFacts& host) {
@@ -104,7 +108,8 @@ void print_plan(const workflow::TargetPlan& planned) {
         (plan.verdict == gpu::Verdict::works ? "This works" : "This runs, with a warning,") + " on " +
         describe_host(planned.host) + ":\n");
   std::vector<Strings> rows;
-  for (const resolve::Choice& choice : plan.stack) rows.push_back({choice.title, choice.version, describe_origin(choice)});
+  for (const resolve::Choice& choice : plan.stack)
+    rows.push_back({choice.title, choice.version, describe_origin(choice)});
   if (rows.empty()) rows.push_back({summary(plan)});
   print_table(rows, "  ");
   Strings needs;
@@ -140,19 +145,20 @@ int run_plan(const Invocation& invocation) {
 }  // namespace
 
 Command plan_command() {
-  return {"plan",
-          "Say which stack fits, or why none does; offline",
-          with_target_options({{"FRAMEWORK", "", "A framework, and perhaps its version (default: the manifest's)", true},
-                               {"-f,--file", "FILE", "The manifest (default: gpuenv.yaml, unless a framework is named)"},
-                               {"--python", "VERSION", "As the manifest's 'python'"},
-                               {"--cuda", "VERSION", "As the manifest's 'cuda'"},
-                               {"--cudnn", "VERSION", "As the manifest's 'cudnn'"},
-                               {"--nccl", "VERSION", "As the manifest's 'nccl'"},
-                               {"--target", "NAME", "Only this one of the manifest's targets"},
-                               {"--offline", "", "Changes nothing: a plan contacts no source"},
-                               json_option()}),
-          {"gpuenv plan pytorch", "gpuenv plan tensorflow 2.5 --gpu 3090 --driver 470", "gpuenv plan -f env.yaml"},
-          run_plan};
+  return {
+      "plan",
+      "Say which stack fits, or why none does; offline",
+      with_target_options({{"FRAMEWORK", "", "A framework, and perhaps its version (default: the manifest's)", true},
+                           {"-f,--file", "FILE", "The manifest (default: gpuenv.yaml, unless a framework is named)"},
+                           {"--python", "VERSION", "As the manifest's 'python'"},
+                           {"--cuda", "VERSION", "As the manifest's 'cuda'"},
+                           {"--cudnn", "VERSION", "As the manifest's 'cudnn'"},
+                           {"--nccl", "VERSION", "As the manifest's 'nccl'"},
+                           {"--target", "NAME", "Only this one of the manifest's targets"},
+                           {"--offline", "", "Changes nothing: a plan contacts no source"},
+                           json_option()}),
+      {"gpuenv plan pytorch", "gpuenv plan tensorflow 2.5 --gpu 3090 --driver 470", "gpuenv plan -f env.yaml"},
+      run_plan};
 }
 
 }  // namespace gpuenv::cli

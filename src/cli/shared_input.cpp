@@ -76,7 +76,7 @@ workflow::MachineFlags machine_flags(const Arguments& arguments) {
   workflow::MachineFlags flags{.driver = version_flag(arguments, "--driver", "550"),
                                .glibc = version_flag(arguments, "--glibc", "2.28"),
                                .gpus = arguments.values("--gpu"),
-.wsl = arguments.has("--wsl")};
+                               .wsl = arguments.has("--wsl")};
   if (arguments.has("--platform")) flags.platform = recipe::read_platform(arguments.value("--platform"));
   return flags;
 }

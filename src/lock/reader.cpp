@@ -68,7 +68,7 @@ Part read_part(const Value& entry) {
             .module = entry["module"].text_or(""),
             .env = recipe::read_variables(entry["env"]),
             .verify = entry["verify"].text_or(""),
- .from = read_provider(entry["from"])};
+            .from = read_provider(entry["from"])};
   for (const Value& constraint : entry["constraints"].items()) {
     part.constraints.push_back(constraint.parsed<python::Requirement>("a Python requirement").str());
   }
@@ -96,8 +96,8 @@ bool agrees_with_file(const Package& package) {
 }
 
 Package read_package(const Value& entry) {
-  entry.allow_keys({"name", "version", "build", "kind", "source", "place", "subdir", "file", "sha256", "size", "depends",
-                    "constrains", "site-packages", "build-env", "build-with"});
+  entry.allow_keys({"name", "version", "build", "kind", "source", "place", "subdir", "file", "sha256", "size",
+                    "depends", "constrains", "site-packages", "build-env", "build-with"});
   Package package{.name = read_word(entry.required("name")),
                   .version = read_word(entry.required("version")),
                   .kind = read_kind(entry.required("kind")),
@@ -110,7 +110,7 @@ Package read_package(const Value& entry) {
                   .site_packages = entry["site-packages"].text_or(""),
                   .build_with = read_packages(entry["build-with"]),
                   .build_env = recipe::read_variables(entry["build-env"]),
- .place = entry["place"].text_or("")};
+                  .place = entry["place"].text_or("")};
   if (!package.place.empty() && (!is_word(package.place, "._-/") || !os::is_contained_path(package.place))) {
     throw entry["place"].is_not("a path under the source");
   }

@@ -34,7 +34,7 @@ Value host_value(const gpu::HostFacts& host) {
       .set_if_any("glibc", version_value(host.glibc))
       .set_if_any("driver", version_value(host.driver))
       .set_if_any("wsl", host.wsl ? Value(true) : Value())
-.set_if_any("gpus", host.cpu_only ? Value("none") : list_of(host.gpus, gpu_value));
+      .set_if_any("gpus", host.cpu_only ? Value("none") : list_of(host.gpus, gpu_value));
 }
 
 Value code_value(const gpu::Code& code) {
@@ -57,7 +57,7 @@ Value part_value(const Part& part) {
       .set("name", part.name)
       .set("version", part.version)
       .set_if_any("from", part.from == Provider::conda ? "" : to_string(part.from))
-.set("packages", part.packages)
+      .set("packages", part.packages)
       .set_if_any("libraries", part.libraries)
       .set_if_any("module", part.module)
       .set_if_any("constraints", part.constraints)
@@ -73,7 +73,7 @@ Value package_value(const Package& package) {
       .set("kind", to_string(package.kind))
       .set("source", package.source)
       .set_if_any("place", package.place)
-.set_if_any("subdir", package.subdir)
+      .set_if_any("subdir", package.subdir)
       .set("file", package.file)
       .set("sha256", package.sha256.hex())
       .set("size", package.size)
@@ -96,8 +96,10 @@ Value target_value(const Target& target) {
 
 bool needs_format_2(const Target& target) {
   return target.host.wsl ||
-         std::any_of(target.stack.begin(), target.stack.end(), [](const Part& part) { return part.from != Provider::conda; }) ||
-         std::any_of(target.packages.begin(), target.packages.end(), [](const Package& package) { return !package.place.empty(); });
+         std::any_of(target.stack.begin(), target.stack.end(),
+                     [](const Part& part) { return part.from != Provider::conda; }) ||
+         std::any_of(target.packages.begin(), target.packages.end(),
+                     [](const Package& package) { return !package.place.empty(); });
 }
 
 }  // namespace

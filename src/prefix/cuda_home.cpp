@@ -23,7 +23,8 @@ std::string toolkit_path(std::string_view path) {
   if (name.starts_with("libdevice") && name.ends_with(".bc")) return "nvvm/libdevice/" + name;
   if (top == "lib" && rest == name && (contains(name, ".so") || name.ends_with(".a"))) return "lib64/" + name;
   const bool is_python = name.ends_with(".py") || name.ends_with(".pyc");
-  return (top == "include" || top == "bin" || top == "nvvm") && !name.starts_with('.') && !is_python ? std::string(path) : "";
+  return (top == "include" || top == "bin" || top == "nvvm") && !name.starts_with('.') && !is_python ? std::string(path)
+                                                                                                     : "";
 }
 
 /// Through a link, $ORIGIN is the link's folder, so these libraries no longer find the prefix's C++

@@ -76,7 +76,8 @@ void Book::add_tables(const Value& document) {
 const Recipe* Book::framework(std::string_view name) const {
   const std::string wanted = python::normalize_name(name);
   for (const auto& [own_name, recipe] : recipes_) {
-    if (recipe.kind == Recipe::Kind::framework && (own_name == wanted || contains(recipe.projects, wanted) || contains(recipe.aliases, wanted))) {
+    if (recipe.kind == Recipe::Kind::framework &&
+        (own_name == wanted || contains(recipe.projects, wanted) || contains(recipe.aliases, wanted))) {
       return &recipe;
     }
   }

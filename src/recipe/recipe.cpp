@@ -38,7 +38,8 @@ std::string Recipe::label_of(const python::Version& version) const {
   if (!version.local.empty()) return "+" + join(version.local, ".");
   if (!version.post) return "";
   const std::string post = ".post" + std::to_string(*version.post);
-  return std::any_of(releases.begin(), releases.end(), [&](const Release& each) { return each.label == post; }) ? post : "";
+  return std::any_of(releases.begin(), releases.end(), [&](const Release& each) { return each.label == post; }) ? post
+                                                                                                                : "";
 }
 
 const Strings& component_names() {

@@ -9,8 +9,8 @@ namespace gpuenv::recipe {
 namespace {
 
 Strings fact_keys(Recipe::Kind kind, const Strings& further) {
-  Strings keys{"platforms", "cuda",    "cudnn",  "nccl",  "built-with", "sass",
-               "ptx",       "libraries", "checked", "driver", "glibc", "tools"};
+  Strings keys{"platforms", "cuda",      "cudnn",   "nccl",   "built-with", "sass",
+               "ptx",       "libraries", "checked", "driver", "glibc",      "tools"};
   if (kind == Recipe::Kind::framework) {
     keys.insert(keys.end(), {"python", "cpu", "supply", "bundled-on", "projects", "index", "index-for", "label",
                              "companions", "extras", "requires", "compiles-with", "caveat"});

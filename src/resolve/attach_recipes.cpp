@@ -14,7 +14,8 @@ void state_constraint(Search& search, const PypiNode& framework, const recipe::C
   const PypiNode& other = pypi_node(search, constraint.requirement.project());
   const std::string rule =
       constraint.forbidden ? "cannot be installed beside " + other.name() : "needs " + constraint.requirement.brief();
-  std::vector<Term> terms{other.in(constraint.forbidden ? other.all() : ~other.matching(constraint.requirement.specifiers))};
+  std::vector<Term> terms{
+      other.in(constraint.forbidden ? other.all() : ~other.matching(constraint.requirement.specifiers))};
   if (!constraint.beside.empty()) {
     const PypiNode& third = pypi_node(search, constraint.beside);
     terms.push_back(third.in(third.all()));
@@ -28,7 +29,8 @@ void state_constraint(Search& search, const PypiNode& framework, const recipe::C
 
 void attach_constraint(Search& search, const PypiNode& framework, const recipe::Constraint& constraint) {
   const std::string project = constraint.requirement.project();
-  if (constraint.omitted || project == framework.name() || search.problem().manifest.overrides.contains(project)) return;
+  if (constraint.omitted || project == framework.name() || search.problem().manifest.overrides.contains(project))
+    return;
   search.when_present(pypi_key(constraint.beside.empty() ? project : constraint.beside), [&, project] {
     search.when_present(pypi_key(project), [&] { state_constraint(search, framework, constraint); });
   });
@@ -46,9 +48,9 @@ void attach_project(Search& search, const recipe::Recipe& recipe, const std::str
   for (const std::size_t i : package.published().members()) {
     CandidateSet builds = package.builds_of(i, framework);
     const Published wheel{project, package.release(i).version, package.release(i).index};
-    if (builds.empty() && std::any_of(recipe.releases.begin(), recipe.releases.end(), [&](const recipe::Release& build) {
-          return holds(problem, recipe, build, wheel);
-        })) {
+    if (builds.empty() &&
+        std::any_of(recipe.releases.begin(), recipe.releases.end(),
+                    [&](const recipe::Release& build) { return holds(problem, recipe, build, wheel); })) {
       unsuited.insert(i);
       continue;
     }
@@ -59,13 +61,14 @@ void attach_project(Search& search, const recipe::Recipe& recipe, const std::str
     groups.try_emplace(builds.members(), CandidateSet(package.size()), builds).first->second.first.insert(i);
   }
   for (const auto& group : groups) search.require({&package, group.second.first}, framework, group.second.second);
-  search.forbid({.subject = &package,
-                 .versions = unsuited,
-                 .statement = fmt::format("from {} is not a {} for {}", package.source(),
-                                          problem.host.cpu_only ? "build" : "GPU build", to_string(problem.host.platform)),
-                 .cause = "platform-unsupported",
-                 .hint = "'framework: " + recipe.name + "' finds the right package, wherever it is published",
-                 .incidental = true});
+  search.forbid(
+      {.subject = &package,
+       .versions = unsuited,
+       .statement = fmt::format("from {} is not a {} for {}", package.source(),
+                                problem.host.cpu_only ? "build" : "GPU build", to_string(problem.host.platform)),
+       .cause = "platform-unsupported",
+       .hint = "'framework: " + recipe.name + "' finds the right package, wherever it is published",
+       .incidental = true});
 
   if (std::any_of(recipe.releases.begin(), recipe.releases.end(),
                   [&](const recipe::Release& build) { return build.companions.contains(project); })) {

@@ -73,8 +73,9 @@ bool holds(const Problem& problem, const recipe::Recipe& recipe, const recipe::R
   }
   const std::string label = recipe.label_of(wheel.version);
   // A label names its build on a team's mirror too.
-  return label == label_in(build, wheel.project) && (wheel.index == index_in(problem, build, wheel.project) ||
-                                                     (!label.empty() && wheel.index == problem.index_of(wheel.project)));
+  return label == label_in(build, wheel.project) &&
+         (wheel.index == index_in(problem, build, wheel.project) ||
+          (!label.empty() && wheel.index == problem.index_of(wheel.project)));
 }
 
 }  // namespace gpuenv::resolve

@@ -13,7 +13,9 @@ python::Index& Catalog::index(const std::string& source) {
   if (const auto known = indexes_.find(source); known != indexes_.end()) return known->second;
   const auto [name, place] = cut(source, "/");
   const std::string address = address_of_(std::string(name));
-  return indexes_.try_emplace(source, place.empty() ? address : address + "/" + std::string(place), cache_, !place.empty()).first->second;
+  return indexes_
+      .try_emplace(source, place.empty() ? address : address + "/" + std::string(place), cache_, !place.empty())
+      .first->second;
 }
 
 Error source_error(const Error& error, const std::string& source) {

@@ -53,13 +53,15 @@ std::size_t ComponentNode::choose(const CandidateSet& allowed, const Choices& so
       const auto use = framework.release().uses.find(recipe().name);
       if (use == framework.release().uses.end()) continue;
       tested += use->second.tested && use->second.tested->is_in(release(i).series) ? 1 : 0;
-      free = free && (recipe().name != "cuda" ||
-                      compiler_fit(search().problem(), framework.release(), release(i).series).verdict == gpu::Verdict::works);
+      free = free &&
+             (recipe().name != "cuda" ||
+              compiler_fit(search().problem(), framework.release(), release(i).series).verdict == gpu::Verdict::works);
     }
     return std::tuple(is_pinned(release(i)), free, tested);
   };
   const std::vector<std::size_t> members = allowed.members();
-  return *std::max_element(members.begin(), members.end(), [&](std::size_t a, std::size_t b) { return merit(a) < merit(b); });
+  return *std::max_element(members.begin(), members.end(),
+                           [&](std::size_t a, std::size_t b) { return merit(a) < merit(b); });
 }
 
 void ComponentNode::examine(std::size_t /*candidate*/, const Choices& /*so_far*/) {
@@ -72,7 +74,8 @@ void ComponentNode::record(std::size_t candidate, const Choices& solution, Draft
   const recipe::Release& chosen = release(candidate);
   Choice choice = record_fit(candidate, draft);
   const auto& wishes = search().problem().wishes.components;
-  if (wishes.contains(recipe().name)) choice.version = most_precise(chosen.series, wishes.at(recipe().name).version.range);
+  if (wishes.contains(recipe().name))
+    choice.version = most_precise(chosen.series, wishes.at(recipe().name).version.range);
   lock::Part part{.name = recipe().name,
                   .version = chosen.series.str(),
                   .from = supply_node(search(), recipe().name).provider(solution)};
@@ -85,7 +88,8 @@ void ComponentNode::record(std::size_t candidate, const Choices& solution, Draft
   Strings names = conda ? chosen.conda : part.from == lock::Provider::wheels ? chosen.wheels : Strings();
   if (part.from == lock::Provider::wheels) names.insert(names.end(), chosen.tools.begin(), chosen.tools.end());
   for (const std::string& name : names) {
-    if (const lock::Package* package = lock::find_package(draft.target.packages, conda, conda ? name : chosen.wheel(name))) {
+    if (const lock::Package* package =
+            lock::find_package(draft.target.packages, conda, conda ? name : chosen.wheel(name))) {
       if (part.packages.empty()) part.version = package->version;
       part.packages.push_back(package->name);
     } else {

@@ -57,7 +57,8 @@ const CandidateSet& CondaNode::matching(const conda::MatchSpec& spec) {
   return entry->second;
 }
 
-void CondaNode::be_required(Fact fact, const CandidateSet& wanted, std::string_view typed, std::vector<Term> conditions) {
+void CondaNode::be_required(Fact fact, const CandidateSet& wanted, std::string_view typed,
+                            std::vector<Term> conditions) {
   if (wanted.empty()) {
     const Platform platform = search().problem().host.platform;
     fact.statement += fmt::format(", but {} has no such {} for {}{}", source_, size() == 0 ? "package" : "build",

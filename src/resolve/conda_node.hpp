@@ -27,7 +27,8 @@ class CondaNode final : public Node {
 
   /// Makes `fact`'s subject need one of `wanted`, and says so in the fact when there is none.
   /// `typed` is the version that the user wrote, if any, for a "did you mean".
-  void be_required(Fact fact, const CandidateSet& wanted, std::string_view typed = "", std::vector<Term> conditions = {});
+  void be_required(Fact fact, const CandidateSet& wanted, std::string_view typed = "",
+                   std::vector<Term> conditions = {});
 
  private:
   [[nodiscard]] CandidateSet pinned(const CandidateSet& allowed) const;

@@ -96,8 +96,8 @@ lock::Package Distributions::bare_entry(const Problem& problem, const std::strin
                         .version = file.parsed.version.str(),
                         .kind = file.parsed.is_wheel() ? lock::Kind::wheel : lock::Kind::sdist,
                         .source = std::string(cut(source, "/").first),
- .file = file.file,
- .place = std::string(cut(source, "/").second)};
+                        .file = file.file,
+                        .place = std::string(cut(source, "/").second)};
   measure(package, file.url(), file.sha256, file.size.value_or(0), problem.pin(false, package.name));
   const auto variables = problem.manifest.build_env.find(package.name);
   if (!file.parsed.is_wheel() && variables != problem.manifest.build_env.end()) package.build_env = variables->second;

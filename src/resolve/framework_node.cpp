@@ -48,7 +48,8 @@ std::vector<ChosenFramework> chosen_frameworks(const Search& search, const Choic
   std::vector<ChosenFramework> chosen;
   for (const std::string& name : search.problem().book().framework_names()) {
     const auto* node = static_cast<const FrameworkNode*>(search.find(recipe_key(name)));
-    if (const auto candidate = node != nullptr ? so_far.of(node->id) : std::nullopt) chosen.push_back({*node, *candidate});
+    if (const auto candidate = node != nullptr ? so_far.of(node->id) : std::nullopt)
+      chosen.push_back({*node, *candidate});
   }
   return chosen;
 }
@@ -75,10 +76,11 @@ std::size_t FrameworkNode::choose(const CandidateSet& allowed, const Choices& /*
   for (const lock::Package& pin : problem.pins) {
     const auto version = pin.is_conda() ? std::nullopt : python::Version::parse(pin.version);
     if (!version) continue;
-    const CandidateSet same_series = allowed & where([&](std::size_t i) {
-      return is_known(i) && version->is_in(release(i).series) &&
-             (contains(release(i).projects, pin.name) || contains(recipe().projects, pin.name));
-    });
+    const CandidateSet same_series =
+        allowed & where([&](std::size_t i) {
+          return is_known(i) && version->is_in(release(i).series) &&
+                 (contains(release(i).projects, pin.name) || contains(recipe().projects, pin.name));
+        });
     if (same_series.empty()) continue;
     CandidateSet same_build = same_series & holding({pin.name, *version, pin.index()});
     for (const std::string& carrier : release(same_series.members().back()).index_for) {
@@ -93,7 +95,8 @@ std::size_t FrameworkNode::choose(const CandidateSet& allowed, const Choices& /*
   }
   const std::vector<std::size_t> members = allowed.members();
   if (problem.oldest_first != recipe().name) return members.front();
-  return *std::find_if(members.begin(), members.end(), [&](std::size_t i) { return version(i) == version(members.back()); });
+  return *std::find_if(members.begin(), members.end(),
+                       [&](std::size_t i) { return version(i) == version(members.back()); });
 }
 
 void FrameworkNode::examine(std::size_t candidate, const Choices& /*so_far*/) {
@@ -112,9 +115,10 @@ void FrameworkNode::state_python(std::size_t candidate) {
   if (!range || !is_news("python " + range->text)) return;
   const CandidateSet alike =
       where([&](std::size_t i) { return release(i).python && release(i).python->text == range->text; });
-  require_python(search(),
-                 {.subject = this, .versions = alike, .statement = "needs Python " + range->text, .cause = "python-mismatch"},
-                 *range);
+  require_python(
+      search(),
+      {.subject = this, .versions = alike, .statement = "needs Python " + range->text, .cause = "python-mismatch"},
+      *range);
 }
 
 void FrameworkNode::state_components(std::size_t candidate) {

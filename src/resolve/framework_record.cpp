@@ -13,7 +13,8 @@ void FrameworkNode::record(std::size_t candidate, const Choices& solution, Draft
   Choice choice = record_fit(candidate, draft);
   choice.is_framework = true;
   choice.build = build.build;
-  choice.origin = index_in(search().problem(), build, build.index_for.empty() ? build.projects.front() : build.index_for.front());
+  choice.origin =
+      index_in(search().problem(), build, build.index_for.empty() ? build.projects.front() : build.index_for.front());
   for (const manifest::FrameworkWish& wish : search().problem().wishes.frameworks) {
     if (wish.recipe != recipe().name) continue;
     choice.version = is_known(candidate) ? most_precise(build.series, wish.version.range) : wish.version.range.text;
@@ -66,7 +67,8 @@ void FrameworkNode::record_part(std::size_t candidate, Choice& choice, Draft& dr
   draft.target.stack.push_back(std::move(part));
 }
 
-void FrameworkNode::record_costs(std::size_t candidate, const Choice& choice, const Choices& solution, Draft& draft) const {
+void FrameworkNode::record_costs(std::size_t candidate, const Choice& choice, const Choices& solution,
+                                 Draft& draft) const {
   const recipe::Release& build = release(candidate);
   const std::string subject = std::string(trim(name() + " " + choice.version));
   if (!is_known(candidate)) {

@@ -16,8 +16,8 @@ struct Problem {
   std::vector<lock::Package> pins;  // of two for one package, the first counts
   TextMap indexes;                  // of the projects for which the manifest names one
   bool for_build = false;           // then no pip is added, and no recipe applies
-  std::string oldest_first;  // a framework of which the oldest release that fits is wanted
-  bool only_cuda = false;    // frameworks need no other component
+  std::string oldest_first;         // a framework of which the oldest release that fits is wanted
+  bool only_cuda = false;           // frameworks need no other component
 
   [[nodiscard]] const recipe::Book& book() const { return *manifest.book; }
   [[nodiscard]] const lock::Package* pin(bool conda, std::string_view name) const {

@@ -41,11 +41,12 @@ PypiNode::PypiNode(Search& search, std::string project)
       project_(std::move(project)),
       source_(search.problem().index_of(project_)),
       framework_(framework_of(search.problem(), project_)),
- pin_(search.problem().pin(false, project_)) {
+      pin_(search.problem().pin(false, project_)) {
   if (pin_ != nullptr) pinned_version_ = python::Version::parse(pin_->version);
   add_index_releases(source_);
   if (framework_ != nullptr) add_framework_releases();
-  std::stable_sort(releases_.begin(), releases_.end(), [](const Release& a, const Release& b) { return a.version > b.version; });
+  std::stable_sort(releases_.begin(), releases_.end(),
+                   [](const Release& a, const Release& b) { return a.version > b.version; });
   add_conda_releases();
 }
 
@@ -59,7 +60,8 @@ void PypiNode::add_index_releases(const std::string& index) {
         continue;
       }
       Release& release =
-          by_version.try_emplace(file.parsed.version, Release{.version = file.parsed.version, .yanked = true, .index = index})
+          by_version
+              .try_emplace(file.parsed.version, Release{.version = file.parsed.version, .yanked = true, .index = index})
               .first->second;
       release.yanked = release.yanked && file.yanked;
       if (!file.yanked || may_use_yanked(problem, file)) release.files.push_back(&file);
@@ -78,7 +80,8 @@ void PypiNode::add_framework_releases() {
     if (index == source_ || !has_project(build, project_) || !suits(build, problem.host)) continue;
     if (!search().lessons().opened_indexes.contains(index)) {
       const python::SpecifierSet versions = versions_in(build, project_);
-      const python::Version version = versions.clauses.empty() ? python::Version::of(build.series) : versions.clauses.front().version;
+      const python::Version version =
+          versions.clauses.empty() ? python::Version::of(build.series) : versions.clauses.front().version;
       releases_.push_back({.version = version, .index = index, .awaits = &build});
     } else if (opened.insert(index).second) {
       add_index_releases(index);
@@ -88,7 +91,8 @@ void PypiNode::add_framework_releases() {
   std::erase_if(releases_, [&](const Release& each) {
     return opened.contains(each.index) &&
            std::none_of(framework_->releases.begin(), framework_->releases.end(), [&](const recipe::Release& build) {
-             return suits(build, problem.host) && holds(problem, *framework_, build, {project_, each.version, each.index});
+             return suits(build, problem.host) &&
+                    holds(problem, *framework_, build, {project_, each.version, each.index});
            });
   });
 }
@@ -103,9 +107,11 @@ void PypiNode::add_conda_releases() {
   }
   for (const python::Version& version : versions) {
     // conda's metadata has no extras, so those are read from the index's files of the same version.
-    const auto published = std::find_if(releases_.begin(), releases_.end(),
-                                        [&](const Release& release) { return release.version == version && release.index == source_; });
-    Release release{version, published != releases_.end() ? published->files : decltype(Release::files)(), false, true, source_};
+    const auto published = std::find_if(releases_.begin(), releases_.end(), [&](const Release& release) {
+      return release.version == version && release.index == source_;
+    });
+    Release release{version, published != releases_.end() ? published->files : decltype(Release::files)(), false, true,
+                    source_};
     releases_.push_back(std::move(release));
   }
 }
@@ -230,7 +236,8 @@ const python::SpecifierSet& PypiNode::python_range(const std::string& text) {
 CandidateSet PypiNode::matching(const python::SpecifierSet& specifiers) const {
   return where([&](std::size_t i) {
     const Release& each = release(i);
-    return each.awaits != nullptr ? may_meet(*framework_, *each.awaits, project_, specifiers) : specifiers.contains(each.version);
+    return each.awaits != nullptr ? may_meet(*framework_, *each.awaits, project_, specifiers)
+                                  : specifiers.contains(each.version);
   });
 }
 

@@ -100,9 +100,9 @@ std::size_t PypiNode::choose(const CandidateSet& allowed, const Choices& so_far)
     const Release& each = release(i);
     const bool beyond = series && !each.version.is_in(*series) && each.version > python::Version::of(*series);
     const bool is_pinned = pinned_version_ && std::is_eq(each.version.compare_public(*pinned_version_));
-    return std::tuple(each.from_conda, each.awaits != nullptr, !is_pinned, !is_pinned || each.version != *pinned_version_,
-                      each.yanked, each.version.is_prerelease() && !search().problem().manifest.prereleases,
-                      beyond ? size() - i : 0);
+    return std::tuple(
+        each.from_conda, each.awaits != nullptr, !is_pinned, !is_pinned || each.version != *pinned_version_,
+        each.yanked, each.version.is_prerelease() && !search().problem().manifest.prereleases, beyond ? size() - i : 0);
   };
   const std::vector<std::size_t> members = allowed.members();
   return *std::min_element(members.begin(), members.end(),
@@ -151,11 +151,12 @@ void PypiNode::prefer_python_with_wheel(std::size_t candidate) {
 }
 
 bool PypiNode::omits(std::size_t candidate, const python::Requirement& requirement) const {
-  return framework_ != nullptr &&
-         std::any_of(framework_->constraints.begin(), framework_->constraints.end(), [&](const recipe::Constraint& each) {
-           return each.omitted && each.requirement.project() == requirement.project() &&
-                  each.releases.contains(release(candidate).version);
-         });
+  return framework_ != nullptr && std::any_of(framework_->constraints.begin(), framework_->constraints.end(),
+                                              [&](const recipe::Constraint& each) {
+                                                return each.omitted &&
+                                                       each.requirement.project() == requirement.project() &&
+                                                       each.releases.contains(release(candidate).version);
+                                              });
 }
 
 void PypiNode::state_requirements(const Node& subject, std::size_t candidate, const std::string& extra,
@@ -229,8 +230,8 @@ void PypiNode::record(std::size_t candidate, const Choices& solution, Draft& dra
   if (release(candidate).from_conda) return;
   Interpreters& pythons = search().interpreters();
   const python::IndexFile& file = *best_file(candidate, pythons.chosen(solution));
-  lock::Package package =
-      search().distributions().locked(search().problem(), release(candidate).index, file, pythons.chosen_build(solution));
+  lock::Package package = search().distributions().locked(search().problem(), release(candidate).index, file,
+                                                          pythons.chosen_build(solution));
   package.depends = requirements(candidate, "", solution);
   if (file.yanked) draft.warnings.push_back(fmt::format("{} was yanked from {}", file.file, package.source));
   draft.target.needs.add({.glibc = python::glibc_needed(file.parsed.tags)});

@@ -30,7 +30,10 @@ class PlannedPython final : public Node {
   }
   void examine(std::size_t /*candidate*/, const Choices& /*so_far*/) override {}
   void record(std::size_t candidate, const Choices& /*solution*/, Draft& draft) override {
-    draft.stack.push_back({.name = "python", .title = name(), .version = most_precise(minors_.at(candidate), wished()), .origin = "conda"});
+    draft.stack.push_back({.name = "python",
+                           .title = name(),
+                           .version = most_precise(minors_.at(candidate), wished()),
+                           .origin = "conda"});
   }
 
   [[nodiscard]] CandidateSet overlapping(const python::Range& range) const {
@@ -59,7 +62,8 @@ void require_python(Search& search, Fact fact, const python::Range& range) {
   const bool wished = fact.subject == nullptr;
   // To a recipe, 3.14.0rc1 is 3.14.0.
   const CandidateSet wanted = python.where([&](std::size_t i) {
-    return range.contains(wished ? python.python_version(i) : python::Version{.release = python.python_version(i).release});
+    return range.contains(wished ? python.python_version(i)
+                                 : python::Version{.release = python.python_version(i).release});
   });
   python.be_required(std::move(fact), wanted, wished ? range.text : "");
 }

@@ -39,7 +39,8 @@ CandidateSet RecipeNode::overlapping(const python::Range& range) const {
 
 gpu::Needs RecipeNode::needs(const recipe::Release& release) const {
   const gpu::HostFacts& host = search().problem().host;
-  gpu::Needs needs = host.cpu_only ? gpu::Needs{} : search().problem().book().needs(recipe_, release, host.driver_platform());
+  gpu::Needs needs =
+      host.cpu_only ? gpu::Needs{} : search().problem().book().needs(recipe_, release, host.driver_platform());
   if (is_linux(host.platform)) needs.glibc = release.glibc;
   return needs;
 }

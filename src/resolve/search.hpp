@@ -103,7 +103,7 @@ struct Lessons {
   std::set<std::string> decide_early;             // projects that kept losing to earlier decisions
   std::map<std::string, std::string> from_conda;  // project to the conda package that also installs it
   std::map<std::string, Strings> wheel_tags;      // of releases that the Python tried would have to build
-  std::set<std::string> opened_indexes;  // of the frameworks' own, those that a chosen build is on
+  std::set<std::string> opened_indexes;           // of the frameworks' own, those that a chosen build is on
 };
 
 /// Thrown after a lesson that the attempt so far does not agree with. Lessons only grow, so this ends.
@@ -118,7 +118,7 @@ class Search final : public solver::Provider {
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] Lessons& lessons() const { return lessons_; }
   [[nodiscard]] bool is_planning() const { return distributions_ == nullptr; }
-[[nodiscard]] Distributions& distributions() const { return *distributions_; }
+  [[nodiscard]] Distributions& distributions() const { return *distributions_; }
   [[nodiscard]] Catalog& catalog() const;
   Interpreters& interpreters();
 

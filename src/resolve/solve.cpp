@@ -29,7 +29,8 @@ Draft write_down(const Search& search, const Choices& solution) {
   const auto place = [](const Choice& choice) {
     return std::tuple(!choice.is_framework, choice.name != "python", choice.name);
   };
-  std::sort(draft.stack.begin(), draft.stack.end(), [&](const Choice& a, const Choice& b) { return place(a) < place(b); });
+  std::sort(draft.stack.begin(), draft.stack.end(),
+            [&](const Choice& a, const Choice& b) { return place(a) < place(b); });
   std::sort(target.needs.code.begin(), target.needs.code.end(),
             [](const gpu::Code& a, const gpu::Code& b) { return a.library < b.library; });
   return draft;

@@ -99,8 +99,9 @@ std::string other_release(Problem problem, std::size_t index, bool later, bool m
   const std::string version = nearest.find(recipe.name)->version;
   wish.version.range = python::Range::parse(version).value();
   const Repair repair = may_change_pins ? repair_pins(problem).value() : Repair{nearest, {}};
-  return fmt::format("{} {} is the {} release that {}{}", recipe.title, version, later ? "oldest later" : "newest earlier",
-                     outcome(repair.plan), repair.keys.empty() ? "" : ", given " + repair.lines());
+  return fmt::format("{} {} is the {} release that {}{}", recipe.title, version,
+                     later ? "oldest later" : "newest earlier", outcome(repair.plan),
+                     repair.keys.empty() ? "" : ", given " + repair.lines());
 }
 
 /// The driver of the first CUDA that had code for each of the GPUs: an older one hardly knows them.
@@ -111,7 +112,8 @@ Dotted first_driver_for_gpus(const Problem& problem) {
   const auto first = std::find_if(cuda.releases.rbegin(), cuda.releases.rend(), [&](const recipe::Release& release) {
     return gpu::fit(problem.book().needs(cuda, release, platform), gpus).verdict == gpu::Verdict::works;
   });
-  return first == cuda.releases.rend() ? Dotted() : problem.book().own_driver(first->series, platform).value_or(Dotted());
+  return first == cuda.releases.rend() ? Dotted()
+                                       : problem.book().own_driver(first->series, platform).value_or(Dotted());
 }
 
 std::string newer_driver(Problem problem) {

@@ -30,7 +30,8 @@ void SupplyNode::introduce() {
                    .cause = component_.recipe().name + "-mismatch",
                    .incidental = true},
                   {in(among({declared, wheels}))});
-  search().forbid({&component_, lacking(&recipe::Release::conda), "is not a conda package"}, {in(among({incidental, conda}))});
+  search().forbid({&component_, lacking(&recipe::Release::conda), "is not a conda package"},
+                  {in(among({incidental, conda}))});
   if (search().problem().wishes.components.contains(component_.recipe().name) || search().is_planning()) {
     search().forbid({}, {in(only(incidental))});
   }
@@ -38,7 +39,8 @@ void SupplyNode::introduce() {
   // Its packages depend on those of CUDA that come from the same place.
   const SupplyNode& cuda = supply_node(search(), "cuda");
   search().require({this, only(conda), "from conda needs conda's CUDA"}, cuda, cuda.only(conda));
-  search().require({this, among({declared, wheels}), "from NVIDIA's wheels needs their CUDA"}, cuda, cuda.among({declared, wheels}));
+  search().require({this, among({declared, wheels}), "from NVIDIA's wheels needs their CUDA"}, cuda,
+                   cuda.among({declared, wheels}));
 }
 
 void SupplyNode::serve(Fact user, recipe::Supply supply) {
@@ -113,7 +115,8 @@ void SupplyNode::state_conda(std::size_t release, Way way) {
              (package.python_version(i).is_in(chosen.series) && wished.contains(package.python_version(i)));
     });
     const std::string typed = versioned && wished.text.starts_with(chosen.series.str() + ".") ? wished.text : "";
-    package.be_required({&component_, component_.only(release), std::string(trim("comes from the conda package " + name + " " + typed))},
+    package.be_required({&component_, component_.only(release),
+                         std::string(trim("comes from the conda package " + name + " " + typed))},
                         wanted, typed, {in(only(way))});
     if (way == incidental) break;
   }
@@ -129,17 +132,20 @@ void SupplyNode::state_wheels(std::size_t release, Way way) {
     if (name == chosen.wheels.front()) {
       wheel.specifiers = python::Range::parse(chosen.series.str()).value().specifiers;
       if (wished.text != chosen.series.str()) {
-        wheel.specifiers.clauses.insert(wheel.specifiers.clauses.end(), wished.specifiers.clauses.begin(), wished.specifiers.clauses.end());
+        wheel.specifiers.clauses.insert(wheel.specifiers.clauses.end(), wished.specifiers.clauses.begin(),
+                                        wished.specifiers.clauses.end());
       }
     }
-    require_project(search(), {&component_, component_.only(release), "comes from the wheel " + wheel.brief()}, wheel, {condition});
+    require_project(search(), {&component_, component_.only(release), "comes from the wheel " + wheel.brief()}, wheel,
+                    {condition});
     if (way == declared) break;
   }
   if (!component_.recipe().exclusive) return;
 
   std::set<std::string> rivals;
   for (const recipe::Release& other : component_.recipe().releases) {
-    if (!other.wheels.empty() && other.wheel_name != chosen.wheel_name) rivals.insert(other.wheel(other.wheels.front()));
+    if (!other.wheels.empty() && other.wheel_name != chosen.wheel_name)
+      rivals.insert(other.wheel(other.wheels.front()));
   }
   for (const std::string& rival : rivals) {
     search().when_present(pypi_key(rival), [this, release, condition, rival] {
@@ -160,9 +166,11 @@ void SupplyNode::state_tools(std::size_t release, const Choices& so_far) {
           !stated_.insert(fmt::format("{} {}", framework, chosen.wheel(name))).second) {
         continue;
       }
-      const CandidateSet alike = component_.where([&](std::size_t i) { return component_.release(i).wheel_name == chosen.wheel_name; });
+      const CandidateSet alike =
+          component_.where([&](std::size_t i) { return component_.release(i).wheel_name == chosen.wheel_name; });
       require_project(search(),
-                      {node, node->where([&](std::size_t i) { return contains(node->release(i).tools, name); }), "needs " + chosen.wheel(name)},
+                      {node, node->where([&](std::size_t i) { return contains(node->release(i).tools, name); }),
+                       "needs " + chosen.wheel(name)},
                       {chosen.wheel(name)}, {in(only(wheels)), component_.in(alike)});
     }
   }

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "component_node.hpp"
 #include "explain.hpp"
 #include "framework_node.hpp"
 #include "pypi_node.hpp"
 #include "python_node.hpp"
-#include "component_node.hpp"
 
 namespace gpuenv::resolve {
 namespace {
@@ -81,12 +81,15 @@ void state_companion(Search& search, const manifest::PipWish& wish) {
   const recipe::Recipe* recipe = framework_of(search.problem(), project);
   if (recipe == nullptr) return;
   const FrameworkNode& framework = framework_node(search, recipe->name);
-  const CandidateSet wanted = framework.meeting(project, wish.requirement.specifiers) &
-                              framework.where([&](std::size_t i) { return has_project(framework.release(i), project); });
+  const CandidateSet wanted =
+      framework.meeting(project, wish.requirement.specifiers) &
+      framework.where([&](std::size_t i) { return has_project(framework.release(i), project); });
   if (wanted.empty()) return;
   const auto& named = search.problem().wishes.frameworks;
-  const bool is_named = std::any_of(named.begin(), named.end(), [&](const auto& each) { return each.recipe == recipe->name; });
-  search.require(asked(wish.where, wish.requirement.brief()), framework, is_named ? wanted | framework.unknown_releases() : wanted);
+  const bool is_named =
+      std::any_of(named.begin(), named.end(), [&](const auto& each) { return each.recipe == recipe->name; });
+  search.require(asked(wish.where, wish.requirement.brief()), framework,
+                 is_named ? wanted | framework.unknown_releases() : wanted);
 }
 
 void state_component(Search& search, const std::string& name, const manifest::ComponentWish& wish) {
@@ -121,7 +124,8 @@ void state_packages(Search& search) {
   const Problem& problem = search.problem();
   const manifest::Wishes& wishes = problem.wishes;
   const bool has_python_packages = !wishes.frameworks.empty() || !wishes.pip.empty();
-  if (!wishes.python && (has_python_packages || (wishes.conda.empty() && (wishes.components.empty() || problem.host.cpu_only)))) {
+  if (!wishes.python &&
+      (has_python_packages || (wishes.conda.empty() && (wishes.components.empty() || problem.host.cpu_only)))) {
     CondaNode& python = conda_node(search, "python");
     python.be_required({.statement = python.size() == 0 ? "needs Python" : ""}, python.all());
   }

@@ -32,7 +32,9 @@ def add_nvidia_wheels(registry):
             nvidia_wheel(registry, name, f"12.{minor}.1", libraries, ["include/" + name + ".h"])
         nvidia_wheel(registry, "cuda-nvcc", f"12.{minor}.1", files=["bin/ptxas", "nvvm/libdevice/libdevice.10.bc"])
     for version in ("9.1.0.70", "9.3.0.75", "9.5.1.17", "9.7.1.26", "9.10.2.21", "9.20.0.48"):
-        nvidia_wheel(registry, "cudnn", version, "libcudnn.so.9 " + " ".join(f"libcudnn_{x}.so.9" for x in CUDNN_9.split()))
+        nvidia_wheel(
+            registry, "cudnn", version, "libcudnn.so.9 " + " ".join(f"libcudnn_{x}.so.9" for x in CUDNN_9.split())
+        )
     for version in ("2.21.5", "2.26.2", "2.27.3"):
         nvidia_wheel(registry, "nccl", version, "libnccl.so.2")
 
@@ -53,6 +55,8 @@ def add_torch(registry):
         files, requires = {module: TORCH.format(cuda)}, pins(cuda, cudnn) if cuda else []
         # Its links lead to another host.
         host = registry.url.replace("127.0.0.1", "localhost")
-        registry.vendor_wheel(f"/pytorch/{build}/torch/", "torch", f"2.7.1+{build}", files, requires=requires, host=host)
+        registry.vendor_wheel(
+            f"/pytorch/{build}/torch/", "torch", f"2.7.1+{build}", files, requires=requires, host=host
+        )
         page = f"/pytorch/{build}/torchvision/"
         registry.vendor_wheel(page, "torchvision", f"0.22.1+{build}", requires=["torch==2.7.1"])

@@ -150,7 +150,9 @@ def test_two_frameworks_share_one_cuda(world):
 def test_nvidias_wheels_fill_cuda_home_and_are_guarded(world):
     world.registry.wheel("tensorflow", "2.19.0")
     prefix = world.create("framework: tensorflow 2.19\nnccl: false", "--no-verify")
-    for path in "lib64/libcudnn.so lib64/libcublas.so.12 bin/ptxas nvvm/libdevice/libdevice.10.bc include/cublas.h".split():
+    for (
+        path
+    ) in "lib64/libcudnn.so lib64/libcublas.so.12 bin/ptxas nvvm/libdevice/libdevice.10.bc include/cublas.h".split():
         assert "site-packages/nvidia/" in str((prefix / "cuda" / path).resolve(strict=True))
     assert not list((prefix / "cuda").rglob("*.py")) + list((prefix / "cuda").rglob("libnccl*"))
     assert "nvidia-cudnn-cu12==9.3.0.75\n" in (prefix / "etc/gpuenv/constraints.txt").read_text()

@@ -108,7 +108,7 @@ def test_each_suggestion_holds(world, words):
     for hint in refusal["suggestions"]:
         flags = dict(zip(rest[::2], rest[1::2], strict=True))
         flags.update({f"--{key}": value for key, value in re.findall(r"'(\w+): ([^']+)'", hint)})
-        flags.update({"--driver": driver for driver in re.findall(r"with driver (\S+)", hint)})
+        flags.update(("--driver", driver) for driver in re.findall(r"with driver (\S+)", hint))
         release = re.findall(r"(\S+) is the \w+ \w+ release", hint) or [version]
         answer = world.json("plan", name, *release, *(f"{flag}={value}" for flag, value in flags.items()))
         assert answer["verdict"] == ("warn" if "with a warning" in hint else "works"), hint
@@ -175,7 +175,8 @@ def test_a_team_adds_a_release_as_data(world):
 def test_a_teams_recipe_for_a_project_displaces_the_built_in_one_of_another_name(world):
     (world.project / "ours").mkdir()
     (world.project / "ours/torch.yaml").write_text(
-        "format: 1\nkind: framework\nname: torch\nmodule: torch\nverify: pass\nreleases: [{version: '2.7', cuda: '11.2'}]"
+        "format: 1\nkind: framework\nname: torch\nmodule: torch\nverify: pass\n"
+        "releases: [{version: '2.7', cuda: '11.2'}]"
     )
     world.manifest("framework: torch\nrecipes: ours")
     assert plan(world, "")["stack"]["cuda"] == "11.2"

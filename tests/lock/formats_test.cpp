@@ -6,10 +6,10 @@
 using namespace gpuenv;
 using namespace gpuenv::testing;
 
-TEST_CASE("locks of format 1 read whole, and are still fresh", "[lock]") {
-  for (const std::string name : {"tf25", "everything"}) {
+TEST_CASE("locks of each format read whole, and are still fresh", "[lock]") {
+  for (const std::string name : {"1/tf25", "1/everything", "2/builds"}) {
     CAPTURE(name);
-    const fs::path manifest = source_path("tests/formats/1/" + name + ".yaml");
+    const fs::path manifest = source_path("tests/formats/" + name + ".yaml");
     const lock::Lock lock = lock::read_lock(lock::path_beside(manifest));
     CHECK(lock::format_lock(lock) == os::read_file(lock::path_beside(manifest)));
     CHECK(lock.manifest.hex() == manifest::read_manifest(manifest).fingerprint.hex());

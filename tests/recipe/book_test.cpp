@@ -31,9 +31,8 @@ TEST_CASE("GPUs are known by the names that people type", "[recipe]") {
 TEST_CASE("a release needs its family's driver, and its PTX the toolkit's own", "[recipe]") {
   const recipe::Book book = recipe::Book::built_in();
   const recipe::Recipe& tensorflow = *book.framework("Tensorflow_GPU");
-  const auto release = std::find_if(tensorflow.releases.begin(), tensorflow.releases.end(), [](const auto& each) {
-    return each.series == Dotted::of(2, 5) && !each.cpu;
-  });
+  const auto release = std::find_if(tensorflow.releases.begin(), tensorflow.releases.end(),
+                                    [](const auto& each) { return each.series == Dotted::of(2, 5) && !each.cpu; });
   REQUIRE(release != tensorflow.releases.end());
   const gpu::Needs needs = book.needs(tensorflow, *release, Platform::linux_64);
   CHECK(needs.driver.value().str() == "450.80.02");

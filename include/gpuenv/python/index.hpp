@@ -35,7 +35,8 @@ std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::
 class Index {
  public:
   /// An `optional` index that is not there counts as empty: a mirror may hold only some of a maker's.
-  Index(std::string url, fetch::Cache& cache, bool optional = false) : url_(std::move(url)), cache_(cache), optional_(optional) {}
+  Index(std::string url, fetch::Cache& cache, bool optional = false)
+      : url_(std::move(url)), cache_(cache), optional_(optional) {}
 
   /// Starts fetching a project's page.
   void prefetch(const std::string& project);

@@ -50,18 +50,18 @@ struct Release {
   Strings tools;  // wheels of CUDA that come only on request: those that it has, or that a framework wants
 
   // Of components only.
-  Strings wheels;          // short names; the first has its version
-  std::string wheel_name;  // "nvidia-{}-cu12"
+  Strings wheels;                                // short names; the first has its version
+  std::string wheel_name;                        // "nvidia-{}-cu12"
   std::map<std::string, Dotted> wheel_versions;  // of the wheels whose numbers are not the series'
 
   // Of frameworks only.
   bool cpu = false;
   Supply supply = Supply::external;
-  std::vector<Platform> bundled_on;  // where `supply` is `bundled` after all
-  Strings projects;                  // any one of them is this build
-  std::string index;                 // a source, or a place under one: "pytorch/cu118"
-  Strings index_for;                 // the projects that come from there; empty: all
-  std::string label;                 // how their versions end: "+cu118", ".post112"
+  std::vector<Platform> bundled_on;                 // where `supply` is `bundled` after all
+  Strings projects;                                 // any one of them is this build
+  std::string index;                                // a source, or a place under one: "pytorch/cu118"
+  Strings index_for;                                // the projects that come from there; empty: all
+  std::string label;                                // how their versions end: "+cu118", ".post112"
   std::map<std::string, python::Range> companions;  // projects that must be of the same build
   Strings extras;
   std::vector<python::Requirement> requirements;

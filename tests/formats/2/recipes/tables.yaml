@@ -1,0 +1,3 @@
+format: 2
+kind: tables
+pythons: ["3.16"]
