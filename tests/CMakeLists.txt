@@ -38,6 +38,11 @@ endfunction()
 add_double(driver cuda 1 doubles/driver.cpp doubles/ptx_interpreter.cpp)
 add_double(nvml nvidia-ml 1 doubles/nvml.cpp)
 add_double(library double 1 doubles/library.cpp)
+# The same, linked against the driver, which it looks for in a folder beside its own.
+add_double(dependent dependent 1 doubles/library.cpp)
+target_link_options(dependent PRIVATE "LINKER:--no-as-needed,--enable-new-dtags")
+target_link_libraries(dependent PRIVATE driver)
+set_target_properties(dependent PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../libs")
 
 # The real binary, on small packages made and served by the tests.
 file(GLOB stories CONFIGURE_DEPENDS cli/test_*.py)

@@ -108,8 +108,9 @@ void print_plan(const workflow::TargetPlan& planned) {
         (plan.verdict == gpu::Verdict::works ? "This works" : "This runs, with a warning,") + " on " +
         describe_host(planned.host) + ":\n");
   std::vector<Strings> rows;
-  for (const resolve::Choice& choice : plan.stack)
+  for (const resolve::Choice& choice : plan.stack) {
     rows.push_back({choice.title, choice.version, describe_origin(choice)});
+  }
   if (rows.empty()) rows.push_back({summary(plan)});
   print_table(rows, "  ");
   Strings needs;

@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include <bit>
 #include <cstddef>
 #include <cstring>
 #include <optional>
@@ -20,7 +21,7 @@ std::optional<Struct> read_struct(const os::File& file, std::uint64_t offset) {
 }
 
 std::string read_name(const os::File& file, std::uint64_t offset) {
-  constexpr std::size_t longest_name = 128;
+  constexpr std::size_t longest_name = 4096;
   std::string name = offset > file.size() ? "" : file.read_at(offset, longest_name);
   return name.substr(0, name.find('\0'));
 }
@@ -31,7 +32,41 @@ std::optional<Elf64_Ehdr> read_header(const os::File& file) {
   return is_elf && header->e_ident[EI_CLASS] == ELFCLASS64 ? header : std::nullopt;
 }
 
+struct Section {
+  Elf64_Shdr header;
+  std::uint64_t names;  // where its strings are
+};
+
+std::vector<Section> sections_of(const os::File& file, std::uint32_t type) {
+  const auto header = read_header(file);
+  std::vector<Section> found;
+  for (std::uint64_t index = 0; header && index < header->e_shnum; ++index) {
+    const auto section = read_struct<Elf64_Shdr>(file, header->e_shoff + index * header->e_shentsize);
+    if (!section || section->sh_type != type) continue;
+    const auto names =
+        read_struct<Elf64_Shdr>(file, header->e_shoff + std::uint64_t{section->sh_link} * header->e_shentsize);
+    if (names) found.push_back({*section, names->sh_offset});
+  }
+  return found;
+}
+
 }  // namespace
+
+Linkage read_linkage(const fs::path& library) {
+  const os::File file = os::File::open(library);
+  Linkage linkage;
+  for (const Section& section : sections_of(file, SHT_DYNAMIC)) {
+    for (std::uint64_t at = section.header.sh_offset;; at += sizeof(Elf64_Dyn)) {
+      const auto entry = read_struct<Elf64_Dyn>(file, at);
+      if (!entry || entry->d_tag == DT_NULL) break;
+      if (entry->d_tag != DT_NEEDED && entry->d_tag != DT_RUNPATH) continue;
+      const std::string text = read_name(file, section.names + std::bit_cast<std::uint64_t>(entry->d_un));
+      if (entry->d_tag == DT_NEEDED) linkage.needed.push_back(text);
+      if (entry->d_tag == DT_RUNPATH) linkage.run_path = split(text, ':');
+    }
+  }
+  return linkage;
+}
 
 std::optional<Patch> executable_stack_patch(const fs::path& library) {
   const os::File file = os::File::open(library);
@@ -48,23 +83,13 @@ std::optional<Patch> executable_stack_patch(const fs::path& library) {
 
 std::set<std::string> defined_symbol_versions(const fs::path& library) {
   const os::File file = os::File::open(library);
-  const auto header = read_header(file);
-  if (!header) return {};
-  const auto section = [&](std::uint64_t index) {
-    return read_struct<Elf64_Shdr>(file, header->e_shoff + index * header->e_shentsize);
-  };
-
   std::set<std::string> versions;
-  for (std::uint64_t index = 0; index < header->e_shnum; ++index) {
-    const auto definitions = section(index);
-    const auto names =
-        definitions && definitions->sh_type == SHT_GNU_verdef ? section(definitions->sh_link) : std::nullopt;
-    if (!names) continue;
-    std::uint64_t at = definitions->sh_offset;
+  for (const Section& section : sections_of(file, SHT_GNU_verdef)) {
+    std::uint64_t at = section.header.sh_offset;
     while (const auto definition = read_struct<Elf64_Verdef>(file, at)) {
       const auto first_name = read_struct<Elf64_Verdaux>(file, at + definition->vd_aux);
       if (first_name && (definition->vd_flags & VER_FLG_BASE) == 0) {
-        versions.insert(read_name(file, names->sh_offset + first_name->vda_name));
+        versions.insert(read_name(file, section.names + first_name->vda_name));
       }
       if (definition->vd_next == 0) break;
       at += definition->vd_next;

@@ -65,6 +65,7 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   // conda appends to its history, so that is not in the inventory.
   os::write_file(prefix / placer.make_folder("conda-meta") / "history", "");
   clear_executable_stacks(placer, target);
+  link_libpython(placer, target);
   make_cuda_home(placer, target);
   if (python) add_startup_hook(placer, target, *python);
   add_pip_guard(placer, target);

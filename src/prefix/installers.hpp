@@ -24,6 +24,7 @@ struct Launcher {
 Launcher make_launcher(const std::string& entry_point, const fs::path& interpreter);
 
 void clear_executable_stacks(Placer& placer, const lock::Target& target);
+void link_libpython(Placer& placer, const lock::Target& target);
 void make_cuda_home(Placer& placer, const lock::Target& target);
 /// Lets a Python that was started without activation find the same GPU libraries.
 void add_startup_hook(Placer& placer, const lock::Target& target, const PythonLayout& python);

@@ -42,7 +42,7 @@ class Preloader(object):
         # One library may need another that comes later in the list.
         for library in [each for each in self.libraries.pop(name) if load(each)]:
             error = load(library)
-            if error:
+            if error and not error.startswith("libcuda.so.1:"):
                 sys.stderr.write("gpuenv: cannot load %s: %s\n" % (library, error))
 
     find_module = find_spec

@@ -29,8 +29,9 @@ void state_constraint(Search& search, const PypiNode& framework, const recipe::C
 
 void attach_constraint(Search& search, const PypiNode& framework, const recipe::Constraint& constraint) {
   const std::string project = constraint.requirement.project();
-  if (constraint.omitted || project == framework.name() || search.problem().manifest.overrides.contains(project))
+  if (constraint.omitted || project == framework.name() || search.problem().manifest.overrides.contains(project)) {
     return;
+  }
   search.when_present(pypi_key(constraint.beside.empty() ? project : constraint.beside), [&, project] {
     search.when_present(pypi_key(project), [&] { state_constraint(search, framework, constraint); });
   });

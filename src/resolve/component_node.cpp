@@ -74,8 +74,9 @@ void ComponentNode::record(std::size_t candidate, const Choices& solution, Draft
   const recipe::Release& chosen = release(candidate);
   Choice choice = record_fit(candidate, draft);
   const auto& wishes = search().problem().wishes.components;
-  if (wishes.contains(recipe().name))
+  if (wishes.contains(recipe().name)) {
     choice.version = most_precise(chosen.series, wishes.at(recipe().name).version.range);
+  }
   lock::Part part{.name = recipe().name,
                   .version = chosen.series.str(),
                   .from = supply_node(search(), recipe().name).provider(solution)};

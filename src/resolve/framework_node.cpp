@@ -48,8 +48,9 @@ std::vector<ChosenFramework> chosen_frameworks(const Search& search, const Choic
   std::vector<ChosenFramework> chosen;
   for (const std::string& name : search.problem().book().framework_names()) {
     const auto* node = static_cast<const FrameworkNode*>(search.find(recipe_key(name)));
-    if (const auto candidate = node != nullptr ? so_far.of(node->id) : std::nullopt)
+    if (const auto candidate = node != nullptr ? so_far.of(node->id) : std::nullopt) {
       chosen.push_back({*node, *candidate});
+    }
   }
   return chosen;
 }

@@ -144,8 +144,9 @@ void SupplyNode::state_wheels(std::size_t release, Way way) {
 
   std::set<std::string> rivals;
   for (const recipe::Release& other : component_.recipe().releases) {
-    if (!other.wheels.empty() && other.wheel_name != chosen.wheel_name)
+    if (!other.wheels.empty() && other.wheel_name != chosen.wheel_name) {
       rivals.insert(other.wheel(other.wheels.front()));
+    }
   }
   for (const std::string& rival : rivals) {
     search().when_present(pypi_key(rival), [this, release, condition, rival] {

@@ -83,14 +83,20 @@ Check check_libraries(const Subject& subject, const prefix::Inventory& inventory
   const Answer answer = ask_probe(subject, arguments);
   if (!answer.value.present()) return {"libraries", Status::failed, "loading them " + answer.problem};
   Strings problems;
+  Strings skipped;
   for (const Value& loaded : answer.value.members()) {
-    if (std::string problem = judge(subject, inventory, loaded); !problem.empty()) {
+    // Some of cuDNN 9 is linked against the driver, which a login node lacks.
+    if (!subject.host.facts.driver && loaded["error"].text_or("").starts_with("libcuda.so.1: cannot open")) {
+      skipped.push_back(loaded.key());
+    } else if (std::string problem = judge(subject, inventory, loaded); !problem.empty()) {
       problems.push_back(std::move(problem));
     }
   }
   if (!problems.empty()) return {"libraries", Status::failed, join(problems, "; ")};
   return {"libraries", Status::passed,
-          fmt::format("all {} load from the environment ({})", arguments.size() - 1, join(components, ", "))};
+          fmt::format("{}{} load from the environment ({}){}", skipped.empty() ? "all " : "",
+                      arguments.size() - 1 - skipped.size(), join(components, ", "),
+                      skipped.empty() ? "" : "; skipped for lack of a driver: " + join(skipped, ", "))};
 }
 
 }  // namespace gpuenv::verify

@@ -160,6 +160,17 @@ def test_nvidias_wheels_fill_cuda_home_and_are_guarded(world):
     assert libraries["detail"] == "libcudnn.so.9 is version 8.1.0, and the lock has 9.3.0.75"
 
 
+def test_a_module_that_is_linked_against_libpython_finds_it(world):
+    doubles = BUILD / "tests/doubles"
+    module = (doubles / "dependent/libdependent.so").read_bytes().replace(b"libcuda.so.1\0", b"libpython.so\0")
+    world.registry.conda("libpython", "3.10", {"lib/libpython.so": (doubles / "library/libdouble.so").read_bytes()})
+    init = "import ctypes\nctypes.CDLL(__path__[0] + '/fluid/libpaddle.so')"
+    world.registry.wheel("paddlepaddle", "2.4.0", {"paddle/__init__.py": init, "paddle/fluid/libpaddle.so": module})
+    prefix = world.create("framework: paddle 2.4\nconda: libpython\ntargets: {ci: {gpus: none}}", "--no-verify")
+    world.execute(prefix / "bin/python", "-c", "import paddle")
+    assert (prefix / "lib/python3.10/site-packages/paddle/libs/libpython.so").is_symlink()
+
+
 def stack_flags(path):
     """The place and value of the flags of PT_GNU_STACK."""
     data = path.read_bytes()

@@ -120,6 +120,18 @@ def test_libraries_must_be_the_environments_own_at_the_locked_version(world):
     assert f"comes from {world.folder}/libcufft.so.10" in detail(report, "libraries")
 
 
+def test_a_library_that_is_linked_against_the_driver_is_skipped_without_one(world):
+    if world.json("host")["driver"]:
+        pytest.skip("this machine has a real libcuda")
+    dependent = (BUILD / "tests/doubles/dependent/libdependent.so").read_bytes()
+    world.add_gpu_stack()
+    world.registry.conda("nccl", "2.27.3.2", {"lib/libnccl.so.2": dependent})
+    world.manifest("cuda: 11.2\nnccl: true")
+    assert detail(world.json("create"), "libraries").endswith("skipped for lack of a driver: libnccl.so.2")
+    world.plug_in("80")
+    assert detail(world.json("verify"), "libraries").startswith("all 9 load")
+
+
 def test_a_host_that_no_target_fits_is_refused_before_any_download(world):
     world.add_gpu_stack()
     world.lock("framework: tensorflow\ntargets: {cluster: {gpus: [A100]}}")

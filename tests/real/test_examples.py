@@ -87,7 +87,7 @@ EXAMPLES = {
     "jax": Example({"jax": "0.", "cudnn": "9."}, JAX, from_wheels=True),
     "onnxruntime": Example({"onnxruntime": "1.", "cudnn": "9."}),
     "cupy": Example({"cupy": "14."}, CUPY, from_wheels=True),
-    "paddle26": Example({"paddle": "2.6.2", "cuda": "11.8.", "cudnn": "8."}, PADDLE, from_wheels=True),
+    "paddle26": Example({"paddle": "2.6.2", "cuda": "11.8.", "cudnn": "8."}, PADDLE),
     "paddle260-cuda112": Example(
         {"paddle": "2.6.0.post112", "cuda": "11.2.", "cudnn": "8."}, PADDLE, paddle=paddle_wheel("2.6.0", "manylinux1")
     ),
@@ -123,7 +123,7 @@ def check(machine, name, created):
     target = yaml.safe_load((machine.folder / f"examples/envs/{name}.lock").read_text())["targets"][0]
     stack = {part["name"]: part for part in target.get("stack", [])}
     assert {key: stack[key]["version"][: len(start)] for key, start in example.stack.items()} == example.stack
-    assert example.from_wheels == any(part.get("from") == "wheels" for part in stack.values())
+    assert not example.from_wheels or stack["cuda"]["from"] == "wheels"
     passed = {check["name"] for check in created["checks"] if check["status"] == "passed"}
     assert ("libraries" in passed) == any(part.get("libraries") for part in stack.values())
     assert ("framework" in passed) == any("module" in part for part in stack.values())

@@ -17,6 +17,22 @@ class Handler(SimpleHTTPRequestHandler):
         pass
 
 
+def elf_hash(name):
+    value = 0
+    for byte in name:
+        value = (value << 4) + byte
+        value = (value ^ (value & 0xF0000000) >> 24) & 0x0FFFFFFF
+    return value.to_bytes(4, "little")
+
+
+def with_cuda_11(library):
+    """PyPI's Paddle 2.4 is linked against CUDA 10.2's runtime. That name is also a symbol version, with a hash."""
+    old, new = b"libcudart.so.10.2", b"libcudart.so.11.0"
+    if old not in library:
+        return library
+    return library.replace(old, new).replace(elf_hash(old) + b"\0\0", elf_hash(new) + b"\0\0", 1)
+
+
 class Vendors(ThreadingHTTPServer):
     def __init__(self, folder, pypi):
         super().__init__(("127.0.0.1", 0), functools.partial(Handler, directory=folder))
@@ -51,6 +67,9 @@ class Vendors(ThreadingHTTPServer):
                 if member.filename.endswith((".dist-info/METADATA", ".dist-info/RECORD")):
                     text = old.read(member).decode().replace(f"Version: {version}\n", f"Version: {version}{label}\n")
                     new.writestr(copy, renamed(text))
+                    continue
+                if member.filename.endswith("/libpaddle.so"):
+                    new.writestr(copy, with_cuda_11(old.read(member)))
                     continue
                 with old.open(member) as source, new.open(copy, "w") as destination:
                     shutil.copyfileobj(source, destination, 1 << 20)

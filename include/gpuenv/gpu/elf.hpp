@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "gpuenv/base/text.hpp"
 #include "gpuenv/os/file.hpp"
 
 namespace gpuenv::gpu {
@@ -11,6 +12,13 @@ namespace gpuenv::gpu {
 /// The symbol versions that a 64-bit shared library defines, such as GLIBCXX_3.4.30. None for a file
 /// that is anything else.
 std::set<std::string> defined_symbol_versions(const fs::path& library);
+
+struct Linkage {
+  Strings needed;
+  Strings run_path;  // DT_RUNPATH
+};
+/// Empty for a file that is no 64-bit shared library.
+Linkage read_linkage(const fs::path& library);
 
 struct Patch {
   std::uint64_t offset = 0;
