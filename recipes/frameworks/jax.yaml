@@ -5,6 +5,7 @@ format: 2
 kind: framework
 name: jax
 title: JAX
+aliases: jaxlib
 module: jax
 
 builds:

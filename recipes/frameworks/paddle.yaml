@@ -23,10 +23,11 @@ builds:
   post117: {cuda: {tested: "11.7", loads: ">=11.7,<12"}, cudnn: {tested: "8.4", loads: ">=8.4,<9"}}
   post118: {cuda: "11.8", cudnn: {tested: "8.6", loads: ">=8.6,<9"}}
   post120: {cuda: {tested: "12.0", loads: "12"}, cudnn: "8.9", sass: 6.0 6.1 7.0 7.5 8.0 8.6 9.0}
-  cu118: {cuda: "11.8", cudnn: {tested: "8.9", loads: "8"}}
-  cu126: {cuda: "12.6", cudnn: {tested: "9.5", loads: "9"}}
-  cu129: {cuda: "12.9", cudnn: {tested: "9.9", loads: "9"}}
-  cu130: {cuda: "13.0", cudnn: {tested: "9.13", loads: "9"}}
+  # Paddle 3 documents 6.0 and later. These are all such GPUs that its CUDA knows, so a wheel may hold fewer.
+  cu118: {cuda: "11.8", cudnn: {tested: "8.9", loads: "8"}, sass: 6.0 7.0 8.0 9.0}
+  cu126: {cuda: "12.6", cudnn: {tested: "9.5", loads: "9"}, sass: 6.0 7.0 8.0 9.0}
+  cu129: {cuda: "12.9", cudnn: {tested: "9.9", loads: "9"}, sass: 6.0 7.0 8.0 9.0 10.0 12.0}
+  cu130: {cuda: "13.0", cudnn: {tested: "9.13", loads: "9"}, sass: 7.5 8.0 9.0 10.0 12.0}
 
 defaults:
   index: paddle/whl/{os}/mkl/avx/stable.html

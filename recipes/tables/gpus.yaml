@@ -35,6 +35,7 @@ gpus:
   "8.9": [GeForce RTX 4060, GeForce RTX 4060 Ti, GeForce RTX 4070, GeForce RTX 4070 SUPER,
     GeForce RTX 4070 Ti, GeForce RTX 4070 Ti SUPER, GeForce RTX 4080, GeForce RTX 4080 SUPER,
     GeForce RTX 4090, GeForce RTX 4050, GeForce RTX 4090 D, L4, L20, L40, L40S, RTX 2000 Ada, RTX 4000 Ada,
+    RTX 500 Ada, RTX 1000 Ada, RTX 3000 Ada, RTX 3500 Ada,
     RTX 4500 Ada, RTX 5000 Ada, RTX 5880 Ada, RTX 6000 Ada]
   "9.0": [H100, H200, H800, H20, GH200]
   "10.0": [B200, GB200]
@@ -42,5 +43,6 @@ gpus:
   "11.0": [Jetson Thor]
   "12.0": [GeForce RTX 5050, GeForce RTX 5060, GeForce RTX 5060 Ti, GeForce RTX 5070, GeForce RTX 5070 Ti,
     GeForce RTX 5080, GeForce RTX 5090, GeForce RTX 5090 D, RTX PRO 2000 Blackwell, RTX PRO 4000 Blackwell,
-    RTX PRO 4500 Blackwell, RTX PRO 5000 Blackwell, RTX PRO 6000 Blackwell]
+    RTX PRO 4500 Blackwell, RTX PRO 5000 Blackwell, RTX PRO 6000 Blackwell, RTX PRO 500 Blackwell,
+    RTX PRO 1000 Blackwell, RTX PRO 3000 Blackwell]
   "12.1": [GB10, DGX Spark]

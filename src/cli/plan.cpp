@@ -102,10 +102,14 @@ std::string describe_origin(const resolve::Choice& choice) {
   return choice.origin == "wheels" ? "from NVIDIA's wheels" : "from conda-forge";
 }
 
+std::string headline(const resolve::Plan& plan) {
+  if (plan.verdict == gpu::Verdict::works) return "This works";
+  return plan.cause.starts_with("unknown-") ? "This is not known to run" : "This runs, with a warning,";
+}
+
 void print_plan(const workflow::TargetPlan& planned) {
   const resolve::Plan& plan = planned.plan;
-  print((planned.target.empty() ? "" : "Target '" + planned.target + "': ") +
-        (plan.verdict == gpu::Verdict::works ? "This works" : "This runs, with a warning,") + " on " +
+  print((planned.target.empty() ? "" : "Target '" + planned.target + "': ") + headline(plan) + " on " +
         describe_host(planned.host) + ":\n");
   std::vector<Strings> rows;
   for (const resolve::Choice& choice : plan.stack) {

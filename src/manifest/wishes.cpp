@@ -17,9 +17,10 @@ VersionWish read_version(const Value& value, std::string_view text) {
   return {*range, value.location()};
 }
 
-FrameworkWish read_framework(const Value& value, const recipe::Book& book) {
+/// `jax[cuda12] 0.6` is `jax 0.6`, and `jax[cuda12]` under `pip`.
+void read_framework(const Value& value, const recipe::Book& book, Wishes& wishes) {
   const std::string_view text = trim(value.text());
-  const std::string_view name = text.substr(0, text.find_first_of(" \t=<>!~"));
+  const std::string_view name = text.substr(0, text.find_first_of(" \t=<>!~["));
   const recipe::Recipe* recipe = book.framework(name);
   if (recipe == nullptr) {
     const std::string nearest = did_you_mean(name, book.framework_names());
@@ -28,9 +29,17 @@ FrameworkWish read_framework(const Value& value, const recipe::Book& book) {
                                          "; list other projects under 'pip:'"
                                    : nearest);
   }
-  const std::string project = python::normalize_name(name);
-  return {recipe->name, contains(recipe->projects, project) ? project : recipe->projects.front(),
-          read_version(value, text.substr(name.size()))};
+  std::string project = python::normalize_name(name);
+  if (!contains(recipe->projects, project)) project = recipe->projects.front();
+  std::string_view version = text.substr(name.size());
+  if (version.starts_with('[')) {
+    const auto [extras, rest] = cut(version, "]");
+    const auto with_extras = python::Requirement::parse(fmt::format("{}{}]", project, extras));
+    if (!with_extras || !contains(version, "]")) throw value.is_not("a framework with extras, such as 'jax[cuda12]'");
+    wishes.pip.push_back({*with_extras, "", value.location()});
+    version = rest;
+  }
+  wishes.frameworks.push_back({recipe->name, project, read_version(value, version)});
 }
 
 ComponentWish read_component(const Value& value) {
@@ -86,7 +95,7 @@ Error unsupported(const Value& value, const std::string& what) {
 }
 
 void read_stack(const Value& document, const recipe::Book& book, Wishes& wishes) {
-  for (const Value& value : document["framework"].items()) wishes.frameworks.push_back(read_framework(value, book));
+  for (const Value& value : document["framework"].items()) read_framework(value, book, wishes);
   if (const Value& python = document["python"]; python.present()) wishes.python = read_version(python, python.text());
   for (const std::string& name : recipe::component_names()) {
     if (document[name].present()) wishes.components[name] = read_component(document[name]);

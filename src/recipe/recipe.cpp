@@ -37,9 +37,12 @@ std::string Release::wheel(const std::string& short_name) const {
 std::string Recipe::label_of(const python::Version& version) const {
   if (!version.local.empty()) return "+" + join(version.local, ".");
   if (!version.post) return "";
-  const std::string post = ".post" + std::to_string(*version.post);
-  return std::any_of(releases.begin(), releases.end(), [&](const Release& each) { return each.label == post; }) ? post
-                                                                                                                : "";
+  // Paddle's are those from CUDA 9.0 on, which no ordinary post-release reaches.
+  constexpr std::uint64_t first_cuda = 90;
+  const bool labelled =
+      *version.post >= first_cuda && std::any_of(releases.begin(), releases.end(),
+                                                 [](const Release& each) { return each.label.starts_with(".post"); });
+  return labelled ? ".post" + std::to_string(*version.post) : "";
 }
 
 const Strings& component_names() {

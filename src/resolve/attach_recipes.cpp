@@ -12,8 +12,6 @@ namespace {
 
 void state_constraint(Search& search, const PypiNode& framework, const recipe::Constraint& constraint) {
   const PypiNode& other = pypi_node(search, constraint.requirement.project());
-  const std::string rule =
-      constraint.forbidden ? "cannot be installed beside " + other.name() : "needs " + constraint.requirement.brief();
   std::vector<Term> terms{
       other.in(constraint.forbidden ? other.all() : ~other.matching(constraint.requirement.specifiers))};
   if (!constraint.beside.empty()) {
@@ -22,7 +20,7 @@ void state_constraint(Search& search, const PypiNode& framework, const recipe::C
   }
   search.forbid({.subject = &framework,
                  .versions = framework.matching(constraint.releases.specifiers),
-                 .statement = fmt::format("{} ({})", rule, constraint.reason),
+                 .statement = rule_of(constraint),
                  .object = &other},
                 std::move(terms));
 }
@@ -120,6 +118,11 @@ void attach_component(Search& search, const recipe::Recipe& recipe) {
 }
 
 }  // namespace
+
+std::string rule_of(const recipe::Constraint& constraint) {
+  return fmt::format("{} {} ({})", constraint.forbidden ? "cannot be installed beside" : "needs",
+                     constraint.requirement.brief(), constraint.reason);
+}
 
 void attach_recipes(Search& search) {
   for (const auto& entry : search.problem().book().recipes()) {

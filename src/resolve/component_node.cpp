@@ -42,13 +42,29 @@ bool ComponentNode::is_pinned(const recipe::Release& release) const {
          (!release.wheels.empty() && is_in_series(problem.pin(false, release.wheel(release.wheels.front()))));
 }
 
-/// The locked release; else one that costs the chosen frameworks nothing, and that they were tested
-/// with; else the newest.
+/// Whether any framework that would run on a plain toolkit with this CUDA loads `release`.
+bool ComponentNode::has_users(const recipe::Release& release, const recipe::Release& cuda) const {
+  for (const auto& entry : search().problem().book().recipes()) {
+    if (entry.second.kind != recipe::Recipe::Kind::framework) continue;
+    for (const recipe::Release& build : entry.second.releases) {
+      if (build.supply == recipe::Supply::external && build.uses.contains("cuda") &&
+          build.uses.contains(recipe().name) && build.uses.at("cuda").loads.overlaps(cuda.series) &&
+          build.uses.at(recipe().name).loads.overlaps(release.series)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+/// The locked release; else one that costs nothing, and that the chosen frameworks were tested with;
+/// else, with no framework, one that some could load; else the newest.
 std::size_t ComponentNode::choose(const CandidateSet& allowed, const Choices& so_far) {
   const std::vector<ChosenFramework> frameworks = chosen_frameworks(search(), so_far);
+  const recipe::Release* cuda = frameworks.empty() ? chosen_component(search(), so_far, "cuda") : nullptr;
   const auto merit = [&](std::size_t i) {
     bool free = true;
-    int tested = 0;
+    int tested = cuda != nullptr && has_users(release(i), *cuda) ? 1 : 0;
     for (const ChosenFramework& framework : frameworks) {
       const auto use = framework.release().uses.find(recipe().name);
       if (use == framework.release().uses.end()) continue;
@@ -57,11 +73,13 @@ std::size_t ComponentNode::choose(const CandidateSet& allowed, const Choices& so
              (recipe().name != "cuda" ||
               compiler_fit(search().problem(), framework.release(), release(i).series).verdict == gpu::Verdict::works);
     }
-    return std::tuple(is_pinned(release(i)), free, tested);
+    return std::tuple(is_pinned(release(i)), !costly().contains(i), free, tested);
   };
-  const std::vector<std::size_t> members = allowed.members();
-  return *std::max_element(members.begin(), members.end(),
-                           [&](std::size_t a, std::size_t b) { return merit(a) < merit(b); });
+  std::optional<std::pair<decltype(merit(0)), std::size_t>> best;
+  for (const std::size_t i : allowed.members()) {
+    if (const auto its = merit(i); !best || its > best->first) best.emplace(its, i);
+  }
+  return best.value().second;
 }
 
 void ComponentNode::examine(std::size_t /*candidate*/, const Choices& /*so_far*/) {

@@ -18,6 +18,7 @@ class ComponentNode final : public RecipeNode {
 
  private:
   [[nodiscard]] bool is_pinned(const recipe::Release& release) const;
+  [[nodiscard]] bool has_users(const recipe::Release& release, const recipe::Release& cuda) const;
 };
 
 inline ComponentNode& component_node(Search& search, const std::string& name) {

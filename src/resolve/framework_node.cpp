@@ -63,6 +63,14 @@ CandidateSet FrameworkNode::holding(const Published& wheel) const {
   return where([&](std::size_t i) { return is_known(i) && holds(search().problem(), recipe(), release(i), wheel); });
 }
 
+CandidateSet FrameworkNode::named_by(const std::string& extra) const {
+  const std::string name = python::normalize_name(extra);
+  const CandidateSet named = where([&](std::size_t i) {
+    return !release(i).cpu && !release(i).extras.empty() && cut(release(i).build, ".").first == cut(name, "-").first;
+  });
+  return named.empty() || search().problem().host.cpu_only ? all() : named | unknown_releases();
+}
+
 void FrameworkNode::introduce() {
   RecipeNode::introduce();
   state_cost(unknown_releases(), "is not known to fit", "unknown-release");

@@ -20,6 +20,8 @@ class FrameworkNode final : public RecipeNode {
   /// The known builds in which `project` could meet `wanted`.
   [[nodiscard]] CandidateSet meeting(const std::string& project, const python::SpecifierSet& wanted) const;
   [[nodiscard]] CandidateSet holding(const Published& wheel) const;
+  /// The builds that an extra asks for, as `cuda12_pip` does for cuda12.cudnn89. All, if it names none.
+  [[nodiscard]] CandidateSet named_by(const std::string& extra) const;
 
  private:
   void state_python(std::size_t candidate);
@@ -41,6 +43,8 @@ struct ChosenFramework {
 };
 std::vector<ChosenFramework> chosen_frameworks(const Search& search, const Choices& so_far);
 
+/// "needs numpy<2 (it is compiled against NumPy 1)".
+std::string rule_of(const recipe::Constraint& constraint);
 /// Makes each recipe apply to its packages, whatever brings them in.
 void attach_recipes(Search& search);
 

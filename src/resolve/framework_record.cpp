@@ -17,7 +17,8 @@ void FrameworkNode::record(std::size_t candidate, const Choices& solution, Draft
       index_in(search().problem(), build, build.index_for.empty() ? build.projects.front() : build.index_for.front());
   for (const manifest::FrameworkWish& wish : search().problem().wishes.frameworks) {
     if (wish.recipe != recipe().name) continue;
-    choice.version = is_known(candidate) ? most_precise(build.series, wish.version.range) : wish.version.range.text;
+    choice.version = most_precise(build.series, wish.version.range);
+    if (choice.version.empty()) choice.version = wish.version.range.text;
   }
   if (!search().is_planning()) {
     record_part(candidate, choice, draft);

@@ -1,25 +1,60 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "gpuenv/python/interpreter.hpp"
 #include "suggest.hpp"
 
 namespace gpuenv::resolve {
 namespace {
 
+/// Whether a marker holds for every Python 3 that the manifest allows.
+bool always_holds(const python::Marker& marker, const Problem& problem) {
+  const std::set<Dotted>& minors = problem.book().pythons();
+  return std::all_of(minors.begin(), minors.end(), [&](const Dotted& minor) {
+    const bool allowed = problem.wishes.python ? problem.wishes.python->range.overlaps(minor) : minor.part(0) > 2;
+    const python::Interpreter python{.version = python::Version::of(minor), .platform = problem.host.platform};
+    return !allowed || marker.evaluate(python.markers());
+  });
+}
+
 /// A framework under `pip:` counts as one under `framework:`, unless it may come from elsewhere.
 void promote_frameworks(Problem& problem) {
   manifest::Wishes& wishes = problem.wishes;
   const bool conda_may_provide = !wishes.conda.empty();
-  std::erase_if(wishes.pip, [&](const manifest::PipWish& wish) {
-    if (conda_may_provide || wish.requirement.marker || !wish.source.empty()) return true;
+  for (manifest::PipWish& wish : std::exchange(wishes.pip, {})) {
+    const auto& marker = wish.requirement.marker;
+    if (conda_may_provide || (marker && !always_holds(*marker, problem)) || !wish.source.empty()) continue;
     const std::string project = wish.requirement.project();
     const recipe::Recipe* recipe = problem.book().framework(project);
-    if (recipe == nullptr || !contains(recipe->projects, project)) return false;
-    const python::SpecifierSet& versions = wish.requirement.specifiers;
-    wishes.frameworks.push_back({recipe->name, project, {{versions, versions.str()}, wish.where}});
-    return true;
-  });
+    if (recipe == nullptr || !contains(recipe->projects, project)) {
+      wishes.pip.push_back(std::move(wish));
+      continue;
+    }
+    const python::SpecifierSet versions = std::exchange(wish.requirement.specifiers, {});
+    const bool named = std::any_of(wishes.frameworks.begin(), wishes.frameworks.end(),
+                                   [&](const auto& each) { return each.project == project; });
+    if (!named || !versions.clauses.empty()) {
+      wishes.frameworks.push_back({recipe->name, project, {{versions, versions.str()}, wish.where}});
+    }
+    if (!wish.requirement.extras.empty()) wishes.pip.push_back(std::move(wish));
+  }
+}
+
+/// What stops a framework or its CUDA, whatever the other lines say, is the better answer.
+std::optional<Plan> simplest_refusal(const Problem& problem) {
+  Problem simpler = problem;
+  simpler.only_cuda = true;
+  simpler.wishes.python.reset();
+  simpler.wishes.components.clear();
+  Plan plan = solve_plan(simpler);
+  if (const auto cuda = problem.wishes.components.find("cuda");
+      !plan.refusal && cuda != problem.wishes.components.end()) {
+    simpler.wishes.components.insert(*cuda);
+    plan = solve_plan(simpler);
+  }
+  return plan.refusal ? std::optional(std::move(plan)) : std::nullopt;
 }
 
 std::vector<Choice> what_was_asked(const Problem& problem) {
@@ -47,12 +82,7 @@ Plan plan(const manifest::Manifest& manifest, const manifest::Target& target) {
   promote_frameworks(problem);
   Plan result = solve_plan(problem);
   if (!result.refusal) return result;
-  // What stops a framework or its CUDA, whatever the other lines say, is the better answer.
-  Problem frameworks_alone = problem;
-  frameworks_alone.only_cuda = true;
-  frameworks_alone.wishes.python.reset();
-  frameworks_alone.wishes.components.clear();
-  if (Plan deeper = solve_plan(frameworks_alone); deeper.refusal) result = std::move(deeper);
+  if (auto simpler = simplest_refusal(problem)) result = std::move(*simpler);
   result.stack = what_was_asked(problem);
   for (const std::string& hint : suggestions(problem, result.cause)) result.refusal = result.refusal->with_hint(hint);
   return result;

@@ -8,6 +8,7 @@
 #include "component_node.hpp"
 #include "distributions.hpp"
 #include "explain.hpp"
+#include "framework_node.hpp"
 
 namespace gpuenv::resolve {
 namespace {
@@ -25,6 +26,13 @@ class ExtraNode final : public Node {
   [[nodiscard]] std::size_t size() const override { return base_.size(); }
   [[nodiscard]] std::string version(std::size_t candidate) const override { return base_.version(candidate); }
   [[nodiscard]] Stage stage() const override { return Stage::extra; }
+
+  void introduce() override {
+    const recipe::Recipe* recipe = framework_of(search().problem(), base_.name());
+    if (recipe == nullptr) return;
+    const FrameworkNode& framework = framework_node(search(), recipe->name);
+    search().require({this, base_.published()}, framework, framework.named_by(extra_));
+  }
 
   std::size_t choose(const CandidateSet& allowed, const Choices& so_far) override {
     const auto decided = so_far.of(base_.id);

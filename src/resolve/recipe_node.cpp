@@ -67,6 +67,7 @@ void RecipeNode::introduce() {
 }
 
 void RecipeNode::state_cost(const CandidateSet& candidates, const std::string& statement, const std::string& cause) {
+  costly_ = costly_ | candidates;
   const std::string cost = recipe_.name + " " + cause;
   if (search().lessons().tolerated_costs.contains(cost)) return;
   search().forbid({.subject = this, .versions = candidates, .statement = statement, .cause = cause, .cost = cost});

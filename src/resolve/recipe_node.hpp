@@ -23,7 +23,7 @@ class RecipeNode : public Node {
 
  protected:
   RecipeNode(Search& search, const recipe::Recipe& recipe, std::vector<const recipe::Release*> releases)
-      : Node(search), recipe_(recipe), releases_(std::move(releases)) {}
+      : Node(search), recipe_(recipe), releases_(std::move(releases)), costly_(releases_.size()) {}
 
   /// True the first time for each text.
   bool is_news(const std::string& text) { return stated_.insert(text).second; }
@@ -31,6 +31,8 @@ class RecipeNode : public Node {
   void state_use(std::size_t candidate, const std::string& component);
   /// Forbids `candidates` until a proof shows that nothing works without them.
   void state_cost(const CandidateSet& candidates, const std::string& statement, const std::string& cause);
+  /// Those that have a cost, tolerated or not.
+  [[nodiscard]] const CandidateSet& costly() const { return costly_; }
   /// Writes down the needs and costs of a release, and begins its entry.
   Choice record_fit(std::size_t candidate, Draft& draft) const;
 
@@ -39,6 +41,7 @@ class RecipeNode : public Node {
 
   const recipe::Recipe& recipe_;
   std::vector<const recipe::Release*> releases_;
+  CandidateSet costly_;
   std::set<std::string> stated_;
 };
 

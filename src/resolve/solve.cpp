@@ -3,6 +3,7 @@
 
 #include "distributions.hpp"
 #include "explain.hpp"
+#include "host_doubts.hpp"
 #include "wishes.hpp"
 
 namespace gpuenv::resolve {
@@ -20,6 +21,9 @@ Draft write_down(const Search& search, const Choices& solution) {
     }
   }
   lock::Target& target = draft.target;
+  if (target.needs.driver) {
+    for (std::string& doubt : doubts_about_host(search.problem())) draft.warnings.push_back(std::move(doubt));
+  }
   target.host = search.problem().host;
   target.env = search.problem().wishes.env;
   lock::sort_packages(target.packages);

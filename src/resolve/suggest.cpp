@@ -9,6 +9,8 @@
 #include <set>
 #include <utility>
 
+#include "host_doubts.hpp"
+
 namespace gpuenv::resolve {
 namespace {
 
@@ -104,21 +106,42 @@ std::string other_release(Problem problem, std::size_t index, bool later, bool m
                      repair.keys.empty() ? "" : ", given " + repair.lines());
 }
 
-/// The driver of the first CUDA that had code for each of the GPUs: an older one hardly knows them.
-Dotted first_driver_for_gpus(const Problem& problem) {
-  const recipe::Recipe& cuda = problem.book().recipes().at("cuda");
-  const gpu::HostFacts gpus{.gpus = problem.host.gpus};
-  const Platform platform = problem.host.driver_platform();
-  const auto first = std::find_if(cuda.releases.rbegin(), cuda.releases.rend(), [&](const recipe::Release& release) {
-    return gpu::fit(problem.book().needs(cuda, release, platform), gpus).verdict == gpu::Verdict::works;
-  });
-  return first == cuda.releases.rend() ? Dotted()
-                                       : problem.book().own_driver(first->series, platform).value_or(Dotted());
+/// The release that was asked for, under the framework's own name and without a label.
+std::string other_build(Problem problem, std::size_t index) {
+  manifest::FrameworkWish& wish = problem.wishes.frameworks[index];
+  const recipe::Recipe& recipe = problem.book().recipes().at(wish.recipe);
+  const auto& clauses = wish.version.range.specifiers.clauses;
+  if (clauses.size() != 1 || clauses.front().op != python::Specifier::Op::equal ||
+      (wish.project == recipe.projects.front() && recipe.label_of(clauses.front().version).empty())) {
+    return "";
+  }
+  wish.version.range = python::Range::parse(python::Version{.release = clauses.front().version.release}.str()).value();
+  wish.project = recipe.projects.front();
+  const Plan plan = solve_plan(problem);
+  if (!runs(plan)) return "";
+  return fmt::format("'framework: {} {}' {}, as the build {}", recipe.name, wish.version.range.text, outcome(plan),
+                     plan.find(recipe.name)->build);
+}
+
+std::string newer_glibc(Problem problem) {
+  problem.host.glibc.reset();
+  const Plan plan = solve_plan(problem);
+  if (!runs(plan) || !plan.needs.glibc) return "";
+  return fmt::format("with 'glibc: {}' or newer, it {}", plan.needs.glibc->str(), outcome(plan));
+}
+
+std::string without_gpu(Problem problem) {
+  problem.host = {.platform = problem.host.platform, .glibc = problem.host.glibc, .cpu_only = true};
+  return runs(solve_plan(problem)) ? "with 'gpus: none', it runs on the CPU" : "";
 }
 
 std::string newer_driver(Problem problem) {
   const Platform platform = problem.host.driver_platform();
   const Dotted present = problem.host.driver.value();
+  constexpr std::uint64_t above_any_cuda = 100;
+  if (present.part(0) < above_any_cuda) {
+    return present.str() + " looks like the CUDA version that nvidia-smi shows; the driver's is like 535.104.05";
+  }
   const Dotted plausible = first_driver_for_gpus(problem);
   problem.host.driver.reset();
   const Plan unbound = solve_plan(problem);
@@ -167,7 +190,9 @@ Strings suggestions(const Problem& problem, const std::string& cause) {
   };
   const auto repair = pins_of(problem.wishes).empty() ? std::nullopt : repair_pins(problem);
   if (repair) add(fmt::format("with {}, it {}", repair->lines(), outcome(repair->plan)));
+  for (std::size_t i = 0; i < problem.wishes.frameworks.size(); ++i) add(other_build(problem, i));
   if (problem.host.driver) add(newer_driver(problem));
+  if (cause == "platform-unsupported" && problem.host.glibc) add(newer_glibc(problem));
   if (problem.host.gpus.size() > 1) add(gpus_apart(problem));
   for (std::size_t i = 0; i < problem.wishes.frameworks.size(); ++i) {
     for (const bool later : {true, false}) {
@@ -175,6 +200,11 @@ Strings suggestions(const Problem& problem, const std::string& cause) {
     }
   }
   if (cause == "platform-unsupported" && problem.host.platform == Platform::win_64) add(under_wsl(problem));
+  const auto cuda = problem.wishes.components.find("cuda");
+  const bool no_cuda = cuda != problem.wishes.components.end() && !cuda->second.wanted;
+  if (!problem.wishes.frameworks.empty() && (no_cuda || (found.empty() && !cause.ends_with("-mismatch")))) {
+    add(without_gpu(problem));
+  }
   return found;
 }
 

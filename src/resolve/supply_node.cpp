@@ -35,7 +35,15 @@ void SupplyNode::introduce() {
   if (search().problem().wishes.components.contains(component_.recipe().name) || search().is_planning()) {
     search().forbid({}, {in(only(incidental))});
   }
-  if (component_.recipe().name == "cuda") return;
+  if (component_.recipe().name == "cuda") {
+    // Wheels would bring a Python into a plain toolkit.
+    const manifest::Wishes& wishes = search().problem().wishes;
+    if (const std::string cost = "wheels";
+        wishes.frameworks.empty() && wishes.pip.empty() && !search().lessons().tolerated_costs.contains(cost)) {
+      search().forbid({.cost = cost}, {in(only(wheels))});
+    }
+    return;
+  }
   // Its packages depend on those of CUDA that come from the same place.
   const SupplyNode& cuda = supply_node(search(), "cuda");
   search().require({this, only(conda), "from conda needs conda's CUDA"}, cuda, cuda.only(conda));

@@ -7,6 +7,7 @@
 #include "component_node.hpp"
 #include "explain.hpp"
 #include "framework_node.hpp"
+#include "framework_wishes.hpp"
 #include "pypi_node.hpp"
 #include "python_node.hpp"
 
@@ -56,42 +57,6 @@ class PipWishesNode final : public Node {
   std::set<const manifest::PipWish*> stated_;
 };
 
-/// Only a range that names no known release reaches those without a recipe.
-void state_framework(Search& search, const manifest::FrameworkWish& wish) {
-  const FrameworkNode& framework = framework_node(search, wish.recipe);
-  Fact fact = asked(wish.version.where, wish.project + " " + wish.version.range.text);
-  CandidateSet wanted = framework.meeting(wish.project, wish.version.range.specifiers);
-  if (wanted.empty()) {
-    wanted = framework.unknown_releases();
-  } else if (wish.project != framework.recipe().projects.front()) {
-    wanted = wanted & framework.where([&](std::size_t i) {
-      return framework.release(i).cpu || contains(framework.release(i).projects, wish.project);
-    });
-    if (wanted.empty()) {
-      fact.statement += ", but that release is published under other names";
-      fact.hint = "'framework: " + wish.recipe + "' finds the right package";
-    }
-  }
-  search.require(std::move(fact), framework, wanted);
-}
-
-/// In a plan, a wish for torchvision stands for the releases of torch that go with it.
-void state_companion(Search& search, const manifest::PipWish& wish) {
-  const std::string project = wish.requirement.project();
-  const recipe::Recipe* recipe = framework_of(search.problem(), project);
-  if (recipe == nullptr) return;
-  const FrameworkNode& framework = framework_node(search, recipe->name);
-  const CandidateSet wanted =
-      framework.meeting(project, wish.requirement.specifiers) &
-      framework.where([&](std::size_t i) { return has_project(framework.release(i), project); });
-  if (wanted.empty()) return;
-  const auto& named = search.problem().wishes.frameworks;
-  const bool is_named =
-      std::any_of(named.begin(), named.end(), [&](const auto& each) { return each.recipe == recipe->name; });
-  search.require(asked(wish.where, wish.requirement.brief()), framework,
-                 is_named ? wanted | framework.unknown_releases() : wanted);
-}
-
 void state_component(Search& search, const std::string& name, const manifest::ComponentWish& wish) {
   const ComponentNode& component = component_node(search, name);
   if (!wish.wanted) {
@@ -116,6 +81,12 @@ void state_python_rules(Search& search) {
                    return contains(python.build(i).build, "pypy") || contains(python.build(i).build, "graalpy");
                  })});
   if (problem.for_build) return;
+  // Its sys_platform is "linux2", so it would meet a wish for Linux only by leaving that out.
+  const auto& wishes = problem.wishes.pip;
+  if (!problem.wishes.python &&
+      std::any_of(wishes.begin(), wishes.end(), [](const auto& wish) { return wish.requirement.marker.has_value(); })) {
+    search.forbid({&python, python.where([&](std::size_t i) { return python.python_version(i).part(0) < 3; })});
+  }
   CondaNode& pip = conda_node(search, "pip");
   pip.be_required({&python, python.all(), "comes with pip"}, pip.all());
 }
@@ -158,7 +129,7 @@ void state_wishes(Search& search) {
     require_python(search, asked(wishes.python->where, "Python " + wishes.python->range.text), wishes.python->range);
   }
   if (search.is_planning()) {
-    for (const manifest::PipWish& wish : wishes.pip) state_companion(search, wish);
+    for (const manifest::PipWish& wish : wishes.pip) state_planned_pip(search, wish);
   } else {
     state_packages(search);
   }

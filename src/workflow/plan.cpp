@@ -1,5 +1,7 @@
 #include "gpuenv/workflow/plan.hpp"
 
+#include <algorithm>
+
 #include "default_target.hpp"
 
 namespace gpuenv::workflow {
@@ -31,7 +33,6 @@ gpu::HostFacts amended(const gpu::HostFacts& host, const MachineFlags& machine, 
 
 std::vector<TargetPlan> plan_manifest(const manifest::Manifest& manifest, const std::string& wanted,
                                       const MachineFlags& machine, const Settings& settings, Reporter& reporter) {
-  for (const std::string& warning : manifest.warnings) reporter.warn(warning);
   std::vector<manifest::Target> targets = manifest.targets;
   if (!wanted.empty()) {
     targets = {named_target(manifest, wanted)};
@@ -44,6 +45,15 @@ std::vector<TargetPlan> plan_manifest(const manifest::Manifest& manifest, const 
   plans.reserve(targets.size());
   for (const manifest::Target& target : targets) {
     plans.push_back({target.name, target.host, resolve::plan(manifest, target)});
+    if (std::all_of(target.host.gpus.begin(), target.host.gpus.end(),
+                    [](const gpu::Gpu& gpu) { return gpu.capability; }))
+      continue;
+    resolve::Plan& plan = plans.back().plan;
+    plan.warnings.insert(plan.warnings.end(), manifest.warnings.begin(), manifest.warnings.end());
+    if (plan.verdict == gpu::Verdict::works) {
+      plan.verdict = gpu::Verdict::warn;
+      plan.cause = "unknown-gpu";
+    }
   }
   return plans;
 }

@@ -27,7 +27,7 @@ gpu::HostFacts MachineFlags::applied_to(gpu::HostFacts host, const recipe::Book&
     host.gpus.push_back(book.identify_gpu(name));
     if (!host.gpus.back().capability) {
       throw Error(Failure::input, "unknown GPU '" + name + "'")
-          .with_hint("give its compute capability, such as --gpu 8.6");
+          .with_hint("give an NVIDIA GPU's compute capability, such as --gpu 8.6; or --gpu none");
     }
   }
   return host;

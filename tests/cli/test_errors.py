@@ -44,9 +44,9 @@ CASES = {
         3,
         "error: cannot resolve the environment\n"
         "  gpuenv.yaml:1 asks for tensorflow 2.5\n"
-        "  gpuenv.yaml:2 asks for protobuf>=4\n"
-        "  tensorflow 2.5.0 needs protobuf<3.21"
-        ' (its generated code fails with "Descriptors cannot be created directly")\n',
+        "  TensorFlow 2.5 needs protobuf<3.21"
+        ' (its generated code fails with "Descriptors cannot be created directly"), but gpuenv.yaml:2 asks for protobuf>=4\n'
+        "hint: TensorFlow 2.12 is the oldest later release that works\n",
     ),
     "an old driver": (
         "framework: tensorflow 2.5\ntargets: {old: {driver: 440.33}}",

@@ -140,6 +140,34 @@ def test_an_open_bound_does_not_bring_a_cudnn_that_lacks_the_gpu(world):
         assert (chosen["jax"], chosen["nvidia-cudnn-cu12"]) == (jax, cudnn)
 
 
+def test_an_extra_chooses_the_build(world):
+    world.add_python("3.12.0")
+    needs = [f"nvidia-{name}-cu12; extra == 'cuda12'" for name in ("cuda-runtime", "cudnn", "nccl")]
+    world.registry.wheel("jax", "0.8.0", requires=[*needs, "plugin13; extra == 'cuda13'"])
+    for name, version in [
+        ("plugin13", "1"),
+        ("nvidia-cuda-runtime", "13.0"),
+        ("nvidia-cudnn-cu13", "9.12"),
+        ("nvidia-nccl-cu13", "2.27"),
+    ]:
+        world.registry.wheel(name, version)
+    world.registry.wheel("trainer", "1", requires=["jax[cuda12]"])
+    assert "plugin13" not in world.lock("pip: trainer")
+    world.lock_file.unlink()
+    assert "plugin13" in world.lock("pip: jax")
+
+
+def test_python_2_is_no_way_around_a_wish_for_linux(world):
+    world.add_python("2.7.15")
+    assert "asks for absent" in world.refusal("pip: absent; sys_platform == 'linux'")
+
+
+def test_a_plain_toolkit_takes_wheels_only_where_conda_has_nothing(world):
+    world.add_gpu_stack()
+    assert set(world.lock("cuda: true")) == {"cudatoolkit"}
+    assert world.lock("cuda: 12.6")["nvidia-cuda-runtime-cu12"] == "12.6.1"
+
+
 def test_two_frameworks_share_one_cuda(world):
     world.registry.wheel("tensorflow", "2.19.0")
     chosen = world.lock("framework: [tensorflow 2.19, pytorch 2.7]")

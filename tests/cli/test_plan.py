@@ -49,6 +49,10 @@ def test_a_public_report(world, case):
         ("paddle 2.6 --gpu H100", {"cuda": "12.0"}),
         ("jax --gpu V100 --driver 580", {"cuda": "12.8", "cudnn": "9.10"}),
         ("onnxruntime --driver 550", {"version": "1.26"}),
+        ("jax[cuda12] --gpu A100 --driver 580", {"cuda": "12.8"}),
+        ("jax[cuda11_pip] 0.4.20", {"cuda": "11.8"}),
+        ("paddle --gpu K80", {"version": "2.5.2", "cuda": "10.2"}),
+        ("--cuda 11.2 --cudnn true", {"cudnn": "8.9"}),
         ("cupy-cuda11x", {"framework": "cupy", "version": "13.6"}),
         ("tensorflow 2.5 pytorch", {"version": "2.3", "cuda": "11.8", "cudnn": "8.7"}),
         ("--cuda 12.4 --cudnn true --gpu V100", {"framework": None, "python": None, "cudnn": "9.10"}),
@@ -118,6 +122,42 @@ def test_suggestions_about_the_machine(world):
     assert plan(world, "pytorch --gpu 5090 --driver 470", 3)["suggestions"] == ["with driver 570.26 or newer, it works"]
     assert "a target of its own" in plan(world, "pytorch --gpu 5090 --gpu 1080", 3)["suggestions"][0]
     assert plan(world, "jax --platform win-64", 3)["suggestions"] == ["under WSL 2, it works"]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "flags", "expected"),
+    [
+        ("framework: torch==2.5.1+cu126", "", "for this target are none, +cu124, +cu121 and +cu118"),
+        ("framework: paddle 2.4.0.post118", "", ".post117"),
+        ("framework: torch==2.5.1+cu121", "--driver 470", "'framework: pytorch 2.5.1' works, as the build cu118"),
+        ("framework: tensorflow-gpu 2.12", "", "'framework: tensorflow 2.12' works"),
+        ("framework: torch 2.1\ncuda: 12.2", "", "PyTorch 2.1 (cu118) needs CUDA 11.8"),
+        ("framework: torch 2.1\npip: torchvision==0.15.2", "", "which goes with PyTorch 2.0"),
+        ("framework: torch 2.1\npip: numpy>=2", "", "PyTorch 2.3 is the oldest later release"),
+        ("pip: torch==2.4.0; sys_platform == 'linux'", "--gpu 5090", "no code for the 5090"),
+        ("pip: jax[cuda13]", "--driver 550", "needs driver 580"),
+        ("framework: torch\ncuda: false", "", "with 'gpus: none', it runs on the CPU"),
+        ("framework: torch", "--driver 12.2", "looks like the CUDA version"),
+        ("framework: onnxruntime", "--platform linux-aarch64", "with 'glibc: 2.34' or newer"),
+    ],
+)
+def test_common_mistakes_are_named(world, manifest, flags, expected):
+    world.manifest(manifest)
+    assert expected in world.gpuenv("plan", *flags.split(), status=3).stderr
+
+
+def test_what_cannot_be_vouched_for_is_said(world):
+    world.manifest("framework: pytorch\ntargets: {a: {gpus: [Voodoo]}}")
+    answer = plan(world, "")
+    assert (answer["verdict"], answer["cause"]) == ("warn", "unknown-gpu")
+    assert "'Voodoo' is not known" in answer["warnings"][0]
+    assert "older than the GPU" in plan(world, "pytorch 2.7 --gpu 5090 --driver 535")["warnings"][0]
+    assert "JetPack" in plan(world, "pytorch --platform linux-aarch64 --gpu Orin")["warnings"][0]
+    assert plan(world, "torch==2.5.1+ours")["cause"] == "unknown-release"
+
+
+def test_one_cost_brings_no_other(world):
+    assert len(plan(world, "onnxruntime --gpu 5090 --driver 570")["warnings"]) == 1
 
 
 def test_under_wsl_the_driver_is_held_against_the_floor_of_windows(world):

@@ -106,7 +106,7 @@ struct Recipe {
   // Of components only.
   bool exclusive = false;  // its wheels for different CUDA versions overwrite each other
 
-  /// The end of `version` if that names a build: any local label, or a post-release that a build has.
+  /// The end of `version` if that names a build: any local label, or a post-release where builds have those.
   [[nodiscard]] std::string label_of(const python::Version& version) const;
 };
 
