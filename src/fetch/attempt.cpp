@@ -43,35 +43,35 @@ Attempt::Attempt(Transfer& transfer, const FetchOptions& options)
   }
   if (!handle_) throw Error(Failure::other, "libcurl cannot start a transfer");
   for (const std::string& header : request_.headers) {
-    headers_.reset(curl_slist_append(headers_.release(), header.c_str()));
+    headers_.reset(curl().slist_append(headers_.release(), header.c_str()));
   }
 
-  CURL* curl = handle();
-  curl_easy_setopt(curl, CURLOPT_URL, request_.url.c_str());
-  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers_.get());
-  curl_easy_setopt(curl, CURLOPT_USERAGENT, "gpuenv/" GPUENV_VERSION);
-  curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
-  curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 10L);
+  CURL* easy = handle();
+  curl().easy_setopt(easy, CURLOPT_URL, request_.url.c_str());
+  curl().easy_setopt(easy, CURLOPT_HTTPHEADER, headers_.get());
+  curl().easy_setopt(easy, CURLOPT_USERAGENT, "gpuenv/" GPUENV_VERSION);
+  curl().easy_setopt(easy, CURLOPT_FOLLOWLOCATION, 1L);
+  curl().easy_setopt(easy, CURLOPT_MAXREDIRS, 10L);
 #if LIBCURL_VERSION_NUM >= 0x075500
-  curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR, "http,https");
+  curl().easy_setopt(easy, CURLOPT_REDIR_PROTOCOLS_STR, "http,https");
 #else
-  curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS, static_cast<long>(CURLPROTO_HTTP | CURLPROTO_HTTPS));
+  curl().easy_setopt(easy, CURLOPT_REDIR_PROTOCOLS, static_cast<long>(CURLPROTO_HTTP | CURLPROTO_HTTPS));
 #endif
-  curl_easy_setopt(curl, CURLOPT_NETRC, static_cast<long>(CURL_NETRC_OPTIONAL));
-  curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connect_seconds);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, static_cast<long>(options.stall_limit.count()));
-  curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, buffer_bytes);
-  curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, message_.data());
-  curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
-  curl_easy_setopt(curl, CURLOPT_HEADERDATA, this);
-  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, this);
-  if (!options.ca_bundle.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, options.ca_bundle.c_str());
-  if (transfer.compressible()) curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "");
-  if (request_.headers_only) curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
-  if (!request_.range.empty()) curl_easy_setopt(curl, CURLOPT_RANGE, request_.range.c_str());
+  curl().easy_setopt(easy, CURLOPT_NETRC, static_cast<long>(CURL_NETRC_OPTIONAL));
+  curl().easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+  curl().easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, connect_seconds);
+  curl().easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
+  curl().easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, static_cast<long>(options.stall_limit.count()));
+  curl().easy_setopt(easy, CURLOPT_BUFFERSIZE, buffer_bytes);
+  curl().easy_setopt(easy, CURLOPT_ERRORBUFFER, message_.data());
+  curl().easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
+  curl().easy_setopt(easy, CURLOPT_HEADERDATA, this);
+  curl().easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
+  curl().easy_setopt(easy, CURLOPT_WRITEDATA, this);
+  if (!options.ca_bundle.empty()) curl().easy_setopt(easy, CURLOPT_CAINFO, options.ca_bundle.c_str());
+  if (transfer.compressible()) curl().easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
+  if (request_.headers_only) curl().easy_setopt(easy, CURLOPT_NOBODY, 1L);
+  if (!request_.range.empty()) curl().easy_setopt(easy, CURLOPT_RANGE, request_.range.c_str());
 }
 
 std::size_t Attempt::on_header(char* data, std::size_t size, std::size_t count, void* self) {
@@ -95,7 +95,7 @@ std::size_t Attempt::on_body(char* data, std::size_t size, std::size_t count, vo
 
 void Attempt::note_status() {
   long status = 0;
-  curl_easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &status);
+  curl().easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &status);
   // file:// has no status.
   response_.status = status != 0 ? static_cast<int>(status) : request_.range.empty() ? 200 : 206;
 }
@@ -107,7 +107,7 @@ std::optional<Attempt::Setback> Attempt::conclude(CURLcode code) {
   if (code == CURLE_FILE_COULDNT_READ_FILE) {
     response_.status = 404;
   } else if (code != CURLE_OK && !declined_) {
-    const char* reason = message_.front() != '\0' ? message_.data() : curl_easy_strerror(code);
+    const char* reason = message_.front() != '\0' ? message_.data() : curl().easy_strerror(code);
     Error error(Failure::download, fmt::format("cannot fetch {}: {}", redacted(request_.url), reason));
     if (!is_transient(code)) throw Error(error);
     return Setback{std::move(error), {}};
@@ -117,7 +117,7 @@ std::optional<Attempt::Setback> Attempt::conclude(CURLcode code) {
     return Setback{response_.as_error(), std::chrono::seconds(std::min(asked, longest_retry_after))};
   }
   const char* effective = nullptr;
-  curl_easy_getinfo(handle(), CURLINFO_EFFECTIVE_URL, &effective);
+  curl().easy_getinfo(handle(), CURLINFO_EFFECTIVE_URL, &effective);
   if (effective != nullptr && !local_path(request_.url)) {
     response_.url = resolve_link(request_.url, without_credentials(effective));
   }

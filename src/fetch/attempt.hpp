@@ -1,9 +1,8 @@
 #pragma once
 
-#include <curl/curl.h>
-
 #include <array>
 
+#include "libcurl.hpp"
 #include "transfer.hpp"
 
 namespace gpuenv::fetch {
@@ -36,8 +35,8 @@ class Attempt {
   bool declined_ = false;  // the transfer wanted no more
   std::exception_ptr failure_;
   std::array<char, CURL_ERROR_SIZE> message_{};
-  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl_slist_free_all};
-  std::unique_ptr<CURL, void (*)(CURL*)> handle_{curl_easy_init(), curl_easy_cleanup};
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl().slist_free_all};
+  std::unique_ptr<CURL, void (*)(CURL*)> handle_{curl().easy_init(), curl().easy_cleanup};
 };
 
 }  // namespace gpuenv::fetch

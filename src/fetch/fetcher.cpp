@@ -36,7 +36,7 @@ class Fetcher::Loop {
   ~Loop() {
     if (!thread_.joinable()) return;
     thread_.request_stop();
-    curl_multi_wakeup(multi_.get());
+    curl().multi_wakeup(multi_.get());
     thread_.join();
     admit();
     for (Job& job : jobs_) {
@@ -49,13 +49,13 @@ class Fetcher::Loop {
   void submit(std::shared_ptr<Transfer> transfer) {
     const std::lock_guard lock(mutex_);
     if (!multi_) {
-      curl_global_init(CURL_GLOBAL_DEFAULT);
-      multi_.reset(curl_multi_init());
+      curl().global_init(CURL_GLOBAL_DEFAULT);
+      multi_.reset(curl().multi_init());
       if (!multi_) throw Error(Failure::other, "libcurl cannot start");
       thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });
     }
     submitted_.push_back({std::move(transfer)});
-    curl_multi_wakeup(multi_.get());
+    curl().multi_wakeup(multi_.get());
   }
 
   [[nodiscard]] const FetchOptions& options() const { return options_; }
@@ -66,10 +66,10 @@ class Fetcher::Loop {
       admit();
       start_waiting_jobs();
       int running = 0;
-      curl_multi_perform(multi_.get(), &running);
+      curl().multi_perform(multi_.get(), &running);
       conclude_finished_attempts();
       if (jobs_.remove_if([](const Job& job) { return job.ended; }) == 0) {
-        curl_multi_poll(multi_.get(), nullptr, 0, 50, nullptr);
+        curl().multi_poll(multi_.get(), nullptr, 0, 50, nullptr);
       }
     }
   }
@@ -90,7 +90,7 @@ class Fetcher::Loop {
         ++active;
         guarded(job, [&] {
           job.attempt = std::make_unique<Attempt>(*job.transfer, options_);
-          curl_multi_add_handle(multi_.get(), job.attempt->handle());
+          curl().multi_add_handle(multi_.get(), job.attempt->handle());
         });
       }
     }
@@ -98,7 +98,7 @@ class Fetcher::Loop {
 
   void conclude_finished_attempts() {
     int left = 0;
-    while (const CURLMsg* message = curl_multi_info_read(multi_.get(), &left)) {
+    while (const CURLMsg* message = curl().multi_info_read(multi_.get(), &left)) {
       const auto job = std::find_if(jobs_.begin(), jobs_.end(), [&](const Job& each) {
         return each.attempt && each.attempt->handle() == message->easy_handle;
       });
@@ -135,12 +135,13 @@ class Fetcher::Loop {
   }
 
   void detach(Job& job) {
-    if (job.attempt) curl_multi_remove_handle(multi_.get(), job.attempt->handle());
+    if (job.attempt) curl().multi_remove_handle(multi_.get(), job.attempt->handle());
     job.attempt.reset();
   }
 
   const FetchOptions options_;
-  std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi_{nullptr, curl_multi_cleanup};
+  std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi_{nullptr,
+                                                       [](CURLM* multi) { return curl().multi_cleanup(multi); }};
   std::mutex mutex_;
   std::list<Job> submitted_;
   std::list<Job> jobs_;  // the thread's own

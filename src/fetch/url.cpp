@@ -1,6 +1,5 @@
 #include "gpuenv/fetch/url.hpp"
 
-#include <curl/curl.h>
 #include <fmt/core.h>
 
 #include <charconv>
@@ -8,6 +7,7 @@
 
 #include "gpuenv/base/error.hpp"
 #include "gpuenv/base/text.hpp"
+#include "libcurl.hpp"
 
 namespace gpuenv::fetch {
 namespace {
@@ -15,17 +15,19 @@ namespace {
 class ParsedUrl {
  public:
   /// Applied to an earlier URL, `text` may be relative.
-  bool apply(const std::string& text) { return curl_url_set(url_.get(), CURLUPART_URL, text.c_str(), 0) == CURLUE_OK; }
+  bool apply(const std::string& text) {
+    return curl().url_set(url_.get(), CURLUPART_URL, text.c_str(), 0) == CURLUE_OK;
+  }
 
   [[nodiscard]] std::string get(CURLUPart part, unsigned flags = 0) const {
     char* text = nullptr;
-    if (curl_url_get(url_.get(), part, &text, flags) != CURLUE_OK) return "";
-    const std::unique_ptr<char, void (*)(void*)> owner(text, curl_free);
+    if (curl().url_get(url_.get(), part, &text, flags) != CURLUE_OK) return "";
+    const std::unique_ptr<char, void (*)(void*)> owner(text, curl().free);
     return text;
   }
 
   void set(CURLUPart part, const std::string& text) {
-    curl_url_set(url_.get(), part, text.empty() ? nullptr : text.c_str(), 0);
+    curl().url_set(url_.get(), part, text.empty() ? nullptr : text.c_str(), 0);
   }
 
   [[nodiscard]] std::string origin() const {
@@ -33,7 +35,7 @@ class ParsedUrl {
   }
 
  private:
-  std::unique_ptr<CURLU, void (*)(CURLU*)> url_{curl_url(), curl_url_cleanup};
+  std::unique_ptr<CURLU, void (*)(CURLU*)> url_{curl().url(), curl().url_cleanup};
 };
 
 bool is_http(std::string_view url) {

@@ -5,20 +5,9 @@
 #include "gpuenv/base/error.hpp"
 
 namespace gpuenv::gpu {
-namespace {
-
-template <class Function>
-void bind(const os::SharedLibrary& library, const char* name, Function*& pointer) {
-  pointer = library.find<Function>(name);
-  if (pointer == nullptr) {
-    throw Error(Failure::other, fmt::format("{} has no function {}", library.path().string(), name));
-  }
-}
-
-}  // namespace
 
 DriverApi::DriverApi(const os::SharedLibrary& libcuda) {
-#define GPUENV_BIND(name, parameters) bind(libcuda, #name, name);
+#define GPUENV_BIND(name, parameters) libcuda.bind(#name, name);
   GPUENV_DRIVER_FUNCTIONS(GPUENV_BIND)
 #undef GPUENV_BIND
 }

@@ -4,6 +4,7 @@
 
 #include "gpuenv/base/embedded.hpp"
 #include "gpuenv/os/files.hpp"
+#include "releases.hpp"
 
 namespace gpuenv::recipe {
 
@@ -30,7 +31,7 @@ void Book::add_folder(const fs::path& folder) {
   }
 }
 
-void Book::add(const Value& document, bool built_in) {
+void Book::add(Value document, bool built_in) {
   document.require_format(format_version);
   const Strings kinds{"framework", "component", "tables"};
   const Value& kind = document.required("kind");
@@ -41,7 +42,7 @@ void Book::add(const Value& document, bool built_in) {
     add_tables(document);
     return;
   }
-  Recipe recipe = read_recipe(document);
+  Recipe recipe = built_in ? read_heading(document) : read_recipe(document);
   recipe.built_in = built_in;
   // A team's recipe for a project takes it over, whatever the team calls it.
   std::erase_if(recipes_, [&](const auto& other) {
@@ -51,6 +52,21 @@ void Book::add(const Value& document, bool built_in) {
   });
   const std::string name = recipe.name;
   recipes_[name] = std::move(recipe);
+  unread_.erase(name);
+  if (built_in) unread_.emplace(name, std::move(document));
+}
+
+const Recipe& Book::recipe(const std::string& name) const {
+  Recipe& found = recipes_.at(name);
+  if (const auto document = unread_.extract(name)) read_releases(document.mapped(), found);
+  return found;
+}
+
+const std::map<std::string, Recipe>& Book::recipes() const {
+  for (auto& [name, each] : recipes_) {
+    if (const auto document = unread_.extract(name)) read_releases(document.mapped(), each);
+  }
+  return recipes_;
 }
 
 void Book::add_tables(const Value& document) {
@@ -78,7 +94,7 @@ const Recipe* Book::framework(std::string_view name) const {
   for (const auto& [own_name, recipe] : recipes_) {
     if (recipe.kind == Recipe::Kind::framework &&
         (own_name == wanted || contains(recipe.projects, wanted) || contains(recipe.aliases, wanted))) {
-      return &recipe;
+      return &this->recipe(own_name);
     }
   }
   return nullptr;

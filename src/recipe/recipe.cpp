@@ -86,7 +86,7 @@ std::optional<Dotted> read_numbers(const Value& value, std::string_view expected
   return value.present() ? std::optional(value.parsed<Dotted>(expected)) : std::nullopt;
 }
 
-Recipe read_recipe(const Value& document) {
+Recipe read_heading(const Value& document) {
   const bool is_framework = document.required("kind").text() == "framework";
   Strings keys{"format", "kind", "name", "title", "defaults", "builds", "releases"};
   if (is_framework) {
@@ -117,6 +117,11 @@ Recipe read_recipe(const Value& document) {
     recipe.env = read_variables(document["env"]);
     recipe.verify = document.required("verify").text();
   }
+  return recipe;
+}
+
+Recipe read_recipe(const Value& document) {
+  Recipe recipe = read_heading(document);
   read_releases(document, recipe);
   return recipe;
 }

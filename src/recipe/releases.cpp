@@ -2,6 +2,7 @@
 #include "releases.hpp"
 
 #include <algorithm>
+#include <list>
 
 #include "gpuenv/os/files.hpp"
 
@@ -165,28 +166,32 @@ void read_releases(const Value& document, Recipe& recipe) {
   document["unknown"].allow_keys({"projects", "extras"});
   recipe.unknown = read_release({{&document["unknown"]}}, recipe, "");
 
-  std::vector<Dotted> seen;
+  std::list<std::vector<Release>> entries;
+  std::map<Dotted, const std::vector<Release>*, std::greater<>> newest_first;
+  std::size_t count = 0;
   for (const Value& entry : document.required("releases").items()) {
     entry.allow_keys(fact_keys(recipe.kind, {"version", "builds"}));
-    const std::vector<Release> builds = read_builds(entry, document, recipe);
+    entries.push_back(read_builds(entry, document, recipe));
     for (const std::string& version : read_words(entry.required("version"))) {
       const auto series = Dotted::parse(version);
       if (!series) throw entry["version"].error("'" + version + "' is not a version made of numbers");
-      for (const Dotted& other : seen) {
-        if (other.is_in(*series) || series->is_in(other)) {
-          throw entry["version"].error("this release overlaps " + other.str());
+      for (const auto& other : newest_first) {
+        if (other.first.is_in(*series) || series->is_in(other.first)) {
+          throw entry["version"].error("this release overlaps " + other.first.str());
         }
       }
-      seen.push_back(*series);
-      for (const Release& build : builds) {
-        Release& release = recipe.releases.emplace_back(build);
-        release.series = *series;
-        if (recipe.name == "cuda") release.built_with = series;
-      }
+      newest_first.emplace(*series, &entries.back());
+      count += entries.back().size();
     }
   }
-  std::stable_sort(recipe.releases.begin(), recipe.releases.end(),
-                   [](const Release& a, const Release& b) { return a.series > b.series; });
+  recipe.releases.reserve(count);
+  for (const auto& [series, builds] : newest_first) {
+    for (const Release& build : *builds) {
+      Release& release = recipe.releases.emplace_back(build);
+      release.series = series;
+      if (recipe.name == "cuda") release.built_with = series;
+    }
+  }
 }
 
 }  // namespace gpuenv::recipe

@@ -11,5 +11,7 @@ void read_releases(const Value& document, Recipe& recipe);
 Strings read_words(const Value& list);
 Strings read_projects(const Value& list);
 python::Range read_range(const Value& value);
+/// All but the releases.
+Recipe read_heading(const Value& document);
 
 }  // namespace gpuenv::recipe

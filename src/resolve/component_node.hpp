@@ -22,7 +22,7 @@ class ComponentNode final : public RecipeNode {
 };
 
 inline ComponentNode& component_node(Search& search, const std::string& name) {
-  return search.node<ComponentNode>(recipe_key(name), search.problem().book().recipes().at(name));
+  return search.node<ComponentNode>(recipe_key(name), search.problem().book().recipe(name));
 }
 
 /// Null while there is none.

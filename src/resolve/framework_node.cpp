@@ -136,7 +136,7 @@ void FrameworkNode::state_components(std::size_t candidate) {
     const auto wish = problem.wishes.components.find(component);
     const bool declined = use.optional && wish != problem.wishes.components.end() && !wish->second.wanted;
     // As NCCL on Windows: the framework's build for that platform does without.
-    const bool absent = !problem.book().recipes().at(component).releases.front().is_for(problem.host.platform);
+    const bool absent = !problem.book().recipe(component).releases.front().is_for(problem.host.platform);
     if (declined || absent || (problem.only_cuda && component != "cuda")) continue;
     state_use(candidate, component);
     supply_node(search(), component)

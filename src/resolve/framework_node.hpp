@@ -33,7 +33,7 @@ class FrameworkNode final : public RecipeNode {
 };
 
 inline FrameworkNode& framework_node(Search& search, const std::string& name) {
-  return search.node<FrameworkNode>(recipe_key(name), search.problem().book().recipes().at(name));
+  return search.node<FrameworkNode>(recipe_key(name), search.problem().book().recipe(name));
 }
 
 struct ChosenFramework {

@@ -110,7 +110,7 @@ void state_planned_pip(Search& search, const manifest::PipWish& wish) {
   if (const recipe::Recipe* recipe = framework_of(problem, project)) state_companion(search, *recipe, wish);
   if (problem.manifest.overrides.contains(project)) return;
   for (const manifest::FrameworkWish& framework : problem.wishes.frameworks) {
-    state_constraints(search, problem.book().recipes().at(framework.recipe), wish);
+    state_constraints(search, problem.book().recipe(framework.recipe), wish);
   }
 }
 

@@ -7,7 +7,7 @@
 namespace gpuenv::resolve {
 
 Dotted first_driver_for_gpus(const Problem& problem) {
-  const recipe::Recipe& cuda = problem.book().recipes().at("cuda");
+  const recipe::Recipe& cuda = problem.book().recipe("cuda");
   const gpu::HostFacts gpus{.gpus = problem.host.gpus};
   const Platform platform = problem.host.driver_platform();
   const auto first = std::find_if(cuda.releases.rbegin(), cuda.releases.rend(), [&](const recipe::Release& release) {

@@ -58,14 +58,13 @@ std::optional<Plan> simplest_refusal(const Problem& problem) {
 }
 
 std::vector<Choice> what_was_asked(const Problem& problem) {
-  const auto& recipes = problem.book().recipes();
   std::vector<Choice> stack;
   for (const manifest::FrameworkWish& wish : problem.wishes.frameworks) {
-    stack.push_back({wish.recipe, recipes.at(wish.recipe).title, wish.version.range.text, true});
+    stack.push_back({wish.recipe, problem.book().recipe(wish.recipe).title, wish.version.range.text, true});
   }
   if (problem.wishes.python) stack.push_back({"python", "Python", problem.wishes.python->range.text});
   for (const auto& [name, wish] : problem.wishes.components) {
-    if (wish.wanted) stack.push_back({name, recipes.at(name).title, wish.version.range.text});
+    if (wish.wanted) stack.push_back({name, problem.book().recipe(name).title, wish.version.range.text});
   }
   return stack;
 }

@@ -84,7 +84,7 @@ std::optional<Repair> repair_pins(const Problem& problem) {
 /// The nearest release of one framework, on one side of those that were asked for.
 std::string other_release(Problem problem, std::size_t index, bool later, bool may_change_pins) {
   manifest::FrameworkWish& wish = problem.wishes.frameworks[index];
-  const recipe::Recipe& recipe = problem.book().recipes().at(wish.recipe);
+  const recipe::Recipe& recipe = problem.book().recipe(wish.recipe);
   std::set<Dotted> asked;
   for (const recipe::Release& release : recipe.releases) {
     if (wish.version.range.overlaps(release.series)) asked.insert(release.series);
@@ -109,7 +109,7 @@ std::string other_release(Problem problem, std::size_t index, bool later, bool m
 /// The release that was asked for, under the framework's own name and without a label.
 std::string other_build(Problem problem, std::size_t index) {
   manifest::FrameworkWish& wish = problem.wishes.frameworks[index];
-  const recipe::Recipe& recipe = problem.book().recipes().at(wish.recipe);
+  const recipe::Recipe& recipe = problem.book().recipe(wish.recipe);
   const auto& clauses = wish.version.range.specifiers.clauses;
   if (clauses.size() != 1 || clauses.front().op != python::Specifier::Op::equal ||
       (wish.project == recipe.projects.front() && recipe.label_of(clauses.front().version).empty())) {

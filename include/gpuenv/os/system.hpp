@@ -5,6 +5,7 @@
 #include <string>
 
 #include "gpuenv/base/dotted.hpp"
+#include "gpuenv/base/error.hpp"
 #include "gpuenv/base/platform.hpp"
 #include "gpuenv/os/file.hpp"
 
@@ -47,6 +48,12 @@ class SharedLibrary {
   template <class Function>
   Function* find(const char* name) const {
     return reinterpret_cast<Function*>(address_of(name));
+  }
+  /// Throws when the library has no such function.
+  template <class Function>
+  void bind(const char* name, Function*& pointer) const {
+    pointer = find<Function>(name);
+    if (pointer == nullptr) throw Error(Failure::other, path().string() + " has no function " + name);
   }
 
  private:

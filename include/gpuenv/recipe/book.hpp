@@ -9,14 +9,17 @@
 
 namespace gpuenv::recipe {
 
-/// All recipes and tables: those compiled in, and over them a team's own.
+/// All recipes and tables: those compiled in, and over them a team's own. A built-in recipe's releases are
+/// read at first use, which most commands are spared; so one thread at a time may use a book.
 class Book {
  public:
   static Book built_in();
   /// Reads every .yaml file under `folder`. A recipe replaces the one of its name; a table adds rows.
   void add_folder(const fs::path& folder);
 
-  [[nodiscard]] const std::map<std::string, Recipe>& recipes() const { return recipes_; }
+  [[nodiscard]] const std::map<std::string, Recipe>& recipes() const;
+  /// One that exists.
+  [[nodiscard]] const Recipe& recipe(const std::string& name) const;
   /// By its own name or that of one of its projects. Null when there is none.
   [[nodiscard]] const Recipe* framework(std::string_view name) const;
   [[nodiscard]] Strings framework_names() const;
@@ -47,10 +50,11 @@ class Book {
     }
   };
 
-  void add(const Value& document, bool built_in);
+  void add(Value document, bool built_in);
   void add_tables(const Value& document);
 
-  std::map<std::string, Recipe> recipes_;
+  mutable std::map<std::string, Recipe> recipes_;
+  mutable std::map<std::string, Value> unread_;  // the documents of those that lack their releases
   std::map<Dotted, Drivers> toolkit_drivers_;
   std::map<std::uint64_t, Drivers> family_drivers_;  // by CUDA major: minor-version compatibility
   std::map<std::string, gpu::Capability> gpus_;
