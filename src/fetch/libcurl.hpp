@@ -4,18 +4,35 @@
 
 #include <curl/curl.h>
 
-#define GPUENV_CURL_FUNCTIONS(F)                                                                              \
-  F(easy_cleanup)                                                                                             \
-  F(easy_getinfo) F(easy_init) F(easy_setopt) F(easy_strerror) F(free) F(global_init) F(multi_add_handle)     \
-      F(multi_cleanup) F(multi_info_read) F(multi_init) F(multi_perform) F(multi_poll) F(multi_remove_handle) \
-          F(multi_wakeup) F(slist_append) F(slist_free_all) F(url) F(url_cleanup) F(url_get) F(url_set)
+#define GPUENV_CURL_FUNCTIONS(F) \
+  F(easy_cleanup);               \
+  F(easy_getinfo);               \
+  F(easy_init);                  \
+  F(easy_setopt);                \
+  F(easy_strerror);              \
+  F(free);                       \
+  F(global_init);                \
+  F(multi_add_handle);           \
+  F(multi_cleanup);              \
+  F(multi_info_read);            \
+  F(multi_init);                 \
+  F(multi_perform);              \
+  F(multi_poll);                 \
+  F(multi_remove_handle);        \
+  F(multi_wakeup);               \
+  F(slist_append);               \
+  F(slist_free_all);             \
+  F(url);                        \
+  F(url_cleanup);                \
+  F(url_get);                    \
+  F(url_set)
 
 namespace gpuenv::fetch {
 
 struct Libcurl {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name
-#define GPUENV_DECLARE(name) decltype(&curl_##name) name = nullptr;
-  GPUENV_CURL_FUNCTIONS(GPUENV_DECLARE)
+#define GPUENV_DECLARE(name) decltype(&curl_##name) name = nullptr
+  GPUENV_CURL_FUNCTIONS(GPUENV_DECLARE);
 #undef GPUENV_DECLARE
 };
 
