@@ -10,8 +10,9 @@ void link_libpython(Placer& placer, const lock::Target& target) {
   Strings owners;
   for (const lock::Part& part : target.stack) {
     if (!part.is_framework()) continue;
-    for (const std::string& name : part.packages)
+    for (const std::string& name : part.packages) {
       owners.push_back(lock::find_package(target.packages, false, name)->file);
+    }
   }
   constexpr std::string_view origin = "$ORIGIN";
   std::map<fs::path, fs::path> links;

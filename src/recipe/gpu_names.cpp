@@ -15,8 +15,9 @@ const Strings& brand_words() {
 Strings name_words(std::string_view name) {
   std::string spaced = lower(name);
   // "8xA100" counts them.
-  if (const auto [count, model] = cut(spaced, "x"); count.size() == 1 && is_digit(count.front()))
+  if (const auto [count, model] = cut(spaced, "x"); count.size() == 1 && is_digit(count.front())) {
     spaced = std::string(model);
+  }
   for (char& c : spaced) c = is_alnum(c) ? c : ' ';
   for (const std::string word : {"rtx", "gtx", "super"}) spaced = replace_all(spaced, word, " " + word + " ");
   // Either word marks the workstation cards of that generation.
@@ -29,8 +30,9 @@ std::size_t likeness(const Strings& typed, const Strings& model) {
   // Generations reuse the numbers of workstation cards.
   for (const char* generation : {"pro", "ada"}) {
     if (contains(typed, generation) && !contains(model, generation) && contains(model, "rtx") &&
-        !contains(model, "geforce"))
+        !contains(model, "geforce")) {
       return 0;
+    }
   }
   const std::size_t own_word = 2 * brand_words().size();
   std::size_t score = 0;

@@ -86,7 +86,7 @@ Check check_libraries(const Subject& subject, const prefix::Inventory& inventory
   Strings skipped;
   for (const Value& loaded : answer.value.members()) {
     // Some of cuDNN 9 is linked against the driver, which a login node lacks.
-    if (!subject.host.facts.driver && loaded["error"].text_or("").starts_with("libcuda.so.1: cannot open")) {
+    if (!reason_for_no_gpu(subject).empty() && loaded["error"].text_or("").starts_with("libcuda.so.1: cannot open")) {
       skipped.push_back(loaded.key());
     } else if (std::string problem = judge(subject, inventory, loaded); !problem.empty()) {
       problems.push_back(std::move(problem));

@@ -46,8 +46,9 @@ std::vector<TargetPlan> plan_manifest(const manifest::Manifest& manifest, const 
   for (const manifest::Target& target : targets) {
     plans.push_back({target.name, target.host, resolve::plan(manifest, target)});
     if (std::all_of(target.host.gpus.begin(), target.host.gpus.end(),
-                    [](const gpu::Gpu& gpu) { return gpu.capability; }))
+                    [](const gpu::Gpu& gpu) { return gpu.capability; })) {
       continue;
+    }
     resolve::Plan& plan = plans.back().plan;
     plan.warnings.insert(plan.warnings.end(), manifest.warnings.begin(), manifest.warnings.end());
     if (plan.verdict == gpu::Verdict::works) {

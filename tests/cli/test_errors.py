@@ -46,7 +46,7 @@ CASES = {
         "  gpuenv.yaml:1 asks for tensorflow 2.5\n"
         "  TensorFlow 2.5 needs protobuf<3.21"
         ' (its generated code fails with "Descriptors cannot be created directly"),'
-        ' but gpuenv.yaml:2 asks for protobuf>=4\n'
+        " but gpuenv.yaml:2 asks for protobuf>=4\n"
         "hint: TensorFlow 2.12 is the oldest later release that works\n",
     ),
     "an old driver": (
