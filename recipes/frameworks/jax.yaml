@@ -152,12 +152,11 @@ verify: |
   os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # or it takes three quarters of each GPU's memory
 
   def is_cuda_build():
-      import pkgutil
+      import glob
       import jaxlib
-      inside = os.listdir(os.path.dirname(jaxlib.__file__))
-      return "cuda" in inside or any(
-          each.name.startswith("jax_cuda") and each.name.endswith("_plugin") for each in pkgutil.iter_modules()
-      )
+      # The GPU's modules are inside jaxlib, or in a plugin beside it, which may have no __init__.py.
+      folder = glob.escape(os.path.dirname(jaxlib.__file__))
+      return bool(glob.glob(folder + "/cuda/*.so") + glob.glob(folder + "/../jax_cuda*_plugin/*.so"))
 
   def compute_on_gpus():
       import jax

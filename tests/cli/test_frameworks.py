@@ -140,6 +140,15 @@ def test_an_open_bound_does_not_bring_a_cudnn_that_lacks_the_gpu(world):
         assert (chosen["jax"], chosen["nvidia-cudnn-cu12"]) == (jax, cudnn)
 
 
+@pytest.mark.parametrize(("plugin", "status"), [({"jax_cuda12_plugin/_solver.so": ""}, "passed"), ({}, "failed")])
+def test_jax_is_a_cuda_build_by_its_plugins_modules(world, plugin, status):
+    files = {"jax/__init__.py": "", "jaxlib/__init__.py": "", "jaxlib/cuda/nvvm/libdevice.10.bc": "", **plugin}
+    world.registry.wheel("jax", "0.4.30", files)
+    world.create("framework: jax 0.4.30", "--no-verify")
+    checks = {check["name"]: check["status"] for check in world.json("verify", status=6)["checks"]}
+    assert checks["framework"] == status
+
+
 def test_an_extra_chooses_the_build(world):
     world.add_python("3.12.0")
     needs = [f"nvidia-{name}-cu12; extra == 'cuda12'" for name in ("cuda-runtime", "cudnn", "nccl")]
