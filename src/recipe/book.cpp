@@ -63,9 +63,7 @@ const Recipe& Book::recipe(const std::string& name) const {
 }
 
 const std::map<std::string, Recipe>& Book::recipes() const {
-  for (auto& [name, each] : recipes_) {
-    if (const auto document = unread_.extract(name)) read_releases(document.mapped(), each);
-  }
+  for (const auto& entry : recipes_) static_cast<void>(recipe(entry.first));
   return recipes_;
 }
 
