@@ -59,10 +59,14 @@ gpuenv_module(conda USES fetch archive LINKS simdjson::simdjson)
 gpuenv_module(python USES fetch archive)
 gpuenv_module(gpu USES os)
 
+gpuenv_embed(probe_files probe "${PROJECT_SOURCE_DIR}/src/probe/kernel.ptx")
+gpuenv_module(probe USES gpu SOURCES ${probe_files})
+
 file(GLOB_RECURSE recipes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/recipes/*.yaml")
 gpuenv_to_json(recipes_as_json ${recipes})
 gpuenv_embed(recipe_files recipe ${recipes_as_json})
 gpuenv_module(recipe USES python gpu SOURCES ${recipe_files})
+gpuenv_module(logs USES recipe)
 gpuenv_module(manifest USES recipe conda)
 gpuenv_module(lock USES manifest)
 gpuenv_module(resolve USES solver lock)
@@ -75,9 +79,9 @@ gpuenv_module(activate USES prefix)
 gpuenv_embed(build_files build "${PROJECT_SOURCE_DIR}/src/build/call_backend.py")
 gpuenv_module(build USES activate LINKS PkgConfig::tomlplusplus SOURCES ${build_files})
 
-gpuenv_embed(verify_files verify
-  "${PROJECT_SOURCE_DIR}/src/verify/kernel.ptx" "${PROJECT_SOURCE_DIR}/src/verify/check_framework.py")
-gpuenv_module(verify USES prefix SOURCES ${verify_files})
+file(GLOB verify_scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/verify/*.py")
+gpuenv_embed(verify_files verify ${verify_scripts})
+gpuenv_module(verify USES prefix probe logs SOURCES ${verify_files})
 gpuenv_module(workflow USES resolve build verify)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/cli/*.cpp")

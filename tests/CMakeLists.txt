@@ -18,7 +18,7 @@ target_compile_options(unit_tests PRIVATE -O0)
 
 find_path(CUDA_HEADERS cuda.h HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include)
 if(CUDA_HEADERS)
-  set_source_files_properties(gpu/declarations_test.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${CUDA_HEADERS}")
+  set_source_files_properties(probe/declarations_test.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${CUDA_HEADERS}")
 endif()
 
 # A test that prints SKIPPED is reported as skipped: see support/testing.hpp.
@@ -31,15 +31,21 @@ set_tests_properties(unit.conformance unit.cuda-headers PROPERTIES SKIP_REGULAR_
 # Test doubles of NVIDIA's libraries.
 function(add_double name file soname)
   add_library(${name} SHARED ${ARGN})
-  target_link_libraries(${name} PRIVATE gpuenv_warnings)
+  target_link_libraries(${name} PRIVATE gpuenv_warnings ${CMAKE_DL_LIBS})
   set_target_properties(${name} PROPERTIES OUTPUT_NAME ${file} SOVERSION ${soname}
                         LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/doubles/${name}")
 endfunction()
 add_double(driver cuda 1 doubles/driver.cpp doubles/ptx_interpreter.cpp)
 add_double(nvml nvidia-ml 1 doubles/nvml.cpp)
-add_double(library double 1 doubles/library.cpp)
+add_library(library_code OBJECT doubles/library.cpp doubles/faults.cpp)
+set_target_properties(library_code PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_definitions(library_code PRIVATE GPUENV_KERNEL_PTX="${PROJECT_SOURCE_DIR}/src/probe/kernel.ptx")
+target_link_libraries(library_code PRIVATE gpuenv_warnings)
+add_double(library double 1 $<TARGET_OBJECTS:library_code>)
+target_link_options(library PRIVATE "LINKER:--enable-new-dtags")
+set_target_properties(library PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
 # The same, linked against the driver, which it looks for in a folder beside its own.
-add_double(dependent dependent 1 doubles/library.cpp)
+add_double(dependent dependent 1 $<TARGET_OBJECTS:library_code>)
 target_link_options(dependent PRIVATE "LINKER:--no-as-needed,--enable-new-dtags")
 target_link_libraries(dependent PRIVATE driver)
 set_target_properties(dependent PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../libs")

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
 # One project for each CUDA. CuPy compiles its kernels at run time, so it runs on whatever its CUDA does.
-format: 2
+format: 3
 kind: framework
 name: cupy
 title: CuPy
@@ -8,6 +8,7 @@ projects: >-
   cupy cupy-cuda13x cupy-cuda12x cupy-cuda11x cupy-cuda117 cupy-cuda116 cupy-cuda115 cupy-cuda114 cupy-cuda113
   cupy-cuda112 cupy-cuda111 cupy-cuda110 cupy-cuda102 cupy-cuda101 cupy-cuda100 cupy-cuda92 cupy-cuda90
 module: cupy
+opens: nvrtc cublas
 
 builds:
   cuda90: {cuda: "9.0"}
@@ -107,14 +108,18 @@ verify: |
 
       # Small whole numbers are exact in every precision.
       matrix = np.random.RandomState(0).randint(-4, 5, (64, 64)).astype("float32")
+      # CuPy has a convolution from 8 on.
+      operations = [
+          ("element-wise product", lambda xp, each: each * each),
+          ("matrix product", lambda xp, each: each.dot(each)),
+      ] + [("convolution", lambda xp, each: xp.convolve(each[0], each[1, :5]))] * hasattr(cupy, "convolve")
       count = cupy.cuda.runtime.getDeviceCount()
       for index in range(count):
           with cupy.cuda.Device(index):
-              on_gpu = cupy.asarray(matrix)
-              for name, found, expected in (
-                  ("element-wise product", on_gpu * on_gpu, matrix * matrix),
-                  ("matrix product", on_gpu.dot(on_gpu), matrix.dot(matrix)),
-              ):
-                  if not np.allclose(cupy.asnumpy(found), expected, atol=0.25):
+              for name, operation in operations:
+                  found = operation(cupy, cupy.asarray(matrix))
+                  if found.device.id != index:
+                      raise RuntimeError("the %s ran on %s, not on GPU %d" % (name, found.device, index))
+                  if not np.allclose(cupy.asnumpy(found), operation(np, matrix), atol=0.25):
                       raise RuntimeError("the %s on GPU %d differs from the CPU's" % (name, index))
       return count

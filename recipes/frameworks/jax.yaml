@@ -1,12 +1,13 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
 # From 0.4.22 the GPU code is a plugin on PyPI. Before, it is a labelled jaxlib on JAX's own page of links.
 # Either way an extra of jax asks for it.
-format: 2
+format: 3
 kind: framework
 name: jax
 title: JAX
 aliases: jaxlib
 module: jax
+opens: cudart cublas cufft cusolver cusparse cudnn
 
 builds:
   cpu: {cpu: true, extras: cpu, platforms: [linux-64, linux-aarch64, win-64]}
@@ -158,7 +159,14 @@ verify: |
       folder = glob.escape(os.path.dirname(jaxlib.__file__))
       return bool(glob.glob(folder + "/cuda/*.so") + glob.glob(folder + "/../jax_cuda*_plugin/*.so"))
 
-  def compute_on_gpus():
+  def built_with():
+      import importlib.metadata
+      import re
+      # In the plugin's name, or in the label of an older jaxlib.
+      names = " ".join("%s %s" % (each.metadata["Name"], each.version) for each in importlib.metadata.distributions())
+      return re.search(r"jax(?:[-_]|lib \S+\+)cuda(\d+)", names).group(1)
+
+  def compare(wrap):
       import jax
       import numpy as np
 
@@ -167,7 +175,6 @@ verify: |
       shapes = (64, 64), (2, 4, 16, 16), (8, 4, 3, 3)
       inputs = [random.randint(-4, 5, shape).astype("float32") for shape in shapes]
 
-      @jax.jit
       def results(matrix, images, filters):
           return {
               "element-wise product": matrix * matrix,
@@ -178,7 +185,17 @@ verify: |
       expected = results(*jax.device_put(inputs, jax.devices("cpu")[0]))
       gpus = jax.devices("gpu")
       for index, gpu in enumerate(gpus):
-          for name, found in results(*jax.device_put(inputs, gpu)).items():
+          for name, found in wrap(results)(*jax.device_put(inputs, gpu)).items():
+              places = found.devices() if hasattr(found, "devices") else [found.device()]
+              if list(places) != [gpu]:
+                  raise RuntimeError("the %s ran on %s, not on GPU %d" % (name, places, index))
               if not np.allclose(found, expected[name], atol=0.25):
                   raise RuntimeError("the %s on GPU %d differs from the CPU's" % (name, index))
       return len(gpus)
+
+  def compute_on_gpus():
+      return compare(lambda function: function)
+
+  def compile_on_gpus():
+      import jax
+      return compare(jax.jit)

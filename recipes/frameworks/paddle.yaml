@@ -2,13 +2,14 @@
 # Paddle 2 names its CUDA in a post-release, and the one build on PyPI has none. It opens libraries by their
 # unversioned names, and takes a later CUDA of its family. Paddle 3 has one version for all builds, each on
 # an index of its own. No build holds PTX.
-format: 2
+format: 3
 kind: framework
 name: paddle
 title: PaddlePaddle
 projects: paddlepaddle-gpu
 aliases: paddlepaddle
 module: paddle
+opens: libcublas.so libcudnn.so
 
 builds:
   pypi: {index: pypi, label: ""}
@@ -140,6 +141,10 @@ verify: |
   def is_cuda_build():
       import paddle
       return paddle.is_compiled_with_cuda()
+
+  def built_with():
+      import paddle
+      return paddle.version.cuda()
 
   def compute_on_gpus():
       import numpy as np

@@ -261,6 +261,10 @@ verify: |
       import torch
       return torch.version.cuda is not None
 
+  def built_with():
+      import torch
+      return torch.version.cuda
+
   def compute_on_gpus():
       import torch
 
@@ -280,6 +284,8 @@ verify: |
       expected = results("cpu")
       for index in range(torch.cuda.device_count()):
           for name, found in results("cuda:%d" % index).items():
+              if found.device != torch.device("cuda:%d" % index):
+                  raise RuntimeError("the %s ran on %s, not on GPU %d" % (name, found.device, index))
               if not torch.allclose(found.cpu(), expected[name], atol=0.25):
                   raise RuntimeError("the %s on GPU %d differs from the CPU's" % (name, index))
       return torch.cuda.device_count()

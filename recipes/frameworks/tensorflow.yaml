@@ -1,13 +1,14 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
 # TensorFlow opens libraries by name, so `loads` is every CUDA that has those names. Of cuDNN it wants the
 # major version that it was built with, and a minor one at least as new.
-format: 2
+format: 3
 kind: framework
 name: tensorflow
 title: TensorFlow
 projects: [tensorflow, tensorflow-gpu]
 aliases: tf
 module: tensorflow
+opens: cudart cublas cublasLt cufft cusolver cusparse cudnn
 
 builds:
   gpu: {}
@@ -221,6 +222,10 @@ verify: |
       import tensorflow as tf
       return tf.test.is_built_with_cuda()
 
+  def built_with():
+      import tensorflow as tf
+      return tf.sysconfig.get_build_info()["cuda_version"]
+
   def count_gpus(tf):
       if tf.__version__.startswith("1."):
           options = tf.GPUOptions(allow_growth=True)
@@ -233,30 +238,46 @@ verify: |
       tf.config.set_soft_device_placement(False)
       return len(gpus)
 
-  def compute_on_gpus():
+  def compare(wrap):
       import numpy as np
       import tensorflow as tf
 
       count = count_gpus(tf)
       # Small whole numbers are exact in every precision, TF32 included.
       random = np.random.RandomState(0)
-      matrix = random.randint(-4, 5, (64, 64)).astype("float32")
-      images = random.randint(-4, 5, (2, 16, 16, 4)).astype("float32")
-      filters = random.randint(-4, 5, (3, 3, 4, 8)).astype("float32")
+      inputs = [random.randint(-4, 5, shape).astype("float32") for shape in ((64, 64), (2, 16, 16, 4), (3, 3, 4, 8))]
 
-      def results(device):
-          with tf.device(device):
-              return {
-                  "element-wise product": tf.multiply(matrix, matrix),
-                  "matrix product": tf.matmul(matrix, matrix),
-                  "convolution": tf.nn.conv2d(images, filters, [1, 1, 1, 1], "SAME"),
-              }
+      def results(matrix, images, filters):
+          return {
+              "element-wise product": tf.multiply(matrix, matrix),
+              "matrix product": tf.matmul(matrix, matrix),
+              "convolution": tf.nn.conv2d(images, filters, [1, 1, 1, 1], "SAME"),
+          }
 
-      expected = results("/CPU:0")
+      with tf.device("/CPU:0"):
+          expected = results(*inputs)
       for index in range(count):
-          for name, found in results("/GPU:%d" % index).items():
+          with tf.device("/GPU:%d" % index):
+              on_gpu = wrap(results)(*[tf.identity(each) for each in inputs])
+          for name, found in on_gpu.items():
               if "GPU:%d" % index not in found.device:
                   raise RuntimeError("the %s ran on %s, not on GPU %d" % (name, found.device, index))
               if not np.allclose(found.numpy(), expected[name].numpy(), atol=0.25):
                   raise RuntimeError("the %s on GPU %d differs from the CPU's" % (name, index))
       return count
+
+  def compute_on_gpus():
+      return compare(lambda function: function)
+
+  def compile_on_gpus():
+      import glob
+      import shutil
+      import tensorflow as tf
+
+      version = tuple(int(part) for part in tf.__version__.split(".")[:2])
+      if version < (2, 1):
+          raise NotImplementedError("TensorFlow compiles functions with XLA from 2.1 on")
+      if not shutil.which("ptxas") and not glob.glob(glob.escape(tf.__path__[0]) + "/../nvidia/*/bin/ptxas"):
+          raise NotImplementedError("XLA needs ptxas, which the environment lacks")
+      option = "jit_compile" if version >= (2, 5) else "experimental_compile"
+      return compare(lambda function: tf.function(function, autograph=False, **{option: True}))

@@ -49,11 +49,14 @@ struct Command {
 std::optional<Arguments> parse_arguments(const Command& command, Strings words);
 
 Command activate_command();
+Command audit_command();
 Command config_command();
 Command create_command();
 Command deactivate_command();
 Command delete_command();
+Command doctor_command();
 Command envs_command();
+Command explain_command();
 Command host_command();
 Command list_command();
 Command lock_command();

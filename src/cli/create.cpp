@@ -91,7 +91,7 @@ int run_create(const Invocation& invocation) {
                                         .dry_run = arguments.has("--dry-run"),
                                         .no_verify = arguments.has("--no-verify"),
                                         .rebuild = arguments.has("--rebuild"),
-                                        .verify = {arguments.has("--require-gpu"), machine_flags(arguments)}};
+                                        .verify = verify_options(arguments)};
   if (options.locked && options.frozen) {
     throw Error(Failure::input, "--locked compares the lock with the manifest, which --frozen does not read");
   }

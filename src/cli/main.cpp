@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdlib>
 
 #include "gpuenv/os/system.hpp"
 #include "shared.hpp"
@@ -7,9 +8,10 @@ namespace gpuenv::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {plan_command(),     lock_command(),   create_command(), activate_command(), deactivate_command(),
-          run_command(),      verify_command(), list_command(),   envs_command(),     host_command(),
-          rollback_command(), delete_command(), config_command()};
+  return {plan_command(),       lock_command(),   create_command(), activate_command(),
+          deactivate_command(), run_command(),    verify_command(), doctor_command(),
+          explain_command(),    list_command(),   envs_command(),   host_command(),
+          rollback_command(),   delete_command(), config_command(), audit_command()};
 }
 
 void print_help() {
@@ -50,7 +52,7 @@ int dispatch(Strings words, const os::Environment& environment, Console& console
   words.erase(words.begin());
   if (first == "__probe" && !words.empty()) {
     print(words.front() == "driver" ? to_json(gpu::query_driver()) : verify::run_probe(words));
-    return 0;
+    std::_Exit(0);  // after an error, NVIDIA's libraries can hang in their destructors
   }
   const Command command = find_command(first);
   const auto arguments = parse_arguments(command, std::move(words));

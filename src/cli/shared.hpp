@@ -2,7 +2,7 @@
 #pragma once
 
 #include "command.hpp"
-#include "gpuenv/verify/verify.hpp"
+#include "gpuenv/workflow/create.hpp"
 
 namespace gpuenv::cli {
 
@@ -17,6 +17,12 @@ std::vector<Option> with_machine_options(std::vector<Option> options);
 /// Those, and all else that a manifest can say of a target.
 std::vector<Option> with_target_options(std::vector<Option> options);
 workflow::MachineFlags machine_flags(const Arguments& arguments);
+/// `options`, then those of `verify` and `doctor` alike.
+std::vector<Option> with_check_options(std::vector<Option> options);
+workflow::VerifyOptions verify_options(const Arguments& arguments);
+Option recipes_option();
+/// The built-in recipes, and those of --recipes over them.
+recipe::Book read_book(const Arguments& arguments);
 
 /// The manifest in the working folder, if there is one.
 std::optional<fs::path> local_manifest();
@@ -31,8 +37,11 @@ void add_packages(Value& list, const std::vector<lock::Package>& packages, const
 /// "tensorflow 2.5.0, python 3.8.20, cuda 11.2.2".
 std::string describe_stack(const lock::Target& target);
 
-/// Adds `ok`, `gpu_verified` and `checks`.
+/// Adds `ok`, `gpu_verified`, `checks` and `findings`.
 void add_report(Value& json, const verify::Report& report);
+/// The table, and then the findings.
+void print_checks(const verify::Report& report);
+/// Those, and whether it is verified on a GPU.
 void print_report(const verify::Report& report);
 /// Prints `json` if asked to, with the failure in it, and the failure to stderr. Returns the exit code.
 int fail_verification(const Invocation& invocation, Value json, const std::string& message);

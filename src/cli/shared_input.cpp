@@ -81,6 +81,36 @@ workflow::MachineFlags machine_flags(const Arguments& arguments) {
   return flags;
 }
 
+std::vector<Option> with_check_options(std::vector<Option> options) {
+  options.push_back({"--skip", "CHECK", "Leave a check out, such as framework or nccl; may repeat", true});
+  options.push_back({"--require-gpu", "", "Exit with 7 if this host has no GPU"});
+  options.push_back(json_option());
+  return with_machine_options(std::move(options));
+}
+
+workflow::VerifyOptions verify_options(const Arguments& arguments) {
+  for (const std::string& name : arguments.values("--skip")) {
+    if (contains(verify::skippable_checks(), name)) continue;
+    throw Error(Failure::input, "there is no check '" + name + "' to skip")
+        .with_hint(nearest_or_all(name, verify::skippable_checks(), "checks that can be skipped"));
+  }
+  return {arguments.has("--require-gpu"), machine_flags(arguments), arguments.has("--deep"),
+          arguments.values("--skip")};
+}
+
+Option recipes_option() {
+  return {"--recipes", "FOLDER", "A team's own recipes and messages, over the built-in ones"};
+}
+
+recipe::Book read_book(const Arguments& arguments) {
+  recipe::Book book = recipe::Book::built_in();
+  if (!arguments.has("--recipes")) return book;
+  const std::string folder = arguments.value("--recipes");
+  if (!fs::is_directory(folder)) throw Error(Failure::input, "there is no folder " + folder);
+  book.add_folder(folder);
+  return book;
+}
+
 std::optional<fs::path> local_manifest() {
   for (const char* name : {"gpuenv.yaml", "gpuenv.yml"}) {
     std::error_code ignored;

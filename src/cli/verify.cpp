@@ -1,16 +1,34 @@
+#include <fmt/core.h>
+
 #include "gpuenv/workflow/create.hpp"
 #include "shared.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
+void print_repair(const workflow::Repair& repair) {
+  if (!repair.refetched.empty()) print("Replaced in the store: " + join(repair.refetched, ", ") + "\n");
+  if (repair.rebuilt) {
+    print(fmt::format("Rebuilt {0} as generation {1}; where it is active, run again: eval $(gpuenv activate {0})\n",
+                      repair.generation.name, repair.generation.number));
+  }
+  if (repair.refetched.empty() && !repair.rebuilt) print("No file needed repair.\n");
+}
+
 int run_verify(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  const prefix::Generation generation = named_environment(invocation, arguments.value("NAME"));
+  prefix::Generation generation = named_environment(invocation, arguments.value("NAME"));
+  const workflow::VerifyOptions options = verify_options(arguments);
   os::catch_interrupts();
-  const verify::Report report = workflow::verify_environment(
-      generation, {arguments.has("--require-gpu"), machine_flags(arguments)}, invocation.settings, invocation.console);
   Value json = Value::map().set("name", generation.name);
+  if (arguments.has("--repair")) {
+    const workflow::Repair repair = workflow::repair_environment(generation, invocation.settings, invocation.console);
+    generation = repair.generation;
+    json.set("repair", Value::map().set("rebuilt", repair.rebuilt).set("refetched", repair.refetched));
+    if (!invocation.json()) print_repair(repair);
+  }
+  const verify::Report report =
+      workflow::verify_environment(generation, options, invocation.settings, invocation.console);
   add_report(json, report);
   if (!invocation.json()) print_report(report);
   if (!report.ok()) return fail_verification(invocation, std::move(json), generation.name + " failed verification");
@@ -23,9 +41,11 @@ int run_verify(const Invocation& invocation) {
 Command verify_command() {
   return {"verify",
           "Check that an environment is whole and computes",
-          with_machine_options(
-              {name_argument(), {"--require-gpu", "", "Exit with 7 if this host has no GPU"}, json_option()}),
-          {"gpuenv verify tf25 --require-gpu"},
+          with_check_options({name_argument(),
+                              {"--deep", "", "Hash every file again, instead of comparing sizes"},
+                              {"--repair", "", "Hash every file, and mend the environment and the store from the lock"},
+                              offline_option()}),
+          {"gpuenv verify tf25 --require-gpu", "gpuenv verify tf25 --gpu H100 --driver 535"},
           run_verify};
 }
 

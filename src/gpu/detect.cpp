@@ -64,14 +64,9 @@ Value list_gpus(const DriverApi& api) {
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     int device = 0;
     std::array<char, 256> name{};
-    Capability capability;
     api.check(api.cuDeviceGet(&device, ordinal), "cuDeviceGet");
     api.check(api.cuDeviceGetName(name.data(), name.size() - 1, device), "cuDeviceGetName");
-    api.check(api.cuDeviceGetAttribute(&capability.major, DriverApi::attribute_capability_major, device),
-              "cuDeviceGetAttribute");
-    api.check(api.cuDeviceGetAttribute(&capability.minor, DriverApi::attribute_capability_minor, device),
-              "cuDeviceGetAttribute");
-    gpus.push(Value::map().set("name", name.data()).set("capability", capability.str()));
+    gpus.push(Value::map().set("name", name.data()).set("capability", api.capability_of(device).str()));
   }
   return gpus;
 }

@@ -21,4 +21,11 @@ void DriverApi::check(int status, const std::string& call) const {
       .with_cause(busy ? "gpu-busy" : "");
 }
 
+Capability DriverApi::capability_of(int device) const {
+  Capability capability;
+  check(cuDeviceGetAttribute(&capability.major, attribute_capability_major, device), "cuDeviceGetAttribute");
+  check(cuDeviceGetAttribute(&capability.minor, attribute_capability_minor, device), "cuDeviceGetAttribute");
+  return capability;
+}
+
 }  // namespace gpuenv::gpu

@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstring>
@@ -37,20 +38,41 @@ struct Section {
   std::uint64_t names;  // where its strings are
 };
 
+std::vector<Elf64_Shdr> read_section_table(const os::File& file, const std::optional<Elf64_Ehdr>& header) {
+  if (!header || header->e_shentsize != sizeof(Elf64_Shdr) || header->e_shoff > file.size()) return {};
+  const std::string bytes = file.read_at(header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr));
+  std::vector<Elf64_Shdr> table(bytes.size() / sizeof(Elf64_Shdr));
+  if (!table.empty()) std::memcpy(table.data(), bytes.data(), table.size() * sizeof(Elf64_Shdr));
+  return table;
+}
+
 std::vector<Section> sections_of(const os::File& file, std::uint32_t type) {
-  const auto header = read_header(file);
+  const std::vector<Elf64_Shdr> table = read_section_table(file, read_header(file));
   std::vector<Section> found;
-  for (std::uint64_t index = 0; header && index < header->e_shnum; ++index) {
-    const auto section = read_struct<Elf64_Shdr>(file, header->e_shoff + index * header->e_shentsize);
-    if (!section || section->sh_type != type) continue;
-    const auto names =
-        read_struct<Elf64_Shdr>(file, header->e_shoff + std::uint64_t{section->sh_link} * header->e_shentsize);
-    if (names) found.push_back({*section, names->sh_offset});
+  for (const Elf64_Shdr& section : table) {
+    if (section.sh_type != type || section.sh_link >= table.size()) continue;
+    found.push_back({section, table[section.sh_link].sh_offset});
   }
   return found;
 }
 
 }  // namespace
+
+std::optional<Extent> find_section(const os::File& file, std::string_view name) {
+  const auto header = read_header(file);
+  const std::vector<Elf64_Shdr> table = read_section_table(file, header);
+  const std::uint64_t file_size = file.size();
+  if (!header || header->e_shstrndx >= table.size() || table[header->e_shstrndx].sh_offset > file_size) return {};
+  constexpr std::uint64_t most_names = 1U << 20U;
+  const Elf64_Shdr& strings = table[header->e_shstrndx];
+  const std::string names = file.read_at(strings.sh_offset, std::min(strings.sh_size, most_names));
+  for (const Elf64_Shdr& section : table) {
+    if (section.sh_name >= names.size() || section.sh_type == SHT_NOBITS || section.sh_offset > file_size) continue;
+    if (name != &names[section.sh_name]) continue;
+    return Extent{section.sh_offset, std::min(section.sh_size, file_size - section.sh_offset)};
+  }
+  return std::nullopt;
+}
 
 Linkage read_linkage(const fs::path& library) {
   const os::File file = os::File::open(library);
@@ -59,10 +81,13 @@ Linkage read_linkage(const fs::path& library) {
     for (std::uint64_t at = section.header.sh_offset;; at += sizeof(Elf64_Dyn)) {
       const auto entry = read_struct<Elf64_Dyn>(file, at);
       if (!entry || entry->d_tag == DT_NULL) break;
-      if (entry->d_tag != DT_NEEDED && entry->d_tag != DT_RUNPATH) continue;
+      const auto tag = entry->d_tag;
+      if (tag != DT_NEEDED && tag != DT_RUNPATH && tag != DT_RPATH && tag != DT_SONAME) continue;
       const std::string text = read_name(file, section.names + std::bit_cast<std::uint64_t>(entry->d_un));
-      if (entry->d_tag == DT_NEEDED) linkage.needed.push_back(text);
-      if (entry->d_tag == DT_RUNPATH) linkage.run_path = split(text, ':');
+      if (tag == DT_NEEDED) linkage.needed.push_back(text);
+      if (tag == DT_RUNPATH) linkage.run_path = split(text, ':');
+      if (tag == DT_RPATH) linkage.rpath = split(text, ':');
+      if (tag == DT_SONAME) linkage.soname = text;
     }
   }
   return linkage;
@@ -96,6 +121,12 @@ std::set<std::string> defined_symbol_versions(const fs::path& library) {
     }
   }
   return versions;
+}
+
+bool supersedes(const fs::path& library, const fs::path& other) {
+  const auto ours = defined_symbol_versions(library);
+  const auto theirs = defined_symbol_versions(other);
+  return ours.size() > theirs.size() && std::includes(ours.begin(), ours.end(), theirs.begin(), theirs.end());
 }
 
 }  // namespace gpuenv::gpu

@@ -17,6 +17,12 @@ const Part* Target::part(std::string_view part_name) const {
   return found == stack.end() ? nullptr : &*found;
 }
 
+std::vector<const Package*> Target::packages_of(const Part& of) const {
+  std::vector<const Package*> found;
+  for (const std::string& each : of.packages) found.push_back(find_package(packages, of.is_conda(), each));
+  return found;
+}
+
 const Package* find_package(const std::vector<Package>& packages, bool conda, std::string_view name) {
   const auto found = std::find_if(packages.begin(), packages.end(),
                                   [&](const Package& each) { return each.is_conda() == conda && each.name == name; });

@@ -28,6 +28,12 @@ File File::open(const fs::path& path) {
   return {descriptor, path};
 }
 
+File File::standard_input() {
+  const int descriptor = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+  if (descriptor < 0) throw system_error("read", "standard input");
+  return {descriptor, "standard input"};
+}
+
 File File::create(const fs::path& path, Access access) {
   constexpr std::array<mode_t, 4> modes{0666, 0777, 0444, 0555};
   const int descriptor =
@@ -62,6 +68,14 @@ std::string File::read_at(std::uint64_t offset, std::size_t length) const {
   std::string bytes(length, '\0');
   bytes.resize(read_at(offset, bytes));
   return bytes;
+}
+
+std::size_t File::read(std::span<char> buffer) {
+  while (true) {
+    const ssize_t count = ::read(descriptor_, buffer.data(), buffer.size());
+    if (count >= 0) return static_cast<std::size_t>(count);
+    if (errno != EINTR) throw system_error("read", path_.native());
+  }
 }
 
 void File::write(std::string_view bytes) {

@@ -64,6 +64,15 @@ std::string read_input_file(const fs::path& path, std::uint64_t limit) {
   }
 }
 
+Sha256 hash_file(const fs::path& path) {
+  File file = File::open(path);
+  constexpr std::uint64_t chunk = 256U << 10U;
+  std::string buffer(std::min(file.size() + 1, chunk), '\0');
+  Hasher hasher;
+  while (const std::size_t count = file.read(buffer)) hasher.update({buffer.data(), count});
+  return hasher.finish();
+}
+
 void write_file(const fs::path& path, std::string_view bytes, Access access) {
   unlink(path.c_str());
   File::create(path, access).write(bytes);

@@ -67,6 +67,19 @@ std::optional<fs::path> system_library(const std::string& name) {
   return std::nullopt;
 }
 
+Strings loaded_libraries() {
+  Strings files;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t, void* list) {
+        std::error_code not_a_file;
+        const fs::path file = fs::canonical(library->dlpi_name, not_a_file);
+        if (!not_a_file) static_cast<Strings*>(list)->push_back(file.string());
+        return 0;
+      },
+      &files);
+  return files;
+}
+
 SharedLibrary::SharedLibrary(const std::string& name) : handle_(dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL)) {
   if (handle_ == nullptr) throw Error(Failure::other, dlerror());
 }

@@ -2,8 +2,6 @@
 //
 // Its lib64 is what goes on LD_LIBRARY_PATH. The prefix's own lib cannot: the system's ssh and git would
 // load its OpenSSL and die.
-#include <algorithm>
-
 #include "gpuenv/gpu/elf.hpp"
 #include "gpuenv/os/system.hpp"
 #include "installers.hpp"
@@ -33,9 +31,7 @@ bool should_expose(const fs::path& own, const std::string& name) {
   if (!fs::exists(own)) return false;
   const auto hosts = os::system_library(name);
   if (!hosts || name == "libz.so.1") return !hosts;
-  const auto ours = gpu::defined_symbol_versions(own);
-  const auto theirs = gpu::defined_symbol_versions(*hosts);
-  return ours.size() > theirs.size() && std::includes(ours.begin(), ours.end(), theirs.begin(), theirs.end());
+  return gpu::supersedes(own, *hosts);
 }
 
 }  // namespace
@@ -45,9 +41,7 @@ void make_cuda_home(Placer& placer, const lock::Target& target) {
   Value versions = Value::map();
   for (const lock::Part& part : target.stack) {
     if (part.is_framework()) continue;
-    for (const std::string& name : part.packages) {
-      owners.push_back(lock::find_package(target.packages, part.is_conda(), name)->file);
-    }
+    for (const lock::Package* package : target.packages_of(part)) owners.push_back(package->file);
     versions.set(part.name,
                  Value::map().set("name", part.name == "cuda" ? "CUDA SDK" : part.name).set("version", part.version));
   }

@@ -71,6 +71,7 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   add_pip_guard(placer, target);
   for (const std::string& clash : placer.clashes()) reporter.warn(clash);
   write_inventory(prefix, placer.inventory());
+  note_digests(prefix, placer.own_work());
 }
 
 std::vector<lock::Package> python_closure(const std::vector<lock::Package>& packages) {

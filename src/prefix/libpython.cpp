@@ -10,9 +10,7 @@ void link_libpython(Placer& placer, const lock::Target& target) {
   Strings owners;
   for (const lock::Part& part : target.stack) {
     if (!part.is_framework()) continue;
-    for (const std::string& name : part.packages) {
-      owners.push_back(lock::find_package(target.packages, false, name)->file);
-    }
+    for (const lock::Package* package : target.packages_of(part)) owners.push_back(package->file);
   }
   constexpr std::string_view origin = "$ORIGIN";
   std::map<fs::path, fs::path> links;

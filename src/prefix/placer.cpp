@@ -58,6 +58,7 @@ fs::path Placer::claim(const std::string& path, bool is_link, std::uint64_t size
     if (!equal && old.owner != owner_ && !path.ends_with(".pyc")) clashes_[{old.owner, owner_}].push_back(real);
     if (old.is_link) folders_.clear();
     fs::remove(destination);
+    own_work_.insert(real);  // two packages list it
   }
   entry->second = {is_link, size, owner_};
   return destination;
@@ -80,6 +81,7 @@ void Placer::write(const std::string& path, std::string_view bytes, bool program
   const fs::path destination =
       claim(path, false, bytes.size(), [&](const fs::path& old) { return os::read_file(old) == bytes; });
   os::write_file(destination, bytes, program ? os::Access::writable_program : os::Access::writable);
+  own_work_.insert(destination.lexically_relative(root_).string());
 }
 
 void Placer::link(const std::string& path, const fs::path& target) {
@@ -91,6 +93,7 @@ void Placer::link(const std::string& path, const fs::path& target) {
     return;
   }
   fs::create_symlink(target, destination);
+  own_work_.insert(destination.lexically_relative(root_).string());
 }
 
 void Placer::patch(const std::string& path, std::uint64_t offset, std::string_view bytes) {
@@ -100,6 +103,15 @@ void Placer::patch(const std::string& path, std::uint64_t offset, std::string_vi
   os::File own = os::File::create(destination, os::Access::writable_program);
   if (!own.try_clone(shared)) own.copy_from(shared);
   own.write_at(offset, bytes);
+  own_work_.insert(path);
+}
+
+Strings Placer::own_work() const {
+  Strings paths;
+  for (const std::string& path : own_work_) {
+    if (inventory_.contains(path)) paths.push_back(path);
+  }
+  return paths;
 }
 
 Strings Placer::clashes() const {

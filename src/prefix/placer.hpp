@@ -27,6 +27,8 @@ class Placer {
 
   [[nodiscard]] const fs::path& root() const { return root_; }
   [[nodiscard]] Inventory& inventory() { return inventory_; }
+  /// The paths that no package's list of digests describes: links, and files that were written or patched.
+  [[nodiscard]] Strings own_work() const;
   /// One line for each pair of packages that own a path with different content.
   [[nodiscard]] Strings clashes() const;
 
@@ -39,6 +41,7 @@ class Placer {
   fs::path real_root_;
   std::string owner_;
   Inventory inventory_;
+  std::set<std::string> own_work_;
   std::map<std::string, std::string> folders_;
   std::map<std::pair<std::string, std::string>, Strings> clashes_;
   os::FileSharer sharer_;

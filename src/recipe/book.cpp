@@ -1,8 +1,9 @@
 #include "gpuenv/recipe/book.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "gpuenv/base/embedded.hpp"
+#include "gpuenv/gpu/fatbin.hpp"
 #include "gpuenv/os/files.hpp"
 #include "releases.hpp"
 
@@ -18,7 +19,13 @@ constexpr std::uint64_t max_recipe_size = 4'000'000;
 
 Book Book::built_in() {
   Book book;
-  for (const EmbeddedFile& file : embedded_files()) book.add(parse_json(file.text, std::string(file.name)), true);
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (contains(file.name, "recipes/messages/")) {
+      book.unread_messages_.push_back(file);
+    } else {
+      book.add(parse_json(file.text, std::string(file.name)), true);
+    }
+  }
   return book;
 }
 
@@ -33,13 +40,18 @@ void Book::add_folder(const fs::path& folder) {
 
 void Book::add(Value document, bool built_in) {
   document.require_format(format_version);
-  const Strings kinds{"framework", "component", "tables"};
+  const Strings kinds{"framework", "component", "tables", "messages"};
   const Value& kind = document.required("kind");
   if (!contains(kinds, kind.text())) {
     throw kind.error("unknown kind '" + kind.text() + "'").with_hint(nearest_or_all(kind.text(), kinds, "kinds"));
   }
   if (kind.text() == "tables") {
     add_tables(document);
+    return;
+  }
+  if (kind.text() == "messages") {
+    const std::vector<Message> messages = read_messages(document);
+    messages_.insert(messages_.begin(), messages.begin(), messages.end());
     return;
   }
   Recipe recipe = built_in ? read_heading(document) : read_recipe(document);
@@ -65,6 +77,14 @@ const Recipe& Book::recipe(const std::string& name) const {
 const std::map<std::string, Recipe>& Book::recipes() const {
   for (const auto& entry : recipes_) static_cast<void>(recipe(entry.first));
   return recipes_;
+}
+
+const std::vector<Message>& Book::messages() const {
+  for (const EmbeddedFile& file : std::exchange(unread_messages_, {})) {
+    const std::vector<Message> messages = read_messages(parse_json(file.text, std::string(file.name)));
+    messages_.insert(messages_.end(), messages.begin(), messages.end());
+  }
+  return messages_;
 }
 
 void Book::add_tables(const Value& document) {
@@ -139,6 +159,14 @@ std::optional<Dotted> Book::driver_floor(const Dotted& cuda, Platform platform) 
     floor = family->second.on(platform);
   }
   return floor;
+}
+
+std::set<gpu::Capability> Book::capabilities(Platform platform) const {
+  std::set<gpu::Capability> known;
+  for (const auto& [name, capability] : gpus_) {
+    if (platform == Platform::linux_aarch64 || !gpu::is_arm_only(capability)) known.insert(capability);
+  }
+  return known;
 }
 
 std::string Book::project_of(const std::string& conda_name) const {

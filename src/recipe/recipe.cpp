@@ -34,6 +34,21 @@ std::string Release::wheel(const std::string& short_name) const {
   return python::normalize_name(replace_all(wheel_name, "{}", short_name));
 }
 
+const Release* Recipe::build_of(const python::Version& version, const std::string& project,
+                                const std::optional<Dotted>& cuda, Platform platform) const {
+  const Release* found = nullptr;
+  for (const Release& build : releases) {
+    if (build.cpu || !version.is_in(build.series) || !build.is_for(platform)) continue;
+    if (kind == Kind::framework && !contains(build.projects, project)) continue;
+    const auto use = build.uses.find("cuda");
+    if (cuda && use != build.uses.end() && !use->second.loads.overlaps(*cuda)) continue;
+    if (build.label == label_of(version)) return &build;
+    // A label may be on another project of the build, as JAX's is on jaxlib.
+    if (found == nullptr && !build.index_for.empty() && !contains(build.index_for, project)) found = &build;
+  }
+  return found;
+}
+
 std::string Recipe::label_of(const python::Version& version) const {
   if (!version.local.empty()) return "+" + join(version.local, ".");
   if (!version.post) return "";
@@ -90,7 +105,8 @@ Recipe read_heading(const Value& document) {
   const bool is_framework = document.required("kind").text() == "framework";
   Strings keys{"format", "kind", "name", "title", "defaults", "builds", "releases"};
   if (is_framework) {
-    keys.insert(keys.end(), {"projects", "aliases", "source", "module", "unknown", "constraints", "env", "verify"});
+    keys.insert(keys.end(),
+                {"projects", "aliases", "source", "module", "unknown", "constraints", "env", "verify", "opens"});
   } else {
     keys.emplace_back("exclusive");
   }
@@ -115,6 +131,7 @@ Recipe read_heading(const Value& document) {
     recipe.module = document.required("module").text();
     for (const Value& entry : document["constraints"].items()) recipe.constraints.push_back(read_constraint(entry));
     recipe.env = read_variables(document["env"]);
+    recipe.opens = read_words(document["opens"]);
     recipe.verify = document.required("verify").text();
   }
   return recipe;

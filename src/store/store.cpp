@@ -41,11 +41,8 @@ Entry Store::open(const Sha256& sha256) const {
 
 Sha256 Store::add_file(const fs::path& file) const {
   const os::File input = os::File::open(file);
-  Hasher hasher;
-  constexpr std::size_t chunk = 1U << 20U;
-  for (std::uint64_t offset = 0; offset < input.size(); offset += chunk) hasher.update(input.read_at(offset, chunk));
   const os::ScopedFolder folder = scratch();
-  const Staged staged{folder.path() / "entry", hasher.finish()};
+  const Staged staged{folder.path() / "entry", os::hash_file(file)};
   stage(archive::Source::of(input), file.filename().string(), staged.folder);
   publish(home_, {staged});
   return staged.sha256;
@@ -58,7 +55,11 @@ void Store::drop_if_damaged(const Sha256& sha256) const {
   } catch (const Error&) {
     damaged = true;  // its index does not read
   }
-  if (damaged) fs::rename(entry_folder(home_, sha256), scratch().path() / "damaged");
+  if (damaged) drop(sha256);
+}
+
+void Store::drop(const Sha256& sha256) const {
+  fs::rename(entry_folder(home_, sha256), scratch().path() / "damaged");
 }
 
 std::optional<Sha256> Store::find_built(const Sha256& key) const {

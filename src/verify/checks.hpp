@@ -1,35 +1,47 @@
+// The checks that `verify` and `doctor` share, and those that need a lock.
 #pragma once
 
+#include "binaries.hpp"
+#include "context.hpp"
 #include "gpuenv/prefix/inventory.hpp"
-#include "gpuenv/prefix/layout.hpp"
-#include "gpuenv/verify/verify.hpp"
 
 namespace gpuenv::verify {
 
-Check check_files(const fs::path& root, const lock::Target& target, const prefix::Inventory& inventory);
-Check check_libraries(const Subject& subject, const prefix::Inventory& inventory);
-Check check_driver(const Subject& subject);
-Check check_kernel(const Subject& subject);
-/// For an environment without a framework, whose import would show the same.
-Check check_python(const Subject& subject, const prefix::PythonLayout& python);
-/// `framework`, and `framework-gpu` for its second half.
-std::vector<Check> check_framework(const Subject& subject, const lock::Part& framework);
+Check check_files(const fs::path& root, const lock::Target& target, const prefix::Inventory& inventory, bool deep);
+Check check_libraries(const Context& context, const Subject& subject, const prefix::Inventory& inventory,
+                      const std::vector<Binary>& binaries);
 
-/// Why the checks that need a GPU cannot run; empty when they can.
-std::string reason_for_no_gpu(const Subject& subject);
+/// Where no GPU is named, the binaries are held against all that `promised` admits.
+Check check_architectures(Context& context, const std::vector<Binary>& binaries, const gpu::Needs& promised);
+/// `when_broken` is the status for a driver that does not start.
+Check check_driver(const Context& context, const gpu::Needs& needs, Status when_broken);
 
-/// Libraries print what they like, so a child's JSON follows this line.
-inline constexpr std::string_view answer_marker = "\n@gpuenv-answer\n";
+/// By stem, what the probe is to load: a name or a path. Only those that the environment has.
+using GpuLibraries = TextMap;
+Answer ask_nvrtc(const Context& context, const GpuLibraries& libraries);
+Check check_nvrtc(const Context& context, const GpuLibraries& libraries, const Answer& answer);
+/// `kernel`, `cublas`, `cudnn` and `nccl`. After a hang, `context` says that the GPU is not to be tried again.
+std::vector<Check> check_gpus(Context& context, const GpuLibraries& libraries);
+/// For a check that timed out while the driver compiled PTX, which is no fault.
+Check skipped_for_ptx(Context& context, const std::string& name, const std::string& problem);
 
-struct Answer {
-  Value value;          // null when the child gave none
-  std::string problem;  // then: how it ended, and its last words
-  bool timed_out = false;
+struct Framework {
+  std::string name;
+  std::string version;
+  std::string module;
+  std::string code;  // its recipe's `verify`; empty when there is no recipe
 };
-Answer ask_child(const Subject& subject, Strings arguments);
-Answer ask_probe(const Subject& subject, const Strings& arguments);
 
-Value probe_libraries(const Strings& names);
-Value probe_kernel();
+struct Import {
+  Check check;
+  std::vector<fs::path> loaded;  // the libraries in its process
+  std::optional<Dotted> cuda;    // that it says it was built with
+  fs::path file;
+};
+Import check_import(const Context& context, const Framework& framework, bool needs_cuda);
+/// `framework-gpu`, and `framework-xla` where the recipe has that.
+std::vector<Check> check_computations(Context& context, const Framework& framework, const Check& imported);
+/// For an environment without a framework, whose import would show the same.
+Check check_python(const Context& context, const std::string& minor);
 
 }  // namespace gpuenv::verify

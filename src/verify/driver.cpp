@@ -4,24 +4,30 @@
 
 namespace gpuenv::verify {
 
-Check check_driver(const Subject& subject) {
-  const gpu::Needs& needs = subject.target.needs;
-  if (!needs.driver) return {"driver", Status::skipped, "nothing in the lock is known to need a driver"};
-  if (!subject.host.problem.empty()) {
-    return {"driver", Status::warning, "this host's driver does not work: " + subject.host.problem};
+Check check_driver(const Context& context, const gpu::Needs& needs, Status when_broken) {
+  const std::string& problem = context.host.problem;
+  if (!problem.empty() && (needs.driver || when_broken == Status::failed)) {
+    const Finding broken{when_broken, "driver-missing", "this host's driver does not work: " + problem,
+                         "See what nvidia-smi says. Reboot, and then reinstall the driver."};
+    return conclude("driver", {explained(context, problem, broken)}, "");
   }
+  if (!needs.driver) return {"driver", Status::skipped, "nothing in the environment is known to need a driver"};
 
-  const gpu::Fit fit = gpu::fit({.driver = needs.driver, .code = needs.code}, subject.judged);
+  const gpu::Fit fit = gpu::fit({.driver = needs.driver, .code = needs.code}, context.judged);
   if (fit.verdict != gpu::Verdict::works) {
-    return {"driver", fit.verdict == gpu::Verdict::warn ? Status::warning : Status::failed,
-            (fit.library.empty() ? "the stack" : fit.library) + " " + fit.problem};
+    const char* fix = fit.cause == "driver-too-old"
+                          ? "Upgrade the driver, or install builds for an older CUDA. 'gpuenv plan' names them."
+                          : "Install builds that have code for this GPU. 'gpuenv plan' names them.";
+    const Status status = fit.verdict == gpu::Verdict::warn ? Status::warning : Status::failed;
+    const std::string subject = fit.library.empty() ? "the stack" : fit.library;
+    return conclude("driver", {{status, fit.cause, subject + " " + fit.problem, fix}}, "");
   }
-  const auto& driver = subject.judged.driver;
+  const auto& driver = context.judged.driver;
   if (!driver) {
     return {"driver", Status::skipped,
             fmt::format("no driver on this host or in the target; the stack needs {} or newer", needs.driver->str())};
   }
-  const char* whose = driver == subject.host.facts.driver ? "this host's" : "the target's";
+  const char* whose = driver == context.host.facts.driver ? "this host's" : "the target's";
   return {"driver", Status::passed,
           fmt::format("{} driver {} can start the stack, which needs {}", whose, driver->str(), needs.driver->str())};
 }

@@ -7,34 +7,49 @@
 namespace gpuenv::verify {
 
 Check verify_files(const prefix::Generation& generation) {
-  return check_files(generation.prefix, generation.read_target(), prefix::read_inventory(generation.prefix));
+  return verify_files(generation, false);
 }
 
-Check check_files(const fs::path& root, const lock::Target& target, const prefix::Inventory& inventory) {
-  Strings problems;
+Check verify_files(const prefix::Generation& generation, bool deep) {
+  return check_files(generation.prefix, generation.read_target(), prefix::read_inventory(generation.prefix), deep);
+}
+
+Check check_files(const fs::path& root, const lock::Target& target, const prefix::Inventory& inventory, bool deep) {
+  const prefix::Rehashed rehashed = deep ? prefix::rehash(root, inventory) : prefix::Rehashed{};
+  std::set<std::string> damaged(rehashed.changed.begin(), rehashed.changed.end());
   std::set<std::string> owners;
   for (const auto& [path, file] : inventory) {
     owners.insert(file.owner);
     // Python rewrites its bytecode as it sees fit.
-    if (path.ends_with(".pyc") || file.matches(root / path)) continue;
+    if (!path.ends_with(".pyc") && !file.matches(root / path)) damaged.insert(path);
+  }
+  Strings problems;
+  for (const std::string& path : damaged) {
     std::error_code ignored;
+    const bool exists = fs::exists(fs::symlink_status(root / path, ignored));
     problems.push_back(
-        fmt::format("{} of {} {}", path, file.owner,
-                    fs::exists(fs::symlink_status(root / path, ignored)) ? "has changed" : "is missing"));
+        fmt::format("{} of {} {}", path, inventory.at(path).owner, exists ? "has changed" : "is missing"));
   }
   for (const lock::Package& package : target.packages) {
     if (!owners.contains(package.file)) problems.push_back(package.file + " is not installed");
   }
+
+  std::string summary = fmt::format("{} of {} are in place", counted(inventory.size(), "file"),
+                                    counted(target.packages.size(), "package"));
+  if (deep) summary += ", with their hashes";
+  if (rehashed.unknown > 0) summary += fmt::format(" (but {} for which none is recorded)", rehashed.unknown);
+  std::vector<Finding> findings;
   if (!problems.empty()) {
-    return {"files", Status::failed,
-            problems.front() + (problems.size() > 1 ? ", and " + counted(problems.size() - 1, "more file") : "") +
-                "; 'gpuenv create --rebuild' mends this"};
+    const std::string more = problems.size() > 1 ? ", and " + counted(problems.size() - 1, "more file") : "";
+    findings.push_back({Status::failed, "files-damaged", problems.front() + more,
+                        "'gpuenv verify --repair' mends the environment and the store from the lock."});
+  } else if (const Strings added = prefix::added_distributions(root, target, inventory); !added.empty()) {
+    findings.push_back({Status::warning, "not-locked", summary + "; not in the lock: " + join(added, ", "),
+                        "List them under 'pip:' in the manifest, or the next update drops them."});
   }
-  const std::string summary = fmt::format("{} of {} are in place", counted(inventory.size(), "file"),
-                                          counted(target.packages.size(), "package"));
-  const Strings added = prefix::added_distributions(root, target, inventory);
-  if (!added.empty()) return {"files", Status::warning, summary + "; not in the lock: " + join(added, ", ")};
-  return {"files", Status::passed, summary};
+  Check check = conclude("files", std::move(findings), summary);
+  check.facts = Value::map().set("damaged", Strings(damaged.begin(), damaged.end()));
+  return check;
 }
 
 }  // namespace gpuenv::verify

@@ -1,92 +1,113 @@
 #include <fmt/core.h>
 
 #include "checks.hpp"
-#include "gpuenv/prefix/layout.hpp"
-#include "gpuenv/recipe/book.hpp"
-#include "scripts.hpp"
 
 namespace gpuenv::verify {
 namespace {
 
 constexpr std::size_t longest_error = 400;
+constexpr std::string_view declined = "NotImplementedError: ";
 
-std::string code_of(const lock::Part& framework) {
-  if (!framework.verify.empty()) return framework.verify;
-  const recipe::Book book = recipe::Book::built_in();
-  const recipe::Recipe* recipe = book.framework(framework.name);
-  return recipe != nullptr ? recipe->verify : "";
+/// Empty when the function returned.
+std::string problem_of(const Answer& answer) {
+  if (!answer.value.present()) return answer.problem;
+  const Value& raised = answer.value["raised"];
+  return raised.present() ? "raised " + join(words(raised.text().substr(0, longest_error)), " ") : "";
 }
 
-/// An exception in the child counts as no answer.
-Answer ask_framework(const Subject& subject, const lock::Part& framework, const std::string& half,
-                     const std::string& code) {
-  const fs::path python = subject.generation.prefix / prefix::PythonLayout::of(subject.target.packages).value().program;
-  Answer answer = ask_child(subject, {python.string(), "-c", std::string(embedded_script("check_framework.py")), half,
-                                      framework.module, code, std::string(answer_marker)});
-  if (!answer.value["error"].present()) return answer;
-  return {{}, "raised " + join(words(answer.value["error"].text().substr(0, longest_error)), " ")};
+/// The exception outranks the log, in which frameworks also complain of what they can do without.
+Finding explain_failure(const Context& context, const Answer& answer, Finding finding) {
+  if (answer.value["traceback"].present()) {
+    Finding found = explained(context, answer.value["traceback"].text(), finding);
+    if (found.cause != finding.cause) return found;
+  }
+  const Finding found = explained(context, answer.log + "\n" + finding.detail, finding);
+  return found.cause == "driver-missing" && !context.no_gpu.empty() ? finding : found;
 }
 
-Check check_import(const Subject& subject, const lock::Part& framework, const std::string& code) {
-  const std::string title = framework.name + " " + framework.version;
-  const Answer answer = ask_framework(subject, framework, "import", code);
-  if (!answer.value.present()) {
-    return {"framework", Status::failed, fmt::format("importing {} {}", title, answer.problem)};
+Check check_function(Context& context, const Framework& framework, const std::string& name, const char* function,
+                     const char* what) {
+  if (contains(context.skip, name)) return {name, Status::skipped, skipped_as_asked};
+  if (!context.no_gpu.empty()) return {name, Status::skipped, context.no_gpu};
+  const Answer answer = ask_python(context, {"call", framework.module, framework.code, function});
+  if (answer.timed_out && context.compiles_ptx) return skipped_for_ptx(context, name, answer.problem);
+  const std::string raised = answer.value["raised"].text_or("");
+  if (name == "framework-xla" && raised.starts_with(declined)) {
+    return {.name = name, .detail = raised.substr(declined.size()), .facts = Value::map().set("applies", false)};
   }
-  const fs::path file = answer.value["file"].text_or("");
-  if (!file.is_absolute() || !os::is_within(fs::weakly_canonical(file), fs::canonical(subject.generation.prefix))) {
-    return {"framework", Status::failed,
-            fmt::format("'import {}' finds {}, outside the environment; check PYTHONPATH", framework.module,
-                        file.string())};
-  }
-  if (subject.target.host.cpu_only) return {"framework", Status::passed, title + " imports"};
-  if (answer.value["result"].number() == 0) {
-    return {"framework", Status::failed, title + " imports, but is not a CUDA build"};
-  }
-  return {"framework", Status::passed, title + " imports, and is a CUDA build"};
-}
 
-Check check_computation(const Subject& subject, const lock::Part& framework, const std::string& code, bool imports) {
-  const auto result = [&](Status status, const std::string& detail) {
-    return Check{"framework-gpu", status, detail, true};
-  };
-  if (const std::string reason = reason_for_no_gpu(subject); !reason.empty()) return result(Status::skipped, reason);
-  if (!imports) return result(Status::skipped, framework.name + " failed the check before this one");
-  const Answer answer = ask_framework(subject, framework, "compute", code);
-  if (answer.timed_out && gpu::fit(subject.target.needs, subject.host.facts).verdict == gpu::Verdict::warn) {
-    return result(Status::skipped,
-                  fmt::format("{} {}, as the driver was compiling its PTX; GPUENV_VERIFY_TIMEOUT allows more",
-                              framework.name, answer.problem));
+  std::string problem = problem_of(answer);
+  const std::uint64_t count = problem.empty() ? answer.value["result"].number() : 0;
+  if (count > 0) {
+    return {name, Status::passed,
+            fmt::format("{} {} the CPU's results on {}", framework.name, what, counted(count, "GPU"))};
   }
-  if (!answer.value.present()) {
-    return result(Status::failed, fmt::format("computing with {} {}", framework.name, answer.problem));
+  if (contains(lower(raised), "out of memory") || contains(raised, "OUT_OF_MEMORY")) {
+    return {name, Status::skipped, fmt::format("a GPU is full, so {} was not tried", framework.name)};
   }
-  const std::uint64_t count = answer.value["result"].number();
-  if (count == 0) return result(Status::failed, framework.name + " sees no GPU, although the driver does");
-  return result(Status::passed, fmt::format("{} gives the CPU's results on {}", framework.name, counted(count, "GPU")));
+  problem = problem.empty() ? framework.name + " sees no GPU, although the driver does"
+                            : fmt::format("computing with {} {}", framework.name, problem);
+  const Finding likely{Status::failed, context.compiles_ptx ? "gpu-too-new" : "unknown", problem,
+                       "Mend what the other checks name first. Else install the framework again."};
+  return conclude(name, {explain_failure(context, answer, likely)}, "");
 }
 
 }  // namespace
 
-Check check_python(const Subject& subject, const prefix::PythonLayout& python) {
-  const fs::path& root = subject.generation.prefix;
-  const char* code = "import json, sys; sys.stdout.write(sys.argv[1] + json.dumps(sys.prefix))";
-  const Answer answer = ask_child(subject, {(root / python.program).string(), "-c", code, std::string(answer_marker)});
-  if (!answer.value.present()) return {"python", Status::failed, "Python " + answer.problem};
-  if (fs::weakly_canonical(answer.value.text()) != fs::canonical(root)) {
-    return {"python", Status::failed, "Python takes its library from " + answer.value.text()};
+Check check_python(const Context& context, const std::string& minor) {
+  const Answer answer = ask_python(context, {"survey"});
+  std::vector<Finding> findings;
+  if (!answer.value.present()) {
+    findings.push_back({Status::failed, "files-damaged", "Python " + answer.problem, "Run 'gpuenv verify --repair'."});
+  } else if (fs::weakly_canonical(answer.value["prefix"].text()) != fs::canonical(context.root)) {
+    findings.push_back({Status::failed, "python-mismatch",
+                        "Python takes its library from " + answer.value["prefix"].text(), "Unset PYTHONHOME."});
   }
-  return {"python", Status::passed, "Python " + python.minor + " starts, with the environment's library"};
+  return conclude("python", std::move(findings), "Python " + minor + " starts, with the environment's library");
 }
 
-std::vector<Check> check_framework(const Subject& subject, const lock::Part& framework) {
-  const std::string code = code_of(framework);
-  if (code.empty()) {
-    const std::string reason = "this gpuenv has no recipe for " + framework.name;
-    return {{"framework", Status::skipped, reason}, {"framework-gpu", Status::skipped, reason, true}};
+Import check_import(const Context& context, const Framework& framework, bool needs_cuda) {
+  if (contains(context.skip, "framework")) return {{"framework", Status::skipped, skipped_as_asked}};
+  if (framework.code.empty()) {
+    return {{"framework", Status::skipped, "this gpuenv has no recipe for " + framework.name}};
   }
-  const Check imported = check_import(subject, framework, code);
-  return {imported, check_computation(subject, framework, code, imported.status == Status::passed)};
+  const Answer answer = ask_python(context, {"call", framework.module, framework.code, "is_cuda_build"});
+  const Strings loaded = answer.value["loaded"].texts();
+  Import import{.loaded = {loaded.begin(), loaded.end()},
+                .cuda = Dotted::parse(answer.value["cuda"].text_or("")),
+                .file = answer.value["file"].text_or("")};
+  const std::string title = framework.name + " " + framework.version;
+  std::vector<Finding> findings;
+  if (const std::string problem = problem_of(answer); !problem.empty()) {
+    const Finding likely{Status::failed, "unknown", fmt::format("importing {} {}", title, problem),
+                         fmt::format("Run python -c 'import {}' for the whole error.", framework.module)};
+    findings.push_back(explain_failure(context, answer, likely));
+  } else if (needs_cuda && answer.value["result"].number() == 0) {
+    findings.push_back(
+        {Status::failed, "cpu-only-build", title + " imports, but is not a CUDA build",
+         fmt::format("Uninstall it, and install the build that 'gpuenv plan {}' names.", framework.name)});
+  }
+  import.check =
+      conclude("framework", std::move(findings), title + (needs_cuda ? " imports, and is a CUDA build" : " imports"));
+  return import;
+}
+
+std::vector<Check> check_computations(Context& context, const Framework& framework, const Check& imported) {
+  const auto run = [&](const std::string& name, const char* function, const char* what) {
+    Check check{name, Status::skipped, imported.detail};
+    if (imported.status == Status::failed) {
+      check.detail = context.no_gpu.empty() ? framework.name + " failed the framework check" : context.no_gpu;
+    } else if (imported.status != Status::skipped) {
+      check = check_function(context, framework, name, function, what);
+    }
+    check.needs_gpu = !check.facts["applies"].present();
+    return check;
+  };
+  std::vector<Check> checks{run("framework-gpu", "compute_on_gpus", "gives")};
+  if (contains(framework.code, "compile_on_gpus")) {
+    checks.push_back(run("framework-xla", "compile_on_gpus", "compiles with XLA, and gives"));
+  }
+  return checks;
 }
 
 }  // namespace gpuenv::verify

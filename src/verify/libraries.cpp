@@ -1,102 +1,219 @@
+// `libraries` for an environment with a lock. What is wrong when it is activated fails. What is wrong only
+// without activation, as an editor starts it, is a warning: that depends on the shell, not on the environment.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 
 #include "checks.hpp"
-#include "gpuenv/os/system.hpp"
+#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/prefix/layout.hpp"
+#include "loader.hpp"
 
 namespace gpuenv::verify {
 namespace {
 
-/// What a library says its version is, for those that can without a driver; else empty.
-std::string reported_version(const std::string& name, const os::SharedLibrary& library) {
-  if (auto* get = name.starts_with("libcudnn.so") ? library.find<std::size_t()>("cudnnGetVersion") : nullptr) {
-    const std::size_t code = get();
-    const std::size_t per_major = code >= 90000 ? 10000 : 1000;  // the encoding widened with cuDNN 9
-    return fmt::format("{}.{}.{}", code / per_major, code % per_major / 100, code % 100);
-  }
-  int code = 0;
-  if (auto* get = name.starts_with("libnccl.so") ? library.find<int(int*)>("ncclGetVersion") : nullptr;
-      get != nullptr && get(&code) == 0) {
-    const int per_major = code >= 10000 ? 10000 : 1000;  // and with NCCL 2.9
-    return fmt::format("{}.{}.{}", code / per_major, code % per_major / 100, code % 100);
-  }
-  return "";
+void add_new(Strings& list, const Strings& names) {
+  std::copy_if(names.begin(), names.end(), std::back_inserter(list),
+               [&](const std::string& name) { return !contains(list, name); });
 }
 
-/// What is wrong with one loaded library; empty when nothing is.
-std::string judge(const Subject& subject, const prefix::Inventory& inventory, const Value& loaded) {
-  const std::string& name = loaded.key();
-  if (loaded["error"].present()) return fmt::format("{} does not load: {}", name, loaded["error"].text());
-  const fs::path path = loaded["path"].text();
-  const auto file = inventory.find(path.lexically_relative(fs::canonical(subject.generation.prefix)).string());
-  if (file == inventory.end()) {
-    return fmt::format("{} comes from {}, which is not a file of the environment", name, path.string());
+class Examination {
+ public:
+  Examination(const Context& context, const Subject& subject, const prefix::Inventory& inventory,
+              const std::vector<Binary>& binaries)
+      : activated_(context),
+        plain_(context.under(subject.unactivated)),
+        target_(subject.target),
+        inventory_(inventory),
+        binaries_(binaries) {}
+
+  Check run() {
+    list_names();
+    if (names_.empty() && frameworks_.empty()) {
+      return {"libraries", Status::skipped, "no recipe names a GPU library for this environment"};
+    }
+    auto unactivated = std::async(std::launch::async, [&] { return ask_without_activation(); });
+    Strings question{"libraries"};
+    add_new(question, names_);
+    judge_activated(names_.empty() ? Answer{Value::map()} : ask_probe(activated_, question));
+    for (const std::string& package : frameworks_) judge_trace(package);
+    if (const Answer answer = unactivated.get(); findings_.empty()) judge_unactivated(answer);
+    for (Finding& finding : obstacles(activated_, binaries_, Status::warning)) findings_.push_back(std::move(finding));
+    if (names_.empty() && traced_ == 0 && findings_.empty()) {
+      return {"libraries", Status::skipped, "the framework has its GPU libraries built in"};
+    }
+    Check check = conclude("libraries", std::move(findings_), summary());
+    check.facts = Value::map().set("libraries", std::move(facts_));
+    return check;
   }
 
-  for (const lock::Part& part : subject.target.stack) {
-    if (part.is_framework() || !contains(part.libraries, name)) continue;
-    const auto provides = [&](const std::string& package) {
-      return lock::find_package(subject.target.packages, part.is_conda(), package)->file == file->second.owner;
+ private:
+  void list_names() {
+    for (const lock::Part& part : target_.stack) {
+      add_new(names_, part.libraries);
+      if (!part.is_framework() || target_.host.cpu_only) continue;
+      frameworks_.push_back(part.packages.front());
+      modules_.push_back(part.module);
+      add_new(preloaded_, part.libraries);
+      const recipe::Recipe* recipe = activated_.book.framework(part.name);
+      for (const std::string& name : recipe != nullptr ? recipe->opens : Strings()) {
+        const auto is_it = [&](const std::string& soname) { return soname.starts_with(name + "."); };
+        if (std::any_of(part.libraries.begin(), part.libraries.end(), is_it)) add_new(names_, {name});
+      }
+    }
+  }
+
+  /// The names that the framework opens, and then those that cuDNN does.
+  [[nodiscard]] Answer ask_without_activation() const {
+    if (preloaded_.empty()) return {Value::map()};
+    Strings question{"load", join(modules_, " ")};
+    add_new(question, preloaded_);
+    const lock::Part* cudnn = target_.part("cudnn");
+    if (cudnn != nullptr && !cudnn->libraries.empty() && contains(preloaded_, cudnn->libraries.front())) {
+      const fs::path opener = prefix::cuda_home(plain_.root) / "lib64" / cudnn->libraries.front();
+      const SearchPath search(plain_, {opener});
+      for (const std::string& name : cudnn->libraries) {
+        if (!contains(preloaded_, name)) question.push_back(search.find(name));
+      }
+    }
+    return ask_python(plain_, question);
+  }
+
+  void judge_activated(const Answer& answer) {
+    if (!answer.value.present()) {
+      findings_.push_back(explained(activated_, answer.log,
+                                    {Status::failed, "files-damaged", "loading them " + answer.problem,
+                                     "'gpuenv verify --deep' shows whether a library is damaged."}));
+    }
+    for (const Value& loaded : answer.value["libraries"].members()) {
+      const std::string error = loaded["error"].text_or("");
+      facts_.set(loaded.key(), loaded);
+      // Some of cuDNN 9 is linked against the driver, which a login node lacks.
+      if (needs_absent_driver(activated_, error)) {
+        skipped_.push_back(loaded.key());
+      } else if (!error.empty()) {
+        findings_.push_back(load_failure(activated_, loaded.key(), error));
+      } else {
+        judge_loaded(loaded);
+      }
+    }
+    if (findings_.empty()) judge_closure(activated_, answer, Status::failed, "");
+  }
+
+  void judge_loaded(const Value& loaded) {
+    const std::string& name = loaded.key();
+    const fs::path path = loaded["path"].text();
+    const auto file = inventory_.find(activated_.shown(path));
+    if (!activated_.holds(path)) {
+      findings_.push_back(shadowed(activated_, Status::failed, name, path));
+      return;
+    }
+    const auto add = [&](const char* cause, const std::string& detail) {
+      findings_.push_back({Status::failed, cause, detail,
+                           "Run 'gpuenv verify --repair', and see what else in the manifest brings this file."});
     };
-    if (std::none_of(part.packages.begin(), part.packages.end(), provides)) {
-      return fmt::format("{} comes from {}, not from the locked {}", name, file->second.owner, part.name);
+    if (file == inventory_.end()) {
+      add("library-shadowed", fmt::format("{} comes from {}, which gpuenv did not install", name, path.string()));
+      return;
     }
-    const auto reported = Dotted::parse(loaded["version"].text_or(""));
-    const auto locked = Dotted::parse(part.version);
-    if (reported && locked && !locked->is_in(*reported)) {
-      return fmt::format("{} is version {}, and the lock has {}", name, reported->str(), part.version);
+    for (const lock::Part& part : target_.stack) {
+      if (part.is_framework() || !contains(part.libraries, name)) continue;
+      const auto packages = target_.packages_of(part);
+      if (std::none_of(packages.begin(), packages.end(),
+                       [&](const lock::Package* package) { return package->file == file->second.owner; })) {
+        add("library-shadowed",
+            fmt::format("{} comes from {}, not from the locked {}", name, file->second.owner, part.name));
+      }
+      // CUDA's libraries have version numbers of their own.
+      const auto reported = part.name == "cuda" ? std::nullopt : Dotted::parse(loaded["version"].text_or(""));
+      if (const auto locked = Dotted::parse(part.version); reported && locked && !locked->is_in(*reported)) {
+        add(part.name == "cudnn" ? "cudnn-mismatch" : "cuda-mismatch",
+            fmt::format("{} is version {}, and the lock has {}", name, reported->str(), part.version));
+      }
     }
   }
-  return "";
-}
+
+  void judge_closure(const Context& context, const Answer& answer, Status status, const std::string& when) {
+    for (const fs::path file : answer.value["loaded"].texts()) {
+      if (gpu::toolkit_stem(file.filename().native()).empty() || context.holds(file)) continue;
+      findings_.push_back(shadowed(context, status, when + file.filename().string(), file));
+    }
+  }
+
+  void judge_unactivated(const Answer& answer) {
+    const auto warn = [&](Finding finding) {
+      finding.status = Status::warning;
+      finding.detail.insert(0, without_activation);
+      finding.fix += " Or activate the environment.";
+      findings_.push_back(std::move(finding));
+    };
+    if (!answer.value.present()) {
+      warn(
+          explained(plain_, answer.log, {Status::warning, "unknown", "Python " + answer.problem, "Unset PYTHONHOME."}));
+    }
+    judge_closure(plain_, answer, Status::warning, without_activation);
+    for (const Value& loaded : answer.value["libraries"].members()) {
+      const std::string error = loaded["error"].text_or("");
+      if (!findings_.empty() || error.empty() || needs_absent_driver(plain_, error)) continue;
+      warn(load_failure(plain_, fs::path(loaded.key()).filename().string(), error));
+    }
+  }
+
+  void judge_trace(const std::string& package) {
+    Trace linked = trace(activated_, binaries_, package);
+    traced_ += linked.toolkit.size();
+    findings_.insert(findings_.end(), linked.findings.begin(), linked.findings.end());
+    for (const auto& [name, file] : linked.toolkit) {
+      if (contains(names_, name) && (file.empty() || activated_.holds(file))) continue;
+      if (!file.empty() && !activated_.holds(file)) {
+        findings_.push_back(shadowed(activated_, Status::warning, package + "'s " + name, file));
+      } else if (file.empty()) {
+        findings_.push_back(load_failure(activated_, package, name + ": cannot open shared object file"));
+        findings_.back().status = Status::warning;  // the module that needs it may be an optional one
+      }
+    }
+    if (!findings_.empty() || !plain_.environment.contains("LD_LIBRARY_PATH")) return;
+    for (const auto& [name, file] : trace(plain_, binaries_, package).toolkit) {
+      if (file.empty() || plain_.holds(file) || contains(preloaded_, name)) continue;
+      findings_.push_back(shadowed(plain_, Status::warning, without_activation + name, file));
+    }
+  }
+
+  [[nodiscard]] std::string summary() const {
+    Strings components;
+    for (const lock::Part& part : target_.stack) {
+      if (!part.is_framework()) components.push_back(part.name + " " + part.version);
+    }
+    return fmt::format("{}{} load from the environment ({}){}{}", skipped_.empty() ? "all " : "",
+                       names_.empty() ? traced_ : names_.size() - skipped_.size(), join(components, ", "),
+                       frameworks_.empty() ? "" : ", activated and not",
+                       skipped_.empty() ? "" : "; skipped for lack of a driver: " + join(skipped_, ", "));
+  }
+
+  static constexpr const char* without_activation = "without activation, ";
+
+  const Context& activated_;
+  const Context plain_;
+  const lock::Target& target_;
+  const prefix::Inventory& inventory_;
+  const std::vector<Binary>& binaries_;
+  Strings names_;
+  Strings preloaded_;  // by Python's startup hook
+  Strings frameworks_;
+  Strings modules_;
+  Strings skipped_;
+  std::size_t traced_ = 0;
+  std::vector<Finding> findings_;
+  Value facts_ = Value::map();
+};
 
 }  // namespace
 
-Value probe_libraries(const Strings& names) {
-  Value answer = Value::map();
-  for (const std::string& name : names) {
-    try {
-      const os::SharedLibrary library(name);
-      answer.set(
-          name,
-          Value::map().set("path", library.path().string()).set_if_any("version", reported_version(name, library)));
-    } catch (const Error& error) {
-      answer.set(name, Value::map().set("error", error.what()));
-    }
-  }
-  return answer;
-}
-
-Check check_libraries(const Subject& subject, const prefix::Inventory& inventory) {
-  Strings arguments{"libraries"};
-  Strings components;
-  for (const lock::Part& part : subject.target.stack) {
-    std::copy_if(part.libraries.begin(), part.libraries.end(), std::back_inserter(arguments),
-                 [&](const std::string& name) { return !contains(arguments, name); });
-    if (!part.is_framework()) components.push_back(part.name + " " + part.version);
-  }
-  if (arguments.size() == 1) {
-    return {"libraries", Status::skipped, "no recipe names a GPU library for this environment"};
-  }
-
-  const Answer answer = ask_probe(subject, arguments);
-  if (!answer.value.present()) return {"libraries", Status::failed, "loading them " + answer.problem};
-  Strings problems;
-  Strings skipped;
-  for (const Value& loaded : answer.value.members()) {
-    // Some of cuDNN 9 is linked against the driver, which a login node lacks.
-    if (!reason_for_no_gpu(subject).empty() && loaded["error"].text_or("").starts_with("libcuda.so.1: cannot open")) {
-      skipped.push_back(loaded.key());
-    } else if (std::string problem = judge(subject, inventory, loaded); !problem.empty()) {
-      problems.push_back(std::move(problem));
-    }
-  }
-  if (!problems.empty()) return {"libraries", Status::failed, join(problems, "; ")};
-  return {"libraries", Status::passed,
-          fmt::format("{}{} load from the environment ({}){}", skipped.empty() ? "all " : "",
-                      arguments.size() - 1 - skipped.size(), join(components, ", "),
-                      skipped.empty() ? "" : "; skipped for lack of a driver: " + join(skipped, ", "))};
+Check check_libraries(const Context& context, const Subject& subject, const prefix::Inventory& inventory,
+                      const std::vector<Binary>& binaries) {
+  if (contains(context.skip, "libraries")) return {"libraries", Status::skipped, skipped_as_asked};
+  return Examination(context, subject, inventory, binaries).run();
 }
 
 }  // namespace gpuenv::verify

@@ -1,79 +1,124 @@
-#include "gpuenv/verify/verify.hpp"
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
+#include <future>
 
 #include "checks.hpp"
+#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/prefix/layout.hpp"
+#include "gpuenv/probe/probe.hpp"
+#include "loader.hpp"
 
 namespace gpuenv::verify {
+namespace {
 
-std::string to_string(Status status) {
-  constexpr std::array<const char*, 4> names{"passed", "warning", "failed", "skipped"};
-  return names.at(static_cast<std::size_t>(status));
+Context context_of(const Subject& subject, const recipe::Book& book) {
+  const fs::path& root = subject.generation.prefix;
+  const auto python = prefix::PythonLayout::of(subject.target.packages);
+  Context context{book,
+                  root,
+                  python ? root / python->program : fs::path(),
+                  subject.environment,
+                  subject.probe,
+                  subject.time_limit,
+                  subject.host,
+                  subject.judged,
+                  subject.skip,
+                  reason_for_no_gpu(subject.host),
+                  gpu::fit(subject.target.needs, subject.host.facts).verdict == gpu::Verdict::warn};
+  if (subject.target.stack.empty() && context.no_gpu.empty()) context.no_gpu = "the environment has no GPU stack";
+  if (subject.target.host.cpu_only) context.no_gpu = "the target has 'gpus: none'";
+  return context;
 }
 
-bool Report::ok() const {
-  return std::none_of(checks.begin(), checks.end(), [](const Check& check) { return check.status == Status::failed; });
-}
-
-bool Report::gpu_verified() const {
-  return ok() && std::any_of(checks.begin(), checks.end(), [](const Check& check) { return check.needs_gpu; }) &&
-         std::all_of(checks.begin(), checks.end(),
-                     [](const Check& check) { return !check.needs_gpu || check.status == Status::passed; });
-}
-
-std::string reason_for_no_gpu(const Subject& subject) {
-  if (subject.target.host.cpu_only) return "the target has 'gpus: none'";
-  if (!subject.host.problem.empty()) return "the driver does not work: " + subject.host.problem;
-  if (subject.host.facts.gpus.empty()) return "no GPU on this host";
-  return subject.target.stack.empty() ? "the environment has no GPU stack" : "";
-}
-
-Answer ask_child(const Subject& subject, Strings arguments) {
-  os::Outcome outcome;
-  try {
-    outcome = os::run({std::move(arguments), subject.environment, subject.generation.prefix, subject.time_limit});
-  } catch (const Error& error) {
-    if (error.failure() == Failure::interrupted) throw;
-    return {{}, std::string("did not start: ") + error.what()};
+/// By the names that the lock has. One inside a framework's wheel goes by its path, and its folder joins
+/// the probe's search path, as it is on the framework's own.
+GpuLibraries gpu_libraries(const lock::Target& target, const std::vector<Binary>& binaries, Context& probing) {
+  GpuLibraries libraries;
+  for (const lock::Part& part : target.stack) {
+    for (const std::string& name : part.is_framework() ? Strings() : part.libraries) {
+      libraries.emplace(gpu::toolkit_stem(name), name);
+    }
   }
-  const std::string_view after_marker = cut(outcome.output, answer_marker).second;
-  if (outcome.ok() && !after_marker.empty()) {
-    return {parse_json(cut(after_marker, answer_marker).first, "a check's answer")};
+  std::set<fs::path> folders;
+  for (const Binary& binary : binaries) {
+    const std::string stem = gpu::toolkit_stem(binary.name());
+    if (binary.framework.empty() || !contains(Strings{"nvrtc", "cublas", "cudnn", "nccl"}, stem)) continue;
+    if (libraries.emplace(stem, binary.file.string()).second) folders.insert(binary.file.parent_path());
   }
-  const Strings words = last_lines(outcome.errors, 1);
-  const std::string ending =
-      outcome.timed_out
-          ? "did not finish within " + counted(static_cast<std::size_t>(subject.time_limit.count()), "second")
-          : outcome.ending();
-  return {{}, ending + (words.empty() ? "" : ": " + words.front()), outcome.timed_out};
+  for (const fs::path& folder : folders) {
+    std::string& path = probing.environment["LD_LIBRARY_PATH"];
+    path.insert(0, folder.string() + (path.empty() ? "" : ":"));
+  }
+  return libraries;
 }
 
-Answer ask_probe(const Subject& subject, const Strings& arguments) {
-  Strings command = subject.probe;
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  return ask_child(subject, std::move(command));
+/// The import, which must find the environment's own files.
+Check check_framework(const Context& context, const Framework& framework, bool needs_cuda) {
+  const Import import = check_import(context, framework, needs_cuda);
+  if (import.check.status == Status::skipped) return import.check;
+  std::vector<Finding> findings = import.check.findings;
+  if (findings.empty() && (!import.file.is_absolute() || !context.holds(import.file))) {
+    findings.push_back({Status::failed, "python-package-conflict",
+                        fmt::format("'import {}' finds {}, outside the environment; check PYTHONPATH", framework.module,
+                                    import.file.string()),
+                        "Take its folder off PYTHONPATH."});
+  }
+  for (const fs::path& file : import.loaded) {
+    if (gpu::toolkit_stem(file.filename().native()).empty() || context.holds(file)) continue;
+    findings.push_back(shadowed(context, Status::warning, framework.name + "'s " + file.filename().string(), file));
+  }
+  return conclude("framework", std::move(findings), import.check.detail);
+}
+
+}  // namespace
+
+const Strings& skippable_checks() {
+  static const Strings names{"libraries", "nvrtc",     "kernel",        "cublas",       "cudnn",
+                             "nccl",      "framework", "framework-gpu", "framework-xla"};
+  return names;
 }
 
 std::string run_probe(const Strings& arguments) {
-  const Value answer =
-      arguments.at(0) == "kernel" ? probe_kernel() : probe_libraries({arguments.begin() + 1, arguments.end()});
-  return std::string(answer_marker) + to_json(answer) + std::string(answer_marker);
+  return fmt::format("{0}{1}{0}", answer_marker, to_json(probe::answer(arguments)));
+}
+
+std::string_view kernel_ptx() {
+  return probe::kernel_ptx();
 }
 
 Report verify(const Subject& subject) {
-  const prefix::Inventory inventory = prefix::read_inventory(subject.generation.prefix);
-  Report report{{check_files(subject.generation.prefix, subject.target, inventory), check_libraries(subject, inventory),
-                 check_driver(subject), check_kernel(subject)}};
-  for (const lock::Part& part : subject.target.stack) {
+  const lock::Target& target = subject.target;
+  const recipe::Book book = recipe::Book::built_in();
+  Context context = context_of(subject, book);
+  const prefix::Inventory inventory = prefix::read_inventory(context.root);
+  const std::vector<Binary> binaries = read_binaries(context.root, target, inventory, subject.cache);
+  const Check architectures = check_architectures(context, binaries, target.needs);
+  Context probing = context;
+  const GpuLibraries libraries = gpu_libraries(target, binaries, probing);
+
+  auto compiled = std::async(std::launch::async, [&] { return ask_nvrtc(probing, libraries); });
+  Report report{{check_files(context.root, target, inventory, subject.deep),
+                 check_libraries(context, subject, inventory, binaries), architectures,
+                 check_driver(context, target.needs, Status::warning),
+                 check_nvrtc(probing, libraries, compiled.get())}};
+  const auto add = [&](const std::vector<Check>& checks) {
+    report.checks.insert(report.checks.end(), checks.begin(), checks.end());
+  };
+  add(check_gpus(probing, libraries));
+  context.no_gpu = probing.no_gpu;
+
+  for (const lock::Part& part : target.stack) {
     if (!part.is_framework()) continue;
-    for (Check& check : check_framework(subject, part)) report.checks.push_back(std::move(check));
+    const recipe::Recipe* recipe = part.verify.empty() ? book.framework(part.name) : nullptr;
+    const Framework framework{part.name, part.version, part.module, recipe != nullptr ? recipe->verify : part.verify};
+    report.checks.push_back(check_framework(context, framework, !target.host.cpu_only));
+    add(check_computations(context, framework, report.checks.back()));
   }
-  const auto& stack = subject.target.stack;
   const bool has_framework =
-      std::any_of(stack.begin(), stack.end(), [](const lock::Part& part) { return part.is_framework(); });
-  if (const auto python = prefix::PythonLayout::of(subject.target.packages); python && !has_framework) {
-    report.checks.push_back(check_python(subject, *python));
+      std::any_of(target.stack.begin(), target.stack.end(), [](const lock::Part& part) { return part.is_framework(); });
+  if (const auto python = prefix::PythonLayout::of(target.packages); python && !has_framework) {
+    report.checks.push_back(check_python(context, python->minor));
   }
   return report;
 }

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "checking.hpp"
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/prefix/install.hpp"
-#include "gpuenv/prefix/inventory.hpp"
 #include "gpuenv/workflow/lock.hpp"
 #include "gpuenv/workflow/targets.hpp"
 #include "workbench.hpp"
@@ -15,25 +15,6 @@ namespace gpuenv::workflow {
 namespace {
 
 using Action = CreateResult::Action;
-
-gpu::DetectedHost detect_as_required(const VerifyOptions& options, const Settings& settings) {
-  gpu::DetectedHost host = detect_host(settings);
-  if (options.require_gpu && (host.facts.gpus.empty() || !host.problem.empty())) {
-    throw Error(Failure::no_gpu, "--require-gpu was given, and " +
-                                     (host.problem.empty() ? "this host has no GPU"
-                                                           : "this host's driver does not work: " + host.problem));
-  }
-  return host;
-}
-
-verify::Report run_checks(const prefix::Generation& generation, const lock::Target& target,
-                          const gpu::DetectedHost& host, const MachineFlags& machine, const Settings& settings,
-                          Reporter& reporter) {
-  gpu::HostFacts judged = host.facts.gpus.empty() ? target.host : host.facts;
-  if (machine.any()) judged = machine.applied_to(judged, recipe::Book::built_in());
-  return verify::verify({generation, target, activate::activated(generation, settings.environment, reporter), host,
-                         judged, settings.probe, settings.check_time_limit});
-}
 
 /// A manifest and its lock are one project.
 bool same_project(const fs::path& a, const fs::path& b) {
@@ -120,13 +101,7 @@ class Creation {
 
     bench.store().sweep();
     environments_.sweep();
-    bench.fetch_missing(target.packages, target.host.platform);
-    const std::vector<lock::Package> python = prefix::python_closure(target.packages);
-    const auto entry_of = [&](const lock::Package& package) { return bench.builder().installable(package, python); };
-    for (const lock::Package& package : target.packages) {
-      if (package.kind == lock::Kind::sdist) entry_of(package);  // a failed build should not wait for the installation
-    }
-
+    const prefix::EntryOf entry_of = bench.prepare(target);
     prefix::NewGeneration generation = environments_.begin(result_.name, owner_, lock_);
     reporter_.note("Installing " + counted(target.packages.size(), "package"));
     prefix::install(generation.get().prefix, target, entry_of, activate::deactivated(settings_.environment), reporter_);
@@ -137,32 +112,24 @@ class Creation {
 
   void drop_damaged_entries(const store::Store& store) const {
     for (const lock::Package& package : result_.target.packages) {
-      const auto built = package.kind == lock::Kind::sdist
-                             ? store.find_built(build::build_key(package, result_.target.packages))
-                             : std::nullopt;
-      store.drop_if_damaged(built.value_or(package.sha256));
+      store.drop_if_damaged(installed_entry(store, package, result_.target.packages));
     }
   }
 
   void look_at_what_is_replaced() {
     if (!current_) return;
-    Strings added;
     try {
-      const lock::Target replaced = current_->read_target();
-      result_.before = replaced.packages;
-      added = prefix::added_distributions(current_->prefix, replaced, prefix::read_inventory(current_->prefix));
+      result_.before = current_->read_target().packages;
     } catch (const Error&) {
       return;  // a damaged generation must not stand in the way of its replacement
     }
-    if (!added.empty()) {
-      reporter_.warn("installed by hand, and not carried over unless listed under 'pip:': " + join(added, ", "));
-    }
+    warn_of_added(*current_, reporter_);
   }
 
   bool passes_verification(const prefix::Generation& generation) {
     if (options_.no_verify) return true;
     reporter_.note("Verifying");
-    result_.report = run_checks(generation, result_.target, host_, options_.verify.machine, settings_, reporter_);
+    result_.report = run_checks(generation, result_.target, host_, options_.verify, settings_, reporter_);
     if (!result_.report->ok()) result_.action = Action::rejected;
     return result_.action != Action::rejected;
   }
@@ -200,12 +167,6 @@ std::string environment_name(const std::string& given, const fs::path& file) {
         .with_hint("add a 'name:' line");
   }
   return name;
-}
-
-verify::Report verify_environment(const prefix::Generation& generation, const VerifyOptions& options,
-                                  const Settings& settings, Reporter& reporter) {
-  return run_checks(generation, generation.read_target(), detect_as_required(options, settings), options.machine,
-                    settings, reporter);
 }
 
 CreateResult create(const CreateOptions& options, const Settings& settings, Reporter& reporter) {

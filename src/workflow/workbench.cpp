@@ -130,4 +130,21 @@ std::string Workbench::build_metadata(const lock::Package& sdist, const std::vec
   return backend_answer("metadata", sdist, python, [&] { return builder_.metadata(sdist, python); });
 }
 
+prefix::EntryOf Workbench::prepare(const lock::Target& target) {
+  fetch_missing(target.packages, target.host.platform);
+  const auto entry_of = [this, python = prefix::python_closure(target.packages)](const lock::Package& package) {
+    return builder_.installable(package, python);
+  };
+  for (const lock::Package& package : target.packages) {
+    if (package.kind == lock::Kind::sdist) entry_of(package);  // a failed build should not wait for the installation
+  }
+  return entry_of;
+}
+
+Sha256 installed_entry(const store::Store& store, const lock::Package& package,
+                       const std::vector<lock::Package>& packages) {
+  if (package.kind != lock::Kind::sdist) return package.sha256;
+  return store.find_built(build::build_key(package, packages)).value_or(package.sha256);
+}
+
 }  // namespace gpuenv::workflow

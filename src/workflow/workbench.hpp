@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpuenv/build/builder.hpp"
+#include "gpuenv/prefix/install.hpp"
 #include "gpuenv/resolve/resolve.hpp"
 #include "gpuenv/workflow/sources.hpp"
 
@@ -20,6 +21,8 @@ class Workbench final : public resolve::Workshop {
   [[nodiscard]] std::vector<lock::Package> missing(const std::vector<lock::Package>& packages) const;
   /// Finds them at their sources and brings them into the store.
   void fetch_missing(const std::vector<lock::Package>& packages, Platform platform);
+  /// Fetches and builds all that installing `target` takes.
+  [[nodiscard]] prefix::EntryOf prepare(const lock::Target& target);
 
   Inspection inspect(const std::string& source, const std::string& url, const std::string& file,
                      const std::optional<Sha256>& sha256) override;
@@ -43,5 +46,9 @@ class Workbench final : public resolve::Workshop {
   store::Store store_;
   build::Builder builder_;
 };
+
+/// The store entry that is installed for `package`: its own, or that of the wheel built from it.
+Sha256 installed_entry(const store::Store& store, const lock::Package& package,
+                       const std::vector<lock::Package>& packages);
 
 }  // namespace gpuenv::workflow

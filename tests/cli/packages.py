@@ -1,5 +1,6 @@
 """Makes tiny conda packages, wheels and source distributions."""
 
+import base64
 import hashlib
 import io
 import json
@@ -69,6 +70,8 @@ def make_conda(record, files, extension=".conda", info=None):
     paths = []
     for path, content in files.items():
         paths.append({"_path": path, "path_type": "softlink" if isinstance(content, Link) else "hardlink"})
+        if not isinstance(content, Link):
+            paths[-1]["sha256"] = hashlib.sha256(data_of(content)).hexdigest()
         if not isinstance(content, Link) and PLACEHOLDER.encode() in data_of(content):
             paths[-1].update(
                 prefix_placeholder=PLACEHOLDER, file_mode="binary" if b"\0" in data_of(content) else "text"
@@ -91,6 +94,15 @@ def make_metadata(name, version, requires=(), python=None, metadata_version="2.1
     return "\n".join(lines + [f"Requires-Dist: {requirement}" for requirement in requires]) + "\n"
 
 
+class Mislisted(str):
+    """A file whose wheel lists another digest for it."""
+
+
+def record_digest(content):
+    digest = hashlib.sha256(b"" if isinstance(content, Mislisted) else data_of(content)).digest()
+    return base64.urlsafe_b64encode(digest).decode().rstrip("=")
+
+
 def wheel_files(name, version, metadata, files, scripts=()):
     info = f"{name.replace('-', '_')}-{version}.dist-info"
     files = {**files, f"{info}/METADATA": metadata, f"{info}/WHEEL": "Wheel-Version: 1.0\n"}
@@ -98,7 +110,8 @@ def wheel_files(name, version, metadata, files, scripts=()):
         files[f"{info}/entry_points.txt"] = (
             "[console_scripts]\n" + "\n".join(scripts) + "\n[other]\nnot-a-script = x:y\n"
         )
-    files[f"{info}/RECORD"] = "".join(f"{path},sha256=shipped,1\n" for path in files) + f"{info}/RECORD,,\n"
+    rows = [f"{path},sha256={record_digest(content)},1\n" for path, content in files.items()]
+    files[f"{info}/RECORD"] = "".join(rows) + f"{info}/RECORD,,\n"
     return files
 
 

@@ -5,46 +5,22 @@ import subprocess
 
 import pytest
 
+from binaries import cuda_binary
+from reports import detail, statuses, toy, verdict
 from world import BUILD
-
-TOY = """
-format: 1
-kind: framework
-name: toy
-module: toy
-releases: [{version: "1", cuda: {tested: "11.2", loads: "11"}, libraries: libcublas.so.11}]
-verify: |
-  import toy
-  is_cuda_build = lambda: toy.cuda
-  compute_on_gpus = lambda: toy.compute()
-"""
-
-
-def toy(world, module="cuda = True\ncompute = lambda: 2"):
-    """A framework with a team's own recipe."""
-    world.add_gpu_stack()
-    (world.project / "recipes").mkdir(exist_ok=True)
-    (world.project / "recipes/toy.yaml").write_text(TOY)
-    world.registry.wheel("toy", "1.0", {"toy.py": module})
-    world.manifest("recipes: recipes\nframework: toy\ncudnn: 8.1\nnccl: true")
-
-
-def statuses(report):
-    return {check["name"]: check["status"] for check in report["checks"]}
-
-
-def detail(report, name):
-    return next(check["detail"] for check in report["checks"] if check["name"] == name)
 
 
 def test_without_a_gpu_its_checks_are_skipped_and_the_summary_says_so(world):
     toy(world)
-    assert "not verified on a GPU (skipped: kernel, framework-gpu)" in world.gpuenv("create").stdout
+    assert (
+        "not verified on a GPU (skipped: kernel, cublas, cudnn, nccl, framework-gpu)" in world.gpuenv("create").stdout
+    )
     report = world.json("verify")
     assert (report["ok"], report["gpu_verified"]) == (True, False)
     assert [name for name, status in statuses(report).items() if status == "passed"] == [
         "files",
         "libraries",
+        "nvrtc",
         "framework",
     ]
     assert statuses(world.json("verify", "--driver", "470"))["driver"] == "passed"
@@ -53,35 +29,13 @@ def test_without_a_gpu_its_checks_are_skipped_and_the_summary_says_so(world):
 
 
 def test_with_gpus_everything_runs_from_the_lock_alone(world):
-    toy(world)
+    toy(world, files={"toy_gpu.so": cuda_binary("sm_80")})
     world.plug_in("80 86")
     world.gpuenv("lock")
     shutil.rmtree(world.project / "recipes")
     report = world.json("create", "-f", "gpuenv.lock", "--require-gpu")
     assert set(statuses(report).values()) == {"passed"}
     assert report["gpu_verified"]
-    assert detail(report, "kernel").endswith("equal the CPU's on 2 GPUs")
-
-
-@pytest.mark.parametrize(
-    ("fault", "words"),
-    [("wrong", "GPU 1: element 10006 is "), ("crash", "crashed (Aborted)"), ("hang", "did not finish")],
-)
-def test_a_bad_gpu_fails_the_kernel_and_nothing_is_switched(world, fault, words):
-    toy(world)
-    world.plug_in("80 80", fault=fault)
-    world.env["GPUENV_VERIFY_TIMEOUT"] = "5" if fault == "hang" else "60"
-    report = world.json("create", status=6)
-    assert (report["ok"], report["error"]["code"], statuses(report)["kernel"]) == (False, 6, "failed")
-    assert words in detail(report, "kernel")
-    world.assert_nothing_half_made()
-
-
-def test_a_gpu_that_is_full_is_neither_passed_nor_failed(world):
-    toy(world)
-    world.plug_in("80", fault="busy")
-    report = world.json("create")
-    assert (statuses(report)["kernel"], report["gpu_verified"]) == ("skipped", False)
 
 
 @pytest.mark.parametrize(
@@ -118,6 +72,40 @@ def test_libraries_must_be_the_environments_own_at_the_locked_version(world):
     report = world.json("verify", status=6)
     assert "is missing" in detail(report, "files")
     assert f"comes from {world.folder}/libcufft.so.10" in detail(report, "libraries")
+
+
+def test_what_the_shell_would_put_in_the_way_is_named(world):
+    toy(world)
+    world.gpuenv("create")
+    other = world.folder / "cuda/stubs"
+    other.mkdir(parents=True)
+    double = BUILD / "tests/doubles/library/libdouble.so"
+    shutil.copy(double, other / "libcudnn_ops_infer.so.8")
+    world.env["LD_LIBRARY_PATH"] = str(other)
+    (finding,) = world.json("verify")["findings"]
+    assert finding["detail"].startswith(f"without activation, libcudnn_ops_infer.so.8 comes from {other}/")
+    assert (finding["status"], finding["fix"]) == ("warning", f"Take {other} off LD_LIBRARY_PATH.")
+
+    (other / "libcudnn_ops_infer.so.8").rename(other / "libcuda.so")
+    assert "libcuda.so is the toolkit's stub" in detail(world.json("verify"), "libraries")
+
+    shutil.copy(double, world.folder / "libcurand.so.9")
+    world.env.update(LD_LIBRARY_PATH="", LD_PRELOAD=str(world.folder / "libcurand.so.9"))
+    report = world.json("verify", status=6)
+    assert (verdict(report, "libraries"), report["findings"][0]["fix"]) == (
+        ("failed", "library-shadowed"),
+        "Take it off LD_PRELOAD.",
+    )
+
+
+def test_a_missing_symbol_version_is_named(world):
+    double = (BUILD / "tests/doubles/library/libdouble.so").read_bytes()
+    world.add_gpu_stack()
+    world.registry.conda("nccl", "2.27.3.2", {"lib/libnccl.so.2": double.replace(b"GLIBCXX_3.4\0", b"GLIBCXX_9.9\0")})
+    world.manifest("cuda: 11.2\nnccl: true")
+    report = world.json("create", status=6)
+    assert "GLIBCXX_9.9" in detail(report, "libraries")
+    assert verdict(report, "libraries") == ("failed", "system-library-missing")
 
 
 def test_a_library_that_is_linked_against_the_driver_is_skipped_without_one(world):

@@ -4,6 +4,7 @@
 //     DOUBLE_FAULT   broken, hang-at-start; or, on the last GPU: wrong, crash, hang, busy
 //     DOUBLE_PTX     a file in which to leave the PTX that was loaded
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <chrono>
 #include <cstdlib>
@@ -23,6 +24,7 @@ constexpr char guard_byte = 0x3F;
 
 struct State {
   int current = -1;
+  std::array<int, 8> ordinals{0, 1, 2, 3, 4, 5, 6, 7};  // contexts and streams point at these
   std::string ptx;
   std::map<unsigned long long, std::vector<char>> memory;
 };
@@ -94,13 +96,25 @@ int cuDeviceGetAttribute(int* value, int attribute, int device) {
 }
 
 int cuDevicePrimaryCtxRetain(void** context, int device) {
-  state().current = device;
-  *context = &state();
-  return has_fault("busy") ? 2 : 0;
+  *context = &state().ordinals.at(static_cast<std::size_t>(device));
+  return variable("DOUBLE_FAULT") == "busy" && device + 1 == static_cast<int>(gpus().size()) ? 2 : 0;
 }
 
-int cuCtxSetCurrent(void* context) {
-  return context == &state() ? 0 : 201;
+int cuCtxSetCurrent(const int* context) {
+  return give(&state().current, *context);
+}
+int cuCtxGetDevice(int* device) {
+  return give(device, state().current);
+}
+
+int cuStreamCreate(void** stream, unsigned /*flags*/) {
+  *stream = &state().ordinals.at(static_cast<std::size_t>(state().current));
+  return 0;
+}
+
+int cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
+  *free = *total = std::size_t{1} << 34U;
+  return 0;
 }
 
 /// Reports a write past the end of an allocation, as a GPU might.

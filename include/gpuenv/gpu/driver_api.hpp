@@ -1,10 +1,11 @@
 // The part of the CUDA driver API that gpuenv calls, loaded at run time. Every function is in
-// drivers from 410 on. tests/gpu/declarations_test.cpp holds these declarations against cuda.h.
+// drivers from 410 on. tests/probe/declarations_test.cpp holds these declarations against cuda.h.
 #pragma once
 
 #include <cstddef>
 #include <string>
 
+#include "gpuenv/gpu/host.hpp"
 #include "gpuenv/os/system.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the second argument is a parameter list
@@ -23,6 +24,8 @@
   F(cuModuleGetFunction, (void**, void*, const char*))               \
   F(cuMemAlloc_v2, (unsigned long long*, std::size_t))               \
   F(cuMemFree_v2, (unsigned long long))                              \
+  F(cuMemGetInfo_v2, (std::size_t*, std::size_t*))                   \
+  F(cuStreamCreate, (void**, unsigned))                              \
   F(cuMemcpyHtoD_v2, (unsigned long long, const void*, std::size_t)) \
   F(cuMemcpyDtoH_v2, (void*, unsigned long long, std::size_t))       \
   F(cuLaunchKernel,                                                  \
@@ -41,6 +44,7 @@ struct DriverApi {
   explicit DriverApi(const os::SharedLibrary& libcuda);
   /// Throws unless `status` is success, naming `call` and the driver's name for the error.
   void check(int status, const std::string& call) const;
+  [[nodiscard]] Capability capability_of(int device) const;
 
 #define GPUENV_DECLARE(name, parameters) int(*name) parameters = nullptr;
   GPUENV_DRIVER_FUNCTIONS(GPUENV_DECLARE)

@@ -13,9 +13,20 @@ namespace gpuenv::gpu {
 /// that is anything else.
 std::set<std::string> defined_symbol_versions(const fs::path& library);
 
+/// Whether `library` defines all the symbol versions of `other`, and more: a newer libstdc++, say.
+bool supersedes(const fs::path& library, const fs::path& other);
+
+struct Extent {
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;  // as far as the file goes
+};
+std::optional<Extent> find_section(const os::File& file, std::string_view name);
+
 struct Linkage {
   Strings needed;
-  Strings run_path;  // DT_RUNPATH
+  Strings run_path;  // DT_RUNPATH, which is searched after LD_LIBRARY_PATH
+  Strings rpath;     // DT_RPATH, which is searched before it, and only without a DT_RUNPATH
+  std::string soname;
 };
 /// Empty for a file that is no 64-bit shared library.
 Linkage read_linkage(const fs::path& library);

@@ -78,6 +78,8 @@ struct Target {
   std::vector<Package> packages;
 
   [[nodiscard]] const Part* part(std::string_view part_name) const;
+  /// In the order of the part's `packages`.
+  [[nodiscard]] std::vector<const Package*> packages_of(const Part& of) const;
 };
 
 struct Lock {

@@ -18,6 +18,7 @@ enum class Access { writable, writable_program, read_only, read_only_program };
 class File {
  public:
   static File open(const fs::path& path);
+  static File standard_input();
   /// Makes a new file, open for reading and writing. Fails if anything is there, a link included.
   static File create(const fs::path& path, Access access = Access::writable);
 
@@ -29,6 +30,8 @@ class File {
   /// Fills `buffer` unless the file ends first. Several threads may read at once.
   std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const;
   [[nodiscard]] std::string read_at(std::uint64_t offset, std::size_t length) const;
+  /// The next bytes, also of a pipe; none at the end.
+  std::size_t read(std::span<char> buffer);
   void write(std::string_view bytes);
   void write_at(std::uint64_t offset, std::string_view bytes);
   void set_modified(std::int64_t unix_seconds);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "gpuenv/base/sha256.hpp"
 #include "gpuenv/os/file.hpp"
 
 namespace gpuenv::os {
@@ -14,6 +15,7 @@ std::string read_file(const fs::path& path);
 std::optional<std::string> try_read_file(const fs::path& path);
 /// For a file that a person named: its absence, or a size past `limit`, is Failure::input.
 std::string read_input_file(const fs::path& path, std::uint64_t limit);
+Sha256 hash_file(const fs::path& path);
 
 /// Writes a new file in place of any old one, and so never through a hard link.
 void write_file(const fs::path& path, std::string_view bytes, Access access = Access::writable);

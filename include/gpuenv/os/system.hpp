@@ -36,6 +36,9 @@ class Utf8Scope {
 /// The distribution's own copy of a library, whatever LD_LIBRARY_PATH says.
 std::optional<fs::path> system_library(const std::string& name);
 
+/// The files of all libraries in this process, with links resolved.
+Strings loaded_libraries();
+
 /// A library loaded for the rest of the process's life: GPU libraries do not survive unloading.
 class SharedLibrary {
  public:

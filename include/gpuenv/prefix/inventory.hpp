@@ -5,6 +5,7 @@
 #include <string>
 
 #include "gpuenv/lock/lock.hpp"
+#include "gpuenv/store/store.hpp"
 
 namespace gpuenv::prefix {
 
@@ -24,6 +25,20 @@ using Inventory = std::map<std::string, InstalledFile>;
 
 void write_inventory(const fs::path& prefix, const Inventory& inventory);
 Inventory read_inventory(const fs::path& prefix);
+
+/// What an installed file or link hashes to: SHA-256 in base64, of a file's bytes or a link's target.
+std::string digest_of(const fs::path& path);
+/// Records the digests of `paths` as they are now. It is for what gpuenv made or changed, and outranks the
+/// packages' own lists.
+void note_digests(const fs::path& prefix, const Strings& paths);
+/// Reads every byte, on all cores. Paths are relative to the prefix.
+struct Rehashed {
+  Strings changed;
+  std::size_t unknown = 0;  // files with no recorded digest
+};
+Rehashed rehash(const fs::path& prefix, const Inventory& inventory);
+/// Whether the files of a store entry still have the digests that its package lists.
+bool has_listed_content(const store::Entry& entry, bool is_conda);
 
 /// Python distributions that something else, such as pip, has added: "name-version".
 Strings added_distributions(const fs::path& prefix, const lock::Target& target, const Inventory& inventory);

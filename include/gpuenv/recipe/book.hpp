@@ -3,8 +3,10 @@
 #include <map>
 #include <set>
 
+#include "gpuenv/base/embedded.hpp"
 #include "gpuenv/gpu/fit.hpp"
 #include "gpuenv/os/file.hpp"
+#include "gpuenv/recipe/messages.hpp"
 #include "gpuenv/recipe/recipe.hpp"
 
 namespace gpuenv::recipe {
@@ -24,6 +26,9 @@ class Book {
   [[nodiscard]] const Recipe* framework(std::string_view name) const;
   [[nodiscard]] Strings framework_names() const;
 
+  /// A team's own first.
+  [[nodiscard]] const std::vector<Message>& messages() const;
+
   /// The minor versions of Python that a plan chooses from.
   [[nodiscard]] const std::set<Dotted>& pythons() const { return pythons_; }
 
@@ -38,6 +43,8 @@ class Book {
 
   /// From a capability or a name as people type it. An unknown name has no capability.
   [[nodiscard]] gpu::Gpu identify_gpu(std::string_view typed) const;
+  /// Those of the known GPUs that a platform can have.
+  [[nodiscard]] std::set<gpu::Capability> capabilities(Platform platform) const;
   /// The name on Python indexes of what a conda package installs.
   [[nodiscard]] std::string project_of(const std::string& conda_name) const;
 
@@ -55,6 +62,8 @@ class Book {
 
   mutable std::map<std::string, Recipe> recipes_;
   mutable std::map<std::string, Value> unread_;  // the documents of those that lack their releases
+  mutable std::vector<Message> messages_;
+  mutable std::vector<EmbeddedFile> unread_messages_;
   std::map<Dotted, Drivers> toolkit_drivers_;
   std::map<std::uint64_t, Drivers> family_drivers_;  // by CUDA major: minor-version compatibility
   std::map<std::string, gpu::Capability> gpus_;

@@ -12,7 +12,7 @@
 
 namespace gpuenv::recipe {
 
-inline constexpr std::uint64_t format_version = 2;
+inline constexpr std::uint64_t format_version = 3;
 
 /// "cuda", "cudnn", "nccl": the components that a manifest has keys for, each needing only earlier ones.
 const Strings& component_names();
@@ -106,6 +106,14 @@ struct Recipe {
   // Of components only.
   bool exclusive = false;  // its wheels for different CUDA versions overwrite each other
 
+  /// What a framework opens by name, where its release lists no `libraries`: stems ("cublas"), whose version
+  /// follows from its CUDA and cuDNN, and names that it asks for as they stand ("libcudnn.so").
+  Strings opens;
+
+  /// The GPU build that an installed package is, from the `project` of a framework, and beside `cuda` if that
+  /// is known. Null when there is none.
+  [[nodiscard]] const Release* build_of(const python::Version& version, const std::string& project,
+                                        const std::optional<Dotted>& cuda, Platform platform) const;
   /// The end of `version` if that names a build: any local label, or a post-release where builds have those.
   [[nodiscard]] std::string label_of(const python::Version& version) const;
 };

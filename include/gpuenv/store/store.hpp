@@ -46,6 +46,7 @@ class Store {
   Sha256 add_file(const fs::path& file) const;
   /// Removes the entry if one of its files is missing or has another size.
   void drop_if_damaged(const Sha256& sha256) const;
+  void drop(const Sha256& sha256) const;
 
   /// The wheel that the build described by `key` gave, if the store still has it.
   [[nodiscard]] std::optional<Sha256> find_built(const Sha256& key) const;

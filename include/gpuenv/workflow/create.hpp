@@ -9,10 +9,22 @@ namespace gpuenv::workflow {
 struct VerifyOptions {
   bool require_gpu = false;
   MachineFlags machine;
+  bool deep = false;
+  Strings skip;
 };
 
 verify::Report verify_environment(const prefix::Generation& generation, const VerifyOptions& options,
                                   const Settings& settings, Reporter& reporter);
+
+struct Repair {
+  prefix::Generation generation;  // the current one
+  Strings refetched;              // the packages whose store entries were damaged or gone
+  bool rebuilt = false;
+};
+
+/// Hashes the environment and its store entries, and makes anew what is damaged: an entry from its source,
+/// and the prefix as a new generation.
+Repair repair_environment(const prefix::Generation& generation, const Settings& settings, Reporter& reporter);
 
 struct CreateOptions {
   fs::path file;  // a manifest, or a lock

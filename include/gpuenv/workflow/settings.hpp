@@ -14,7 +14,7 @@ struct Settings {
   fs::path home;
   fs::path config_file;
   fetch::FetchOptions fetch;
-  Strings probe;  // the command that answers `driver`, `kernel` and `libraries` in a child process
+  Strings probe;  // the command that answers `driver` and the probe's questions in a child process
   std::chrono::seconds check_time_limit{600};
 };
 

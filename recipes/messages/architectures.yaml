@@ -1,0 +1,124 @@
+# yaml-language-server: $schema=../../schemas/recipe.schema.json
+# A binary and a GPU that do not go together.
+format: 3
+kind: messages
+messages:
+  - match: &incompatible
+      - "with CUDA capability sm_{sm} is not compatible with the current PyTorch"
+      - "The GPU architecture in your current machine is *, which is not compatible with Paddle installation with arch: {built*}, it is"
+    where: {fit: works}
+    cause: none
+    means: "The warning is a false alarm: the build has code that capability {capability} runs."
+    fix: Nothing to fix. Code for one capability also serves the later ones of its major version.
+  - match: *incompatible
+    where: {fit: gpu-too-old}
+    cause: gpu-too-old
+    rank: root
+    means: ["The GPU is older than any that this build has code for.", "It is of capability {capability}, and the build has {built}."]
+    fix: &older
+      - Install a build that still has code for it.
+      - "Those of {title} end with {last_release}."
+      - "CUDA serves it up to {last_cuda}, and cuDNN up to {last_cudnn}."
+      - "'gpuenv plan {framework} --gpu {capability}' names one."
+  - match: *incompatible
+    where: {fit: warn}
+    cause: gpu-too-new
+    means: The build reaches capability {capability} only through PTX, which the driver compiles at first use.
+    fix: &newer
+      - Install a build that has code for the GPU.
+      - "It needs CUDA {first_cuda} or newer."
+      - "{title} has such builds from {first_release} on."
+      - "'gpuenv plan {framework} --gpu {capability}' names one."
+  - match: *incompatible
+    where: {capability: &old "2.* 3.* 5.* 6.* 7.0"}
+    unless: {fit: "*"}
+    cause: gpu-too-old
+    rank: root
+    means: This build has no code for capability {capability}.
+    fix: *older
+  - match: *incompatible
+    cause: gpu-too-new
+    rank: root
+    means: ["The GPU is newer than any that this build has code for.", "It is of capability {capability}, and the build has {built}."]
+    fix: *newer
+
+  - match:
+      - "with Cuda compute capability {capability}. The minimum required Cuda capability is {minimum}"
+      - "PyTorch no longer supports this GPU because it is too old"
+      - "The minimum cuda capability supported by this library is {minimum}"
+      - "is too old to be supported by the triton GPU compiler"
+      - "Triton only supports devices of CUDA Capability >= {minimum}"
+      - "cuDNN version * is not compatible with devices with SM < {minimum}"
+      - "requires * compute capability {minimum} or higher"
+    cause: gpu-too-old
+    rank: root
+    means: ["The GPU is too old for this build.", "It is of capability {capability}.", "The build needs {minimum}."]
+    fix: *older
+  - match:
+      - "FlashAttention only supports Ampere GPUs or newer"
+      - "Bfloat16 is only supported on GPUs with compute capability of at least"
+      - "Current CUDA Device does not support bfloat16"
+      - "requires .target sm_{needed} or higher"
+    cause: gpu-too-old
+    rank: root
+    means: The program uses a feature of newer GPUs; bfloat16 and FlashAttention 2 need capability 8.0.
+    fix: Use float16 and the framework's own attention, or a newer GPU.
+  - match: "Minimum and Maximum cuda capability supported by this version of PyTorch"
+    set: {framework: pytorch}
+    where: {capability: *old}
+    cause: gpu-too-old
+    rank: root
+    means: This build has no code for capability {capability}.
+    fix: *older
+  - match:
+      - "not built with CUDA kernel binaries compatible with compute capability {capability}"
+      - "Minimum and Maximum cuda capability supported by this version of PyTorch"
+      - "requires CUDA_VERSION >= * for optimal performance and fast startup time"
+    cause: gpu-too-new
+    means: ["This build has no machine code for the GPU.", "Where it holds PTX, the driver compiles that at first use, which can take half an hour."]
+    fix: *newer
+
+  - match: &no_image
+      - no kernel image is available for execution on the device
+      - CUDA_ERROR_NO_BINARY_FOR_GPU
+      - cudaErrorNoKernelImageForDevice
+      - invalid device function
+      - device kernel image is invalid
+      - CUDNN_STATUS_ARCH_MISMATCH
+      - CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH
+      - CUBLAS_STATUS_ARCH_MISMATCH
+      - the function requires an architectural feature absent from the device
+    where: {fit: gpu-too-old}
+    cause: gpu-too-old
+    means: &lacks ["A library holds no code for this GPU.", "It is of capability {capability}."]
+    fix: *older
+  - {match: *no_image, where: {capability: *old}, cause: gpu-too-old, means: *lacks, fix: *older}
+  - {match: *no_image, where: {capability: "*"}, cause: gpu-too-new, means: *lacks, fix: *newer}
+  - match: *no_image
+    cause: gpu-too-new
+    means: A library holds no code for this GPU. The log does not name the GPU, so it may be too old instead.
+    fix: Give the GPU with --gpu, or run 'gpuenv doctor', which reads the binaries. Rebuild any extension that was compiled on another machine.
+
+  - match: &unknown_target
+      - "Unsupported gpu architecture 'compute_{sm}'"
+      - "Unsupported gpu architecture 'sm_{sm}'"
+      - "Value 'sm_{sm}' is not defined for option 'gpu-name'"
+      - "Value 'sm_{sm}' is not defined for option 'gpu-architecture'"
+      - "Unknown CUDA arch ({capability}) or GPU not supported"
+      - "ptxas does not support CC {capability}"
+      - "'sm_{sm}' is not a recognized processor for this target"
+    where: {capability: *old}
+    cause: gpu-too-old
+    rank: root
+    means: This compiler no longer knows capability {capability}.
+    fix: ["Use CUDA {last_cuda} or older.", "If you have no such GPU, take it off the list of architectures."]
+  - match: *unknown_target
+    cause: gpu-too-new
+    rank: root
+    means: This compiler is older than capability {capability}.
+    fix: ["Use a newer CUDA, or compile for the newest architecture that it knows, with PTX.", "The GPU runs machine code from CUDA {first_cuda} on."]
+  - match: "invalid value for --gpu-architecture"
+    cause: gpu-too-new
+    rank: root
+    means: NVRTC, which compiles kernels at run time, does not know this GPU.
+    fix: *newer

@@ -1,0 +1,30 @@
+#include "gpuenv/verify/audit.hpp"
+
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+int run_audit(const Invocation& invocation) {
+  const prefix::Generation generation = named_environment(invocation, invocation.arguments.value("NAME"));
+  const verify::Report report = verify::audit(generation, read_book(invocation.arguments));
+  Value json = Value::map().set("name", generation.name);
+  add_report(json, report);
+  if (!invocation.json()) print_checks(report);
+  if (!invocation.json() && report.checks.empty()) print("The environment has no GPU stack, so no recipe applies.\n");
+  if (!report.ok()) return fail_verification(invocation, std::move(json), "a recipe differs from its packages");
+  if (invocation.json()) print_json(json);
+  return 0;
+}
+
+}  // namespace
+
+Command audit_command() {
+  return {"audit",
+          "For authors of recipes: hold them against an environment's real packages",
+          {name_argument(), recipes_option(), json_option()},
+          {"gpuenv audit tf25 --recipes recipes"},
+          run_audit};
+}
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,185 @@
+#include "gpuenv/logs/explain.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "numbers.hpp"
+#include "scanner.hpp"
+
+namespace gpuenv::logs {
+namespace {
+
+using recipe::Message;
+
+constexpr std::size_t block_size = 1U << 20U;
+constexpr std::uint64_t each_end = 256U << 20U;  // of a file that is more than twice as large
+constexpr std::uint64_t longest_stream = 1U << 30U;
+constexpr std::size_t longest_value = 200;
+
+bool matches(const TextMap& variables, const std::pair<const std::string, Strings>& condition) {
+  const auto value = variables.find(condition.first);
+  return value != variables.end() &&
+         std::any_of(condition.second.begin(), condition.second.end(),
+                     [&](const std::string& glob) { return glob_matches(lower(glob), lower(value->second)); });
+}
+
+bool applies(const Message& message, const TextMap& variables) {
+  const auto holds = [&](const auto& condition) { return matches(variables, condition); };
+  return std::all_of(message.where.begin(), message.where.end(), holds) &&
+         std::none_of(message.unless.begin(), message.unless.end(), holds);
+}
+
+std::string fill(const Strings& sentences, const TextMap& variables) {
+  Strings filled;
+  for (const std::string& sentence : sentences) {
+    std::string text;
+    bool complete = true;
+    for (std::string_view rest = sentence; !rest.empty();) {
+      const auto [plain, braced] = cut(rest, "{");
+      const auto [name, after] = cut(braced, "}");
+      const auto value = variables.find(std::string(name));
+      complete = complete && (braced.empty() || value != variables.end());
+      text += std::string(plain) + (value != variables.end() ? value->second.substr(0, longest_value) : "");
+      rest = after;
+    }
+    if (complete) filled.push_back(std::move(text));
+  }
+  return join(filled, " ");
+}
+
+/// The book's messages, and what one log shows of them.
+class Reading {
+ public:
+  explicit Reading(const recipe::Book& book) : book_(book), scanner_(compile()) {}
+
+  Scanner& scanner() { return scanner_; }
+
+  std::vector<Finding> findings(const gpu::HostFacts& host) {
+    const std::vector<MatchedLine> lines = scanner_.finish();
+    if (host.driver) facts_["driver"] = host.driver->str();
+    if (!host.gpus.empty() && host.gpus.front().capability) facts_["capability"] = host.gpus.front().capability->str();
+    for (const MatchedLine& line : lines) gather_facts(line);
+    for (const MatchedLine& line : lines) read(line);
+
+    std::stable_sort(shown_.begin(), shown_.end(),
+                     [](const Shown& a, const Shown& b) { return a.message->rank < b.message->rank; });
+    std::vector<Finding> findings;
+    for (Shown& shown : shown_) {
+      if (!shown.libraries.empty()) shown.variables["libraries"] = join(shown.libraries, ", ");
+      derive(shown.variables, book_);
+      findings.push_back({shown.message->cause, shown.line->text, shown.line->number,
+                          fill(shown.message->means, shown.variables), fill(shown.message->fix, shown.variables)});
+    }
+    return findings;
+  }
+
+ private:
+  struct Shown {
+    const Message* message = nullptr;
+    const MatchedLine* line = nullptr;  // the first
+    TextMap variables;
+    Strings libraries;  // of all its lines
+  };
+
+  std::vector<Pattern> compile() {
+    std::vector<Pattern> patterns;
+    for (const Message& message : book_.messages()) {
+      for (const std::string& text : message.patterns) {
+        try {
+          patterns.emplace_back(text);
+        } catch (const Error& error) {
+          throw error.at(message.location);
+        }
+        owners_.push_back(&message);
+      }
+    }
+    return patterns;
+  }
+
+  void gather_facts(const MatchedLine& line) {
+    for (const auto& [pattern, captures] : line.captures) {
+      if (!owners_[pattern]->cause.empty()) continue;
+      facts_.insert(captures.begin(), captures.end());
+      facts_.insert(owners_[pattern]->set.begin(), owners_[pattern]->set.end());
+    }
+  }
+
+  /// A line shows the first message that applies.
+  void read(const MatchedLine& line) {
+    for (const auto& [pattern, captures] : line.captures) {
+      const Message* message = owners_[pattern];
+      if (message->cause.empty()) continue;
+      TextMap variables = captures;
+      variables.insert(message->set.begin(), message->set.end());
+      variables.insert(facts_.begin(), facts_.end());
+      TextMap derived = variables;
+      derive(derived, book_);
+      if (!applies(*message, derived)) continue;
+
+      auto shown = std::find_if(shown_.begin(), shown_.end(), [&](const Shown& one) { return one.message == message; });
+      if (shown == shown_.end()) shown = shown_.insert(shown, {message, &line});
+      shown->variables.insert(variables.begin(), variables.end());
+      if (variables.contains("library") && !contains(shown->libraries, variables["library"])) {
+        shown->libraries.push_back(variables["library"]);
+      }
+      return;
+    }
+  }
+
+  const recipe::Book& book_;
+  std::vector<const Message*> owners_;  // by pattern
+  Scanner scanner_;
+  TextMap facts_;
+  std::vector<Shown> shown_;
+};
+
+/// A library holds the text of every error that it can raise, and an archive none that could be read.
+void require_log(std::string_view start) {
+  constexpr std::array<std::pair<std::string_view, const char*>, 7> kinds{{{"\177ELF", ""},
+                                                                           {"MZ\x90", ""},
+                                                                           {"\x1f\x8b", "zcat"},
+                                                                           {"\x28\xb5\x2f\xfd", "zstdcat"},
+                                                                           {"\3757zXZ", "xzcat"},
+                                                                           {"BZh91AY", "bzcat"},
+                                                                           {"PK\3\4", "unzip -p"}}};
+  for (const auto& [magic, unpacker] : kinds) {
+    if (!start.starts_with(magic)) continue;
+    if (*unpacker == '\0') throw Error(Failure::input, "this is a program or a library, not a log");
+    throw Error(Failure::input, "this file is compressed")
+        .with_hint(std::string("unpack it: ") + unpacker + " FILE | gpuenv explain -");
+  }
+}
+
+}  // namespace
+
+std::vector<Finding> explain(std::string_view log, const recipe::Book& book, const gpu::HostFacts& host) {
+  Reading reading(book);
+  reading.scanner().feed(log);
+  return reading.findings(host);
+}
+
+Explanation explain_file(os::File& file, const recipe::Book& book, const gpu::HostFacts& host) {
+  Reading reading(book);
+  Explanation explanation;
+  const std::uint64_t size = file.size();  // of a pipe, 0
+  const std::uint64_t limit = size > 2 * each_end ? each_end : longest_stream;
+  std::string block(block_size, '\0');
+  std::uint64_t done = 0;
+  for (std::size_t count = 0; done < limit && (count = file.read(block)) > 0; done += count) {
+    if (done == 0) require_log({block.data(), count});
+    reading.scanner().feed({block.data(), count});
+  }
+  if (size > 2 * each_end) {
+    explanation.left_out = "only the first and the last " + format_bytes(each_end) + " were read";
+    reading.scanner().skip();
+    for (std::uint64_t at = size - each_end; at < size; at += block_size) {
+      reading.scanner().feed({block.data(), file.read_at(at, block)});
+    }
+  } else if (done >= limit) {
+    explanation.left_out = "only the first " + format_bytes(limit) + " were read";
+  }
+  explanation.findings = reading.findings(host);
+  return explanation;
+}
+
+}  // namespace gpuenv::logs

@@ -1,0 +1,172 @@
+#include "numbers.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/gpu/fatbin.hpp"
+#include "gpuenv/gpu/library_names.hpp"
+
+namespace gpuenv::logs {
+namespace {
+
+/// "sm_86", "compute_90a", "86" or "8.6".
+std::optional<gpu::Architecture> read_architecture(std::string_view word) {
+  if (contains(word, "_")) word = cut(word, "_").second;
+  return gpu::Architecture::parse(contains(word, ".") ? std::string(word) : "sm_" + std::string(word));
+}
+
+gpu::DeviceCode read_built(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(),
+      [](char c) {
+        return contains(",;'\"[]()", {&c, 1});
+      },
+      ' ');
+  gpu::DeviceCode code;
+  for (const std::string& word : words(text)) {
+    const auto target = read_architecture(cut(word, "+").first);
+    if (target && !word.starts_with("compute_")) code.sass.insert(*target);
+    if (target && (word.starts_with("compute_") || word.ends_with("+PTX"))) code.ptx.insert(*target);
+  }
+  return code;
+}
+
+/// Whether a recipe's name for a library is the one that a log has, on Linux or on Windows.
+bool is_same_library(const std::string& soname, const std::string& name) {
+  if (!name.ends_with(".dll")) return name == soname || name.starts_with(soname + ".");
+  const std::string stem = gpu::toolkit_stem(name);
+  const std::string_view rest = std::string_view(name).substr(stem.size());
+  const std::string digits(cut(cut(cut(rest, "_").second, ".").first, "_").first);
+  const std::string version = replace_all(cut(soname, ".so.").second, ".", "");
+  // cudart64_110.dll is libcudart.so.11.0, and nvrtc64_120_0.dll is libnvrtc.so.12.
+  return stem == gpu::toolkit_stem(soname) &&
+         (digits == version || (stem.starts_with("nv") && digits == version + "0"));
+}
+
+class Derivation {
+ public:
+  Derivation(TextMap& variables, const recipe::Book& book) : variables_(variables), book_(book) {}
+
+  void run() {
+    from_requirement();
+    if (const recipe::Recipe* recipe = book_.framework(get("framework"))) variables_["title"] = recipe->title;
+    from_gpu();
+    from_driver();
+    from_libraries();
+  }
+
+ private:
+  [[nodiscard]] std::string get(const std::string& name) const {
+    return variables_.contains(name) ? variables_.at(name) : "";
+  }
+  [[nodiscard]] Platform platform() const { return get("os") == "windows" ? Platform::win_64 : Platform::linux_64; }
+
+  /// Sets `name` to "11.1 to 11.8", and first_ and last_ of it, from the releases that pass `test`.
+  template <class Test>
+  void set_range(const std::string& name, const recipe::Recipe& recipe, Test test) {
+    std::set<Dotted> series;
+    for (const recipe::Release& release : recipe.releases) {
+      if (!release.cpu && test(release)) series.insert(release.series);
+    }
+    if (series.empty()) return;
+    const std::string first = variables_["first_" + name] = series.begin()->str();
+    const std::string last = variables_["last_" + name] = series.rbegin()->str();
+    variables_[name + "s"] = first == last ? first : first + " to " + last;
+  }
+
+  void from_gpu() {
+    const std::string named = get(variables_.contains("sm") ? "sm" : "capability");
+    const auto device = read_architecture(named.empty() ? get("major") + "." + get("minor") : named);
+    if (!device) return;
+    variables_["capability"] = device->capability.str();
+    const gpu::HostFacts host{.gpus = {{"", device->capability}}};
+    if (const gpu::DeviceCode built = read_built(get("built")); !built.empty()) {
+      const gpu::Fit fit = built.fit("", std::nullopt, host);
+      variables_["fit"] = fit.verdict == gpu::Verdict::refuse ? fit.cause : to_string(fit.verdict);
+    }
+    const auto has_code = [&](const recipe::Release& release) {
+      return release.is_for(platform()) && !release.sass.empty() &&
+             gpu::fit({.code = {{"", release.sass}}}, host).verdict == gpu::Verdict::works;
+    };
+    set_range("cuda", book_.recipe("cuda"), has_code);
+    set_range("cudnn", book_.recipe("cudnn"), has_code);
+    if (const recipe::Recipe* recipe = book_.framework(get("framework"))) set_range("release", *recipe, has_code);
+  }
+
+  void from_driver() {
+    if (const auto code = parse_unsigned(get("driver_code")); code && *code >= 1000) {
+      variables_["driver_cuda"] = Dotted::of(*code / 1000, *code % 1000 / 10).str();
+    } else if (const auto driver = Dotted::parse(get("driver"))) {
+      for (const auto& [cuda, own] : book_.cuda_drivers(platform())) {
+        if (own <= *driver || own.is_in(*driver)) variables_["driver_cuda"] = cuda.str();
+      }
+    }
+    if (const auto cuda = Dotted::parse(get("driver_cuda"))) {
+      // From CUDA 11 on, a driver starts every release of its major version.
+      const bool is_family = cuda->part(0) >= 11;
+      variables_["starts"] = is_family ? std::to_string(cuda->part(0)) + ".x" : cuda->str();
+      const Dotted next = Dotted::of(is_family ? cuda->part(0) + 1 : 11, 0);
+      if (const auto floor = book_.driver_floor(next, platform())) {
+        variables_["next_cuda"] = std::to_string(next.part(0));
+        variables_["next_driver"] = floor->str();
+      }
+    }
+    if (const auto cuda = Dotted::parse(get("cuda"))) {
+      const Dotted series = Dotted::of(cuda->part(0), cuda->part(1));
+      if (const auto floor = book_.driver_floor(series, platform())) variables_["needed_driver"] = floor->str();
+      if (const auto own = book_.own_driver(series, platform())) variables_["own_driver"] = own->str();
+    }
+  }
+
+  void from_libraries() {
+    const std::string stem = gpu::toolkit_stem(get("library"));
+    if (stem.empty()) return;
+    const recipe::Recipe& recipe = book_.recipe(variables_["component"] = gpu::component_of_stem(stem));
+    const auto provides = [](const recipe::Release& release, const std::string& name) {
+      return std::any_of(release.libraries.begin(), release.libraries.end(),
+                         [&](const std::string& soname) { return is_same_library(soname, name); });
+    };
+    Strings names = split(replace_all(get("libraries"), " ", ""), ',');
+    std::erase_if(names, [&](const std::string& name) {
+      return std::none_of(recipe.releases.begin(), recipe.releases.end(),
+                          [&](const recipe::Release& release) { return provides(release, name); });
+    });
+    set_range("provider", recipe, [&](const recipe::Release& release) {
+      return !names.empty() &&
+             std::all_of(names.begin(), names.end(), [&](const std::string& name) { return provides(release, name); });
+    });
+  }
+
+  void from_requirement() {
+    const auto requirement = python::Requirement::parse(cut(cut(get("requirement"), " ").first, ";").first);
+    if (!requirement) return;
+    variables_["requirement"] = requirement->brief();
+    const recipe::Recipe* recipe = book_.framework(variables_["project"] = requirement->project());
+    if (recipe != nullptr) variables_["framework"] = variables_["recipe"] = recipe->name;
+    if (!requirement->specifiers.is_exact_pin()) return;
+    const python::Version& version = requirement->specifiers.clauses.front().version;
+    const std::string label = recipe != nullptr ? recipe->label_of(version) : "";
+    if (!label.empty() || !version.local.empty()) variables_["label"] = label.empty() ? "+" + version.local[0] : label;
+    if (recipe == nullptr) return;
+    Strings labels;
+    for (const recipe::Release& release : recipe->releases) {
+      if (!version.is_in(release.series)) continue;
+      if (!release.label.empty() && !contains(labels, release.label)) labels.push_back(release.label);
+      if (release.python) variables_["pythons"] = release.python->text;
+      if (const auto minor = Dotted::parse(get("python")); minor && release.python) {
+        variables_["python_fits"] = release.python->overlaps(*minor) ? "yes" : "no";
+      }
+    }
+    if (!labels.empty() && !label.empty() && !contains(labels, label)) variables_["other_labels"] = join(labels, " ");
+  }
+
+  TextMap& variables_;
+  const recipe::Book& book_;
+};
+
+}  // namespace
+
+void derive(TextMap& variables, const recipe::Book& book) {
+  Derivation(variables, book).run();
+}
+
+}  // namespace gpuenv::logs

@@ -1,0 +1,131 @@
+#include "scanner.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace gpuenv::logs {
+namespace {
+
+constexpr std::size_t longest_line = 32U << 10U;  // a longer one is read in pieces
+constexpr std::size_t piece_overlap = 1024;
+constexpr std::size_t most_of_a_kind = 32;
+constexpr std::size_t most_kinds = 4096;
+/// A pattern that has matched so many lines only joins others, so that a flood of one message is read quickly.
+constexpr std::size_t most_tries = 2000;
+
+/// Setting one bit in each byte puts letters in lower case.
+std::uint64_t window_at(const char* bytes) {
+  static_assert(Pattern::anchor_size == sizeof(std::uint64_t));
+  std::uint64_t window = 0;
+  std::memcpy(&window, bytes, sizeof window);
+  return window | 0x2020202020202020U;
+}
+
+std::string without_colours(std::string_view line) {
+  std::string plain;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    if (!line.substr(at).starts_with("\x1b[")) {
+      plain += line[at];
+      continue;
+    }
+    for (at += 2; at < line.size() && !is_letter(line[at]);) ++at;
+  }
+  return plain;
+}
+
+/// Of a long line, the part from a little before `at`; in ASCII, since a log's encoding is unknown.
+std::string quote(std::string_view line, std::size_t at) {
+  constexpr std::size_t longest = 1000;
+  constexpr std::size_t lead = 100;
+  std::string text(trim(line.size() > longest ? line.substr(at - std::min(at, lead), longest) : line));
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return static_cast<unsigned char>(c) > '~'; }, '?');
+  return text;
+}
+
+}  // namespace
+
+std::size_t Scanner::hash(std::uint64_t window) {
+  return window * 0x9E3779B97F4A7C15U >> (64 - hash_bits);
+}
+
+Scanner::Scanner(std::vector<Pattern> patterns) : patterns_(std::move(patterns)), tries_(patterns_.size()) {
+  for (std::size_t i = 0; i < patterns_.size(); ++i) {
+    // Across two words, since a single one is more likely to be common.
+    const std::string& anchor = patterns_[i].anchor();
+    const std::size_t space = std::min(anchor.find_first_of(" _", anchor.size() / 2), anchor.size());
+    const std::size_t at = std::min(space - std::min<std::size_t>(space, 4), anchor.size() - Pattern::anchor_size);
+    hashes_.set(hash(window_at(&anchor[at])));
+    by_window_[window_at(&anchor[at])].push_back(i);
+  }
+}
+
+void Scanner::feed(std::string_view bytes) {
+  const std::size_t old_size = pending_.size();
+  pending_ += bytes;
+  if (bytes.find('\0') != std::string_view::npos) std::erase(pending_, '\0');
+  if (pending_.size() == old_size) return;
+
+  std::string_view rest = pending_;
+  while (true) {
+    const std::size_t end = rest.substr(0, longest_line).find('\n');
+    if (end == std::string_view::npos && rest.size() < longest_line) break;
+    scan(rest.substr(0, std::min(end, longest_line)));
+    if (end != std::string_view::npos && number_ != 0) ++number_;
+    rest.remove_prefix(end != std::string_view::npos ? end + 1 : longest_line - piece_overlap);
+  }
+  pending_.erase(0, pending_.size() - rest.size());
+}
+
+void Scanner::skip() {
+  pending_.clear();
+  number_ = 0;
+}
+
+std::vector<MatchedLine> Scanner::finish() {
+  scan(pending_);
+  return std::move(lines_);
+}
+
+void Scanner::scan(std::string_view text) {
+  // A progress bar redraws its line after a carriage return.
+  for (std::string_view line; !text.empty();) {
+    std::tie(line, text) = cut(text, "\r");
+    std::vector<const std::vector<std::size_t>*> groups;
+    bool is_fresh = false;
+    for (std::size_t at = 0; at + Pattern::anchor_size <= line.size(); ++at) {
+      const std::uint64_t window = window_at(&line[at]);
+      if (!hashes_[hash(window)]) continue;
+      const auto found = by_window_.find(window);
+      if (found == by_window_.end()) continue;
+      groups.push_back(&found->second);
+      for (const std::size_t i : found->second) is_fresh = is_fresh || tries_[i] < most_tries;
+    }
+    if (!is_fresh) continue;
+    std::set<std::size_t> candidates;
+    for (const auto* group : groups) candidates.insert(group->begin(), group->end());
+    examine(line, candidates);
+  }
+}
+
+void Scanner::examine(std::string_view line, const std::set<std::size_t>& candidates) {
+  std::string plain;
+  if (line.find('\x1b') != std::string_view::npos) line = plain = without_colours(line);
+  const std::string lowered = lower(line);
+  std::map<std::size_t, TextMap> captures;
+  std::vector<std::size_t> kind;
+  for (const std::size_t i : candidates) {
+    if (!contains(lowered, patterns_[i].anchor())) continue;
+    if (auto found = patterns_[i].match(line, lowered)) {
+      captures[i] = std::move(*found);
+      kind.push_back(i);
+      ++tries_[i];
+    }
+  }
+  if (kind.empty() || (seen_.size() >= most_kinds && !seen_.contains(kind))) return;
+  if (auto& variants = seen_[kind]; variants.size() < most_of_a_kind && variants.insert(captures).second) {
+    lines_.push_back({quote(line, lowered.find(patterns_[kind.front()].anchor())), number_, std::move(captures)});
+  }
+}
+
+}  // namespace gpuenv::logs

@@ -1,0 +1,134 @@
+// Packages list the digests of their own files: a wheel in RECORD, a conda package in paths.json. Those
+// lists reach the prefix, so an installation hashes only what it makes itself. That goes into
+// .gpuenv/digests, as lines "<digest> <path>", and covers the installed lists too.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpuenv/base/worker_pool.hpp"
+#include "gpuenv/conda/package.hpp"
+#include "gpuenv/os/system.hpp"
+#include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/prefix/layout.hpp"
+#include "gpuenv/python/metadata.hpp"
+
+namespace gpuenv::prefix {
+namespace {
+
+fs::path digests_file(const fs::path& prefix) {
+  return records_folder(prefix) / "digests";
+}
+
+void add_hex(TextMap& digests, const std::string& path, const std::string& hex) {
+  if (const auto digest = Sha256::parse(hex)) digests[path] = digest->base64();
+}
+
+/// `record` is relative to `root`, and its rows to the folder above its own.
+void add_record(TextMap& digests, const fs::path& root, const fs::path& record) {
+  for (const python::RecordRow& row : python::parse_record(os::read_file(root / record))) {
+    const auto [algorithm, digest] = cut(row.hash, "=");
+    if (algorithm != "sha256") continue;
+    const std::string path = (record.parent_path().parent_path() / row.path).lexically_normal().string();
+    if (const auto base64 = cut(digest, "=").first; base64.size() == Sha256().base64().size()) digests[path] = base64;
+    add_hex(digests, path, std::string(digest));  // as some tools write it
+  }
+}
+
+void add_conda_meta(TextMap& digests, const fs::path& file) {
+  const Value record = parse_json(os::read_file(file), file.string());
+  for (const Value& entry : record["paths_data"]["paths"].items()) {
+    if (entry["prefix_placeholder"].present() || entry["path_type"].text_or("") != "hardlink") continue;
+    add_hex(digests, entry["_path"].text(), entry["sha256"].text_or(""));
+  }
+}
+
+TextMap read_digests(const fs::path& prefix, const Inventory& inventory) {
+  TextMap digests;
+  for (const auto& [path, file] : inventory) {
+    try {
+      // A conda package may hold a RECORD from before its files were stripped and relocated.
+      const bool of_wheel = !file.owner.ends_with(".conda") && !file.owner.ends_with(".tar.bz2");
+      if (path.starts_with("conda-meta/") && path.ends_with(".json")) add_conda_meta(digests, prefix / path);
+      if (of_wheel && glob_matches("*/site-packages/*.dist-info/RECORD", path) &&
+          fs::path(path).parent_path().parent_path().filename() == "site-packages") {
+        add_record(digests, prefix, path);
+      }
+    } catch (const Error&) {
+      digests[path] = "unreadable";
+    }
+  }
+  for (const std::string& line : split(os::try_read_file(digests_file(prefix)).value_or(""), '\n')) {
+    const auto [digest, path] = cut(line, " ");
+    digests[std::string(path)] = digest;
+  }
+  return digests;
+}
+
+/// Those of `paths` under `root` that do not have their digest.
+Strings differing(const fs::path& root, const Strings& paths, const TextMap& digests) {
+  std::vector<char> differs(paths.size());
+  WorkerPool pool(os::core_count(), paths.size(), [&](std::size_t i) {
+    differs[i] = static_cast<char>(digest_of(root / paths[i]) != digests.at(paths[i]));
+  });
+  while (!pool.wait_for(std::chrono::milliseconds(100))) os::check_interrupt();
+  Strings found;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    if (differs[i] != 0) found.push_back(paths[i]);
+  }
+  return found;
+}
+
+}  // namespace
+
+std::string digest_of(const fs::path& path) {
+  std::error_code problem;
+  if (const fs::path target = fs::read_symlink(path, problem); !problem) return Sha256::of(target.native()).base64();
+  try {
+    return fs::is_regular_file(path, problem) ? os::hash_file(path).base64() : "";
+  } catch (const Error&) {
+    return "";
+  }
+}
+
+void note_digests(const fs::path& prefix, const Strings& paths) {
+  std::string text = os::try_read_file(digests_file(prefix)).value_or("");
+  for (const std::string& path : paths) text += fmt::format("{} {}\n", digest_of(prefix / path), path);
+  os::replace_file(digests_file(prefix), text, os::Durability::cache);
+}
+
+Rehashed rehash(const fs::path& prefix, const Inventory& inventory) {
+  const TextMap digests = read_digests(prefix, inventory);
+  Rehashed result;
+  Strings paths;
+  for (const auto& [path, file] : inventory) {
+    if (path.ends_with(".pyc")) continue;
+    if (digests.contains(path)) paths.push_back(path);
+    result.unknown += digests.contains(path) ? 0 : 1;
+  }
+  result.changed = differing(prefix, paths, digests);
+  return result;
+}
+
+bool has_listed_content(const store::Entry& entry, bool is_conda) {
+  TextMap digests;
+  try {
+    if (is_conda) {
+      for (const conda::PackagePath& file : conda::read_package_info(entry.root).paths) {
+        add_hex(digests, file.path, file.sha256);
+      }
+    }
+    for (const archive::Member& member : entry.members) {
+      const bool is_record = cut(member.path, ".dist-info/").second == "RECORD" && split(member.path, '/').size() == 2;
+      if (!is_conda && is_record) add_record(digests, entry.root, member.path);
+    }
+  } catch (const Error&) {
+    return false;
+  }
+  Strings paths;
+  for (const archive::Member& member : entry.members) {
+    if (member.is_file() && digests.contains(member.path)) paths.push_back(member.path);
+  }
+  return differing(entry.root, paths, digests).empty();
+}
+
+}  // namespace gpuenv::prefix

@@ -1,0 +1,105 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checks.hpp"
+
+namespace gpuenv::verify {
+namespace {
+
+constexpr const char* name = "architectures";
+
+std::string fix_for(const gpu::Fit& fit, const Binary& binary) {
+  if (fit.cause == "driver-too-old") return "Upgrade the driver, or install a build with machine code for this GPU.";
+  if (binary.role == Binary::Role::other) {
+    return fmt::format("Install or build {} for this GPU, if you use its GPU code.", binary.package);
+  }
+  return fmt::format("Install {} build, with code for this GPU. 'gpuenv plan' names one.",
+                     fit.cause == "gpu-too-old" ? "an older" : "a newer");
+}
+
+/// One for each kind of problem, since a dozen libraries often share it.
+std::vector<Finding> judge(const std::vector<const Binary*>& binaries, const gpu::HostFacts& host,
+                           const recipe::Book& book) {
+  std::vector<Finding> findings;
+  std::map<std::pair<std::string, Status>, std::pair<std::size_t, Strings>> alike;
+  for (const Binary* binary : binaries) {
+    const gpu::Fit fit = fit_of(*binary, host, book);
+    if (fit.verdict == gpu::Verdict::works) continue;
+    const bool fails = fit.verdict == gpu::Verdict::refuse && binary->role != Binary::Role::other;
+    const Status status = fails ? Status::failed : Status::warning;
+    const auto [entry, is_first] = alike.try_emplace({fit.problem, status}, findings.size(), Strings());
+    if (!is_first) {
+      entry->second.second.push_back(binary->name());
+      continue;
+    }
+    findings.push_back(
+        {status, fit.cause,
+         fmt::format("{} of {} ({}) {}", binary->name(), binary->package, binary->code.str(), fit.problem),
+         fix_for(fit, *binary)});
+  }
+  for (const auto& [problem, group] : alike) {
+    const auto& [index, others] = group;
+    if (others.empty()) continue;
+    findings[index].detail +=
+        "; so does " + others.front() + (others.size() > 1 ? fmt::format(", with {} more", others.size() - 1) : "");
+  }
+  return findings;
+}
+
+Value facts_of(const Context& context, const std::vector<const Binary*>& binaries) {
+  Value list = Value::list();
+  for (const Binary* binary : binaries) {
+    list.push(device_code_json(binary->code).set("file", context.shown(binary->file)).set("package", binary->package));
+  }
+  return Value::map().set("binaries", std::move(list));
+}
+
+/// With no GPU to go by, any that the lock admits may come.
+Check check_promise(const Context& context, std::vector<const Binary*> binaries, const gpu::Needs& promised) {
+  std::erase_if(binaries, [](const Binary* binary) { return binary->role == Binary::Role::other; });
+  gpu::HostFacts admitted;
+  Strings served;
+  for (const gpu::Capability capability : context.book.capabilities(context.judged.platform)) {
+    const gpu::HostFacts host{.gpus = {{"", capability}}};
+    if (judge(binaries, host, context.book).empty()) served.push_back(capability.str());
+    if (gpu::fit({.code = promised.code}, host).verdict == gpu::Verdict::works) admitted.gpus.push_back(host.gpus[0]);
+  }
+  const std::string range = served.empty() ? "no GPU" : "capability " + join(served, " ");
+  if (promised.code.empty() || binaries.empty()) {
+    const std::string serve = binaries.empty() ? "" : "; the binaries hold machine code for " + range;
+    return {name, Status::skipped, "no GPU is known, and --gpu names one" + serve};
+  }
+  std::vector<Finding> findings = judge(binaries, admitted, context.book);
+  for (Finding& finding : findings) {
+    finding.status = Status::warning;
+    finding.fix = "The lock admits this GPU. If you have one, name it in the manifest's targets and verify again.";
+  }
+  return conclude(name, std::move(findings), "the binaries serve every GPU that the lock admits: " + range);
+}
+
+}  // namespace
+
+Check check_architectures(Context& context, const std::vector<Binary>& binaries, const gpu::Needs& promised) {
+  if (context.judged.cpu_only) return {name, Status::skipped, "the target has 'gpus: none'"};
+  const std::vector<const Binary*> judged = deciding(binaries);
+  if (judged.empty()) return {name, Status::skipped, "no binary of the environment lists GPU code"};
+  context.compiles_ptx = context.compiles_ptx || std::any_of(judged.begin(), judged.end(), [&](const Binary* binary) {
+                           return binary->role != Binary::Role::other &&
+                                  fit_of(*binary, context.host.facts, context.book).verdict == gpu::Verdict::warn;
+                         });
+  Strings gpus;
+  for (const gpu::Gpu& gpu : context.judged.gpus) {
+    if (gpu.capability && !contains(gpus, gpu.str())) gpus.push_back(gpu.str());
+  }
+  Check check = gpus.empty()
+                    ? check_promise(context, judged, promised)
+                    : conclude(name, judge(judged, context.judged, context.book),
+                               fmt::format("machine code for the {} is in {}", join(gpus, " and the "),
+                                           judged.size() == 1 ? judged[0]->name()
+                                                              : fmt::format("all {} binaries", judged.size())));
+  check.facts = facts_of(context, judged);
+  return check;
+}
+
+}  // namespace gpuenv::verify

@@ -1,0 +1,144 @@
+#include "gpuenv/verify/audit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "checks.hpp"
+#include "gpuenv/gpu/elf.hpp"
+#include "gpuenv/gpu/library_names.hpp"
+
+namespace gpuenv::verify {
+namespace {
+
+constexpr const char* cause = "recipe-wrong";
+
+/// One part of a stack, with its release in the recipe.
+class PartAudit {
+ public:
+  PartAudit(const lock::Part& part, const recipe::Release& release, const lock::Target& target,
+            const std::vector<Binary>& binaries, const recipe::Book& book)
+      : part_(part), release_(release), target_(target), binaries_(binaries), book_(book) {}
+
+  /// Lists of architectures may differ and mean the same, so their verdicts for every known GPU are compared.
+  [[nodiscard]] Check architectures() const {
+    const std::string name = part_.name + " architectures";
+    std::vector<const Binary*> own = deciding(binaries_);
+    std::erase_if(own, [&](const Binary* binary) { return !owns(*binary); });
+    if (own.empty()) return {name, Status::skipped, "none of its binaries lists GPU code"};
+    if (release_.sass.empty() && release_.ptx.empty()) {
+      return {name, Status::skipped,
+              fmt::format("the recipe lists none; {} has {}", own[0]->name(), own[0]->code.str())};
+    }
+    std::map<std::string, Strings> differences;
+    for (const gpu::Capability capability : book_.capabilities(target_.host.platform)) {
+      const gpu::HostFacts host{.gpus = {{"", capability}}};
+      const auto verdict = [&](const Binary* binary) { return fit_of(*binary, host, book_).verdict; };
+      const Binary* worst =
+          *std::max_element(own.begin(), own.end(), [&](auto* a, auto* b) { return verdict(a) < verdict(b); });
+      const gpu::Verdict stated = gpu::fit({.code = {{"", release_.sass, release_.ptx}}}, host).verdict;
+      // Recipes leave out the PTX of CUDA 9 and 10, which is of no use on the GPUs that would need it.
+      const bool on_purpose = worst->code.ptx_cuda < Dotted::of(11, 0) && stated == gpu::Verdict::refuse &&
+                              verdict(worst) == gpu::Verdict::warn;
+      if (stated == verdict(worst) || on_purpose) continue;
+      differences[fmt::format("the recipe says '{}', and {} ({}) says '{}'", to_string(stated), worst->name(),
+                              worst->code.str(), to_string(verdict(worst)))]
+          .push_back(capability.str());
+    }
+    std::vector<Finding> findings;
+    for (const auto& [difference, capabilities] : differences) {
+      findings.push_back({Status::failed, cause, fmt::format("for {}, {}", join(capabilities, " "), difference),
+                          fmt::format("Correct 'sass' and 'ptx' of {}.", title())});
+    }
+    return conclude(name, std::move(findings),
+                    fmt::format("{} gives the verdict of its binaries ({}) for every known GPU", title(), own.size()));
+  }
+
+  [[nodiscard]] Check libraries() const {
+    const std::string name = part_.name + " libraries";
+    std::set<std::string> present;  // NVIDIA's, by soname
+    std::set<std::string> wanted(release_.libraries.begin(), release_.libraries.end());
+    for (const Binary& binary : binaries_) {
+      if (!gpu::toolkit_stem(binary.name()).empty() && (part_.is_framework() || owns(binary))) {
+        present.insert(gpu::read_linkage(binary.file).soname);
+        present.insert(binary.name());
+      }
+      if (!part_.is_framework() || !owns(binary)) continue;
+      for (const std::string& needed : gpu::read_linkage(binary.file).needed) {
+        if (!gpu::toolkit_stem(needed).empty()) wanted.insert(needed);
+      }
+    }
+    // A framework takes only some of CUDA's wheels, or builds a component in.
+    if (part_.from != lock::Provider::conda)
+      std::erase_if(wanted, [&](const auto& each) { return !has_stem(present, each); });
+    if (wanted.empty()) return {name, Status::skipped, "no library is named or linked"};
+
+    std::vector<Finding> findings;
+    const std::string fix = fmt::format("Correct 'libraries' of {}, or the components that it names.", title());
+    for (const std::string& library : wanted) {
+      if (!present.contains(library)) findings.push_back({Status::failed, cause, "no package holds " + library, fix});
+    }
+    // libcudnn opens every one of its parts.
+    for (const std::string& library : part_.name == "cudnn" ? present : std::set<std::string>()) {
+      if (!gpu::toolkit_stem(library).empty() && !has_stem(wanted, library)) {
+        findings.push_back({Status::failed, cause, "the recipe lacks " + gpu::toolkit_stem(library), fix});
+      }
+    }
+    return conclude(name, std::move(findings),
+                    fmt::format("the packages hold each name ({}) of {}", wanted.size(), title()));
+  }
+
+ private:
+  static bool has_stem(const std::set<std::string>& names, const std::string& name) {
+    return std::any_of(names.begin(), names.end(),
+                       [&](const std::string& each) { return gpu::toolkit_stem(each) == gpu::toolkit_stem(name); });
+  }
+
+  [[nodiscard]] bool owns(const Binary& binary) const {
+    if (part_.is_framework()) return binary.framework == part_.name && binary.role == Binary::Role::framework;
+    return binary.role == Binary::Role::component &&
+           gpu::component_of_stem(gpu::toolkit_stem(binary.name())) == part_.name &&
+           (part_.from == lock::Provider::framework ? !binary.framework.empty() : binary.framework.empty());
+  }
+
+  [[nodiscard]] std::string title() const {
+    return join(words(fmt::format("{} {} {}", part_.name, release_.series.str(), release_.build)), " ");
+  }
+
+  const lock::Part& part_;
+  const recipe::Release& release_;
+  const lock::Target& target_;
+  const std::vector<Binary>& binaries_;
+  const recipe::Book& book_;
+};
+
+const recipe::Release* release_of(const lock::Part& part, const lock::Target& target, const recipe::Book& book) {
+  const recipe::Recipe* recipe = part.is_framework() ? book.framework(part.name) : &book.recipe(part.name);
+  const auto version = python::Version::parse(part.version);
+  if (recipe == nullptr || !version || target.host.cpu_only) return nullptr;
+  const lock::Part* cuda = target.part("cuda");
+  return recipe->build_of(*version, part.packages.empty() ? "" : part.packages.front(),
+                          cuda != nullptr ? Dotted::parse(cuda->version) : std::nullopt, target.host.platform);
+}
+
+}  // namespace
+
+Report audit(const prefix::Generation& generation, const recipe::Book& book) {
+  const lock::Target target = generation.read_target();
+  const std::vector<Binary> binaries =
+      read_binaries(generation.prefix, target, prefix::read_inventory(generation.prefix), {});
+  Report report;
+  for (const lock::Part& part : target.stack) {
+    const recipe::Release* release = release_of(part, target, book);
+    if (release == nullptr) {
+      report.checks.push_back({part.name, Status::skipped, "no recipe has a GPU build of " + part.version});
+      continue;
+    }
+    const PartAudit audit(part, *release, target, binaries, book);
+    report.checks.push_back(audit.architectures());
+    report.checks.push_back(audit.libraries());
+  }
+  return report;
+}
+
+}  // namespace gpuenv::verify

@@ -1,0 +1,148 @@
+#include "binaries.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/gpu/library_names.hpp"
+
+namespace gpuenv::verify {
+namespace {
+
+Binary unread_binary(const fs::path& file, const std::string& package, const std::string& framework) {
+  using Role = Binary::Role;
+  const std::string stem = gpu::toolkit_stem(file.filename().native());
+  // The profiler's own kernels are not needed to compute.
+  const bool is_component = !stem.empty() && stem != "cupti";
+  return {file,
+          package,
+          is_component        ? Role::component
+          : framework.empty() ? Role::other
+                              : Role::framework,
+          {},
+          framework};
+}
+
+/// A file that is gone is for the `files` check to name.
+std::optional<gpu::DeviceCode> try_read(const fs::path& file) {
+  try {
+    return gpu::read_device_code(file);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+gpu::DeviceCode from_value(const Value& value) {
+  gpu::DeviceCode code{.ptx_cuda = recipe::read_numbers(value["cuda"]), .size = value.required("size").number()};
+  for (const Value& item : value["sass"].items()) code.sass.insert(item.parsed<gpu::Architecture>("an architecture"));
+  for (const Value& item : value["ptx"].items()) code.ptx.insert(item.parsed<gpu::Architecture>("an architecture"));
+  return code;
+}
+
+/// Its place in a prefix varies with the Python, and the rest of its path does not.
+std::string key_of(const std::string& path) {
+  return contains(path, "/site-packages/") ? std::string(cut(path, "/site-packages/").second) : path;
+}
+
+/// Fills in the code of one package's binaries, by their keys.
+void read_package(const std::map<std::string, Binary*>& binaries, const fs::path& cache_file, bool is_whole) {
+  try {
+    const Value cached = parse_json(os::read_file(cache_file), "a cache");
+    for (const auto& [key, binary] : binaries) binary->code = from_value(cached.required(key));
+    return;
+  } catch (const Error&) {
+    // Not there, or damaged.
+  }
+  Value fresh = Value::map();
+  for (const auto& [key, binary] : binaries) {
+    const auto code = try_read(binary->file);
+    is_whole = is_whole && code;
+    fresh.set(key, device_code_json(binary->code = code.value_or(gpu::DeviceCode{})));
+  }
+  try {
+    if (is_whole && !cache_file.empty()) os::replace_file(cache_file, to_json(fresh), os::Durability::cache);
+  } catch (const std::exception&) {
+    // A home may be read-only.
+  }
+}
+
+std::string framework_of(const lock::Package& package, const lock::Target& target) {
+  for (const lock::Part& part : target.stack) {
+    const bool is_part = contains(part.packages, package.name) || is_plugin(package.name, part.name);
+    if (part.is_framework() && !package.is_conda() && is_part) return part.name;
+  }
+  return "";
+}
+
+}  // namespace
+
+Binary read_binary(const fs::path& file, const std::string& package, const std::string& framework) {
+  Binary binary = unread_binary(file, package, framework);
+  binary.code = try_read(file).value_or(gpu::DeviceCode{});
+  return binary;
+}
+
+bool is_plugin(const std::string& project, const std::string& recipe) {
+  return project.starts_with(recipe + "-cuda");
+}
+
+std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& target, const prefix::Inventory& inventory,
+                                  const fs::path& cache) {
+  std::map<std::string, Strings> paths;  // by owner
+  for (const auto& [path, file] : inventory) {
+    if (!file.is_link && gpu::is_shared_object(path.substr(path.rfind('/') + 1))) paths[file.owner].push_back(path);
+  }
+  std::vector<Binary> binaries;
+  for (const lock::Package& package : target.packages) {
+    const Strings& own = paths[package.file];
+    if (own.empty()) continue;
+    const std::size_t first = binaries.size();
+    for (const std::string& path : own) {
+      binaries.push_back(unread_binary(root / path, package.name, framework_of(package, target)));
+    }
+    std::map<std::string, Binary*> by_key;
+    for (std::size_t i = 0; i < own.size(); ++i) by_key[key_of(own[i])] = &binaries[first + i];
+    // What is built from a source distribution does not follow from its hash.
+    const bool is_cached = !cache.empty() && package.kind != lock::Kind::sdist;
+    read_package(by_key, is_cached ? cache / package.sha256.hex() : fs::path(),
+                 std::all_of(own.begin(), own.end(),
+                             [&](const std::string& path) { return inventory.at(path).matches(root / path); }));
+  }
+  return binaries;
+}
+
+std::vector<const Binary*> deciding(const std::vector<Binary>& binaries) {
+  std::vector<const Binary*> chosen;
+  std::map<std::string, const Binary*> largest;
+  for (const Binary& binary : binaries) {
+    if (binary.code.empty()) continue;
+    // NVIDIA's further libraries serve features of newer GPUs, and a framework goes without them on others.
+    const bool is_nvidias = binary.name().starts_with("libcu") || binary.name().starts_with("libnv") ||
+                            binary.name().starts_with("libnpp") || binary.package.starts_with("nvidia-");
+    if (binary.role == Binary::Role::component) {
+      chosen.push_back(&binary);
+    } else if (!is_nvidias) {
+      const Binary*& so_far = largest[binary.package];
+      if (so_far == nullptr || so_far->code.size < binary.code.size) so_far = &binary;
+    }
+  }
+  for (const auto& [package, binary] : largest) {
+    chosen.insert(binary->role == Binary::Role::framework ? chosen.begin() : chosen.end(), binary);
+  }
+  return chosen;
+}
+
+Value device_code_json(const gpu::DeviceCode& code) {
+  const auto listed = [](const std::set<gpu::Architecture>& targets) {
+    Strings texts;
+    for (const gpu::Architecture& target : targets) texts.push_back(target.str());
+    return texts;
+  };
+  Value value = Value::map().set("size", code.size).set("sass", listed(code.sass)).set("ptx", listed(code.ptx));
+  return value.set_if_any("cuda", code.ptx_cuda ? code.ptx_cuda->str() : "");
+}
+
+gpu::Fit fit_of(const Binary& binary, const gpu::HostFacts& host, const recipe::Book& book) {
+  const auto& cuda = binary.code.ptx_cuda;
+  return binary.code.fit(binary.name(), cuda ? book.own_driver(*cuda, host.driver_platform()) : std::nullopt, host);
+}
+
+}  // namespace gpuenv::verify

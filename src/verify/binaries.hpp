@@ -1,0 +1,42 @@
+// The shared objects of an environment, and the GPU code in them.
+#pragma once
+
+#include "gpuenv/gpu/fatbin.hpp"
+#include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/recipe/book.hpp"
+
+namespace gpuenv::verify {
+
+struct Binary {
+  enum class Role {
+    other,      // of any other package
+    framework,  // of a framework, a companion or a plugin
+    component,  // a library of CUDA, cuDNN or NCCL, whichever package holds it
+  };
+
+  fs::path file;
+  std::string package;
+  Role role = Role::other;
+  gpu::DeviceCode code;
+  std::string framework;  // the recipe, when its package is a framework's
+
+  [[nodiscard]] std::string name() const { return file.filename().string(); }
+};
+
+/// Reads the file, and tells its role. `framework` is empty unless the package is one of a framework's.
+Binary read_binary(const fs::path& file, const std::string& package, const std::string& framework);
+/// Whether `project` is a CUDA plugin of the framework called `recipe`, as jax-cuda12-pjrt is.
+bool is_plugin(const std::string& project, const std::string& recipe);
+
+/// What a package's binaries hold is kept under `cache`, by the package's hash.
+std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& target, const prefix::Inventory& inventory,
+                                  const fs::path& cache);
+
+/// Those that decide whether a GPU is served: each component's, and of every other package the one with the
+/// most GPU code. The rest are often for a few GPUs only, by design.
+std::vector<const Binary*> deciding(const std::vector<Binary>& binaries);
+/// {size, sass, ptx, cuda}.
+Value device_code_json(const gpu::DeviceCode& code);
+gpu::Fit fit_of(const Binary& binary, const gpu::HostFacts& host, const recipe::Book& book);
+
+}  // namespace gpuenv::verify

@@ -1,0 +1,116 @@
+#include "context.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpuenv/logs/explain.hpp"
+#include "gpuenv/probe/probe.hpp"
+
+namespace gpuenv::verify {
+
+EmbeddedFiles embedded_files();
+
+namespace {
+
+constexpr std::size_t longest_last_words = 400;
+
+/// Takes the probe's steps out of `errors`, and returns the last: " in cudnnCreate on GPU 1".
+std::string take_steps(std::string& errors) {
+  std::string call;
+  std::string place;
+  Strings rest;
+  for (std::string& line : split(errors, '\n')) {
+    if (!line.starts_with(probe::step_marker)) {
+      if (!line.empty()) rest.push_back(std::move(line));
+      continue;
+    }
+    const std::string step = line.substr(probe::step_marker.size());
+    if (step.starts_with("GPU ")) place = step == "GPU all" ? "" : " on " + step;
+    if (!step.starts_with("GPU ")) call = " in " + step;
+  }
+  errors = join(rest, "\n");
+  return call + place;
+}
+
+Answer ask(const Context& context, Strings command, const Strings& question) {
+  command.insert(command.end(), question.begin(), question.end());
+  os::Outcome outcome;
+  try {
+    outcome = os::run({std::move(command), context.environment, context.root, context.time_limit});
+  } catch (const Error& error) {
+    if (error.failure() == Failure::interrupted) throw;
+    return {.problem = std::string("did not start: ") + error.what()};
+  }
+  const std::string step = take_steps(outcome.errors);
+  const auto [printed, after_marker] = cut(outcome.output, answer_marker);
+  Answer answer{.timed_out = outcome.timed_out, .log = fmt::format("{}\n{}", printed, outcome.errors)};
+  if (outcome.ok() && contains(after_marker, answer_marker)) {
+    answer.value = parse_json(cut(after_marker, answer_marker).first, "a check's answer");
+    return answer;
+  }
+  const Strings words = last_lines(answer.log, 1);
+  const auto seconds = static_cast<std::size_t>(context.time_limit.count());
+  answer.problem = outcome.timed_out ? "did not finish within " + counted(seconds, "second")
+                   : outcome.ok()    ? "gave no answer"
+                                     : outcome.ending();
+  answer.problem += step + (words.empty() ? "" : ": " + words.front().substr(0, longest_last_words));
+  return answer;
+}
+
+}  // namespace
+
+Context Context::under(os::Environment other) const {
+  Context copy = *this;
+  copy.environment = std::move(other);
+  return copy;
+}
+
+bool Context::holds(const fs::path& file) const {
+  std::error_code ignored;
+  return !root.empty() && os::is_within(fs::weakly_canonical(file, ignored), fs::weakly_canonical(root, ignored));
+}
+
+std::string Context::shown(const fs::path& file) const {
+  std::error_code ignored;
+  return holds(file) ? fs::relative(file, root, ignored).string() : file.string();
+}
+
+std::string reason_for_no_gpu(const gpu::DetectedHost& host) {
+  if (!host.problem.empty()) return "the driver does not work: " + host.problem;
+  return host.facts.gpus.empty() ? "no GPU on this host" : "";
+}
+
+Answer ask_probe(const Context& context, const Strings& question) {
+  return ask(context, context.probe, question);
+}
+
+Answer ask_python(const Context& context, const Strings& question) {
+  const std::string script(embedded_files().front().text);
+  return ask(context, {context.python.string(), "-c", script, std::string(answer_marker)}, question);
+}
+
+Finding explained(const Context& context, std::string_view log, Finding fallback) {
+  const std::vector<logs::Finding> known = logs::explain(log, context.book, context.judged);
+  if (known.empty() || known.front().cause == "none") return fallback;
+  fallback.cause = known.front().cause;
+  fallback.fix = known.front().meaning + " " + known.front().fix;
+  return fallback;
+}
+
+Check conclude(std::string name, std::vector<Finding> findings, const std::string& summary) {
+  Check check{std::move(name), Status::passed};
+  Strings details;
+  std::stable_sort(findings.begin(), findings.end(),
+                   [](const Finding& a, const Finding& b) { return a.status > b.status; });
+  for (Finding& finding : findings) {
+    if (contains(details, finding.detail)) continue;
+    details.push_back(finding.detail);
+    check.status = std::max(check.status, finding.status);
+    check.findings.push_back(std::move(finding));
+  }
+  check.detail = details.empty() ? summary : join(details, "; ");
+  return check;
+}
+
+}  // namespace gpuenv::verify

@@ -1,0 +1,158 @@
+#include "gpuenv/verify/doctor.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "gpuenv/gpu/elf.hpp"
+#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/os/system.hpp"
+#include "installation.hpp"
+#include "loader.hpp"
+
+namespace gpuenv::verify {
+namespace {
+
+using Files = std::map<std::string, fs::path>;
+
+void import_frameworks(const Context& context, Installation& installation) {
+  for (InstalledFramework& framework : installation.frameworks) {
+    framework.import = check_import(context, framework.described(), !context.judged.cpu_only);
+    const Distribution& main = framework.main();
+    // conda's builds are not those of the recipe, unless they say that their CUDA is the same.
+    if (main.by_conda && !framework.import.cuda) continue;
+    framework.build =
+        framework.recipe->build_of(main.version, main.project, framework.import.cuda, context.host.facts.platform);
+  }
+}
+
+Check check_host_driver(const Context& context, const Installation& installation) {
+  if (context.judged.cpu_only) return {"driver", Status::skipped, "no GPU is wanted"};
+  const auto visible = context.environment.find("CUDA_VISIBLE_DEVICES");
+  const gpu::DetectedHost& host = context.host;
+  if (host.facts.driver && host.problem.empty() && context.judged.gpus.empty() &&
+      visible != context.environment.end()) {
+    return conclude("driver",
+                    {{Status::failed, "gpu-hidden",
+                      fmt::format("CUDA_VISIBLE_DEVICES is '{}', which leaves no GPU", visible->second),
+                      "Unset it, or ask the scheduler for a GPU."}},
+                    "");
+  }
+  gpu::Needs needs;
+  for (const InstalledFramework& framework : installation.frameworks) {
+    const auto cuda = framework.failed_with("cpu-only-build") ? std::nullopt : framework.cuda();
+    if (cuda) needs.add({.driver = context.book.driver_floor(*cuda, context.judged.driver_platform())});
+  }
+  if (needs.driver || !host.problem.empty()) return check_driver(context, needs, Status::failed);
+  if (!host.facts.driver) return {"driver", Status::skipped, "this host has no NVIDIA driver"};
+  return {"driver", Status::passed,
+          fmt::format("driver {} starts, with {}", host.facts.driver->str(), counted(host.facts.gpus.size(), "GPU"))};
+}
+
+/// The probe has neither Python's search paths nor the framework's, so it gets a folder of links to the files
+/// that the frameworks load, and to those beside them.
+GpuLibraries link_for_probe(const Installation& installation, Files files, const fs::path& folder) {
+  for (const auto& [name, file] : Files(files)) {
+    for (const fs::path& sibling : os::list_folder(file.parent_path())) {
+      const std::string stem = gpu::toolkit_stem(sibling.filename().native());
+      if (stem == "nvrtc-builtins" || stem.starts_with("cudnn_")) files.emplace(sibling.filename().string(), sibling);
+    }
+  }
+  GpuLibraries libraries;
+  for (const Files* group : {&std::as_const(files), &installation.toolkit}) {
+    for (const auto& [name, file] : *group) {
+      std::error_code taken;
+      fs::create_symlink(file, folder / name, taken);
+      // NVRTC has a second build under the name libnvrtc.alt.so.
+      if (!contains(name, ".alt.")) libraries.emplace(gpu::toolkit_stem(name), (folder / name).string());
+    }
+  }
+  const std::string runtime = "libstdc++.so.6";
+  const auto hosts = os::system_library(runtime);
+  for (const auto& [name, file] : installation.toolkit) {
+    const fs::path own = file.parent_path() / runtime;
+    if (!hosts || !fs::exists(own) || fs::exists(folder / runtime) || !gpu::supersedes(own, *hosts)) continue;
+    fs::create_symlink(own, folder / runtime);
+  }
+  return libraries;
+}
+
+/// The frameworks' own, and those of NVIDIA's that they load, wherever these are.
+std::vector<Binary> binaries_in_use(const Installation& installation, const Files& loaded) {
+  std::vector<Binary> binaries = installation.binaries;
+  std::set<fs::path> seen;
+  for (const auto& [name, file] : loaded) {
+    if (!seen.insert(file).second) continue;
+    const std::string component = gpu::component_of_stem(gpu::toolkit_stem(name));
+    binaries.push_back(read_binary(file, component, ""));
+  }
+  return binaries;
+}
+
+void examine(Context& context, const Installation& installation, std::vector<Check>& checks) {
+  const Loading loading = check_loading(context, installation);
+  checks.push_back(check_host_driver(context, installation));
+  checks.push_back(check_toolkits(context, installation, loading.files));
+  checks.push_back(check_packages(context, installation));
+  checks.push_back(loading.check);
+  checks.push_back(check_architectures(context, binaries_in_use(installation, loading.files), {}));
+
+  const os::ScopedFolder links(fs::temp_directory_path() / ("gpuenv-" + os::random_suffix()));
+  const GpuLibraries libraries = link_for_probe(installation, loading.files, links.path());
+  Context probing = context;
+  std::string& path = probing.environment["LD_LIBRARY_PATH"];
+  path.insert(0, links.path().string() + (path.empty() ? "" : ":"));
+  checks.push_back(check_nvrtc(probing, libraries, ask_nvrtc(probing, libraries)));
+  for (Check& check : check_gpus(probing, libraries)) checks.push_back(std::move(check));
+  context.no_gpu = probing.no_gpu;
+
+  for (const InstalledFramework& framework : installation.frameworks) {
+    checks.push_back(framework.import.check);
+    for (Check& check : check_computations(context, framework.described(), framework.import.check)) {
+      checks.push_back(std::move(check));
+    }
+  }
+  if (installation.frameworks.empty()) {
+    checks.push_back({"framework", Status::skipped,
+                      "none of " + join(context.book.framework_names(), ", ") + " is installed", true});
+  }
+}
+
+}  // namespace
+
+Diagnosis diagnose(const Patient& patient, const recipe::Book& book) {
+  Context context{book,           {},
+                  patient.python, patient.environment,
+                  patient.probe,  patient.time_limit,
+                  patient.host,   patient.judged,
+                  patient.skip,   reason_for_no_gpu(patient.host)};
+  if (patient.judged.cpu_only) context.no_gpu = "no GPU is wanted";
+  context.environment["PYTHONDONTWRITEBYTECODE"] = "1";
+  Diagnosis diagnosis;
+  std::vector<Check>& checks = diagnosis.report.checks;
+  Installation installation;
+  const Answer survey = patient.python.empty() ? Answer{} : ask_python(context, {"survey"});
+  if (patient.python.empty()) {
+    checks.push_back({"python", Status::skipped, "there is none on PATH; --python names one"});
+  } else if (!survey.value.present()) {
+    const Finding likely{Status::failed, "python-mismatch",
+                         fmt::format("{} {}", patient.python.string(), survey.problem),
+                         "Unset PYTHONHOME. If the Python that made this environment is gone, make it again."};
+    checks.push_back(conclude("python", {explained(context, survey.log, likely)}, ""));
+  } else {
+    context.root = survey.value["prefix"].text();
+    context.python = survey.value["program"].text();
+    installation = read_installation(context, survey.value);
+    import_frameworks(context, installation);
+    diagnosis.python = Dotted::of(installation.python.part(0), installation.python.part(1)).str();
+    checks.push_back(
+        {"python", Status::passed, fmt::format("Python {} in {}", installation.python.str(), context.root.string())});
+  }
+  examine(context, installation, checks);
+  for (const InstalledFramework& framework : installation.frameworks) {
+    diagnosis.frameworks[framework.recipe->name] = python::Version{.release = framework.main().version.release}.str();
+  }
+  return diagnosis;
+}
+
+}  // namespace gpuenv::verify

@@ -1,0 +1,250 @@
+// `libraries` for an environment without a lock. Its libraries may rightly be the system's, so the questions
+// are whether each loads, whether it is of the right version, and whether it hides the environment's own.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpuenv/gpu/elf.hpp"
+#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/prefix/layout.hpp"
+#include "installation.hpp"
+#include "loader.hpp"
+
+namespace gpuenv::verify {
+namespace {
+
+/// The names of a component's libraries in the oldest release that begins with `series`. Later ones only add to them.
+Strings libraries_of(const recipe::Recipe& component, const std::optional<Dotted>& series) {
+  const recipe::Release* oldest = nullptr;
+  for (const recipe::Release& release : component.releases) {
+    if (!series || !release.series.is_in(*series)) continue;
+    if (oldest == nullptr || release.series < oldest->series) oldest = &release;
+  }
+  return oldest != nullptr ? oldest->libraries : Strings();
+}
+
+class Examination {
+ public:
+  Examination(const Context& context, const Installation& installation, const InstalledFramework& framework)
+      : context_(context), installation_(installation), framework_(framework) {}
+
+  void run(std::vector<Finding>& findings, std::map<std::string, fs::path>& files) {
+    Trace linked = trace(context_, installation_.binaries, framework_.main().project);
+    findings_ = std::move(linked.findings);
+    for (const auto& [name, file] : linked.toolkit) requests_[name] = file.empty() ? name : file.string();
+    add_opened();
+    add_imported();
+    for (auto& [name, request] : requests_) {
+      if (finds_its_wheels() && installation_.toolkit.contains(name) && !imported_.contains(name) &&
+          !is_on_a_path(name, request)) {
+        request = installation_.toolkit.at(name).string();
+      }
+    }
+    ask_the_system();
+    add_parts_of_cudnn();
+    ask_the_system();
+    if (!requests_.empty()) load(files);
+    judge_missing();
+    findings.insert(findings.end(), findings_.begin(), findings_.end());
+  }
+
+ private:
+  [[nodiscard]] const recipe::Use* use_of(const std::string& component) const {
+    const recipe::Release* build = framework_.build;
+    return build != nullptr && build->uses.contains(component) ? &build->uses.at(component) : nullptr;
+  }
+  [[nodiscard]] bool finds_its_wheels() const {
+    return framework_.build == nullptr || framework_.build->supply != recipe::Supply::external;
+  }
+  /// As opposed to the system's cache, which a framework that looks for its wheels does not reach.
+  [[nodiscard]] bool is_on_a_path(const std::string& name, const std::string& request) const {
+    return contains(request, "/") && (context_.holds(request) || SearchPath(context_, {}).find(name) != name);
+  }
+
+  [[nodiscard]] SearchPath search_path(std::vector<fs::path> openers) const {
+    for (const Binary& binary : installation_.binaries) {
+      if (binary.framework == framework_.recipe->name) openers.push_back(binary.file);
+    }
+    SearchPath search(context_, openers);
+    // A recipe's variables may name a folder of libraries, and gpuenv's own environments preload theirs.
+    for (const auto& [variable, value] : framework_.recipe->env) {
+      for (const fs::path& folder : folders_in(context_.environment, variable)) search.prepend(folder);
+    }
+    if (fs::exists(prefix::records_folder(context_.root))) search.prepend(prefix::cuda_home(context_.root) / "lib64");
+    return search;
+  }
+
+  void add_opened() {
+    opened_ = framework_.build != nullptr ? framework_.build->libraries : Strings();
+    if (opened_.empty()) {
+      Strings known = libraries_of(context_.book.recipe("cuda"), framework_.cuda());
+      const recipe::Use* cudnn = use_of("cudnn");
+      for (const std::string& name :
+           libraries_of(context_.book.recipe("cudnn"), cudnn != nullptr ? cudnn->tested : std::nullopt)) {
+        known.push_back(name);
+      }
+      const Strings& opens = framework_.recipe->opens;
+      std::copy_if(opens.begin(), opens.end(), std::back_inserter(opened_), gpu::is_shared_object);
+      std::copy_if(known.begin(), known.end(), std::back_inserter(opened_),
+                   [&](const std::string& name) { return contains(opens, gpu::toolkit_stem(name)); });
+    }
+    const SearchPath search = search_path({});
+    for (const std::string& name : opened_) requests_.emplace(name, search.find(name));
+  }
+
+  /// What the import has loaded is what the loader will answer with from then on.
+  void add_imported() {
+    for (const fs::path& file : framework_.import.loaded) {
+      if (gpu::toolkit_stem(file.filename().native()).empty() || !fs::exists(file)) continue;
+      const std::string soname = gpu::read_linkage(file).soname;
+      const std::string name = gpu::toolkit_stem(soname).empty() ? file.filename().string() : soname;
+      requests_[name] = file.string();
+      imported_.insert(name);
+    }
+  }
+
+  void add_parts_of_cudnn() {
+    for (const auto& [name, request] : TextMap(requests_)) {
+      if (gpu::toolkit_stem(name) != "cudnn") continue;
+      const SearchPath search = search_path({request});
+      for (const std::string& part :
+           libraries_of(context_.book.recipe("cudnn"), Dotted::parse(cut(name, ".so.").second))) {
+        if (requests_.emplace(part, search.find(part)).second) opened_.push_back(part);
+      }
+    }
+  }
+
+  /// Afterwards every request is a path. Python's own way to load a name would search elsewhere.
+  void ask_the_system() {
+    Strings names;
+    for (const auto& [name, request] : requests_) {
+      if (name == request) names.push_back(name);
+    }
+    if (names.empty()) return;
+    const auto found = find_in_system(context_, names);
+    for (const std::string& name : names) {
+      if (found.contains(name)) {
+        requests_[name] = found.at(name).string();
+        continue;
+      }
+      requests_.erase(name);
+      if (!contains(missing_, name)) missing_.push_back(name);
+    }
+  }
+
+  void load(std::map<std::string, fs::path>& files) {
+    Strings question{"load", ""};
+    for (const auto& [name, request] : requests_) question.push_back(request);
+    const Answer answer = ask_python(context_, question);
+    if (!answer.value.present()) {
+      findings_.push_back(explained(
+          context_, answer.log,
+          {Status::failed, "library-missing", "loading NVIDIA's libraries " + answer.problem, "Install them again."}));
+      return;
+    }
+    for (const auto& [name, request] : requests_) {
+      const Value& loaded = answer.value["libraries"][request];
+      const std::string error = loaded["error"].text_or("");
+      const fs::path file = loaded["path"].text_or(request);
+      judge_origin(name, file);
+      if (error.empty()) files.emplace(name, file);
+      if (const auto version = Dotted::parse(loaded["version"].text_or(""))) judge_cudnn(*version, file);
+      if (error.empty() || needs_absent_driver(context_, error)) continue;
+      if (!contains(missing_, cut(error, ": cannot open").first))
+        findings_.push_back(load_failure(context_, name, error));
+    }
+  }
+
+  void judge_origin(const std::string& name, const fs::path& file) {
+    const auto own = installation_.toolkit.find(name);
+    if (own == installation_.toolkit.end() || context_.holds(file) || fs::equivalent(own->second, file)) return;
+    const bool broke = framework_.failed_with("library-shadowed");
+    findings_.push_back(shadowed(context_, broke ? Status::failed : Status::warning, name, file));
+  }
+
+  void judge_cudnn(const Dotted& version, const fs::path& file) {
+    const recipe::Use* use = use_of("cudnn");
+    if (use == nullptr || !use->tested || framework_.main().by_conda || use->loads.overlaps(version)) return;
+    if (version.part(0) == use->tested->part(0) && version > *use->tested) return;
+    findings_.push_back({Status::failed, "cudnn-mismatch",
+                         fmt::format("{} is cuDNN {}, and {} {} was built with {}", context_.shown(file), version.str(),
+                                     framework_.recipe->title, framework_.main().version.str(), use->tested->str()),
+                         fmt::format("Install cuDNN {} or a later {}.x.", use->tested->str(), use->tested->part(0))});
+  }
+
+  /// One finding for each component.
+  void judge_missing() {
+    std::map<std::string, Strings> by_component;
+    for (const std::string& name : missing_)
+      by_component[gpu::component_of_stem(gpu::toolkit_stem(name))].push_back(name);
+    for (const auto& [component, names] : by_component) {
+      std::string log;
+      Strings folders;
+      std::string other;
+      bool is_opened = false;
+      for (const std::string& name : names) {
+        log += name + ": cannot open shared object file\n";
+        is_opened = is_opened || contains(opened_, name);
+        for (const auto& [own, file] : installation_.toolkit) {
+          if (own == name && !contains(folders, file.parent_path().string()))
+            folders.push_back(file.parent_path().string());
+          if (gpu::toolkit_stem(own) == gpu::toolkit_stem(name) && !installation_.toolkit.contains(name)) other = own;
+        }
+      }
+      const std::string detail = fmt::format("{} does not find {}", framework_.recipe->title, join(names, ", "));
+      Finding finding = explained(context_, log, {Status::failed, "library-missing", detail});
+      if (!other.empty() && names.front().ends_with(".so")) {
+        finding.fix =
+            "It asks for names without a version, which NVIDIA's wheels lack. Make such links in a folder on "
+            "LD_LIBRARY_PATH.";
+      } else if (!other.empty()) {
+        finding.cause = component == "cudnn" ? "cudnn-mismatch" : "cuda-mismatch";
+        finding.detail += "; the environment has " + other;
+      } else if (!folders.empty()) {
+        // A program may load a linked library itself beforehand, as onnxruntime.preload_dlls does.
+        finding.status =
+            is_opened || framework_.import.check.status == Status::failed ? Status::failed : Status::warning;
+        finding.detail += ", although the environment has a copy";
+        finding.fix = "Add to LD_LIBRARY_PATH: " + join(folders, ":");
+      }
+      findings_.push_back(std::move(finding));
+    }
+  }
+
+  const Context& context_;
+  const Installation& installation_;
+  const InstalledFramework& framework_;
+  TextMap requests_;  // by name: a path, or for now the name again
+  Strings opened_;    // by name at run time, as opposed to linked
+  std::set<std::string> imported_;
+  Strings missing_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace
+
+Loading check_loading(const Context& context, const Installation& installation) {
+  if (contains(context.skip, "libraries")) return {{"libraries", Status::skipped, skipped_as_asked}};
+  Loading loading;
+  std::vector<Finding> findings = obstacles(context, installation.binaries, Status::failed);
+  for (const InstalledFramework& framework : installation.frameworks) {
+    if (context.judged.cpu_only || framework.failed_with("cpu-only-build")) continue;
+    Examination(context, installation, framework).run(findings, loading.files);
+  }
+  if (loading.files.empty() && findings.empty()) {
+    return {{"libraries", Status::skipped, "no framework here is known to load one of NVIDIA's"}};
+  }
+  Value facts = Value::map();
+  std::size_t own = 0;
+  for (const auto& [name, file] : loading.files) {
+    facts.set(name, Value::map().set("path", file.string()));
+    own += context.holds(file) ? 1 : 0;
+  }
+  loading.check = conclude("libraries", std::move(findings),
+                           fmt::format("{} of NVIDIA's load: {} from the environment, {} from outside it",
+                                       loading.files.size(), own, loading.files.size() - own));
+  loading.check.facts = Value::map().set("libraries", std::move(facts));
+  return loading;
+}
+
+}  // namespace gpuenv::verify

@@ -1,0 +1,141 @@
+// `toolkits`: each CUDA that the paths lead to, and which of them compiles and which runs.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpuenv/gpu/library_names.hpp"
+#include "installation.hpp"
+#include "loader.hpp"
+
+namespace gpuenv::verify {
+namespace {
+
+struct Toolkit {
+  fs::path root;
+  std::string version;
+  Strings reached_by;
+  Strings wins;
+};
+
+/// Empty for a folder that holds no CUDA.
+std::string version_in(const fs::path& root) {
+  const std::string header = os::try_read_file(root / "include/cuda.h").value_or("");
+  if (const auto code = parse_unsigned(trim(cut(cut(header, "#define CUDA_VERSION ").second, "\n").first))) {
+    return Dotted::of(*code / 1000, *code % 1000 / 10).str();
+  }
+  std::string version = fs::exists(root / "bin/nvcc") ? "of unknown version" : "";
+  for (const char* folder : {"lib64", "lib", "."}) {
+    for (const fs::path& file : os::list_folder(root / folder)) {
+      if (gpu::toolkit_stem(file.filename().native()) != "cudart") continue;
+      std::error_code ignored;
+      const std::string name = fs::canonical(file, ignored).filename().string();
+      const auto found = Dotted::parse(cut(name, ".so.").second);
+      if (!found) continue;
+      // Every CUDA 11 has libcudart.so.11.0.
+      const bool is_exact = found->size() > 2 || (found->size() == 2 && found->part(0) < 11);
+      return is_exact ? Dotted::of(found->part(0), found->part(1)).str() : fmt::format("{}.x", found->part(0));
+    }
+  }
+  return version;
+}
+
+/// The top of the toolkit that has this bin or lib folder.
+fs::path root_of(const fs::path& folder) {
+  std::error_code ignored;
+  fs::path root = fs::weakly_canonical(folder, ignored);
+  if (contains(Strings{"bin", "lib", "lib64"}, root.filename().native())) root = root.parent_path();
+  return root.parent_path().filename() == "targets" ? root.parent_path().parent_path() : root;
+}
+
+class Toolkits {
+ public:
+  /// Null when the folder is of none.
+  Toolkit* add(const fs::path& folder, const std::string& way) {
+    const fs::path root = root_of(folder);
+    auto found = std::find_if(all_.begin(), all_.end(), [&](const Toolkit& each) { return each.root == root; });
+    if (found == all_.end()) {
+      const std::string version = version_in(root);
+      if (version.empty()) return nullptr;
+      found = all_.insert(found, {root, version});
+    }
+    if (!way.empty() && !contains(found->reached_by, way)) found->reached_by.push_back(way);
+    return &*found;
+  }
+  [[nodiscard]] const std::vector<Toolkit>& all() const { return all_; }
+
+ private:
+  std::vector<Toolkit> all_;
+};
+
+fs::path folder_of(const fs::path& file) {
+  return fs::weakly_canonical(file).parent_path();
+}
+
+/// XLA compiles at run time, with a ptxas that it looks for in NVIDIA's wheel, in the toolkit and on PATH.
+void judge_ptxas(const Context& context, const Installation& installation, const Toolkits& toolkits,
+                 std::vector<Finding>& findings) {
+  const bool has_ptxas = os::find_program("ptxas", context.environment) || fs::exists(context.root / "bin/ptxas") ||
+                         std::any_of(toolkits.all().begin(), toolkits.all().end(),
+                                     [](const Toolkit& toolkit) { return fs::exists(toolkit.root / "bin/ptxas"); }) ||
+                         std::any_of(installation.distributions.begin(), installation.distributions.end(),
+                                     [](const auto& entry) { return entry.first.starts_with("nvidia-cuda-nvcc"); });
+  for (const InstalledFramework& framework : installation.frameworks) {
+    const recipe::Release* build = framework.build;
+    if (has_ptxas || build == nullptr || framework.import.check.status == Status::failed) continue;
+    if (!build->compiles_with && !contains(build->tools, "cuda-nvcc")) continue;
+    findings.push_back(explained(context, "Failed to launch ptxas",
+                                 {Status::warning, "", framework.recipe->title + " needs ptxas, and there is none"}));
+  }
+}
+
+}  // namespace
+
+Check check_toolkits(const Context& context, const Installation& installation,
+                     const std::map<std::string, fs::path>& loaded) {
+  Toolkits toolkits;
+  std::vector<Finding> findings;
+  for (const auto& [name, file] : loaded) {
+    Toolkit* toolkit = gpu::toolkit_stem(name) == "cudart" ? toolkits.add(folder_of(file), "") : nullptr;
+    if (toolkit != nullptr && toolkit->wins.empty()) toolkit->wins.emplace_back("its runtime is loaded");
+  }
+  for (const auto& [name, file] : installation.toolkit) {
+    if (gpu::toolkit_stem(name) == "cudart") toolkits.add(folder_of(file), "the environment");
+  }
+  if (const auto nvcc = os::find_program("nvcc", context.environment)) {
+    if (Toolkit* toolkit = toolkits.add(folder_of(*nvcc), "PATH")) toolkit->wins.emplace_back("its nvcc is first");
+  }
+  for (const std::string variable : {"CUDA_HOME", "CUDA_PATH", "PATH", "LD_LIBRARY_PATH"}) {
+    for (const fs::path& folder : folders_in(context.environment, variable)) {
+      if (variable != "PATH") toolkits.add(folder, variable);
+      if (variable == "PATH" && fs::exists(folder / "nvcc")) toolkits.add(folder_of(folder / "nvcc"), variable);
+      if (!variable.starts_with("CUDA") || fs::exists(folder)) continue;
+      findings.push_back({Status::warning, "compiler-missing",
+                          fmt::format("{} is {}, which does not exist", variable, folder.string()),
+                          "Unset it, or set it to a toolkit of the framework's CUDA."});
+    }
+  }
+  for (const char* parent : {"/usr/local", "/opt"}) {
+    for (const fs::path& folder : os::list_folder(parent)) {
+      if (folder.filename().native().starts_with("cuda"))
+        toolkits.add(folder, folder.filename() == "cuda" ? "default" : "");
+    }
+  }
+  if (!context.judged.cpu_only) judge_ptxas(context, installation, toolkits, findings);
+
+  Strings lines;
+  Value facts = Value::list();
+  for (const Toolkit& toolkit : toolkits.all()) {
+    lines.push_back(
+        fmt::format("CUDA {} in {}{}{}", toolkit.version,
+                    toolkit.root == fs::weakly_canonical(context.root) ? "the prefix" : context.shown(toolkit.root),
+                    toolkit.reached_by.empty() ? "" : " (" + join(toolkit.reached_by, ", ") + ")",
+                    toolkit.wins.empty() ? "" : ": " + join(toolkit.wins, ", and ")));
+    Value entry = Value::map().set("root", toolkit.root.string()).set("version", toolkit.version);
+    facts.push(entry.set("reached_by", toolkit.reached_by).set("wins", toolkit.wins));
+  }
+  Check check = conclude("toolkits", std::move(findings), lines.empty() ? "no CUDA is on any path" : join(lines, "; "));
+  check.facts = Value::map().set("toolkits", std::move(facts));
+  return check;
+}
+
+}  // namespace gpuenv::verify

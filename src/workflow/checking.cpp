@@ -1,0 +1,48 @@
+#include "checking.hpp"
+
+#include "gpuenv/activate/activate.hpp"
+#include "gpuenv/prefix/inventory.hpp"
+
+namespace gpuenv::workflow {
+
+gpu::DetectedHost detect_as_required(const VerifyOptions& options, const Settings& settings) {
+  gpu::DetectedHost host = detect_host(settings);
+  if (options.require_gpu && (host.facts.gpus.empty() || !host.problem.empty())) {
+    throw Error(Failure::no_gpu, "--require-gpu was given, and " +
+                                     (host.problem.empty() ? "this host has no GPU"
+                                                           : "this host's driver does not work: " + host.problem));
+  }
+  return host;
+}
+
+void warn_of_added(const prefix::Generation& generation, Reporter& reporter) {
+  Strings added;
+  try {
+    added = prefix::added_distributions(generation.prefix, generation.read_target(),
+                                        prefix::read_inventory(generation.prefix));
+  } catch (const Error&) {
+    return;  // its records are damaged
+  }
+  if (!added.empty()) {
+    reporter.warn("installed by hand, and not carried over unless listed under 'pip:': " + join(added, ", "));
+  }
+}
+
+verify::Report run_checks(const prefix::Generation& generation, const lock::Target& target,
+                          const gpu::DetectedHost& host, const VerifyOptions& options, const Settings& settings,
+                          Reporter& reporter) {
+  gpu::HostFacts judged = host.facts.gpus.empty() ? target.host : host.facts;
+  if (options.machine.any()) judged = options.machine.applied_to(judged, recipe::Book::built_in());
+  judged.cpu_only = judged.cpu_only || target.host.cpu_only;
+  return verify::verify({generation, target, activate::activated(generation, settings.environment, reporter), host,
+                         judged, settings.probe, settings.check_time_limit, activate::deactivated(settings.environment),
+                         settings.home / "cache" / "gpu-code-1", options.deep, options.skip});
+}
+
+verify::Report verify_environment(const prefix::Generation& generation, const VerifyOptions& options,
+                                  const Settings& settings, Reporter& reporter) {
+  return run_checks(generation, generation.read_target(), detect_as_required(options, settings), options, settings,
+                    reporter);
+}
+
+}  // namespace gpuenv::workflow

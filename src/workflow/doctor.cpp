@@ -1,0 +1,80 @@
+#include "gpuenv/workflow/doctor.hpp"
+
+#include <fmt/core.h>
+
+#include "checking.hpp"
+#include "gpuenv/resolve/plan.hpp"
+#include "gpuenv/verify/doctor.hpp"
+
+namespace gpuenv::workflow {
+namespace {
+
+fs::path find_python(const std::string& given, const os::Environment& environment) {
+  std::error_code ignored;
+  Strings names{given};
+  if (given.empty()) names = {"python", "python3"};
+  if (fs::is_directory(given, ignored)) names = {given + "/bin/python", given + "/bin/python3", given + "/python"};
+  for (const std::string& name : names) {
+    // A venv whose Python is gone has a broken link, and that is for the checks to say.
+    if (contains(name, "/") && fs::is_symlink(name, ignored)) return fs::absolute(name);
+    if (const auto program = os::find_program(name, environment)) return fs::absolute(*program);
+  }
+  if (given.empty()) return {};
+  throw Error(Failure::input, "there is no Python at " + given)
+      .with_hint("give an interpreter, or the folder of a venv or a conda environment");
+}
+
+std::string manifest_text(const verify::Diagnosis& diagnosis, bool with_versions, bool with_python) {
+  Strings frameworks;
+  for (const auto& [name, version] : diagnosis.frameworks)
+    frameworks.push_back(with_versions ? name + " " + version : name);
+  const std::string list = frameworks.size() == 1 ? frameworks.front() : "[" + join(frameworks, ", ") + "]";
+  return "framework: " + list + "\n" + (with_python ? "python: " + diagnosis.python + "\n" : "");
+}
+
+std::string target_text(const gpu::HostFacts& host) {
+  Strings fields;
+  Strings gpus;
+  if (host.driver) fields.push_back("driver: " + host.driver->str());
+  for (const gpu::Gpu& gpu : host.gpus) {
+    if (gpu.capability) gpus.push_back('"' + gpu.capability->str() + '"');
+  }
+  if (host.cpu_only || !gpus.empty())
+    fields.push_back(host.cpu_only ? "gpus: none" : "gpus: [" + join(gpus, ", ") + "]");
+  return "targets:\n  default: {" + join(fields, ", ") + "}\n";
+}
+
+/// Gives up the Python first, then the frameworks' versions. A stack that only warns is the last resort.
+std::string working_manifest(const verify::Diagnosis& diagnosis, const gpu::HostFacts& host) {
+  std::string with_cost;
+  for (const bool with_versions : {true, false}) {
+    for (const bool with_python : {true, false}) {
+      std::string text = manifest_text(diagnosis, with_versions, with_python);
+      try {
+        const manifest::Manifest manifest = manifest::parse_manifest(parse_yaml(text, "the manifest"), "");
+        const gpu::Verdict verdict = resolve::plan(manifest, {"default", host, manifest.wishes}).verdict;
+        if (verdict == gpu::Verdict::works) return text;
+        if (verdict == gpu::Verdict::warn && with_cost.empty()) with_cost = text;
+      } catch (const Error&) {
+        // It names a team's framework, or a Python that no manifest takes.
+      }
+    }
+  }
+  return with_cost;
+}
+
+}  // namespace
+
+DoctorResult doctor(const std::string& python, const VerifyOptions& options, const recipe::Book& book,
+                    const Settings& settings) {
+  const fs::path program = find_python(python, settings.environment);
+  const gpu::DetectedHost host = detect_as_required(options, settings);
+  const gpu::HostFacts judged = options.machine.applied_to(host.facts, book);
+  verify::Diagnosis diagnosis = verify::diagnose(
+      {program, settings.environment, host, judged, settings.probe, settings.check_time_limit, options.skip}, book);
+  std::string manifest = diagnosis.frameworks.empty() ? "" : working_manifest(diagnosis, judged);
+  if (!manifest.empty() && options.machine.any()) manifest += target_text(judged);
+  return {std::move(diagnosis.report), std::move(manifest)};
+}
+
+}  // namespace gpuenv::workflow

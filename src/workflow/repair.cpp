@@ -1,0 +1,77 @@
+#include "checking.hpp"
+#include "gpuenv/activate/activate.hpp"
+#include "gpuenv/prefix/install.hpp"
+#include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/prefix/layout.hpp"
+#include "workbench.hpp"
+
+namespace gpuenv::workflow {
+namespace {
+
+/// Only for the addresses of its sources. The lock is the generation's own.
+std::optional<manifest::Manifest> owning_manifest(const prefix::Generation& generation) {
+  try {
+    if (fs::path(generation.owner).extension() != ".lock") return manifest::read_manifest(generation.owner);
+  } catch (const Error&) {
+    // It has moved, or no longer reads.
+  }
+  return std::nullopt;
+}
+
+bool is_whole(const prefix::Generation& generation) {
+  try {
+    return verify::verify_files(generation, true).status != verify::Status::failed;
+  } catch (const Error& error) {
+    if (error.failure() == Failure::interrupted) throw;
+    return false;  // its inventory is gone
+  }
+}
+
+/// Returns the files of the packages whose entries it dropped.
+Strings drop_damaged(const store::Store& store, const lock::Target& target) {
+  Strings dropped;
+  for (const lock::Package& package : target.packages) {
+    const Sha256 entry = installed_entry(store, package, target.packages);
+    if (!store.contains(entry)) continue;
+    store.drop_if_damaged(entry);
+    if (store.contains(entry) && !prefix::has_listed_content(store.open(entry), package.is_conda())) store.drop(entry);
+    if (!store.contains(entry)) dropped.push_back(package.file);
+  }
+  return dropped;
+}
+
+/// Some packages list wrong digests. What has just come out of a checked archive is right all the same.
+void trust_fresh_files(const fs::path& root, const Strings& fetched) {
+  prefix::Inventory fresh = prefix::read_inventory(root);
+  std::erase_if(fresh, [&](const auto& entry) { return !contains(fetched, entry.second.owner); });
+  prefix::note_digests(root, prefix::rehash(root, fresh).changed);
+}
+
+}  // namespace
+
+Repair repair_environment(const prefix::Generation& generation, const Settings& settings, Reporter& reporter) {
+  const lock::Lock lock = lock::read_lock(prefix::records_folder(generation.prefix) / "gpuenv.lock");
+  const lock::Target& target = lock.targets.front();
+  const auto manifest = owning_manifest(generation);
+  Workbench bench(settings, manifest ? &*manifest : nullptr, reporter);
+  Repair repair{generation, drop_damaged(bench.store(), target)};
+  repair.rebuilt = !is_whole(generation);
+  if (!repair.rebuilt && repair.refetched.empty()) return repair;
+
+  for (const lock::Package& package : bench.missing(target.packages)) {
+    if (!contains(repair.refetched, package.file)) repair.refetched.push_back(package.file);
+  }
+  bench.store().sweep();
+  const prefix::EntryOf entry_of = bench.prepare(target);
+  if (!repair.rebuilt) return repair;
+  warn_of_added(generation, reporter);
+  prefix::NewGeneration fresh = prefix::Environments(settings.home).begin(generation.name, generation.owner, lock);
+  reporter.note("Installing " + counted(target.packages.size(), "package"));
+  prefix::install(fresh.get().prefix, target, entry_of, activate::deactivated(settings.environment), reporter);
+  trust_fresh_files(fresh.get().prefix, repair.refetched);
+  fresh.commit();
+  repair.generation = fresh.get();
+  return repair;
+}
+
+}  // namespace gpuenv::workflow
