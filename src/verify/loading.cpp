@@ -35,8 +35,8 @@ class Examination {
     add_opened();
     add_imported();
     for (auto& [name, request] : requests_) {
-      if (finds_its_wheels() && installation_.toolkit.contains(name) && !imported_.contains(name) &&
-          !is_on_a_path(name, request)) {
+      if (!installation_.toolkit.contains(name) || imported_.contains(name)) continue;
+      if (preloads_its_own() || (finds_its_wheels() && !is_on_a_path(name, request))) {
         request = installation_.toolkit.at(name).string();
       }
     }
@@ -56,6 +56,8 @@ class Examination {
   [[nodiscard]] bool finds_its_wheels() const {
     return framework_.build == nullptr || framework_.build->supply != recipe::Supply::external;
   }
+  /// As gpuenv's environments do, at a framework's import.
+  [[nodiscard]] bool preloads_its_own() const { return fs::exists(prefix::records_folder(context_.root)); }
   /// As opposed to the system's cache, which a framework that looks for its wheels does not reach.
   [[nodiscard]] bool is_on_a_path(const std::string& name, const std::string& request) const {
     return contains(request, "/") && (context_.holds(request) || SearchPath(context_, {}).find(name) != name);
@@ -66,11 +68,11 @@ class Examination {
       if (binary.framework == framework_.recipe->name) openers.push_back(binary.file);
     }
     SearchPath search(context_, openers);
-    // A recipe's variables may name a folder of libraries, and gpuenv's own environments preload theirs.
+    // A recipe's variables may name a folder of libraries.
     for (const auto& [variable, value] : framework_.recipe->env) {
       for (const fs::path& folder : folders_in(context_.environment, variable)) search.prepend(folder);
     }
-    if (fs::exists(prefix::records_folder(context_.root))) search.prepend(prefix::cuda_home(context_.root) / "lib64");
+    if (preloads_its_own()) search.prepend(prefix::cuda_home(context_.root) / "lib64");
     return search;
   }
 

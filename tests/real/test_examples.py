@@ -63,6 +63,7 @@ ON_THE_CPU = {
     "paddle": {"len(paddle.static.cuda_places())": "1", '"gpu:%d" % index': '"cpu"', "is_gpu_place": "is_cpu_place"},
     "onnxruntime": {"driver.cu": "# ", 'ctypes.CDLL("libcuda.so.1")': "None", "count.value": "1", '"CUDAEx': '"CPUEx'},
 }
+NEED_A_GPU = {"kernel", "cublas", "cudnn", "nccl", "framework-gpu", "framework-xla"}
 
 
 @dataclass
@@ -73,6 +74,7 @@ class Example:
     torch: tuple = ()  # for the stand-ins: PyPI's wheel, and the build to offer it as
     paddle: tuple = ()
     beside: list = field(default_factory=list)
+    lacks: str = ""  # a GPU that its binaries have no code for
 
 
 def paddle_wheel(version, platform):
@@ -102,7 +104,7 @@ EXAMPLES = {
         TORCH,
         torch=("torch-1.12.1-cp310-cp310-manylinux1_x86_64.whl", "cu113"),
     ),
-    "torch113": Example({"pytorch": "1.13.1", "cuda": "11.7.", "cudnn": "8.5."}, TORCH, from_wheels=True),
+    "torch113": Example({"pytorch": "1.13.1", "cuda": "11.7.", "cudnn": "8.5."}, TORCH, from_wheels=True, lacks="H100"),
     "toolkit113": Example({"cuda": "11.3.", "cudnn": "8.2.0.53"}),
 }
 
@@ -118,6 +120,29 @@ def create(machine, name):
     return json.loads(machine.shell(f"gpuenv create -f examples/envs/{name}.yaml --json").stdout)
 
 
+def check_verdicts(machine, name, created):
+    """Every check that needs no GPU passes, the recipes agree with the packages, and doctor finds nothing."""
+    example = EXAMPLES[name]
+    statuses = {check["name"]: check["status"] for check in created["checks"]}
+    assert set(statuses.values()) <= {"passed", "skipped"}, created["checks"]
+    if not example.stack:
+        return
+    assert statuses["files"] == statuses["architectures"] == "passed"
+    if not json.loads(machine.shell("gpuenv host --json").stdout)["gpus"]:
+        assert {statuses[name] for name in statuses.keys() & NEED_A_GPU} == {"skipped"}
+        machine.shell(f"gpuenv verify {name} --require-gpu --skip framework", status=7)
+    # A stand-in holds another build's code than its label says.
+    if not example.torch and not example.paddle:
+        machine.shell(f"gpuenv audit {name}")
+        for flags in ("", "--skip framework"):
+            report = machine.shell(f"gpuenv doctor --python {created['prefix']} --json {flags}").stdout
+            assert json.loads(report)["findings"] == []
+    if example.lacks:
+        report = machine.shell(f"gpuenv verify {name} --gpu {example.lacks} --skip framework --json", status=6).stdout
+        (found,) = (check for check in json.loads(report)["checks"] if check["name"] == "architectures")
+        assert (found["status"], found["cause"]) == ("failed", "gpu-too-new")
+
+
 def check(machine, name, created):
     example = EXAMPLES[name]
     target = yaml.safe_load((machine.folder / f"examples/envs/{name}.lock").read_text())["targets"][0]
@@ -127,6 +152,7 @@ def check(machine, name, created):
     passed = {check["name"] for check in created["checks"] if check["status"] == "passed"}
     assert ("libraries" in passed) == any(part.get("libraries") for part in stack.values())
     assert ("framework" in passed) == any("module" in part for part in stack.values())
+    check_verdicts(machine, name, created)
 
     programs = [example.code] if example.code else []
     for framework in stack.keys() & ON_THE_CPU:
@@ -135,6 +161,8 @@ def check(machine, name, created):
             assert old in code
             code = code.replace(old, new)
         programs.append(code + "\nassert compute_on_gpus() == 1")
+        if "compile_on_gpus" in code and example.from_wheels:
+            programs.append(code + "\nassert compile_on_gpus() == 1")
     for program in programs:
         machine.shell(f"eval $(gpuenv activate {name}); python -c {shlex.quote(program)}")
     if programs:

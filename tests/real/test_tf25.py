@@ -59,8 +59,18 @@ def test_it_is_a_cuda_build_and_says_what_was_not_verified(machine):
     report = json.loads(machine.shell("gpuenv verify tf25 --json").stdout)
     statuses = {check["name"]: check["status"] for check in report["checks"]}
     on_gpu = "passed" if json.loads(machine.shell("gpuenv host --json").stdout)["gpus"] else "skipped"
-    assert [statuses[name] for name in ("files", "libraries", "framework")] == ["passed"] * 3
-    assert statuses["kernel"] == statuses["framework-gpu"] == on_gpu
+    assert {statuses[name] for name in ("files", "libraries", "architectures", "nvrtc", "framework")} == {"passed"}
+    assert {statuses[name] for name in ("kernel", "cublas", "cudnn", "nccl", "framework-gpu")} == {on_gpu}
+    machine.shell("gpuenv verify tf25 --deep --require-gpu --skip framework", status=0 if on_gpu == "passed" else 7)
+
+
+def test_a_login_node_learns_what_the_binaries_hold(machine):
+    report = json.loads(machine.shell("gpuenv verify tf25 --gpu H100 --driver 535 --skip framework --json").stdout)
+    (found,) = (check for check in report["checks"] if check["name"] == "architectures")
+    assert (found["status"], found["cause"]) == ("warning", "gpu-too-new")
+    (cudnn,) = (each for each in found["facts"]["binaries"] if "libcudnn_cnn_infer" in each["file"])
+    assert (" ".join(cudnn["sass"]), cudnn["ptx"]) == ("3.5 5.0 6.0 6.1 7.0 7.5 8.0 8.6", ["7.0"])
+    machine.shell("gpuenv audit tf25")
 
 
 def test_the_traps_were_on_offer_and_avoided(machine):
@@ -114,6 +124,7 @@ def test_pip_cannot_replace_the_stack_or_harm_the_store(machine):
     assert "(constraint) protobuf<3.21" in refusal.stdout
     machine.shell(f"{pip} uninstall --yes six tensorboard")
     machine.shell("gpuenv verify scratch", status=6)
+    machine.shell("gpuenv verify scratch --repair --offline --skip framework")
     machine.shell("gpuenv delete scratch; gpuenv verify tf25")
 
 
