@@ -154,6 +154,11 @@ def test_what_is_no_log_is_refused(world):
         world.gpuenv("explain", *arguments, status=2)
 
 
+def test_the_sample_framework_of_format_3_opens(world):
+    world.manifest(f"recipes: {REPOSITORY / 'tests/formats/3/recipes'}\nframework: sample\n")
+    assert world.json("plan")["stack"]["cuda"] == "11.2"
+
+
 def test_a_team_adds_messages_of_its_own(world):
     folder = REPOSITORY / "tests/formats/3/recipes"
     (finding,) = explain("quota of project vision is used up: No space left on device", "--recipes", folder)["findings"]
