@@ -163,8 +163,9 @@ DeviceCode read_device_code(const fs::path& binary) {
       continue;
     }
     at += container->header_size;
-    if (const DeviceCode code = read_container(file, at, at + container->size); !code.empty())
+    if (const DeviceCode code = read_container(file, at, at + container->size); !code.empty()) {
       add(by_list[code.str()], code);
+    }
     last = at += container->size;
   }
   return summarise(by_list);

@@ -65,6 +65,8 @@ void Scanner::feed(std::string_view bytes) {
   pending_ += bytes;
   if (bytes.find('\0') != std::string_view::npos) std::erase(pending_, '\0');
   if (pending_.size() == old_size) return;
+  // A log copied from a web page has no-break spaces.
+  if (contains(bytes, "\xa0")) pending_ = replace_all(pending_, "\xc2\xa0", " ");
 
   std::string_view rest = pending_;
   while (true) {

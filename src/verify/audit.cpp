@@ -69,8 +69,9 @@ class PartAudit {
       }
     }
     // A framework takes only some of CUDA's wheels, or builds a component in.
-    if (part_.from != lock::Provider::conda)
+    if (part_.from != lock::Provider::conda) {
       std::erase_if(wanted, [&](const auto& each) { return !has_stem(present, each); });
+    }
     if (wanted.empty()) return {name, Status::skipped, "no library is named or linked"};
 
     std::vector<Finding> findings;

@@ -145,8 +145,9 @@ std::vector<Finding> obstacles(const Context& context, const std::vector<Binary>
   }
   if (std::max(context.host.facts.glibc, context.judged.glibc) < Dotted::of(2, 41)) return findings;
   for (const Binary& binary : binaries) {
-    if (binary.role == Binary::Role::other || !is_file(binary.file) || !gpu::executable_stack_patch(binary.file))
+    if (binary.role == Binary::Role::other || !is_file(binary.file) || !gpu::executable_stack_patch(binary.file)) {
       continue;
+    }
     findings.push_back(explained(context, "cannot enable executable stack as shared object requires",
                                  {Status::failed, "", context.shown(binary.file) + " asks for an executable stack"}));
     break;

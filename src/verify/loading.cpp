@@ -152,8 +152,9 @@ class Examination {
       if (error.empty()) files.emplace(name, file);
       if (const auto version = Dotted::parse(loaded["version"].text_or(""))) judge_cudnn(*version, file);
       if (error.empty() || needs_absent_driver(context_, error)) continue;
-      if (!contains(missing_, cut(error, ": cannot open").first))
+      if (!contains(missing_, cut(error, ": cannot open").first)) {
         findings_.push_back(load_failure(context_, name, error));
+      }
     }
   }
 
@@ -177,8 +178,9 @@ class Examination {
   /// One finding for each component.
   void judge_missing() {
     std::map<std::string, Strings> by_component;
-    for (const std::string& name : missing_)
+    for (const std::string& name : missing_) {
       by_component[gpu::component_of_stem(gpu::toolkit_stem(name))].push_back(name);
+    }
     for (const auto& [component, names] : by_component) {
       std::string log;
       Strings folders;
@@ -188,8 +190,9 @@ class Examination {
         log += name + ": cannot open shared object file\n";
         is_opened = is_opened || contains(opened_, name);
         for (const auto& [own, file] : installation_.toolkit) {
-          if (own == name && !contains(folders, file.parent_path().string()))
+          if (own == name && !contains(folders, file.parent_path().string())) {
             folders.push_back(file.parent_path().string());
+          }
           if (gpu::toolkit_stem(own) == gpu::toolkit_stem(name) && !installation_.toolkit.contains(name)) other = own;
         }
       }

@@ -74,8 +74,9 @@ void judge_builds(const Installation& installation, const InstalledFramework& fr
   for (const auto& [project, other] : installation.distributions) {
     const std::string others = framework.recipe->label_of(other.version);
     const bool is_build = others.starts_with("+cu") || others == "+cpu";
-    if (installation.framework_of(project) != framework.recipe || label.empty() || !is_build || others == label)
+    if (installation.framework_of(project) != framework.recipe || label.empty() || !is_build || others == label) {
       continue;
+    }
     findings.push_back({Status::failed, "cuda-mismatch",
                         fmt::format("{} and {} are of different builds", named(main), named(other)),
                         "Install both in one command, from one index."});
@@ -109,8 +110,9 @@ Check check_packages(const Context& context, const Installation& installation) {
     // conda has its own metadata, and patches what the package says of itself.
     if (!distribution.by_conda) judge_requirements(context, installation, distribution, findings);
   }
-  for (const InstalledFramework& framework : installation.frameworks)
+  for (const InstalledFramework& framework : installation.frameworks) {
     judge_constraints(installation, framework, findings);
+  }
   judge_overwritten(context, installation, findings);
   return conclude("packages", std::move(findings),
                   fmt::format("of {}, none breaks a bound of a framework or its recipe",

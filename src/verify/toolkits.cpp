@@ -116,8 +116,9 @@ Check check_toolkits(const Context& context, const Installation& installation,
   }
   for (const char* parent : {"/usr/local", "/opt"}) {
     for (const fs::path& folder : os::list_folder(parent)) {
-      if (folder.filename().native().starts_with("cuda"))
+      if (folder.filename().native().starts_with("cuda")) {
         toolkits.add(folder, folder.filename() == "cuda" ? "default" : "");
+      }
     }
   }
   if (!context.judged.cpu_only) judge_ptxas(context, installation, toolkits, findings);

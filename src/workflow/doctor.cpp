@@ -26,8 +26,9 @@ fs::path find_python(const std::string& given, const os::Environment& environmen
 
 std::string manifest_text(const verify::Diagnosis& diagnosis, bool with_versions, bool with_python) {
   Strings frameworks;
-  for (const auto& [name, version] : diagnosis.frameworks)
+  for (const auto& [name, version] : diagnosis.frameworks) {
     frameworks.push_back(with_versions ? name + " " + version : name);
+  }
   const std::string list = frameworks.size() == 1 ? frameworks.front() : "[" + join(frameworks, ", ") + "]";
   return "framework: " + list + "\n" + (with_python ? "python: " + diagnosis.python + "\n" : "");
 }
@@ -39,8 +40,9 @@ std::string target_text(const gpu::HostFacts& host) {
   for (const gpu::Gpu& gpu : host.gpus) {
     if (gpu.capability) gpus.push_back('"' + gpu.capability->str() + '"');
   }
-  if (host.cpu_only || !gpus.empty())
+  if (host.cpu_only || !gpus.empty()) {
     fields.push_back(host.cpu_only ? "gpus: none" : "gpus: [" + join(gpus, ", ") + "]");
+  }
   return "targets:\n  default: {" + join(fields, ", ") + "}\n";
 }
 

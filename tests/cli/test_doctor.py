@@ -104,10 +104,20 @@ def test_libraries_that_are_missing_or_of_another_version(venv):
 
 def test_parts_that_only_a_later_cudnn_has_are_not_missed(venv):
     venv.tensorflow("2.18.0")
-    shutil.copy(DOUBLE, venv.toolkit / "libcudnn.so.9")
-    found = detail(venv.doctor(status=6), "libraries")
-    assert "libcudnn_engines_precompiled.so.9" in found
-    assert "tensor_ir" not in found
+    for part in (
+        "",
+        "_graph",
+        "_ops",
+        "_cnn",
+        "_adv",
+        "_heuristic",
+        "_engines_precompiled",
+        "_engines_runtime_compiled",
+    ):
+        shutil.copy(DOUBLE, venv.toolkit / f"libcudnn{part}.so.9")
+    report = venv.doctor(status=6)
+    assert "libcudnn_ops.so.9" in check(report, "libraries")["facts"]["libraries"]
+    assert "tensor_ir" not in str(report)
 
 
 def test_packages_that_do_not_go_together(venv):

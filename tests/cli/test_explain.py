@@ -127,6 +127,10 @@ def test_encodings_and_line_ends(encoding):
     assert (finding["line"], finding["line_number"]) == ("CUDA out of memory", 2)
 
 
+def test_a_log_copied_from_a_web_page():
+    assert explain("CUDA\xa0out\xa0of\xa0memory".encode())["findings"][0]["cause"] == "out-of-memory"
+
+
 def test_a_message_is_found_amid_noise_floods_and_endless_lines():
     noise = bytes(range(256)) * 9000
     flood = b"".join(b"OOM when allocating tensor %d: CUDA out of memory\n" % number for number in range(50_000))

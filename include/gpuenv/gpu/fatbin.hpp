@@ -18,6 +18,7 @@ struct Architecture {
   static std::optional<Architecture> parse(std::string_view text);
   [[nodiscard]] std::string str() const;
   bool operator==(const Architecture&) const = default;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 of the generated comparison for a pointer
   std::strong_ordering operator<=>(const Architecture&) const = default;
 };
 
