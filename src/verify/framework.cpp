@@ -16,7 +16,7 @@ std::string problem_of(const Answer& answer) {
 }
 
 /// The exception outranks the log, in which frameworks also complain of what they can do without.
-Finding explain_failure(const Context& context, const Answer& answer, Finding finding) {
+Finding explain_failure(const Context& context, const Answer& answer, const Finding& finding) {
   if (answer.value["traceback"].present()) {
     Finding found = explained(context, answer.value["traceback"].text(), finding);
     if (found.cause != finding.cause) return found;

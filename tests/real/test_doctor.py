@@ -62,7 +62,7 @@ def torch(machine, tensorflow):
     patient = Patient(machine, "torch")
     patient.conda("create", "python=3.10", machine.folder / "python")
     machine.shell(f"python/bin/python -m venv {patient.root}")
-    patient.pip("install --no-compile torch==1.13.1 'numpy<2'")
+    patient.pip("install --no-compile torch==1.13.1 'numpy<2' 'setuptools<70'")
     return patient
 
 
@@ -74,11 +74,8 @@ def cuda10(machine, tensorflow):
 
 def test_sound_environments_have_no_findings(tensorflow, torch):
     assert tensorflow.findings("--gpu A100 --driver 535", path=tensorflow.root / "lib", status=0) == []
+    assert tensorflow.findings(status=0) == []  # conda's Python searches its own `lib`
     assert torch.findings("--gpu A100 --driver 535", status=0) == []
-
-
-def test_the_toolkit_is_not_on_the_path(tensorflow):
-    tensorflow.assert_first("library-missing", f"Add to LD_LIBRARY_PATH: {tensorflow.root}/lib")
 
 
 def test_a_protobuf_that_is_too_new(tensorflow):
@@ -127,7 +124,7 @@ def test_the_stub_of_the_driver_is_on_the_path(torch, machine):
     torch.conda("create", "--no-deps cuda-driver-dev_linux-64=12.6", machine.folder / "stub")
     (stub,) = (machine.folder / "stub").rglob("stubs/libcuda.so")
     Path(f"{stub}.1").symlink_to(stub)
-    torch.assert_first("driver-missing", "stub", path=stub.parent)
+    torch.assert_first("library-shadowed", "stub", path=stub.parent)
 
 
 # These two leave the environment broken, and so come last.
