@@ -71,6 +71,32 @@ fs::path folder_of(const fs::path& file) {
   return fs::weakly_canonical(file).parent_path();
 }
 
+void add_those_on_paths(const Context& context, Toolkits& toolkits, std::vector<Finding>& findings) {
+  if (const auto nvcc = os::find_program("nvcc", context.environment)) {
+    if (Toolkit* toolkit = toolkits.add(folder_of(*nvcc), "PATH")) toolkit->wins.emplace_back("its nvcc is first");
+  }
+  for (const std::string variable : {"CUDA_HOME", "CUDA_PATH", "PATH", "LD_LIBRARY_PATH"}) {
+    for (const fs::path& folder : folders_in(context.environment, variable)) {
+      if (variable != "PATH") toolkits.add(folder, variable);
+      if (variable == "PATH" && fs::exists(folder / "nvcc")) toolkits.add(folder_of(folder / "nvcc"), variable);
+      if (!variable.starts_with("CUDA") || fs::exists(folder)) continue;
+      findings.push_back({Status::warning, "compiler-missing",
+                          fmt::format("{} is {}, which does not exist", variable, folder.string()),
+                          "Unset it, or set it to a toolkit of the framework's CUDA."});
+    }
+  }
+}
+
+void add_those_in_usual_places(Toolkits& toolkits) {
+  for (const char* parent : {"/usr/local", "/opt"}) {
+    for (const fs::path& folder : os::list_folder(parent)) {
+      if (folder.filename().native().starts_with("cuda")) {
+        toolkits.add(folder, folder.filename() == "cuda" ? "default" : "");
+      }
+    }
+  }
+}
+
 /// XLA compiles at run time, with a ptxas that it looks for in NVIDIA's wheel, in the toolkit and on PATH.
 void judge_ptxas(const Context& context, const Installation& installation, const Toolkits& toolkits,
                  std::vector<Finding>& findings) {
@@ -101,26 +127,8 @@ Check check_toolkits(const Context& context, const Installation& installation,
   for (const auto& [name, file] : installation.toolkit) {
     if (gpu::toolkit_stem(name) == "cudart") toolkits.add(folder_of(file), "the environment");
   }
-  if (const auto nvcc = os::find_program("nvcc", context.environment)) {
-    if (Toolkit* toolkit = toolkits.add(folder_of(*nvcc), "PATH")) toolkit->wins.emplace_back("its nvcc is first");
-  }
-  for (const std::string variable : {"CUDA_HOME", "CUDA_PATH", "PATH", "LD_LIBRARY_PATH"}) {
-    for (const fs::path& folder : folders_in(context.environment, variable)) {
-      if (variable != "PATH") toolkits.add(folder, variable);
-      if (variable == "PATH" && fs::exists(folder / "nvcc")) toolkits.add(folder_of(folder / "nvcc"), variable);
-      if (!variable.starts_with("CUDA") || fs::exists(folder)) continue;
-      findings.push_back({Status::warning, "compiler-missing",
-                          fmt::format("{} is {}, which does not exist", variable, folder.string()),
-                          "Unset it, or set it to a toolkit of the framework's CUDA."});
-    }
-  }
-  for (const char* parent : {"/usr/local", "/opt"}) {
-    for (const fs::path& folder : os::list_folder(parent)) {
-      if (folder.filename().native().starts_with("cuda")) {
-        toolkits.add(folder, folder.filename() == "cuda" ? "default" : "");
-      }
-    }
-  }
+  add_those_on_paths(context, toolkits, findings);
+  add_those_in_usual_places(toolkits);
   if (!context.judged.cpu_only) judge_ptxas(context, installation, toolkits, findings);
 
   Strings lines;

@@ -33,9 +33,10 @@ struct Passed<Result(Parameters...)> {
 
 }  // namespace
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the second argument is a parameter list
+// NOLINTBEGIN(bugprone-macro-parentheses): the second argument is a parameter list
 #define CHECK_DECLARATION(name, parameters) \
   STATIC_REQUIRE(std::is_same_v<Passed<decltype(::name)>::type, int parameters>);
+// NOLINTEND(bugprone-macro-parentheses)
 
 TEST_CASE("the driver API's declarations are those of cuda.h", "[cuda-headers]") {
   using Api = gpuenv::gpu::DriverApi;
