@@ -23,7 +23,10 @@ releases:
     builds: {cu11: &ampere {built-with: "11.2", sass: 3.5 5.0 6.0 6.1 7.0 8.0, ptx: "8.0"}, cu10: {}}
   - {version: 2.13 2.14 2.15, wheels: nccl, builds: {cu11: *ampere, cu10: {cuda: "10.2", wheels: []}}}
   - {version: 2.16 2.17 2.18, wheels: nccl, builds: {cu12: {}, cu11: *ampere}}
-  - {version: 2.19 2.20 2.21, wheels: nccl, builds: {cu12: {}, cu11: {}}}
+  - version: 2.19 2.20 2.21
+    wheels: nccl
+    builds: {cu12: {}, cu11: *ampere}
+    checked: SASS, in NVIDIA's 2.21.5 wheel for CUDA 11 on linux-64
   - {version: 2.22 2.23 2.24, builds: {cu12: {wheels: nccl}, cu11: {}}}
   - version: 2.25 2.26
     builds:

@@ -90,15 +90,17 @@ void add(DeviceCode& whole, const DeviceCode& part) {
 }
 
 /// Source files differ in their architectures. Kernels that are tuned for newer GPUs add to the rest, so in
-/// general all count. But where most of the code has one list, and that begins with the oldest GPUs, it is the
-/// library's own: what lies beyond came with a static library, as 3.5 does in a PyTorch for 3.7.
+/// general all count. But where most of the code has one list, and that begins with the oldest GPUs or covers
+/// nearly all, it is the library's own: the rest came with a static library, as 3.5 does in a PyTorch for 3.7.
 DeviceCode summarise(const std::map<std::string, DeviceCode>& by_list) {
   DeviceCode all;
   for (const auto& [list, code] : by_list) add(all, code);
   for (const auto& [list, code] : by_list) {
     if (code.size <= all.size / 2 || code.sass.empty()) continue;
     const int oldest = code.sass.begin()->capability.major;
-    if (oldest != all.sass.begin()->capability.major || oldest == code.sass.rbegin()->capability.major) continue;
+    const bool is_nearly_all = all.size - code.size < all.size / 500;
+    if (oldest != all.sass.begin()->capability.major && !is_nearly_all) continue;
+    if (oldest == code.sass.rbegin()->capability.major) continue;
     return {code.sass, code.ptx, code.ptx_cuda, all.size};
   }
   return all;

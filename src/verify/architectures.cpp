@@ -11,6 +11,7 @@ constexpr const char* name = "architectures";
 
 std::string fix_for(const gpu::Fit& fit, const Binary& binary) {
   if (fit.cause == "driver-too-old") return "Upgrade the driver, or install a build with machine code for this GPU.";
+  if (is_dispensable(binary)) return "Only calls of this library fail. If you need it, choose a release for this GPU.";
   if (binary.role == Binary::Role::other) {
     return fmt::format("Install or build {} for this GPU, if you use its GPU code.", binary.package);
   }
@@ -26,7 +27,8 @@ std::vector<Finding> judge(const std::vector<const Binary*>& binaries, const gpu
   for (const Binary* binary : binaries) {
     const gpu::Fit fit = fit_of(*binary, host, book);
     if (fit.verdict == gpu::Verdict::works) continue;
-    const bool fails = fit.verdict == gpu::Verdict::refuse && binary->role != Binary::Role::other;
+    const bool fails =
+        fit.verdict == gpu::Verdict::refuse && binary->role != Binary::Role::other && !is_dispensable(*binary);
     const Status status = fails ? Status::failed : Status::warning;
     const auto [entry, is_first] = alike.try_emplace({fit.problem, status}, findings.size(), Strings());
     if (!is_first) {

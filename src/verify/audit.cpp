@@ -33,10 +33,13 @@ class PartAudit {
     std::map<std::string, Strings> differences;
     for (const gpu::Capability capability : book_.capabilities(target_.host.platform)) {
       const gpu::HostFacts host{.gpus = {{"", capability}}};
-      const auto verdict = [&](const Binary* binary) { return fit_of(*binary, host, book_).verdict; };
+      const gpu::Verdict stated = gpu::fit({.code = {{"", release_.sass, release_.ptx}}}, host).verdict;
+      const auto verdict = [&](const Binary* binary) {
+        const gpu::Verdict found = fit_of(*binary, host, book_).verdict;
+        return is_dispensable(*binary) && stated == gpu::Verdict::warn ? std::min(found, stated) : found;
+      };
       const Binary* worst =
           *std::max_element(own.begin(), own.end(), [&](auto* a, auto* b) { return verdict(a) < verdict(b); });
-      const gpu::Verdict stated = gpu::fit({.code = {{"", release_.sass, release_.ptx}}}, host).verdict;
       // Recipes leave out the PTX of CUDA 9 and 10, which is of no use on the GPUs that would need it.
       const bool on_purpose = worst->code.ptx_cuda < Dotted::of(11, 0) && stated == gpu::Verdict::refuse &&
                               verdict(worst) == gpu::Verdict::warn;
@@ -65,7 +68,7 @@ class PartAudit {
       }
       if (!part_.is_framework() || !owns(binary)) continue;
       for (const std::string& needed : gpu::read_linkage(binary.file).needed) {
-        if (!gpu::toolkit_stem(needed).empty()) wanted.insert(needed);
+        if (!gpu::toolkit_stem(needed).empty() && !is_left_out(target_, needed)) wanted.insert(needed);
       }
     }
     // A framework takes only some of CUDA's wheels, or builds a component in.

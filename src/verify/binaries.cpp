@@ -109,6 +109,15 @@ std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& targ
   return binaries;
 }
 
+bool is_dispensable(const Binary& binary) {
+  const std::string stem = gpu::toolkit_stem(binary.name());
+  return stem == "cufft" || stem == "nccl";
+}
+
+bool is_left_out(const lock::Target& target, const std::string& library) {
+  return gpu::toolkit_stem(library) == "nccl" && target.part("cuda") != nullptr && target.part("nccl") == nullptr;
+}
+
 std::vector<const Binary*> deciding(const std::vector<Binary>& binaries) {
   std::vector<const Binary*> chosen;
   std::map<std::string, const Binary*> largest;

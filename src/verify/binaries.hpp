@@ -35,6 +35,11 @@ std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& targ
 /// Those that decide whether a GPU is served: each component's, and of every other package the one with the
 /// most GPU code. The rest are often for a few GPUs only, by design.
 std::vector<const Binary*> deciding(const std::vector<Binary>& binaries);
+/// cuFFT and NCCL. Their kernels are linked on the device, which leaves no PTX, so they lack GPUs that the rest
+/// reaches; and only programs with FFTs, or on several GPUs, need them.
+bool is_dispensable(const Binary& binary);
+/// Whether a linked library is NCCL, in a stack that has none. CuPy links it into one module, for those who add it.
+bool is_left_out(const lock::Target& target, const std::string& library);
 /// {size, sass, ptx, cuda}.
 Value device_code_json(const gpu::DeviceCode& code);
 gpu::Fit fit_of(const Binary& binary, const gpu::HostFacts& host, const recipe::Book& book);

@@ -165,6 +165,7 @@ class Examination {
     traced_ += linked.toolkit.size();
     findings_.insert(findings_.end(), linked.findings.begin(), linked.findings.end());
     for (const auto& [name, file] : linked.toolkit) {
+      if (is_left_out(target_, name)) continue;
       if (contains(names_, name) && (file.empty() || activated_.holds(file))) continue;
       if (!file.empty() && !activated_.holds(file)) {
         findings_.push_back(shadowed(activated_, Status::warning, package + "'s " + name, file));
@@ -175,7 +176,7 @@ class Examination {
     }
     if (!findings_.empty() || !plain_.environment.contains("LD_LIBRARY_PATH")) return;
     for (const auto& [name, file] : trace(plain_, binaries_, package).toolkit) {
-      if (file.empty() || plain_.holds(file) || contains(preloaded_, name)) continue;
+      if (file.empty() || plain_.holds(file) || contains(preloaded_, name) || is_left_out(target_, name)) continue;
       findings_.push_back(shadowed(plain_, Status::warning, without_activation + name, file));
     }
   }

@@ -28,6 +28,7 @@ def judged(world, gpu, *flags):
         (["sm_60 sm_70", container("sm_80 sm_90", 99999)], {"6.0": "passed", "9.0": "passed"}),
         # A static library's list is not the framework's.
         ([container("sm_37 sm_80", 99999), "sm_35 sm_80 compute_80"], {"3.5": "gpu-too-old", "9.0": "gpu-too-new"}),
+        ([container("sm_61 sm_80", 3_000_000), "sm_35 sm_90"], {"3.5": "gpu-too-old", "9.0": "gpu-too-new"}),
         # A file without kernels leaves an empty image.
         (["sm_80", container("sm_52 compute_52", 400)], {"5.2": "gpu-too-old", "9.0": "gpu-too-new"}),
     ],
@@ -37,6 +38,13 @@ def test_the_binaries_decide(world, containers, verdicts):
     world.gpuenv("create")
     found = {gpu: judged(world, gpu) for gpu in verdicts}
     assert {gpu: cause if status == "failed" else status for gpu, (status, cause) in found.items()} == verdicts
+
+
+@pytest.mark.parametrize(("library", "status"), [("cufft", "warning"), ("nccl", "warning"), ("cublas", "failed")])
+def test_a_library_that_many_programs_never_call_only_warns(world, library, status):
+    toy(world, files={"toy_gpu.so": cuda_binary("sm_80 sm_90"), f"lib{library}-1a2b.so.1": cuda_binary("sm_80")})
+    world.gpuenv("create", "--no-verify")
+    assert judged(world, "H100") == (status, "gpu-too-new")
 
 
 def test_ptx_needs_the_driver_of_the_cuda_that_wrote_it(world):

@@ -68,6 +68,7 @@ def test_a_login_node_learns_what_the_binaries_hold(machine):
     report = json.loads(machine.shell("gpuenv verify tf25 --gpu H100 --driver 535 --skip framework --json").stdout)
     (found,) = (check for check in report["checks"] if check["name"] == "architectures")
     assert (found["status"], found["cause"]) == ("warning", "gpu-too-new")
+    assert any("libcufft" in each["detail"] and "has no code" in each["detail"] for each in report["findings"])
     (cudnn,) = (each for each in found["facts"]["binaries"] if "libcudnn_cnn_infer" in each["file"])
     assert (" ".join(cudnn["sass"]), cudnn["ptx"]) == ("3.5 5.0 6.0 6.1 7.0 7.5 8.0 8.6", ["7.0"])
     machine.shell("gpuenv audit tf25")
