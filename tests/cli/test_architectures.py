@@ -42,7 +42,7 @@ def test_the_binaries_decide(world, containers, verdicts):
 
 @pytest.mark.parametrize(("library", "status"), [("cufft", "warning"), ("nccl", "warning"), ("cublas", "failed")])
 def test_a_library_that_many_programs_never_call_only_warns(world, library, status):
-    toy(world, files={"toy_gpu.so": cuda_binary("sm_80 sm_90"), f"lib{library}-1a2b.so.1": cuda_binary("sm_80")})
+    toy(world, files={"toy_gpu.so": cuda_binary("sm_80 sm_90"), f"lib{library}-1a2b3c4d.so.1": cuda_binary("sm_80")})
     world.gpuenv("create", "--no-verify")
     assert judged(world, "H100") == (status, "gpu-too-new")
 
