@@ -5,18 +5,22 @@ The lists hold the newest releases too, so a careless solve fails here as it wou
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
+import os
 import re
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 import zipfile
 from collections import defaultdict
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 # How pip logs each link of a page, whether or not it could use it.
 LINK = re.compile(r"https?://\S+/([^/\s#]+)\S* \(from http\S+\)(?: \(requires-python:([^)]*)\))?")
 
@@ -74,8 +78,8 @@ class PypiSide:
 
     def download(self, project: str, name: str) -> None:
         with tempfile.TemporaryDirectory(dir=self.root) as folder:
-            output = pip("download", "--no-deps", "--ignore-requires-python", "-d", folder, *selection(project, name))
             path = Path(folder) / name
+            output = pip_download(project, path)
             if not path.exists():
                 raise RuntimeError(f"pip did not fetch {name}:\n{output}")
             digest = hashlib.sha256()
@@ -84,6 +88,26 @@ class PypiSide:
                     digest.update(chunk)
             (self.root / project / f"{name}.sha256").write_text(digest.hexdigest())
             path.rename(self.root / project / name)
+
+
+def pip_download(project: str, path: Path) -> str:
+    """pip prepares a source distribution, and drops it if that fails, as when setup.py imports torch. So the
+    file gets a second name while pip has it."""
+    spare, log = path.with_name("spare"), path.with_name("log")
+    command = [*PIP, "download", "--no-deps", "--ignore-requires-python", "-d", str(path.parent)]
+    command += selection(project, path.name)
+    with log.open("w") as output:
+        env = {**os.environ, "TMPDIR": str(path.parent)}
+        with subprocess.Popen(command, env=env, stdout=output, stderr=subprocess.STDOUT) as process:
+            while process.poll() is None:
+                for file in path.parent.glob(f"pip-unpack-*/{path.name}"):
+                    with contextlib.suppress(OSError):
+                        os.link(file, spare)
+                time.sleep(0.05)
+    text = log.read_text()
+    if not path.exists() and spare.exists() and re.search("(Getting requirements|Preparing metadata).*started", text):
+        spare.rename(path)
+    return text
 
 
 def selection(project: str, name: str) -> list[str]:
@@ -98,5 +122,5 @@ def selection(project: str, name: str) -> list[str]:
 
 
 def pip(*arguments: str) -> str:
-    command = [sys.executable, "-m", "pip", "--disable-pip-version-check", *arguments]
+    command = [*PIP, *arguments]
     return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False).stdout
