@@ -22,7 +22,7 @@ if(CUDA_HEADERS)
 endif()
 
 # A test that prints SKIPPED is reported as skipped: see support/testing.hpp.
-foreach(tag base os solver fetch archive conda python gpu recipe manifest lock resolve activate workflow
+foreach(tag base os solver fetch archive conda python nvidia gpu recipe manifest lock resolve activate workflow
             conformance cuda-headers)
   add_test(NAME unit.${tag} COMMAND unit_tests "[${tag}]")
 endforeach()

@@ -111,12 +111,14 @@ releases:
   - {version: 2.8 2.9, python: ">=3.7,<3.11", builds: {cuda112: {}, cpu: {}}}
   # The last with GPU code for Windows.
   - {version: "2.10", python: ">=3.7,<3.11", builds: {cuda112: {}, cpu: {}, plain: {platforms: linux-aarch64}}}
-  - {version: "2.11", python: ">=3.7,<3.11", platforms: linux-64, builds: {cuda112: {}, cpu: {}, plain: {}}}
+  # From here on, Keras compiles its optimizers with XLA, which needs ptxas.
+  - {version: "2.11", python: ">=3.7,<3.11", platforms: linux-64, tools: cuda-nvcc, builds: {cuda112: {}, cpu: {}, plain: {}}}
   - version: 2.12 2.13
     python: ">=3.8,<3.12"
     platforms: linux-64
     projects: tensorflow
     cudnn: {tested: "8.6", loads: ">=8.6,<9"}
+    tools: cuda-nvcc
     builds: {cuda118: {}, cpu: {}, plain: {}}
     checked: architectures, in the 2.13.1 wheel for linux-64
   - version: "2.14"
@@ -124,6 +126,7 @@ releases:
     platforms: linux-64
     projects: tensorflow
     cudnn: {tested: "8.7", loads: ">=8.7,<9"}
+    tools: cuda-nvcc
     builds: {cuda118: {}, cpu: {}, plain: {}}
   - version: "2.15"
     python: ">=3.9,<3.12"

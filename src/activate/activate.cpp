@@ -14,6 +14,15 @@ void prepend(os::Environment& environment, const std::string& name, const fs::pa
   value = folder.string() + (value.empty() ? "" : ":" + value);
 }
 
+/// For a full toolkit. conda's own bin/nvcc does not see cuDNN or the wheels' headers, so CUDA_HOME's comes first.
+void add_compilers(const fs::path& root, os::Environment& environment) {
+  const fs::path cuda = prefix::cuda_home(root);
+  prepend(environment, "PATH", cuda / "bin");
+  environment["CUDAToolkit_ROOT"] = cuda.string();
+  environment["CUDACXX"] = (cuda / "bin/nvcc").string();
+  environment["CUDAHOSTCXX"] = (root / "bin/g++").string();
+}
+
 Strings files_in(const fs::path& folder, std::string_view extension) {
   Strings files;
   for (const fs::path& file : os::list_folder(folder)) {
@@ -79,6 +88,7 @@ os::Environment activated(const prefix::Generation& generation, const os::Enviro
     prepend(after, "LD_LIBRARY_PATH", cuda / "lib64");
   }
   prepend(after, "PATH", root / "bin");
+  if (fs::exists(prefix::cuda_home(root) / "targets")) add_compilers(root, after);
 
   for (const std::string& file : files_in(root / "etc/conda/env_vars.d", ".json")) {
     for (const auto& [name, value] : parse_json(os::read_file(file), file).text_map()) after[name] = value;

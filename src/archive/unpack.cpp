@@ -23,14 +23,15 @@ std::string name_of(archive_entry* entry) {
 }
 
 /// In a zip, links come out as files that hold the target's name, as they do with pip.
-void extract_members(Reader& reader, TreeWriter& tree, bool is_zip) {
+void extract_members(Reader& reader, TreeWriter& tree, bool is_zip, const Filter& wanted = {}) {
   std::string buffer(1U << 20U, '\0');
   while (archive_entry* entry = reader.next()) {
     const std::string path = name_of(entry);
-    if (path.empty()) continue;
+    if (path.empty() || (wanted && !wanted(path))) continue;
     const auto type = archive_entry_filetype(entry);
     if (const char* existing = archive_entry_hardlink(entry)) {
-      tree.add_hard_link(path, TreeWriter::clean_name(existing));
+      const std::string original = TreeWriter::clean_name(existing);
+      if (!wanted || wanted(original)) tree.add_hard_link(path, original);
     } else if (type == AE_IFDIR) {
       tree.add_folder(path);
     } else if (type == AE_IFLNK) {
@@ -107,6 +108,14 @@ std::string Source::read_exactly(std::uint64_t offset, std::size_t length) const
     filled += count;
   }
   return bytes;
+}
+
+std::vector<Member> unpack_some(const Source& tar, const Filter& wanted, const fs::path& destination) {
+  const os::Utf8Scope names_are_utf8;
+  TreeWriter tree(destination);
+  Reader reader(tar, Reader::Mode::tar);
+  extract_members(reader, tree, false, wanted);
+  return tree.finish();
 }
 
 std::vector<Member> unpack(const Source& source, Format format, const fs::path& destination) {

@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/base/embedded.hpp"
 #include "gpuenv/os/system.hpp"
 #include "gpuenv/prefix/install.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "gpuenv/python/file_name.hpp"
+#include "gpuenv/python/requirement.hpp"
 
 namespace gpuenv::build {
 
@@ -18,6 +21,8 @@ namespace {
 constexpr std::size_t shown_lines = 20;
 /// 1980, the first date that a zip can hold: the same source then gives the same wheel.
 constexpr const char* source_date = "315532800";
+/// In GB. nvcc takes about this for a file that includes PyTorch's headers.
+constexpr std::uint64_t usual_job_memory = 3;
 
 /// Builds write into their source, which in the store is shared and read-only.
 void copy_source(const fs::path& from, const fs::path& to) {
@@ -36,85 +41,127 @@ void copy_source(const fs::path& from, const fs::path& to) {
   }
 }
 
-std::string describe_build(const lock::Package& package) {
-  std::string text = package.sha256.hex() + " (";
-  for (const auto& [name, value] : package.build_env) text += fmt::format("{}={}:{} ", name, value.size(), value);
-  for (const lock::Package& tool : package.build_with) text += describe_build(tool);
-  return text + ") ";
+/// What is installed while `package` is built.
+lock::Target tools_for(const lock::Package& package, const lock::Target& target) {
+  if (package.build_in.empty()) {
+    lock::Target tools{.packages = prefix::python_closure(target.packages)};
+    tools.packages.insert(tools.packages.end(), package.build_with.begin(), package.build_with.end());
+    return tools;
+  }
+  lock::Target tools = target;
+  std::erase_if(tools.packages, [&](const lock::Package& other) {
+    const bool can_wait = !other.build_in.empty() || other.kind == lock::Kind::path;
+    const bool in_stack = std::any_of(target.stack.begin(), target.stack.end(),
+                                      [&](const lock::Part& part) { return contains(part.packages, other.name); });
+    return can_wait && (other.name == package.name || (!in_stack && !contains(package.build_in, other.name)));
+  });
+  return tools;
+}
+
+void set_up_compilers(const lock::Package& package, const lock::Target& tools, const fs::path& root,
+                      os::Environment& environment) {
+  const std::uint64_t each = (package.job_memory > 0 ? package.job_memory : usual_job_memory) << 30U;
+  const std::string jobs =
+      std::to_string(std::clamp<std::uint64_t>(os::available_memory() / each, 1, os::core_count()));
+  for (const char* name : {"MAX_JOBS", "CMAKE_BUILD_PARALLEL_LEVEL"}) environment.emplace(name, jobs);
+  if (!tools.full_toolkit) return;
+  // The shell's own may be one that this nvcc refuses.
+  environment["CC"] = (root / "bin/gcc").string();
+  environment["CXX"] = (root / "bin/g++").string();
+}
+
+/// Such backends ask git for the version. A copy has no history, so it borrows that while the version is unknown.
+void tell_version(const lock::Package& package, const Source& source, const fs::path& copy,
+                  os::Environment& environment) {
+  const std::string tools = python::normalize_name(join(source.requirements, " "));
+  if (package.kind == lock::Kind::sdist || (!contains(tools, "scm") && !contains(tools, "vcs"))) return;
+  if (!package.version.empty()) {
+    environment.emplace("SETUPTOOLS_SCM_PRETEND_VERSION", package.version);
+  } else if (!package.folder.empty() && fs::exists(package.folder / ".git")) {
+    fs::create_symlink(package.folder / ".git", copy / ".git");
+  }
 }
 
 }  // namespace
 
-Sha256 build_key(const lock::Package& sdist, const Builder::Python& python) {
-  const lock::Package* interpreter = lock::find_package(python, true, "python");
-  if (interpreter == nullptr) throw Error(Failure::input, "the lock has " + sdist.file + ", but no Python");
-  // What the host's compiler makes is tied to the host's glibc, and a home may serve several hosts.
-  return Sha256::of(fmt::format("{} {} {}", describe_build(sdist), interpreter->sha256.hex(),
-                                os::glibc_version().value_or(Dotted()).str()));
-}
-
-fs::path Builder::ask(const std::string& question, const lock::Package& sdist, const Python& python,
+fs::path Builder::ask(const std::string& question, const lock::Package& sdist, const lock::Target& target,
                       const fs::path& folder) const {
-  const Source source = read_source(store_.open(sdist.sha256));
-  lock::Target tools{.packages = python};
-  tools.packages.insert(tools.packages.end(), sdist.build_with.begin(), sdist.build_with.end());
+  const lock::Target tools = tools_for(sdist, target);
   const prefix::Generation place{.name = "build", .prefix = folder / "env", .env = sdist.build_env};
   os::Environment environment = activate::deactivated(environment_);
   environment.erase("PYTHONPATH");
   environment["SOURCE_DATE_EPOCH"] = source_date;
-
   fs::create_directory(place.prefix);
   prefix::install(
-      place.prefix, tools, [&](const lock::Package& package) { return installable(package, python); }, environment,
+      place.prefix, tools, [&](const lock::Package& package) { return installable(package, target); }, environment,
       reporter_);
-  copy_source(source.root, folder / "source");
+  if (!sdist.build_in.empty()) set_up_compilers(sdist, tools, place.prefix, environment);
+
+  const fs::path top = sdist.editable ? sdist.folder : folder / "source";
+  if (!sdist.editable) copy_source(top_folder(store_.open(sdist.entry())), top);
+  const Source source = read_source(top / sdist.subdirectory);
+  if (!sdist.editable) tell_version(sdist, source, top, environment);
   fs::create_directory(folder / "out");
   os::write_file(folder / "call_backend.py", embedded_files().front().text);
-
-  os::Command command{
-      .arguments = {(place.prefix / prefix::PythonLayout::of(python).value().program).string(),
-                    (folder / "call_backend.py").string(), question, (folder / "out").string(), source.backend},
-      .environment = activate::activated(place, environment, reporter_),
-      .folder = folder / "source",
-      .merge_streams = true};
+  os::Command command{.arguments = {(place.prefix / prefix::PythonLayout::of(tools.packages).value().program).string(),
+                                    (folder / "call_backend.py").string(), question,
+                                    sdist.editable ? "editable" : "wheel", (folder / "out").string(), source.backend},
+                      .environment = activate::activated(place, environment, reporter_),
+                      .folder = source.root,
+                      .merge_streams = true};
   command.arguments.insert(command.arguments.end(), source.backend_path.begin(), source.backend_path.end());
   const os::Outcome outcome = os::run(command);
   if (const auto answer = os::try_read_file(folder / "out" / "answer"); outcome.ok() && answer) return *answer;
 
   const fs::path log = logs_ / (sdist.file + ".log");
   os::replace_file(log, outcome.output, os::Durability::cache);
+  const bool lacks_module = sdist.build_in.empty() && contains(outcome.output, "No module named");
   throw Error(Failure::other, fmt::format("cannot build {}: its backend {}", sdist.file, outcome.ending()))
       .with_details(last_lines(outcome.output, shown_lines))
-      .with_hint("the whole output is in " + log.string());
+      .with_hint("the whole output is in " + log.string())
+      .with_hint(lacks_module ? "to build it among the environment's packages, add 'build: {NAME: {isolation: false}}'"
+                              : "");
 }
 
 Strings Builder::further_requirements(const lock::Package& sdist, const Python& python) const {
   const os::ScopedFolder folder = store_.scratch();
-  return parse_json(os::read_file(ask("requirements", sdist, python, folder.path())), sdist.file).texts();
+  return parse_json(os::read_file(ask("requirements", sdist, {.packages = python}, folder.path())), sdist.file).texts();
 }
 
 std::string Builder::metadata(const lock::Package& sdist, const Python& python) const {
+  return metadata(sdist, lock::Target{.packages = python});
+}
+
+std::string Builder::metadata(const lock::Package& package, const lock::Target& target) const {
   const os::ScopedFolder folder = store_.scratch();
-  return os::read_file(ask("metadata", sdist, python, folder.path()));
+  return os::read_file(ask("metadata", package, target, folder.path()));
 }
 
 store::Entry Builder::installable(const lock::Package& package, const Python& python) const {
-  if (package.kind != lock::Kind::sdist) return store_.open(package.sha256);
-  const Sha256 key = build_key(package, python);
-  if (const auto built = store_.find_built(key)) return store_.open(*built);
+  return installable(package, lock::Target{.packages = python});
+}
 
-  reporter_.note("Building " + package.file);
+store::Entry Builder::installable(const lock::Package& package, const lock::Target& target) const {
+  if (!package.is_built()) return store_.open(package.sha256);
+  const auto built = store_.find_built(build_key(package, target));
+  return built ? store_.open(*built) : build(package, target);
+}
+
+store::Entry Builder::build(const lock::Package& package, const lock::Target& target) const {
+  const auto gpus = package.build_env.find("TORCH_CUDA_ARCH_LIST");
+  reporter_.note("Building " + package.file + (gpus != package.build_env.end() ? " for " + gpus->second : ""));
   const os::ScopedFolder folder = store_.scratch();
-  const fs::path wheel = ask("wheel", package, python, folder.path());
+  const fs::path wheel = ask("wheel", package, target, folder.path());
   auto name = python::FileName::parse_wheel(wheel.filename().string());
   const auto locked = python::Version::parse(package.version);
-  // A build may add a local label, such as the CUDA that it found.
-  if (!name || name->project != package.name || !locked || std::is_neq(name->version.compare_public(*locked))) {
+  // A build may add a local label, such as the CUDA that it found. A folder's version may have moved on.
+  if (!name || name->project != package.name || !locked ||
+      (package.kind == lock::Kind::sdist && std::is_neq(name->version.compare_public(*locked)))) {
     throw Error(Failure::other, fmt::format("building {} gave {}, which is not {} {}", package.file,
                                             wheel.filename().string(), package.name, package.version));
   }
   const Sha256 built = store_.add_file(wheel);
-  store_.note_built(key, built);
+  store_.note_built(build_key(package, target), built);
   return store_.open(built);
 }
 

@@ -1,6 +1,6 @@
 """Asks a PEP 517 build backend one question, from within the source folder.
 
-    call_backend.py requirements|metadata|wheel OUTPUT_FOLDER BACKEND [BACKEND_PATH...]
+    call_backend.py requirements|metadata|wheel wheel|editable OUTPUT_FOLDER BACKEND [BACKEND_PATH...]
 
 The file OUTPUT_FOLDER/answer then names the file that holds the result.
 
@@ -29,18 +29,18 @@ def load_backend(name, paths):
 def drop_run_path():
     # type: () -> None
     """conda's Python links extensions with a run path into its own prefix, which here is temporary."""
-    command = sysconfig.get_config_var("LDSHARED")
-    if not command or "LDSHARED" in os.environ:
-        return
-    compiler = sysconfig.get_config_var("CC")
-    if "CC" in os.environ and command.startswith(compiler):
-        command = os.environ["CC"] + command[len(compiler) :]
-    os.environ["LDSHARED"] = re.sub(r"-Wl,-rpath,(\\ |\S)*", "", command)
+    for linker, compiler_name in (("LDSHARED", "CC"), ("LDCXXSHARED", "CXX")):
+        command, compiler = sysconfig.get_config_var(linker), sysconfig.get_config_var(compiler_name)
+        if not command or linker in os.environ:
+            continue
+        if compiler_name in os.environ and command.startswith(compiler):
+            command = os.environ[compiler_name] + command[len(compiler) :]
+        os.environ[linker] = re.sub(r"-Wl,-rpath,(\\ |\S)*", "", command)
 
 
-def requirements(backend, output):
-    # type: (object, str) -> str
-    hook = getattr(backend, "get_requires_for_build_wheel", None)
+def requirements(backend, kind, output):
+    # type: (object, str, str) -> str
+    hook = getattr(backend, "get_requires_for_build_" + kind, None)
     found = list(hook(None)) if hook else []
     path = os.path.join(output, "requirements.json")
     with open(path, "w") as file:
@@ -48,29 +48,29 @@ def requirements(backend, output):
     return path
 
 
-def wheel(backend, output):
-    # type: (object, str) -> str
-    name = getattr(backend, "build_wheel")(output, None)  # type: str  # noqa: B009
+def wheel(backend, kind, output):
+    # type: (object, str, str) -> str
+    name = getattr(backend, "build_" + kind)(output, None)  # type: str
     return os.path.join(output, name)
 
 
-def metadata(backend, output):
-    # type: (object, str) -> str
-    hook = getattr(backend, "prepare_metadata_for_build_wheel", None)
+def metadata(backend, kind, output):
+    # type: (object, str, str) -> str
+    hook = getattr(backend, "prepare_metadata_for_build_" + kind, None)
     if hook:
         return os.path.join(output, hook(output, None), "METADATA")
-    with zipfile.ZipFile(wheel(backend, output)) as archive:
+    with zipfile.ZipFile(wheel(backend, kind, output)) as archive:
         names = [name for name in archive.namelist() if re.match(r"[^/]+\.dist-info/METADATA$", name)]
         return archive.extract(names[0], output)
 
 
 def main():
     # type: () -> None
-    question, output, backend = sys.argv[1:4]
-    paths = sys.argv[4:]
+    question, kind, output, backend = sys.argv[1:5]
+    paths = sys.argv[5:]
     drop_run_path()
     ask = {"requirements": requirements, "metadata": metadata, "wheel": wheel}[question]
-    result = ask(load_backend(backend, paths), output)
+    result = ask(load_backend(backend, paths), kind, output)
     with open(os.path.join(output, "answer"), "w") as file:
         file.write(result)
 

@@ -1,8 +1,11 @@
+// What a project's static files say, before any of its code runs.
+#include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 
 #include "gpuenv/build/builder.hpp"
+#include "gpuenv/python/requirement.hpp"
 
 namespace gpuenv::build {
 namespace {
@@ -14,31 +17,95 @@ Strings texts_of(const toml::array* array) {
   return texts;
 }
 
-/// The one folder that holds everything, or else the archive's own root.
-fs::path project_root(const store::Entry& entry) {
-  const std::vector<fs::path> top = os::list_folder(entry.root);
-  return top.size() == 1 && fs::is_directory(fs::symlink_status(top.front())) ? top.front() : entry.root;
+/// `marker` and `extra` may be empty.
+std::string requires_dist(const std::string& text, std::string_view marker, std::string_view extra) {
+  const auto requirement = python::Requirement::repair(text);
+  if (!requirement) return "Requires-Dist: " + text + "\n";
+  Strings conditions;
+  if (requirement->marker) conditions.push_back("(" + requirement->marker->str() + ")");
+  if (!marker.empty()) conditions.push_back(fmt::format("({})", marker));
+  if (!extra.empty()) conditions.push_back(fmt::format("extra == '{}'", python::normalize_name(extra)));
+  return fmt::format("Requires-Dist: {}{}{}\n", requirement->brief(), conditions.empty() ? "" : " ; ",
+                     join(conditions, " and "));
 }
 
-}  // namespace
+/// PEP 621's table as core metadata. It binds, and so has version 2.2, unless something is left to the backend.
+std::string metadata_of(const toml::table& project) {
+  const Strings dynamic = texts_of(project["dynamic"].as_array());
+  const bool binds = std::none_of(dynamic.begin(), dynamic.end(), [](const std::string& key) {
+    return contains(Strings{"version", "dependencies", "optional-dependencies", "requires-python"}, key);
+  });
+  std::string text = fmt::format("Metadata-Version: {}\n", binds ? "2.2" : "2.1");
+  for (const auto& [field, key] :
+       TextMap{{"Name", "name"}, {"Version", "version"}, {"Requires-Python", "requires-python"}}) {
+    if (const auto value = project[key].value<std::string>()) text += fmt::format("{}: {}\n", field, *value);
+  }
+  for (const std::string& each : texts_of(project["dependencies"].as_array())) text += requires_dist(each, "", "");
+  if (const toml::table* extras = project["optional-dependencies"].as_table()) {
+    for (const auto& [extra, list] : *extras) {
+      for (const std::string& each : texts_of(list.as_array())) text += requires_dist(each, "", extra.str());
+    }
+  }
+  return text;
+}
 
-Source read_source(const store::Entry& entry) {
-  const fs::path root = project_root(entry);
-  Source source{root,
-                os::try_read_file(root / "PKG-INFO").value_or(""),
-                {"setuptools>=40.8.0"},
-                "setuptools.build_meta:__legacy__"};
-  const auto text = os::try_read_file(root / "pyproject.toml");
-  if (!text) return source;
+/// Older setuptools put the requirements into a file of their own, with a section for each extra and marker.
+std::string with_egg_requirements(const fs::path& root, const std::string& metadata) {
+  if (contains(cut(metadata, "\n\n").first, "\nRequires-Dist:")) return metadata;
+  std::string lines;
+  for (const fs::path& folder : os::list_folder(root)) {
+    if (folder.extension() != ".egg-info") continue;
+    std::string section;
+    for (const std::string& line : split(decode_text(os::try_read_file(folder / "requires.txt").value_or("")), '\n')) {
+      if (line.starts_with('[')) {
+        section = cut(line.substr(1), "]").first;
+      } else if (!line.empty()) {
+        lines += requires_dist(line, cut(section, ":").second, cut(section, ":").first);
+      }
+    }
+  }
+  return lines + metadata;
+}
+
+void read_pyproject(const std::string& text, Source& source) {
   try {
-    const toml::table document = toml::parse(*text);
+    const toml::table document = toml::parse(text);
     const auto system = document["build-system"];
     if (system["requires"].is_array()) source.requirements = texts_of(system["requires"].as_array());
     source.backend = system["build-backend"].value_or(source.backend);
     source.backend_path = texts_of(system["backend-path"].as_array());
+    const toml::table* project = document["project"].as_table();
+    if (source.metadata.empty() && project != nullptr) source.metadata = metadata_of(*project);
   } catch (const toml::parse_error& problem) {
     throw Error(Failure::other, "its pyproject.toml is not valid TOML: " + std::string(problem.description()));
   }
+}
+
+}  // namespace
+
+fs::path top_folder(const store::Entry& entry) {
+  const std::vector<fs::path> top = os::list_folder(entry.root);
+  return top.size() == 1 && fs::is_directory(fs::symlink_status(top.front())) ? top.front() : entry.root;
+}
+
+Source read_source(const store::Entry& entry) {
+  return read_source(top_folder(entry));
+}
+
+Source read_source(const fs::path& root) {
+  Source source{root,
+                os::try_read_file(root / "PKG-INFO").value_or(""),
+                {"setuptools>=40.8.0"},
+                "setuptools.build_meta:__legacy__"};
+  if (const auto text = os::try_read_file(root / "pyproject.toml")) read_pyproject(*text, source);
+  source.listed_metadata = with_egg_requirements(root, source.metadata);
+
+  const std::string setup = os::try_read_file(root / "setup.py").value_or("");
+  const bool uses_torch = contains(setup, "torch.utils.cpp_extension") || contains(setup, "torch.utils import cpp_ext");
+  source.imports_framework = uses_torch || contains(setup, "paddle.utils.cpp_extension");
+  if (uses_torch) source.implied_requirements = {"torch", "ninja"};
+  if (source.backend.starts_with("setuptools")) source.implied_requirements.emplace_back("wheel");
+  if (source.backend.starts_with("scikit_build")) source.implied_requirements = {"cmake", "ninja"};
   return source;
 }
 

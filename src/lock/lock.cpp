@@ -1,15 +1,20 @@
 #include "gpuenv/lock/lock.hpp"
 
 #include <algorithm>
+#include <array>
+
+#include "gpuenv/os/process.hpp"
 
 namespace gpuenv::lock {
 
 std::string to_string(Kind kind) {
-  return kind == Kind::conda ? "conda" : kind == Kind::wheel ? "wheel" : "sdist";
+  constexpr std::array names{"conda", "wheel", "sdist", "archive", "git", "path"};
+  return names.at(static_cast<std::size_t>(kind));
 }
 
 std::string to_string(Provider provider) {
-  return provider == Provider::conda ? "conda" : provider == Provider::wheels ? "wheels" : "framework";
+  constexpr std::array names{"conda", "wheels", "framework", "archives"};
+  return names.at(static_cast<std::size_t>(provider));
 }
 
 const Part* Target::part(std::string_view part_name) const {
@@ -33,6 +38,12 @@ void sort_packages(std::vector<Package>& packages) {
   std::sort(packages.begin(), packages.end(), [](const Package& a, const Package& b) {
     return a.is_conda() != b.is_conda() ? a.is_conda() : a.name < b.name;
   });
+}
+
+fs::path local_location(const std::string& location, const fs::path& beside) {
+  const fs::path home = os::lookup(os::current_environment(), "HOME");
+  return fs::weakly_canonical(location.starts_with("~/") ? home / location.substr(2)
+                                                         : fs::absolute(beside).parent_path() / location);
 }
 
 fs::path path_beside(const fs::path& manifest) {

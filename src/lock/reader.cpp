@@ -53,10 +53,10 @@ gpu::Needs read_needs(const Value& entry) {
 }
 
 Provider read_provider(const Value& value) {
-  for (const Provider provider : {Provider::conda, Provider::wheels, Provider::framework}) {
+  for (const Provider provider : {Provider::conda, Provider::wheels, Provider::framework, Provider::archives}) {
     if (value.text_or("conda") == to_string(provider)) return provider;
   }
-  throw value.is_not("conda, wheels or framework");
+  throw value.is_not("conda, wheels, framework or archives");
 }
 
 Part read_part(const Value& entry) {
@@ -76,10 +76,10 @@ Part read_part(const Value& entry) {
 }
 
 Kind read_kind(const Value& value) {
-  for (const Kind kind : {Kind::conda, Kind::wheel, Kind::sdist}) {
+  for (const Kind kind : {Kind::conda, Kind::wheel, Kind::sdist, Kind::archive, Kind::git, Kind::path}) {
     if (value.text() == to_string(kind)) return kind;
   }
-  throw value.is_not("conda, wheel or sdist");
+  throw value.is_not("conda, wheel, sdist, archive, git or path");
 }
 
 std::vector<Package> read_packages(const Value& list);
@@ -89,15 +89,38 @@ bool agrees_with_file(const Package& package) {
   if (package.is_conda()) {
     return conda::file_stem(package.file) == join({package.name, package.version, package.build}, "-");
   }
+  if (package.kind != Kind::wheel && (package.kind != Kind::sdist || !package.location.empty())) return true;
   const auto name = package.kind == Kind::wheel ? python::FileName::parse_wheel(package.file)
                                                 : python::FileName::parse_sdist(package.file, package.name);
   const auto version = python::Version::parse(package.version);
   return name && version && name->project == package.name && name->version == *version;
 }
 
+void read_location(const Value& entry, Package& package) {
+  const bool is_git = package.kind == Kind::git;
+  package.location =
+      is_git || package.kind == Kind::path ? entry.required("location").text() : entry["location"].text_or("");
+  if ((is_git || contains(package.location, "://")) && !manifest::is_direct_url(package.location, is_git)) {
+    throw entry["location"].is_not("an address that gpuenv installs from");
+  }
+  package.ref = entry["ref"].text_or("");
+  if (is_git) package.commit = entry.required("commit").text();
+  if (is_git && (package.commit.size() < 40 || !is_word(package.commit, ""))) {
+    throw entry["commit"].is_not("a whole commit");
+  }
+  package.subdirectory = entry["subdirectory"].text_or("");
+  if (!package.subdirectory.empty() && !os::is_contained_path(package.subdirectory)) {
+    throw entry["subdirectory"].is_not("a path inside the source");
+  }
+  package.editable = package.kind == Kind::path && entry["editable"].present() && entry["editable"].flag();
+  if (entry["content"].present()) package.content = entry["content"].parsed<Sha256>("a SHA-256 digest");
+}
+
 Package read_package(const Value& entry) {
-  entry.allow_keys({"name", "version", "build", "kind", "source", "place", "subdir", "file", "sha256", "size",
-                    "depends", "constrains", "site-packages", "build-env", "build-with"});
+  entry.allow_keys({"name",          "version",   "build",      "kind",     "source",     "place",
+                    "subdir",        "file",      "sha256",     "size",     "depends",    "constrains",
+                    "site-packages", "build-env", "build-with", "location", "ref",        "commit",
+                    "subdirectory",  "editable",  "content",    "build-in", "job-memory", "toolkit"});
   Package package{.name = read_word(entry.required("name")),
                   .version = read_word(entry.required("version")),
                   .kind = read_kind(entry.required("kind")),
@@ -110,7 +133,11 @@ Package read_package(const Value& entry) {
                   .site_packages = entry["site-packages"].text_or(""),
                   .build_with = read_packages(entry["build-with"]),
                   .build_env = recipe::read_variables(entry["build-env"]),
-                  .place = entry["place"].text_or("")};
+                  .place = entry["place"].text_or(""),
+                  .build_in = read_words(entry["build-in"]),
+                  .job_memory = entry["job-memory"].present() ? entry["job-memory"].number() : 0,
+                  .toolkit = entry["toolkit"].present() && entry["toolkit"].flag()};
+  read_location(entry, package);
   if (!package.place.empty() && (!is_word(package.place, "._-/") || !os::is_contained_path(package.place))) {
     throw entry["place"].is_not("a path under the source");
   }
@@ -140,12 +167,13 @@ std::vector<Package> read_packages(const Value& list) {
 }
 
 Target read_target(const Value& entry) {
-  entry.allow_keys({"name", "host", "needs", "stack", "env", "packages"});
+  entry.allow_keys({"name", "host", "needs", "stack", "toolkit", "env", "packages"});
   Target target{.name = manifest::read_name(entry.required("name")),
                 .host = read_host(entry.required("host")),
                 .needs = read_needs(entry["needs"]),
                 .env = recipe::read_variables(entry["env"]),
-                .packages = read_packages(entry.required("packages"))};
+                .packages = read_packages(entry.required("packages")),
+                .full_toolkit = entry["toolkit"].text_or("") == "full"};
   for (const Value& item : entry["stack"].items()) {
     target.stack.push_back(read_part(item));
     for (const std::string& name : target.stack.back().packages) {

@@ -74,13 +74,22 @@ Value package_value(const Package& package) {
       .set("source", package.source)
       .set_if_any("place", package.place)
       .set_if_any("subdir", package.subdir)
+      .set_if_any("location", package.location)
+      .set_if_any("ref", package.ref)
+      .set_if_any("commit", package.commit)
+      .set_if_any("subdirectory", package.subdirectory)
+      .set_if_any("editable", package.editable ? Value(true) : Value())
       .set("file", package.file)
       .set("sha256", package.sha256.hex())
       .set("size", package.size)
+      .set_if_any("content", package.content ? package.content->hex() : "")
+      .set_if_any("toolkit", package.toolkit ? Value(true) : Value())
       .set_if_any("depends", package.depends)
       .set_if_any("constrains", package.constrains)
       .set_if_any("site-packages", package.site_packages)
       .set_if_any("build-env", package.build_env)
+      .set_if_any("build-in", package.build_in)
+      .set_if_any("job-memory", package.job_memory > 0 ? Value(package.job_memory) : Value())
       .set_if_any("build-with", list_of(package.build_with, package_value));
 }
 
@@ -90,6 +99,7 @@ Value target_value(const Target& target) {
       .set("host", host_value(target.host))
       .set_if_any("needs", needs_value(target.needs))
       .set_if_any("stack", list_of(target.stack, part_value))
+      .set_if_any("toolkit", target.full_toolkit ? "full" : "")
       .set_if_any("env", target.env)
       .set("packages", list_of(target.packages, package_value));
 }
@@ -102,11 +112,22 @@ bool needs_format_2(const Target& target) {
                      [](const Package& package) { return !package.place.empty(); });
 }
 
+bool needs_format_3(const Target& target) {
+  return target.full_toolkit || std::any_of(target.packages.begin(), target.packages.end(), [](const Package& each) {
+           return each.kind == Kind::archive || each.toolkit || !each.location.empty() || !each.build_in.empty();
+         });
+}
+
 }  // namespace
 
 std::string format_lock(const Lock& lock) {
   Value document = Value::map();
-  document.set("format", std::any_of(lock.targets.begin(), lock.targets.end(), needs_format_2) ? 2 : 1)
+  const auto any = [&](bool (*needs)(const Target&)) {
+    return std::any_of(lock.targets.begin(), lock.targets.end(), needs);
+  };
+  document.set("format", any(needs_format_3)   ? 3
+                         : any(needs_format_2) ? 2
+                                               : 1)
       .set_if_any("name", lock.name)
       .set("manifest", lock.manifest.hex())
       .set("targets", list_of(lock.targets, target_value));

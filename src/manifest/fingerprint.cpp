@@ -30,7 +30,17 @@ class Lines {
     }
     if (wishes.python) add({scope, "python", canonical(wishes.python->range.specifiers)});
     for (const auto& [name, wish] : wishes.components) {
-      add({scope, name, wish.wanted ? canonical(wish.version.range.specifiers) : "false"});
+      const std::string range = wish.wanted ? canonical(wish.version.range.specifiers) : "false";
+      add(wish.file.empty() ? Strings{scope, name, range} : Strings{scope, name, "file", wish.file});
+    }
+    if (wishes.full_toolkit) add({scope, "toolkit", "full"});
+    for (const DirectWish& wish : wishes.direct) {
+      const python::Requirement& wanted = wish.requirement;
+      add({scope, "direct", wanted.project(), wish.location, wish.ref, wish.subdirectory, wish.editable ? "-e" : "",
+           wish.sha256 ? wish.sha256->hex() : "", wanted.marker ? wanted.marker->str() : ""});
+      for (const std::string& extra : wanted.extras) {
+        add({scope, "extra", wish.location, python::normalize_name(extra)});
+      }
     }
     for (const PipWish& wish : wishes.pip) {
       const python::Requirement& wanted = wish.requirement;
@@ -71,6 +81,9 @@ Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes) {
   for (const auto& [project, specifiers] : manifest.overrides) lines.add({"override", project, canonical(specifiers)});
   for (const auto& [project, variables] : manifest.build_env) {
     for (const auto& [name, value] : variables) lines.add({"build", project, name, value});
+  }
+  for (const auto& [project, isolated] : manifest.isolation) {
+    if (!isolated) lines.add({"no isolation", project});
   }
   lines.add_wishes("", manifest.wishes);
   // The order of targets decides which one `create` takes.

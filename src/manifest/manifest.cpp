@@ -83,8 +83,8 @@ void read_policies(const Value& document, Manifest& manifest) {
   }
   for (const Value& entry : document["build"].members()) {
     entry.allow_keys({"env", "isolation"});
-    if (entry["isolation"].present() && !entry["isolation"].flag()) {
-      throw unsupported(entry["isolation"], "building without isolation");
+    if (entry["isolation"].present()) {
+      manifest.isolation[python::normalize_name(entry.key())] = entry["isolation"].flag();
     }
     manifest.build_env[python::normalize_name(entry.key())] = recipe::read_variables(entry["env"]);
   }

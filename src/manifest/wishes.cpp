@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "direct.hpp"
+
 namespace gpuenv::manifest {
 namespace {
 
@@ -42,8 +44,22 @@ void read_framework(const Value& value, const recipe::Book& book, Wishes& wishes
   wishes.frameworks.push_back({recipe->name, project, read_version(value, version)});
 }
 
+/// Its name may give a plan the version. A lock reads the headers.
+ComponentWish read_file_wish(const Value& value) {
+  value.allow_keys({"file"});
+  if (value.key() == "cuda") {
+    throw value.error("only cudnn and nccl can come from a file")
+        .with_hint("put the runfile into a folder of NVIDIA's layout, and make that the source 'nvidia'");
+  }
+  const fs::path file = fs::path(trim(value["file"].text())).lexically_normal();
+  if (file.filename().empty()) throw value["file"].is_not("a file's name");
+  const auto [version, built_for] = recipe::ArchiveName::parse(file.filename().native());
+  return {true, read_version(value["file"], version ? Dotted::of(version->part(0), version->part(1)).str() : ""),
+          file.string(), built_for};
+}
+
 ComponentWish read_component(const Value& value) {
-  if (value.is_map() && value["file"].present()) throw unsupported(value, "taking " + value.key() + " from a file");
+  if (value.is_map() && value["file"].present()) return read_file_wish(value);
   if (contains(Strings{"true", "false", "yes", "no", "on", "off"}, lower(value.text()))) {
     return {value.flag(), {{}, value.location()}};
   }
@@ -64,9 +80,7 @@ PipWish read_pip(const Value& entry, const Strings& sources) {
   if (entry.is_map()) entry.allow_keys({"name", "source"});
   const Value& value = entry.is_map() ? entry.required("name") : entry;
   const std::string_view text = trim(value.text());
-  if (contains(cut(text, ";").first, "/") || text.starts_with('-') || text.starts_with('.')) {
-    throw unsupported(value, "installing from a URL, a git repository or a folder, or with pip's options,");
-  }
+  if (is_direct(text)) throw value.error("a folder, a file or an address has no 'source'");
   if (text.find_first_of("<>=!~") == 0) {
     throw value.is_not("a Python requirement").with_hint("in a [...] list, an item that holds a comma needs quotes");
   }
@@ -90,10 +104,6 @@ CondaWish read_conda(const Value& value, const Strings& sources) {
 
 }  // namespace
 
-Error unsupported(const Value& value, const std::string& what) {
-  return value.error(what + " is not supported by this release of gpuenv");
-}
-
 void read_stack(const Value& document, const recipe::Book& book, Wishes& wishes) {
   for (const Value& value : document["framework"].items()) read_framework(value, book, wishes);
   if (const Value& python = document["python"]; python.present()) wishes.python = read_version(python, python.text());
@@ -102,15 +112,20 @@ void read_stack(const Value& document, const recipe::Book& book, Wishes& wishes)
   }
   const Value& toolkit = document["toolkit"];
   const std::string extent = lower(toolkit.text_or("runtime"));
-  if (extent == "full") throw unsupported(toolkit, "'toolkit: full'");
-  if (extent != "runtime") {
+  if (extent == "full") {
+    wishes.full_toolkit = toolkit.location();
+  } else if (extent != "runtime") {
     throw toolkit.is_not("'runtime' or 'full'").with_hint(did_you_mean(extent, {"runtime", "full"}));
   }
 }
 
 void read_additions(const Value& section, const Strings& sources, Wishes& wishes) {
   for (const Value& entry : section["pip"].items()) {
-    if (entry.present()) wishes.pip.push_back(read_pip(entry, sources));
+    if (entry.kind() == Value::Kind::text && is_direct(entry.text())) {
+      wishes.direct.push_back(read_direct(entry));
+    } else if (entry.present()) {
+      wishes.pip.push_back(read_pip(entry, sources));
+    }
   }
   for (const Value& entry : section["conda"].items()) {
     if (entry.present()) wishes.conda.push_back(read_conda(entry, sources));

@@ -10,7 +10,4 @@ void read_stack(const Value& document, const recipe::Book& book, Wishes& wishes)
 /// `pip`, `conda` and `env`, of the manifest or of one target.
 void read_additions(const Value& section, const Strings& sources, Wishes& wishes);
 
-/// For what the format has a place for, and this release cannot do.
-Error unsupported(const Value& value, const std::string& what);
-
 }  // namespace gpuenv::manifest

@@ -56,7 +56,7 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   }
   run_post_link_scripts(placer, order.packages(), environment, reporter);
   for (const lock::Package& package : target.packages) {
-    if (package.is_conda()) continue;
+    if (!package.is_python()) continue;
     if (!python) throw Error(Failure::input, "the lock has " + package.file + ", but no Python");
     as_owner(placer, package, [&] { install_wheel(placer, package, entry_of(package), *python); });
   }
@@ -66,7 +66,7 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   os::write_file(prefix / placer.make_folder("conda-meta") / "history", "");
   clear_executable_stacks(placer, target);
   link_libpython(placer, target);
-  make_cuda_home(placer, target);
+  make_cuda_home(placer, target, entry_of);
   if (python) add_startup_hook(placer, target, *python);
   add_pip_guard(placer, target);
   for (const std::string& clash : placer.clashes()) reporter.warn(clash);

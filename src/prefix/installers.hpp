@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
+#include "gpuenv/prefix/install.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "placer.hpp"
 
@@ -25,7 +26,7 @@ Launcher make_launcher(const std::string& entry_point, const fs::path& interpret
 
 void clear_executable_stacks(Placer& placer, const lock::Target& target);
 void link_libpython(Placer& placer, const lock::Target& target);
-void make_cuda_home(Placer& placer, const lock::Target& target);
+void make_cuda_home(Placer& placer, const lock::Target& target, const EntryOf& entry_of);
 /// Lets a Python that was started without activation find the same GPU libraries.
 void add_startup_hook(Placer& placer, const lock::Target& target, const PythonLayout& python);
 /// Makes pip refuse to replace the GPU stack.

@@ -77,6 +77,11 @@ void Placer::place(const std::string& path, const store::Entry& entry, const arc
   }
 }
 
+void Placer::place_unlisted(const std::string& path, const store::Entry& entry, const archive::Member& member) {
+  place(path, entry, member);
+  own_work_.insert(path);
+}
+
 void Placer::write(const std::string& path, std::string_view bytes, bool program) {
   const fs::path destination =
       claim(path, false, bytes.size(), [&](const fs::path& old) { return os::read_file(old) == bytes; });

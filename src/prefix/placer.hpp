@@ -18,6 +18,8 @@ class Placer {
 
   /// A member as it is: files share their content with the store.
   void place(const std::string& path, const store::Entry& entry, const archive::Member& member);
+  /// The same, for an archive that lists no digests.
+  void place_unlisted(const std::string& path, const store::Entry& entry, const archive::Member& member);
   void write(const std::string& path, std::string_view bytes, bool program = false);
   void link(const std::string& path, const fs::path& target);
   /// Changes a few bytes of a placed file, in a copy of its own.

@@ -35,7 +35,7 @@ void add_startup_hook(Placer& placer, const lock::Target& target, const PythonLa
 void add_pip_guard(Placer& placer, const lock::Target& target) {
   std::string constraints;
   for (const lock::Part& part : target.stack) {
-    if (part.is_conda()) continue;
+    if (part.is_conda() || part.from == lock::Provider::archives) continue;
     for (const std::string& project : part.packages) {
       constraints += project + "==" + lock::find_package(target.packages, false, project)->version + "\n";
     }

@@ -1,11 +1,28 @@
 #include <fmt/core.h>
 
 #include "gpuenv/conda/relocate.hpp"
+#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/python/metadata.hpp"
 #include "installers.hpp"
 
 namespace gpuenv::prefix {
 namespace {
+
+/// PEP 610, from which `pip freeze` knows the place. Null for a package from a source, or a file beside the lock.
+Value direct_url(const lock::Package& package) {
+  Value origin = Value::map();
+  if (package.kind == lock::Kind::path && !package.folder.empty()) {
+    origin.set("url", fetch::file_url(package.folder)).set("dir_info", Value::map().set("editable", package.editable));
+  } else if (package.kind == lock::Kind::git) {
+    Value git = Value::map().set("vcs", "git").set("commit_id", package.commit);
+    origin.set("url", package.location).set("vcs_info", git.set_if_any("requested_revision", package.ref));
+  } else if (contains(package.location, "://")) {
+    origin.set("url", package.location).set("archive_info", Value::map().set("hash", "sha256=" + package.sha256.hex()));
+  } else {
+    return {};
+  }
+  return origin.set_if_any("subdirectory", package.subdirectory);
+}
 
 class WheelInstaller {
  public:
@@ -34,6 +51,9 @@ class WheelInstaller {
       write(launcher.path, launcher.text, true);
     }
     write(in_site_packages(dist_info_ + "/INSTALLER"), "gpuenv\n", false);
+    if (const Value origin = direct_url(package_); origin.present()) {
+      write(in_site_packages(dist_info_ + "/direct_url.json"), to_json(origin), false);
+    }
 
     rows_[dist_info_ + "/RECORD"] = {};
     std::vector<python::RecordRow> rows;

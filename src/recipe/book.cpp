@@ -40,13 +40,24 @@ void Book::add_folder(const fs::path& folder) {
 
 void Book::add(Value document, bool built_in) {
   document.require_format(format_version);
-  const Strings kinds{"framework", "component", "tables", "messages"};
+  const Strings kinds{"framework", "component", "extension", "tables", "messages"};
   const Value& kind = document.required("kind");
   if (!contains(kinds, kind.text())) {
     throw kind.error("unknown kind '" + kind.text() + "'").with_hint(nearest_or_all(kind.text(), kinds, "kinds"));
   }
   if (kind.text() == "tables") {
     add_tables(document);
+    if (built_in) {
+      unread_archives_.push_back(document["archives"]);
+    } else {
+      const std::vector<Archive> archives = read_archives(document["archives"]);
+      archives_.insert(archives_.begin(), archives.begin(), archives.end());
+    }
+    return;
+  }
+  if (kind.text() == "extension") {
+    const Extension extension = read_extension(document);
+    extensions_[extension.project] = extension;
     return;
   }
   if (kind.text() == "messages") {
@@ -87,8 +98,28 @@ const std::vector<Message>& Book::messages() const {
   return messages_;
 }
 
+const Extension* Book::extension(const std::string& project) const {
+  return extensions_.contains(project) ? &extensions_.at(project) : nullptr;
+}
+
+const Compiler* Book::compiler(const Dotted& cuda) const {
+  const auto found = std::find_if(compilers_.begin(), compilers_.end(),
+                                  [&](const Compiler& each) { return each.cuda.overlaps(cuda); });
+  return found == compilers_.end() ? nullptr : &*found;
+}
+
+const std::vector<Archive>& Book::archives() const {
+  for (const Value& table : std::exchange(unread_archives_, {})) {
+    const std::vector<Archive> archives = read_archives(table);
+    archives_.insert(archives_.end(), archives.begin(), archives.end());
+  }
+  return archives_;
+}
+
 void Book::add_tables(const Value& document) {
-  document.allow_keys({"format", "kind", "drivers", "gpus", "projects", "pythons"});
+  document.allow_keys({"format", "kind", "drivers", "gpus", "projects", "pythons", "compilers", "archives"});
+  const std::vector<Compiler> compilers = read_compilers(document["compilers"]);
+  compilers_.insert(compilers_.begin(), compilers.begin(), compilers.end());
   for (const Value& minor : document["pythons"].items()) pythons_.insert(minor.parsed<Dotted>("a Python version"));
   for (const Value& row : document["drivers"].members()) {
     row.allow_keys({"linux", "windows"});

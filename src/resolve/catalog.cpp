@@ -1,6 +1,17 @@
 #include "gpuenv/resolve/catalog.hpp"
 
+#include "gpuenv/fetch/url.hpp"
+
 namespace gpuenv::resolve {
+namespace {
+
+/// Object stores answer 403 for what they lack.
+bool is_there(const fetch::Response& response) {
+  if (!response.ok() && response.status != 403 && response.status != 404) throw response.as_error();
+  return response.ok();
+}
+
+}  // namespace
 
 conda::Channel& Catalog::channel(const std::string& source, Platform platform) {
   const auto known = channels_.find({source, platform});
@@ -16,6 +27,24 @@ python::Index& Catalog::index(const std::string& source) {
   return indexes_
       .try_emplace(source, place.empty() ? address : address + "/" + std::string(place), cache_, !place.empty())
       .first->second;
+}
+
+std::string Catalog::file_url(const std::string& source, const std::string& path) const {
+  // NVIDIA's addresses have a plain plus.
+  return address_of_(source) + "/" + replace_all(fetch::percent_encode(path), "%2B", "+");
+}
+
+bool Catalog::has_file(const std::string& source, const std::string& path) {
+  const std::string url = file_url(source, path);
+  if (!files_.contains(url)) files_[url] = is_there(cache_.fetcher().get({.url = url, .headers_only = true})());
+  return files_[url];
+}
+
+const Value& Catalog::document(const std::string& source, const std::string& path) {
+  const std::string url = file_url(source, path);
+  if (const auto known = documents_.find(url); known != documents_.end()) return known->second;
+  const fetch::Response response = cache_.page(url)();
+  return documents_[url] = is_there(response) ? parse_json(response.body, fetch::redacted(url)) : Value();
 }
 
 Error source_error(const Error& error, const std::string& source) {

@@ -38,7 +38,8 @@ bool ComponentNode::is_pinned(const recipe::Release& release) const {
     return version && version->is_in(release.series);
   };
   const Problem& problem = search().problem();
-  return (!release.conda.empty() && is_in_series(problem.pin(true, release.conda.front()))) ||
+  return is_in_series(pinned_archive(problem, recipe().name)) ||
+         (!release.conda.empty() && is_in_series(problem.pin(true, release.conda.front()))) ||
          (!release.wheels.empty() && is_in_series(problem.pin(false, release.wheel(release.wheels.front()))));
 }
 
@@ -104,6 +105,11 @@ void ComponentNode::record(std::size_t candidate, const Choices& solution, Draft
 
   const bool conda = part.is_conda();
   if (part.from != lock::Provider::framework) part.libraries = chosen.libraries;
+  if (part.from == lock::Provider::archives) {
+    const FoundArchives found = supply_node(search(), recipe().name).chosen_archives(solution);
+    part.version = found.version.str();
+    for (const lock::Package& package : found.packages) part.packages.push_back(package.name);
+  }
   Strings names = conda ? chosen.conda : part.from == lock::Provider::wheels ? chosen.wheels : Strings();
   if (part.from == lock::Provider::wheels) names.insert(names.end(), chosen.tools.begin(), chosen.tools.end());
   for (const std::string& name : names) {

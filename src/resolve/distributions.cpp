@@ -12,6 +12,7 @@ namespace {
 constexpr std::chrono::seconds longest_silence{5};
 
 std::string build_key(const std::string& source, const python::IndexFile& file, const conda::Record& python) {
+  if (file.link.starts_with("direct ")) return file.link;
   return fmt::format("{} {} {}", source, file.file, file.parsed.is_wheel() ? "" : python.subdir + "/" + python.file);
 }
 
@@ -39,7 +40,13 @@ const Workshop::Inspection& Distributions::inspect(const std::string& source, co
   return inspections_[url] = services_.workshop.inspect(source, url, file, sha256);
 }
 
+const Workshop::Inspection& Distributions::inspection_of(const std::string& source, const python::IndexFile& file) {
+  const Direct* direct = direct_of(file);
+  return direct != nullptr ? direct->project.inspection : inspect(source, file.url(), file.file, file.sha256);
+}
+
 std::string Distributions::wheel_metadata(const std::string& source, const python::IndexFile& file) {
+  if (direct_of(file) != nullptr) return inspection_of(source, file).metadata;
   const fetch::Cache& cache = services_.catalog.cache();
   const std::string key = "metadata " + (file.sha256 ? file.sha256->hex() : fetch::without_credentials(file.url()));
   const bool cacheable = file.sha256 || !fetch::local_path(file.url());
@@ -59,16 +66,31 @@ std::string Distributions::wheel_metadata(const std::string& source, const pytho
   return std::move(*text);
 }
 
+std::string Distributions::source_metadata(const Problem& problem, const std::string& source,
+                                           const python::IndexFile& file, const conda::Record& python) {
+  const Workshop::Inspection& found = inspection_of(source, file);
+  if (python::Metadata::parse(found.metadata).is_static) return found.metadata;
+  if (const auto inside = inside_build(problem, source, file)) {
+    const bool is_listed = inside->has_recipe && !python::Metadata::parse(found.metadata).version.empty();
+    return is_listed ? found.listed_metadata : metadata_inside(problem, bare_entry(problem, source, file), *inside);
+  }
+  const HostBuild& build = host_build(problem, source, file, python);
+  return services_.workshop.build_metadata(build.sdist, build.python);
+}
+
 const python::Metadata& Distributions::metadata(const Problem& problem, const std::string& source,
                                                 const python::IndexFile& file, const conda::Record& python) {
-  const std::string key = build_key(source, file, python);
+  const std::string key = build_key(source, file, python) + (problem.for_build ? " for a build" : "");
   if (const auto known = metadata_.find(key); known != metadata_.end()) return known->second;
-  auto metadata =
-      python::Metadata::parse(file.parsed.is_wheel() ? wheel_metadata(source, file)
-                                                     : inspect(source, file.url(), file.file, file.sha256).metadata);
-  if (!file.parsed.is_wheel() && !metadata.is_static) {
-    const HostBuild& build = host_build(problem, source, file, python);
-    metadata = python::Metadata::parse(services_.workshop.build_metadata(build.sdist, build.python));
+  auto metadata = python::Metadata::parse(file.parsed.is_wheel() ? wheel_metadata(source, file)
+                                                                 : source_metadata(problem, source, file, python));
+  const auto add = [&](const std::vector<python::Requirement>& more) {
+    metadata.requirements.insert(metadata.requirements.end(), more.begin(), more.end());
+  };
+  if (const auto inside = inside_build(problem, source, file)) add(inside->requirements);
+  const recipe::Extension* extension = problem.book().extension(file.parsed.project);
+  if (const auto* release = extension != nullptr ? extension->release_of(file.parsed.version) : nullptr) {
+    add(release->requirements);
   }
   return metadata_[key] = std::move(metadata);
 }
@@ -98,7 +120,11 @@ lock::Package Distributions::bare_entry(const Problem& problem, const std::strin
                         .source = std::string(cut(source, "/").first),
                         .file = file.file,
                         .place = std::string(cut(source, "/").second)};
-  measure(package, file.url(), file.sha256, file.size.value_or(0), problem.pin(false, package.name));
+  if (const Direct* direct = direct_of(file)) {
+    package = direct->project.package;
+  } else {
+    measure(package, file.url(), file.sha256, file.size.value_or(0), problem.pin(false, package.name));
+  }
   const auto variables = problem.manifest.build_env.find(package.name);
   if (!file.parsed.is_wheel() && variables != problem.manifest.build_env.end()) package.build_env = variables->second;
   return package;
@@ -107,7 +133,12 @@ lock::Package Distributions::bare_entry(const Problem& problem, const std::strin
 lock::Package Distributions::locked(const Problem& problem, const std::string& source, const python::IndexFile& file,
                                     const conda::Record& python) {
   lock::Package package = bare_entry(problem, source, file);
-  if (!file.parsed.is_wheel()) {
+  package.content.reset();
+  if (const auto inside = inside_build(problem, source, file)) {
+    std::set<std::string> projects{"python"};
+    for (const python::Requirement& requirement : inside->requirements) projects.insert(requirement.project());
+    package.build_in = {projects.begin(), projects.end()};
+  } else if (!file.parsed.is_wheel()) {
     package.build_with = of_side(
         solve_build(problem, package, host_build(problem, source, file, python).requirements, problem.host, python),
         false);
@@ -115,23 +146,27 @@ lock::Package Distributions::locked(const Problem& problem, const std::string& s
   return package;
 }
 
+void Distributions::begin_building(const std::string& file) {
+  if (contains(being_built_, file)) {
+    throw Error(Failure::no_solution,
+                fmt::format("building {} needs itself: {} needs {}", file, join(being_built_, " needs "), file))
+        .with_cause("package-conflict");
+  }
+  being_built_.push_back(file);
+}
+
 /// The backend may ask for more than the project declares, and can only be asked once that is installed.
 const Distributions::HostBuild& Distributions::host_build(const Problem& problem, const std::string& source,
                                                           const python::IndexFile& file, const conda::Record& python) {
   const std::string key = build_key(source, file, python);
   if (const auto known = host_builds_.find(key); known != host_builds_.end()) return known->second;
-  if (contains(being_built_, file.file)) {
-    throw Error(Failure::no_solution, fmt::format("building {} needs itself: {} needs {}", file.file,
-                                                  join(being_built_, " needs "), file.file))
-        .with_cause("package-conflict");
-  }
+  begin_building(file.file);
   if (problem.host.platform != services_.build_host.platform) {
     services_.reporter.warn(fmt::format("{} is examined on this {} host, and may need other packages on {}", file.file,
                                         to_string(services_.build_host.platform), to_string(problem.host.platform)));
   }
-  being_built_.push_back(file.file);
   HostBuild build{.sdist = bare_entry(problem, source, file),
-                  .requirements = inspect(source, file.url(), file.file, file.sha256).build_requirements};
+                  .requirements = inspection_of(source, file).build_requirements};
   const auto settle = [&] {
     const std::vector<lock::Package> packages =
         solve_build(problem, build.sdist, build.requirements, services_.build_host, python);

@@ -83,7 +83,7 @@ void FrameworkNode::introduce() {
 std::size_t FrameworkNode::choose(const CandidateSet& allowed, const Choices& /*so_far*/) {
   const Problem& problem = search().problem();
   for (const lock::Package& pin : problem.pins) {
-    const auto version = pin.is_conda() ? std::nullopt : python::Version::parse(pin.version);
+    const auto version = !pin.is_python() ? std::nullopt : python::Version::parse(pin.version);
     if (!version) continue;
     const CandidateSet same_series =
         allowed & where([&](std::size_t i) {

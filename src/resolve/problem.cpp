@@ -17,6 +17,8 @@ manifest::Wishes in_fixed_order(manifest::Wishes wishes) {
                    [](const auto& a, const auto& b) { return a.requirement.project() < b.requirement.project(); });
   std::stable_sort(wishes.conda.begin(), wishes.conda.end(),
                    [](const auto& a, const auto& b) { return a.spec.name() < b.spec.name(); });
+  std::stable_sort(wishes.direct.begin(), wishes.direct.end(),
+                   [](const auto& a, const auto& b) { return a.location < b.location; });
   return wishes;
 }
 

@@ -13,11 +13,13 @@ struct Problem {
   std::string title;  // completes "cannot resolve ..."
   manifest::Wishes wishes;
   gpu::HostFacts host;
-  std::vector<lock::Package> pins;  // of two for one package, the first counts
-  TextMap indexes;                  // of the projects for which the manifest names one
-  bool for_build = false;           // then no pip is added, and no recipe applies
-  std::string oldest_first;         // a framework of which the oldest release that fits is wanted
-  bool only_cuda = false;           // frameworks need no other component
+  std::vector<lock::Package> pins;             // of two for one package, the first counts
+  TextMap indexes;                             // of the projects for which the manifest names one
+  bool for_build = false;                      // then no pip is added, and no recipe applies
+  std::string oldest_first;                    // a framework of which the oldest release that fits is wanted
+  bool only_cuda = false;                      // frameworks need no other component
+  bool quiet = false;                          // its warnings are another problem's too
+  std::map<std::string, lock::Package> files;  // of the components that the user supplies
 
   [[nodiscard]] const recipe::Book& book() const { return *manifest.book; }
   [[nodiscard]] const lock::Package* pin(bool conda, std::string_view name) const {

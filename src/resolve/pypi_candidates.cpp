@@ -43,11 +43,27 @@ PypiNode::PypiNode(Search& search, std::string project)
       framework_(framework_of(search.problem(), project_)),
       pin_(search.problem().pin(false, project_)) {
   if (pin_ != nullptr) pinned_version_ = python::Version::parse(pin_->version);
-  add_index_releases(source_);
-  if (framework_ != nullptr) add_framework_releases();
+  if (const auto direct = search.lessons().direct.find(project_); direct != search.lessons().direct.end()) {
+    add_direct_release(*direct->second);
+  } else {
+    add_index_releases(source_);
+    if (framework_ != nullptr) add_framework_releases();
+  }
   std::stable_sort(releases_.begin(), releases_.end(),
                    [](const Release& a, const Release& b) { return a.version > b.version; });
   add_conda_releases();
+}
+
+/// A framework's wheel is the build that its label names, wherever it lies.
+void PypiNode::add_direct_release(const python::IndexFile& file) {
+  const Problem& problem = search().problem();
+  const recipe::Release* build =
+      framework_ == nullptr ? nullptr
+                            : framework_->build_of(file.parsed.version, project_, std::nullopt, problem.host.platform);
+  releases_.push_back({.version = file.parsed.version,
+                       .files = {&file},
+                       .index = build != nullptr ? index_in(problem, *build, project_) : source_});
+  source_ = file.file;
 }
 
 void PypiNode::add_index_releases(const std::string& index) {

@@ -5,10 +5,13 @@
 
 #include <algorithm>
 
+#include "compiler_node.hpp"
 #include "component_node.hpp"
 #include "distributions.hpp"
 #include "explain.hpp"
+#include "extensions.hpp"
 #include "framework_node.hpp"
+#include "gpuenv/fetch/url.hpp"
 
 namespace gpuenv::resolve {
 namespace {
@@ -49,7 +52,7 @@ class ExtraNode final : public Node {
 
   void record(std::size_t candidate, const Choices& solution, Draft& draft) override {
     for (lock::Package& package : draft.target.packages) {
-      if (package.is_conda() || package.name != base_.name()) continue;
+      if (!package.is_python() || package.name != base_.name()) continue;
       for (std::string& requirement : base_.requirements(candidate, extra_, solution)) {
         package.depends.push_back(std::move(requirement));
       }
@@ -147,6 +150,12 @@ void PypiNode::examine(std::size_t candidate, const Choices& so_far) {
   }
   if (!file->parsed.is_wheel()) prefer_python_with_wheel(candidate);
   state_requirements(*this, candidate, "", so_far);
+  if (const auto build = search().distributions().inside_build(search().problem(), release(candidate).index, *file);
+      build && build->needs_nvcc) {
+    const CompilerNode& compiler = compiler_node(search());
+    search().require({this, only(candidate), "is built with nvcc"}, compiler, compiler.all(),
+                     {pythons.node().in(python.builds)});
+  }
 }
 
 /// Before building from source, lets a Python that is free to move go where this release has a wheel.
@@ -202,8 +211,12 @@ void PypiNode::state_requirements(const Node& subject, std::size_t candidate, co
   std::vector<python::Requirement> active;
   for (const python::Requirement& requirement : metadata.requirements) {
     if (!applies(requirement, python, extra) || omits(candidate, requirement)) continue;
-    search().catalog().index(problem.index_of(requirement.project())).prefetch(requirement.project());
     active.push_back(requirement);
+    if (search().lessons().direct.contains(requirement.project())) {
+      active.back().url.clear();
+    } else {
+      search().catalog().index(problem.index_of(requirement.project())).prefetch(requirement.project());
+    }
   }
   for (python::Requirement& requirement : active) {
     const Term condition = on([&](const Python& other) { return applies(requirement, other, extra); });
@@ -214,7 +227,8 @@ void PypiNode::state_requirements(const Node& subject, std::size_t candidate, co
       require_project(search(), fact("needs " + requirement.brief() + (overridden ? " (by 'overrides')" : "")),
                       requirement, {condition});
     } else {
-      search().forbid(fact("needs " + requirement.name + " from a URL, which this release of gpuenv cannot install"),
+      search().forbid(fact("needs " + requirement.name + " from " + fetch::redacted(requirement.url) +
+                           ", which counts only if the manifest's 'pip' has it too"),
                       {condition});
     }
   }
@@ -241,6 +255,7 @@ void PypiNode::record(std::size_t candidate, const Choices& solution, Draft& dra
   lock::Package package = search().distributions().locked(search().problem(), release(candidate).index, file,
                                                           pythons.chosen_build(solution));
   package.depends = requirements(candidate, "", solution);
+  if (!package.build_in.empty()) set_build_variables(search(), solution, package, draft);
   if (file.yanked) draft.warnings.push_back(fmt::format("{} was yanked from {}", file.file, package.source));
   draft.target.needs.add({.glibc = python::glibc_needed(file.parsed.tags)});
   draft.target.packages.push_back(std::move(package));

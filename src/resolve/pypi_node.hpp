@@ -51,6 +51,7 @@ class PypiNode final : public Node {
   Strings requirements(std::size_t candidate, const std::string& extra, const Choices& solution);
 
  private:
+  void add_direct_release(const python::IndexFile& file);
   void add_index_releases(const std::string& index);
   void add_framework_releases();
   [[nodiscard]] bool omits(std::size_t candidate, const python::Requirement& requirement) const;

@@ -19,7 +19,7 @@ class Search;
 class Interpreters;
 
 /// The order of decisions. What comes earlier keeps its best candidate longer.
-enum class Stage { framework, component, supply, python, conda, pip_wishes, pypi, extra, last };
+enum class Stage { framework, component, supply, compiler, python, conda, pip_wishes, pypi, extra, last };
 
 /// The solution, as the nodes write it down.
 struct Draft {
@@ -100,10 +100,11 @@ inline Fact asked(const Location& where, const std::string& what) {
 /// What one attempt teaches the next.
 struct Lessons {
   std::set<std::string> tolerated_costs;
-  std::set<std::string> decide_early;             // projects that kept losing to earlier decisions
-  std::map<std::string, std::string> from_conda;  // project to the conda package that also installs it
-  std::map<std::string, Strings> wheel_tags;      // of releases that the Python tried would have to build
-  std::set<std::string> opened_indexes;           // of the frameworks' own, those that a chosen build is on
+  std::set<std::string> decide_early;                      // projects that kept losing to earlier decisions
+  std::map<std::string, std::string> from_conda;           // project to the conda package that also installs it
+  std::map<std::string, Strings> wheel_tags;               // of releases that the Python tried would have to build
+  std::set<std::string> opened_indexes;                    // of the frameworks' own, those that a chosen build is on
+  std::map<std::string, const python::IndexFile*> direct;  // of the projects that have a place of their own
 };
 
 /// Thrown after a lesson that the attempt so far does not agree with. Lessons only grow, so this ends.

@@ -1,6 +1,7 @@
 // Runs searches until one succeeds or proves that none can.
 #include <algorithm>
 
+#include "archives.hpp"
 #include "distributions.hpp"
 #include "explain.hpp"
 #include "host_doubts.hpp"
@@ -12,8 +13,8 @@ namespace {
 Draft write_down(const Search& search, const Choices& solution) {
   Draft draft;
   // Extras amend their project's entry, components refer to packages, and frameworks to both.
-  for (const Stage stage :
-       {Stage::python, Stage::conda, Stage::pypi, Stage::extra, Stage::component, Stage::framework}) {
+  for (const Stage stage : {Stage::python, Stage::conda, Stage::pypi, Stage::extra, Stage::supply, Stage::compiler,
+                            Stage::component, Stage::framework}) {
     for (const auto& node : search.nodes()) {
       if (const auto candidate = solution.of(node->id); candidate && node->stage() == stage) {
         node->record(*candidate, solution, draft);
@@ -40,6 +41,15 @@ Draft write_down(const Search& search, const Choices& solution) {
   return draft;
 }
 
+/// Returns whether that is news.
+bool tolerate(const std::vector<const Fact*>& facts, bool last_resorts, Lessons& lessons) {
+  const std::size_t before = lessons.tolerated_costs.size();
+  for (const Fact* fact : facts) {
+    if (!fact->cost.empty() && is_last_resort(fact->cost) == last_resorts) lessons.tolerated_costs.insert(fact->cost);
+  }
+  return lessons.tolerated_costs.size() > before;
+}
+
 /// PubGrub finds a solution, not the best one. So whatever runs at a cost starts out forbidden, and is
 /// let in only where a proof shows that nothing works without it.
 Draft search_with(const Problem& problem, Distributions* distributions) {
@@ -50,12 +60,8 @@ Draft search_with(const Problem& problem, Distributions* distributions) {
       const solver::Result result = search.run();
       if (result.solution) return write_down(search, *result.solution);
       std::vector<const Fact*> facts;
-      const std::size_t tolerated = lessons.tolerated_costs.size();
-      for (const std::size_t reason : result.reasons) {
-        facts.push_back(&search.fact(reason));
-        if (!facts.back()->cost.empty()) lessons.tolerated_costs.insert(facts.back()->cost);
-      }
-      if (lessons.tolerated_costs.size() == tolerated) throw refusal(problem, facts);
+      for (const std::size_t reason : result.reasons) facts.push_back(&search.fact(reason));
+      if (!tolerate(facts, false, lessons) && !tolerate(facts, true, lessons)) throw refusal(problem, facts);
     } catch (const Restart&) {
       continue;
     }
@@ -66,6 +72,7 @@ Draft search_with(const Problem& problem, Distributions* distributions) {
 
 lock::Target solve(const Problem& problem, Distributions& distributions) {
   Draft draft = search_with(problem, &distributions);
+  if (problem.quiet) draft.warnings.clear();
   for (const std::string& warning : draft.warnings) distributions.services().reporter.warn(warning);
   return std::move(draft.target);
 }

@@ -17,6 +17,7 @@ CandidateSet SupplyNode::among(std::initializer_list<Way> ways) const {
 lock::Provider SupplyNode::provider(const Choices& solution) const {
   const std::size_t way = solution.of(id).value();
   if (way == bundled) return lock::Provider::framework;
+  if (way == archives) return lock::Provider::archives;
   return way == declared || way == wheels ? lock::Provider::wheels : lock::Provider::conda;
 }
 
@@ -35,11 +36,14 @@ void SupplyNode::introduce() {
   if (search().problem().wishes.components.contains(component_.recipe().name) || search().is_planning()) {
     search().forbid({}, {in(only(incidental))});
   }
+  if (!is_from_a_file() && pinned_archive(search().problem(), component_.recipe().name) == nullptr) {
+    state_archives_are_a_last_resort(search(), *this, archives);
+  }
   if (component_.recipe().name == "cuda") {
     // Wheels would bring a Python into a plain toolkit.
     const manifest::Wishes& wishes = search().problem().wishes;
-    if (const std::string cost = "wheels";
-        wishes.frameworks.empty() && wishes.pip.empty() && !search().lessons().tolerated_costs.contains(cost)) {
+    if (const std::string cost = "wheels"; wishes.frameworks.empty() && wishes.pip.empty() && wishes.direct.empty() &&
+                                           !search().lessons().tolerated_costs.contains(cost)) {
       search().forbid({.cost = cost}, {in(only(wheels))});
     }
     return;
@@ -55,13 +59,17 @@ void SupplyNode::serve(Fact user, recipe::Supply supply) {
   if (supply == recipe::Supply::bundled) return;  // another copy does it no harm
   if (supply != recipe::Supply::external) user.statement = "gets " + name() + " from NVIDIA's wheels";
   search().require(std::move(user), *this,
-                   supply == recipe::Supply::external ? among({conda, wheels})
-                   : supply == recipe::Supply::wheels ? among({wheels})
-                                                      : among({declared, wheels}));
+                   supply == recipe::Supply::declared   ? among({declared, wheels})
+                   : supply == recipe::Supply::external ? among({conda, wheels, archives})
+                   : component_.recipe().name == "cuda" ? among({wheels})
+                                                        : among({wheels, archives}));
 }
 
 std::size_t SupplyNode::choose(const CandidateSet& allowed, const Choices& so_far) {
   const std::size_t first = allowed.members().front();
+  if (first >= conda && allowed.contains(archives) &&
+      pinned_archive(search().problem(), component_.recipe().name) != nullptr)
+    return archives;
   const recipe::Release& release = component_.release(so_far.of(component_.id).value());
   const bool wheels_are_locked =
       !release.wheels.empty() && search().problem().pin(false, release.wheel(release.wheels.front())) != nullptr;
@@ -74,6 +82,11 @@ void SupplyNode::examine(std::size_t candidate, const Choices& so_far) {
   if (search().is_planning() || way == bundled) return;
   const std::size_t release = so_far.of(component_.id).value();
   if (way == wheels) state_tools(release, so_far);
+  if (way == conda) state_assembler(release, way, so_far);
+  if (way == archives) {
+    state_archives(release, so_far);
+    return;
+  }
   if (!stated_.insert(fmt::format("{} {}", candidate, release)).second) return;
   if (way == conda || way == incidental) {
     state_conda(release, way);

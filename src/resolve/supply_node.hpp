@@ -1,5 +1,6 @@
 #pragma once
 
+#include "archives.hpp"
 #include "component_node.hpp"
 
 namespace gpuenv::resolve {
@@ -14,12 +15,13 @@ class SupplyNode final : public Node {
     incidental,  // the conda packages that other packages ask for
     conda,
     wheels,
+    archives,  // NVIDIA's, or the user's file
   };
 
   SupplyNode(Search& search, const ComponentNode& component) : Node(search), component_(component) {}
 
   [[nodiscard]] std::string name() const override { return component_.name(); }
-  [[nodiscard]] std::size_t size() const override { return wheels + 1; }
+  [[nodiscard]] std::size_t size() const override { return archives + 1; }
   [[nodiscard]] std::string version(std::size_t /*candidate*/) const override { return ""; }
   [[nodiscard]] Stage stage() const override { return Stage::supply; }
   /// Whether a framework bundles it is known only when all packages are.
@@ -31,16 +33,24 @@ class SupplyNode final : public Node {
   std::size_t choose(const CandidateSet& allowed, const Choices& so_far) override;
   void examine(std::size_t candidate, const Choices& so_far) override;
 
+  void record(std::size_t candidate, const Choices& solution, Draft& draft) override;
+
   /// Restricts the ways to those that serve `user`'s subject, a framework.
   void serve(Fact user, recipe::Supply supply);
   [[nodiscard]] lock::Provider provider(const Choices& solution) const;
+  /// Of a solution that takes them.
+  [[nodiscard]] FoundArchives chosen_archives(const Choices& so_far) const;
   [[nodiscard]] CandidateSet among(std::initializer_list<Way> ways) const;
 
  private:
   bool state_justification(Way way, const Choices& so_far);
   void state_conda(std::size_t release, Way way);
   void state_wheels(std::size_t release, Way way);
+  void state_archives(std::size_t release, const Choices& so_far);
   void state_tools(std::size_t release, const Choices& so_far);
+  void state_assembler(std::size_t release, Way way, const Choices& so_far);
+  [[nodiscard]] std::string assembler(const Choices& so_far) const;
+  [[nodiscard]] bool is_from_a_file() const;
   [[nodiscard]] python::Range wished_range() const;
 
   const ComponentNode& component_;

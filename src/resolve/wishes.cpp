@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "compiler_node.hpp"
 #include "component_node.hpp"
+#include "distributions.hpp"
 #include "explain.hpp"
+#include "extensions.hpp"
 #include "framework_node.hpp"
 #include "framework_wishes.hpp"
 #include "pypi_node.hpp"
@@ -36,6 +39,7 @@ class PipWishesNode final : public Node {
   void examine(std::size_t /*candidate*/, const Choices& so_far) override {
     const Problem& problem = search().problem();
     Interpreters& pythons = search().interpreters();
+    for (const manifest::DirectWish& wish : problem.wishes.direct) state_direct(wish, so_far);
     std::vector<const manifest::PipWish*> due;
     for (const manifest::PipWish& wish : problem.wishes.pip) {
       const auto& marker = wish.requirement.marker;
@@ -44,18 +48,50 @@ class PipWishesNode final : public Node {
       due.push_back(&wish);
     }
     for (const manifest::PipWish* wish : due) {
-      std::vector<Term> conditions;
-      if (const auto& marker = wish->requirement.marker) {
-        conditions.push_back(
-            pythons.node().in(pythons.where([&](const Python& python) { return marker->evaluate(python.markers); })));
-      }
-      require_project(search(), asked(wish->where, wish->requirement.brief()), wish->requirement, conditions);
+      require_project(search(), asked(wish->where, wish->requirement.brief()), wish->requirement,
+                      conditions_of(wish->requirement));
     }
   }
 
  private:
-  std::set<const manifest::PipWish*> stated_;
+  [[nodiscard]] std::vector<Term> conditions_of(const python::Requirement& requirement) const {
+    if (!requirement.marker) return {};
+    Interpreters& pythons = search().interpreters();
+    return {pythons.node().in(
+        pythons.where([&](const Python& python) { return requirement.marker->evaluate(python.markers); }))};
+  }
+
+  void state_direct(const manifest::DirectWish& wish, const Choices& so_far) {
+    Interpreters& pythons = search().interpreters();
+    const auto& marker = wish.requirement.marker;
+    if ((marker && !marker->evaluate(pythons.chosen(so_far).markers)) || !stated_.insert(&wish).second) return;
+    const python::IndexFile& file =
+        search().distributions().direct(search().problem(), wish, pythons.chosen_build(so_far));
+    const std::string& project = file.parsed.project;
+    const auto [entry, is_news] = search().lessons().direct.emplace(project, &file);
+    if (entry->second != &file) throw Error(Failure::input, project + " is asked for from two places").at(wish.where);
+    if (is_news && search().find(pypi_key(project)) != nullptr) throw Restart{};
+    const Fact fact = asked(wish.where, project + " from " + wish.location);
+    require_project(search(), fact, {project, wish.requirement.extras}, conditions_of(wish.requirement));
+    const PypiNode& package = pypi_node(search(), project);
+    search().require(fact, package, package.published(), conditions_of(wish.requirement));
+  }
+
+  std::set<const void*> stated_;
 };
+
+void state_file(Search& search, const std::string& name, const manifest::ComponentWish& wish) {
+  const SupplyNode& supply = supply_node(search, name);
+  Fact fact = asked(wish.version.where, supply.name() + " from " + fs::path(wish.file).filename().string());
+  fact.cause = name + "-mismatch";
+  search.require(fact, supply, supply.only(SupplyNode::archives));
+  if (!wish.built_for) return;
+  const ComponentNode& cuda = component_node(search, "cuda");
+  fact.statement += ", which is for CUDA " + wish.built_for->str();
+  fact.cause = "cuda-mismatch";
+  search.require(fact, cuda,
+                 cuda.where([&](std::size_t i) { return recipe::goes_with(*wish.built_for, cuda.release(i).series); }));
+}
 
 void state_component(Search& search, const std::string& name, const manifest::ComponentWish& wish) {
   const ComponentNode& component = component_node(search, name);
@@ -64,6 +100,10 @@ void state_component(Search& search, const std::string& name, const manifest::Co
     return;
   }
   Fact fact = asked(wish.version.where, component.name() + " " + wish.version.range.text);
+  if (!wish.file.empty()) {
+    fact.statement += " from " + fs::path(wish.file).filename().string();
+    state_file(search, name, wish);
+  }
   const CandidateSet wanted = component.overlapping(wish.version.range);
   if (wanted.empty()) {
     fact.statement += fmt::format(", but gpuenv has recipes only for {}", describe(component, component.all()));
@@ -94,9 +134,10 @@ void state_python_rules(Search& search) {
 void state_packages(Search& search) {
   const Problem& problem = search.problem();
   const manifest::Wishes& wishes = problem.wishes;
-  const bool has_python_packages = !wishes.frameworks.empty() || !wishes.pip.empty();
+  const bool has_python_packages = !wishes.frameworks.empty() || !wishes.pip.empty() || !wishes.direct.empty();
   if (!wishes.python &&
-      (has_python_packages || (wishes.conda.empty() && (wishes.components.empty() || problem.host.cpu_only)))) {
+      (has_python_packages ||
+       (wishes.conda.empty() && ((wishes.components.empty() && !wishes.full_toolkit) || problem.host.cpu_only)))) {
     CondaNode& python = conda_node(search, "python");
     python.be_required({.statement = python.size() == 0 ? "needs Python" : ""}, python.all());
   }
@@ -105,7 +146,7 @@ void state_packages(Search& search) {
     package.be_required(asked(wish.where, "the conda package " + label_of(wish.spec)), package.matching(wish.spec),
                         wish.spec.field("version"));
   }
-  if (!wishes.pip.empty()) {
+  if (!wishes.pip.empty() || !wishes.direct.empty()) {
     const Node& pip_wishes = search.node<PipWishesNode>("pip wishes");
     search.require({}, pip_wishes, pip_wishes.all());
   }
@@ -119,17 +160,23 @@ void state_wishes(Search& search) {
   if (!search.is_planning()) {
     search.when_present(conda_key("python"), [&search] { state_python_rules(search); });
     if (!problem.for_build) attach_recipes(search);
+    if (!problem.for_build) attach_extensions(search);
   }
 
   for (const manifest::FrameworkWish& wish : wishes.frameworks) state_framework(search, wish);
   for (const auto& [name, wish] : wishes.components) {
     if (!problem.host.cpu_only) state_component(search, name, wish);
   }
+  if (wishes.full_toolkit && !problem.host.cpu_only) {
+    const CompilerNode& compiler = compiler_node(search);
+    search.require(asked(*wishes.full_toolkit, "the full toolkit"), compiler, compiler.all());
+  }
   if (wishes.python) {
     require_python(search, asked(wishes.python->where, "Python " + wishes.python->range.text), wishes.python->range);
   }
   if (search.is_planning()) {
     for (const manifest::PipWish& wish : wishes.pip) state_planned_pip(search, wish);
+    for (const manifest::PipWish& wish : wishes.pip) state_planned_extension(search, wish);
   } else {
     state_packages(search);
   }

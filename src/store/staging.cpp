@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "gpuenv/nvidia/redist.hpp"
+
 namespace gpuenv::store {
 namespace {
 
@@ -37,14 +39,21 @@ Entry read_entry(const fs::path& folder, const Sha256& sha256) {
   return entry;
 }
 
-void stage(const archive::Source& source, const std::string& file, const fs::path& folder) {
-  fs::create_directory(folder);
-  const std::vector<archive::Member> members = archive::unpack(source, format_of(file), folder / "files");
-  std::string index = fmt::format("{}{}\n", index_header, source.size());
+void write_index(const fs::path& folder, std::uint64_t size, const std::vector<archive::Member>& members) {
+  std::string index = fmt::format("{}{}\n", index_header, size);
   for (const archive::Member& member : members) {
     index += fmt::format("{} {} {}\n", static_cast<char>(member.type), member.size, member.path);
   }
   os::write_file(folder / "index", index, os::Access::read_only);
+}
+
+void stage(const archive::Source& source, const std::string& file, const fs::path& folder) {
+  fs::create_directory(folder);
+  const std::vector<archive::Member> members =
+      file.ends_with(".run")
+          ? archive::unpack_some(archive::makeself_payload(source), nvidia::is_of_the_toolkit, folder / "files")
+          : archive::unpack(source, format_of(file), folder / "files");
+  write_index(folder, source.size(), members);
 }
 
 void publish(const fs::path& home, const std::vector<Staged>& entries) {

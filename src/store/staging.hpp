@@ -11,6 +11,8 @@ namespace gpuenv::store {
 fs::path entry_folder(const fs::path& home, const Sha256& sha256);
 Entry read_entry(const fs::path& folder, const Sha256& sha256);
 
+void write_index(const fs::path& folder, std::uint64_t size, const std::vector<archive::Member>& members);
+
 /// Unpacks `file`'s bytes into a new entry folder.
 void stage(const archive::Source& source, const std::string& file, const fs::path& folder);
 

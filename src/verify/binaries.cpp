@@ -100,8 +100,8 @@ std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& targ
     }
     std::map<std::string, Binary*> by_key;
     for (std::size_t i = 0; i < own.size(); ++i) by_key[key_of(own[i])] = &binaries[first + i];
-    // What is built from a source distribution does not follow from its hash.
-    const bool is_cached = !cache.empty() && package.kind != lock::Kind::sdist;
+    // What is built from a source distribution does not follow from its hash, nor does what is taken of an archive.
+    const bool is_cached = !cache.empty() && !package.is_built() && package.kind != lock::Kind::archive;
     read_package(by_key, is_cached ? cache / package.sha256.hex() : fs::path(),
                  std::all_of(own.begin(), own.end(),
                              [&](const std::string& path) { return inventory.at(path).matches(root / path); }));

@@ -20,6 +20,7 @@ Check check_driver(const Context& context, const gpu::Needs& needs, Status when_
 using GpuLibraries = TextMap;
 Answer ask_nvrtc(const Context& context, const GpuLibraries& libraries);
 Check check_nvrtc(const Context& context, const GpuLibraries& libraries, const Answer& answer);
+Check check_nvcc(const Context& context, const lock::Target& target);
 /// `kernel`, `cublas`, `cudnn` and `nccl`. After a hang, `context` says that the GPU is not to be tried again.
 std::vector<Check> check_gpus(Context& context, const GpuLibraries& libraries);
 /// For a check that timed out while the driver compiled PTX, which is no fault.

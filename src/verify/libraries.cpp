@@ -120,8 +120,11 @@ class Examination {
     for (const lock::Part& part : target_.stack) {
       if (part.is_framework() || !contains(part.libraries, name)) continue;
       const auto packages = target_.packages_of(part);
-      if (std::none_of(packages.begin(), packages.end(),
-                       [&](const lock::Package* package) { return package->file == file->second.owner; })) {
+      // conda's cuda-cudart has only links, to the files of cuda-cudart_linux-64.
+      const auto holds_it = [&](const lock::Package* package) {
+        return package->file == file->second.owner || file->second.owner.starts_with(package->name + "_linux-");
+      };
+      if (std::none_of(packages.begin(), packages.end(), holds_it)) {
         add("library-shadowed",
             fmt::format("{} comes from {}, not from the locked {}", name, file->second.owner, part.name));
       }

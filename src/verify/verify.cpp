@@ -74,8 +74,8 @@ Check check_framework(const Context& context, const Framework& framework, bool n
 }  // namespace
 
 const Strings& skippable_checks() {
-  static const Strings names{"libraries", "nvrtc",     "kernel",        "cublas",       "cudnn",
-                             "nccl",      "framework", "framework-gpu", "framework-xla"};
+  static const Strings names{"libraries", "nvrtc",     "kernel",        "cublas",        "cudnn",
+                             "nccl",      "framework", "framework-gpu", "framework-xla", "nvcc"};
   return names;
 }
 
@@ -105,6 +105,7 @@ Report verify(const Subject& subject) {
   const auto add = [&](const std::vector<Check>& checks) {
     report.checks.insert(report.checks.end(), checks.begin(), checks.end());
   };
+  if (target.full_toolkit) report.checks.push_back(check_nvcc(context, target));
   add(check_gpus(probing, libraries));
   context.no_gpu = probing.no_gpu;
 

@@ -9,6 +9,7 @@
 #include "gpuenv/prefix/install.hpp"
 #include "gpuenv/workflow/lock.hpp"
 #include "gpuenv/workflow/targets.hpp"
+#include "notices.hpp"
 #include "workbench.hpp"
 
 namespace gpuenv::workflow {
@@ -70,6 +71,7 @@ class Creation {
     if (lock_.targets.size() > 1 || result_.target.name != "default") {
       reporter_.note("Using target '" + result_.target.name + "'");
     }
+    look_at_folders(result_.target, options_.file, settings_.environment);
     lock_.targets = {result_.target};
   }
 
@@ -93,9 +95,9 @@ class Creation {
 
   void make_generation() {
     const lock::Target& target = result_.target;
-    Workbench bench(settings_, manifest_ ? &*manifest_ : nullptr, reporter_);
+    Workbench bench(settings_, manifest_ ? &*manifest_ : nullptr, options_.file, reporter_);
     if (options_.rebuild && !options_.dry_run) drop_damaged_entries(bench.store());
-    result_.downloads = bench.missing(target.packages);
+    result_.downloads = bench.missing(target);
     look_at_what_is_replaced();
     if (options_.dry_run) return;
 
@@ -107,12 +109,13 @@ class Creation {
     prefix::install(generation.get().prefix, target, entry_of, activate::deactivated(settings_.environment), reporter_);
     if (!passes_verification(generation.get())) return;
     generation.commit();
+    show_licences(generation.get(), target, settings_.home, reporter_);
     result_.generation = generation.get();
   }
 
   void drop_damaged_entries(const store::Store& store) const {
     for (const lock::Package& package : result_.target.packages) {
-      store.drop_if_damaged(installed_entry(store, package, result_.target.packages));
+      store.drop_if_damaged(installed_entry(store, package, result_.target));
     }
   }
 

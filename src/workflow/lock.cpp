@@ -22,19 +22,25 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
                          Reporter& reporter) {
   const fs::path file = lock::path_beside(manifest.file);
   const std::optional<lock::Lock> previous = read_previous(file);
-  const bool fresh = previous && previous->manifest == manifest.fingerprint;
+  const std::string redefined = previous ? redefined_folder(*previous, file) : "";
+  const bool fresh = previous && previous->manifest == manifest.fingerprint && redefined.empty();
   if (fresh && (options.check || !options.refresh)) return {*previous, file, false};
   if (options.check) {
-    throw Error(Failure::stale_lock, file.string() + (previous ? " is stale: " + manifest.file.string() + " has changed"
-                                                               : " does not exist"))
+    throw Error(
+        Failure::stale_lock,
+        file.string() +
+            (previous ? " is stale: " + (redefined.empty() ? manifest.file.string() : "the project in " + redefined) +
+                            " has changed"
+                      : " does not exist"))
         .with_hint("run 'gpuenv lock -f " + shell_quote(manifest.file.string()) + "'");
   }
 
   for (const std::string& warning : manifest.warnings) reporter.warn(warning);
   std::vector<manifest::Target> targets = manifest.targets;
   if (targets.empty()) targets.push_back(default_target(manifest, options.machine, settings, reporter));
-  Workbench bench(settings, &manifest, reporter);
-  const resolve::Services services{bench.catalog(), bench, reporter, {os::platform(), os::glibc_version()}};
+  Workbench bench(settings, &manifest, manifest.file, reporter);
+  const resolve::Services services{
+      bench.catalog(), bench, reporter, {os::platform(), os::glibc_version()}, &bench.places()};
   const lock::Lock lock = resolve::resolve(manifest, targets, previous ? &*previous : nullptr, services);
 
   const lock::Target& first = lock.targets.front();

@@ -18,23 +18,33 @@ std::optional<manifest::Manifest> owning_manifest(const prefix::Generation& gene
   return std::nullopt;
 }
 
-bool is_whole(const prefix::Generation& generation) {
+/// The packages whose files are damaged.
+std::set<std::string> damaged_owners(const prefix::Generation& generation) {
   try {
-    return verify::verify_files(generation, true).status != verify::Status::failed;
+    const verify::Check check = verify::verify_files(generation, true);
+    if (check.status != verify::Status::failed) return {};
+    const prefix::Inventory inventory = prefix::read_inventory(generation.prefix);
+    std::set<std::string> owners{prefix::own_files};
+    for (const std::string& path : check.facts["damaged"].texts()) owners.insert(inventory.at(path).owner);
+    return owners;
   } catch (const Error& error) {
     if (error.failure() == Failure::interrupted) throw;
-    return false;  // its inventory is gone
+    return {prefix::own_files};  // its inventory is gone
   }
 }
 
 /// Returns the files of the packages whose entries it dropped.
-Strings drop_damaged(const store::Store& store, const lock::Target& target) {
+Strings drop_damaged(const store::Store& store, const lock::Target& target, const std::set<std::string>& suspects) {
   Strings dropped;
   for (const lock::Package& package : target.packages) {
-    const Sha256 entry = installed_entry(store, package, target.packages);
+    const Sha256 entry = installed_entry(store, package, target);
     if (!store.contains(entry)) continue;
     store.drop_if_damaged(entry);
     if (store.contains(entry) && !prefix::has_listed_content(store.open(entry), package.is_conda())) store.drop(entry);
+    // An archive lists no digests, and shares its files with the environment.
+    if (store.contains(entry) && package.kind == lock::Kind::archive && suspects.contains(package.file)) {
+      store.drop(entry);
+    }
     if (!store.contains(entry)) dropped.push_back(package.file);
   }
   return dropped;
@@ -53,12 +63,13 @@ Repair repair_environment(const prefix::Generation& generation, const Settings& 
   const lock::Lock lock = lock::read_lock(prefix::records_folder(generation.prefix) / "gpuenv.lock");
   const lock::Target& target = lock.targets.front();
   const auto manifest = owning_manifest(generation);
-  Workbench bench(settings, manifest ? &*manifest : nullptr, reporter);
-  Repair repair{generation, drop_damaged(bench.store(), target)};
-  repair.rebuilt = !is_whole(generation);
+  Workbench bench(settings, manifest ? &*manifest : nullptr, generation.owner, reporter);
+  const std::set<std::string> damaged = damaged_owners(generation);
+  Repair repair{generation, drop_damaged(bench.store(), target, damaged)};
+  repair.rebuilt = !damaged.empty();
   if (!repair.rebuilt && repair.refetched.empty()) return repair;
 
-  for (const lock::Package& package : bench.missing(target.packages)) {
+  for (const lock::Package& package : bench.missing(target)) {
     if (!contains(repair.refetched, package.file)) repair.refetched.push_back(package.file);
   }
   bench.store().sweep();

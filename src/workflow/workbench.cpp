@@ -9,34 +9,38 @@
 
 namespace gpuenv::workflow {
 
-Workbench::Workbench(const Settings& settings, const manifest::Manifest* manifest, Reporter& reporter)
+Workbench::Workbench(const Settings& settings, const manifest::Manifest* manifest, const fs::path& project,
+                     Reporter& reporter)
     : reporter_(reporter),
       fetcher_(settings.fetch),
       cache_(fetcher_, settings.home / "cache"),
       sources_(settings, manifest, cache_),
       catalog_([this](const std::string& source) { return sources_.url(source); }, cache_),
       store_(settings.home),
-      builder_(store_, settings.home / "logs", settings.environment, reporter) {
+      builder_(store_, settings.home / "logs", settings.environment, reporter),
+      places_(*this, project, settings.environment) {
   prefix::require_usable_path(settings.home);
 }
 
-void Workbench::add_missing(const lock::Package& package, const std::vector<lock::Package>& python,
+void Workbench::add_missing(const lock::Package& package, const lock::Target& target,
                             std::vector<lock::Package>& missing) const {
-  if (package.kind == lock::Kind::sdist && store_.find_built(build::build_key(package, python))) return;
+  if (package.is_built() && !package.editable && store_.find_built(build::build_key(package, target))) return;
   const bool listed = std::any_of(missing.begin(), missing.end(),
-                                  [&](const lock::Package& other) { return other.sha256 == package.sha256; });
-  if (!listed && !store_.contains(package.sha256)) missing.push_back(package);
-  for (const lock::Package& tool : package.build_with) add_missing(tool, python, missing);
+                                  [&](const lock::Package& other) { return other.entry() == package.entry(); });
+  if (!listed && !package.editable && !store_.contains(package.entry())) missing.push_back(package);
+  for (const lock::Package& tool : package.build_with) add_missing(tool, target, missing);
 }
 
-std::vector<lock::Package> Workbench::missing(const std::vector<lock::Package>& packages) const {
+std::vector<lock::Package> Workbench::missing(const lock::Target& target) const {
   std::vector<lock::Package> missing;
-  for (const lock::Package& package : packages) add_missing(package, packages, missing);
+  for (const lock::Package& package : target.packages) add_missing(package, target, missing);
   return missing;
 }
 
 std::string Workbench::locate(const lock::Package& package, Platform platform) {
   if (package.is_conda()) return catalog_.channel(package.source, platform).file_url(package.subdir, package.file);
+  if (!package.location.empty()) return package.location;
+  if (package.kind == lock::Kind::archive) return catalog_.file_url(package.source, package.place + "/" + package.file);
   const std::vector<python::IndexFile>& files = catalog_.index(package.index()).files(package.name);
   const python::IndexFile* best = nullptr;
   for (const python::IndexFile& file : files) {
@@ -49,7 +53,7 @@ std::string Workbench::locate(const lock::Package& package, Platform platform) {
 
 std::vector<store::Artifact> Workbench::locate_all(const std::vector<lock::Package>& packages, Platform platform) {
   for (const lock::Package& package : packages) {
-    if (!package.is_conda()) catalog_.index(package.index()).prefetch(package.name);
+    if (package.is_python() && package.location.empty()) catalog_.index(package.index()).prefetch(package.name);
   }
   std::vector<store::Artifact> artifacts;
   for (const lock::Package& package : packages) {
@@ -62,15 +66,21 @@ std::vector<store::Artifact> Workbench::locate_all(const std::vector<lock::Packa
   return artifacts;
 }
 
-void Workbench::fetch_missing(const std::vector<lock::Package>& packages, Platform platform) {
-  const std::vector<store::Artifact> artifacts = locate_all(missing(packages), platform);
+void Workbench::fetch_missing(const lock::Target& target) {
+  // These first: a file that the user lacks should not wait for gigabytes.
+  for (const lock::Package& package : missing(target)) {
+    const bool is_local = !package.location.empty() && !contains(package.location, "://");
+    if (is_local || package.kind == lock::Kind::git) places_.restore(package);
+  }
+  const Platform platform = target.host.platform;
+  const std::vector<store::Artifact> artifacts = locate_all(missing(target), platform);
   try {
     store_.fetch(artifacts, fetcher_, reporter_);
   } catch (const Error& error) {
     if (error.cause() != fetch::cause_not_found) throw;
     // A channel's repodata may put its files elsewhere. That is rare, and the repodata is large, so it is
     // fetched only now.
-    const std::vector<lock::Package> rest = missing(packages);
+    const std::vector<lock::Package> rest = missing(target);
     bool moved = false;
     for (const lock::Package& package : rest) {
       if (!package.is_conda()) continue;
@@ -95,9 +105,7 @@ Workbench::Inspection Workbench::inspect(const std::string& source, const std::s
       inspection.metadata =
           os::read_file(entry.root / python::find_dist_info(entry.paths(), wheel->project) / "METADATA");
     } else if (entry.find("info/index.json") == nullptr) {
-      build::Source sdist = build::read_source(entry);
-      inspection.metadata = std::move(sdist.metadata);
-      inspection.build_requirements = std::move(sdist.requirements);
+      describe_source(build::read_source(entry), entry.paths(), inspection);
     }
   } catch (const Error& error) {
     throw error.within(file);
@@ -106,13 +114,13 @@ Workbench::Inspection Workbench::inspect(const std::string& source, const std::s
 }
 
 std::string Workbench::backend_answer(const std::string& question, const lock::Package& sdist,
-                                      const std::vector<lock::Package>& python,
-                                      const std::function<std::string()>& ask) {
-  const std::string key = question + " " + build::build_key(sdist, python).hex();
+                                      const lock::Target& target, const std::function<std::string()>& ask) {
+  const std::string key = question + " " + build::build_key(sdist, target).hex();
   if (auto answer = cache_.recall(key)) return std::move(*answer);
-  std::vector<lock::Package> needed = python;
-  needed.insert(needed.end(), sdist.build_with.begin(), sdist.build_with.end());
-  fetch_missing(needed, os::platform());
+  lock::Target needed = target;
+  needed.host.platform = os::platform();
+  needed.packages.insert(needed.packages.end(), sdist.build_with.begin(), sdist.build_with.end());
+  fetch_missing(needed);
   reporter_.note(fmt::format("Asking {} for its {}", sdist.file, question));
   std::string answer = ask();
   cache_.remember(key, answer);
@@ -120,31 +128,32 @@ std::string Workbench::backend_answer(const std::string& question, const lock::P
 }
 
 Strings Workbench::further_build_requirements(const lock::Package& sdist, const std::vector<lock::Package>& python) {
-  return parse_json(backend_answer("build requirements", sdist, python,
+  return parse_json(backend_answer("build requirements", sdist, {.packages = python},
                                    [&] { return to_json(builder_.further_requirements(sdist, python)); }),
                     sdist.file)
       .texts();
 }
 
 std::string Workbench::build_metadata(const lock::Package& sdist, const std::vector<lock::Package>& python) {
-  return backend_answer("metadata", sdist, python, [&] { return builder_.metadata(sdist, python); });
+  return backend_answer("metadata", sdist, {.packages = python}, [&] { return builder_.metadata(sdist, python); });
 }
 
 prefix::EntryOf Workbench::prepare(const lock::Target& target) {
-  fetch_missing(target.packages, target.host.platform);
-  const auto entry_of = [this, python = prefix::python_closure(target.packages)](const lock::Package& package) {
-    return builder_.installable(package, python);
-  };
-  for (const lock::Package& package : target.packages) {
-    if (package.kind == lock::Kind::sdist) entry_of(package);  // a failed build should not wait for the installation
+  fetch_missing(target);
+  // A failed build should not wait for the installation.
+  for (lock::Package package : target.packages) {
+    if (package.kind == lock::Kind::path) package.folder = places_.path_of(package.location);
+    // An editable build also leaves files in its folder, which may have been cleaned since.
+    static_cast<void>(package.editable     ? builder_.build(package, target)
+                      : package.is_built() ? builder_.installable(package, target)
+                                           : store::Entry());
   }
-  return entry_of;
+  return [this, target](const lock::Package& package) { return builder_.installable(package, target); };
 }
 
-Sha256 installed_entry(const store::Store& store, const lock::Package& package,
-                       const std::vector<lock::Package>& packages) {
-  if (package.kind != lock::Kind::sdist) return package.sha256;
-  return store.find_built(build::build_key(package, packages)).value_or(package.sha256);
+Sha256 installed_entry(const store::Store& store, const lock::Package& package, const lock::Target& target) {
+  if (!package.is_built()) return package.sha256;
+  return store.find_built(build::build_key(package, target)).value_or(package.entry());
 }
 
 }  // namespace gpuenv::workflow

@@ -4,23 +4,27 @@
 #include "gpuenv/prefix/install.hpp"
 #include "gpuenv/resolve/resolve.hpp"
 #include "gpuenv/workflow/sources.hpp"
+#include "places.hpp"
 
 namespace gpuenv::workflow {
 
 /// The network, the store and the builder, wired together for one command.
 class Workbench final : public resolve::Workshop {
  public:
-  /// `manifest` may be null.
-  Workbench(const Settings& settings, const manifest::Manifest* manifest, Reporter& reporter);
+  /// `manifest` may be null. `project` is its file or the lock's, to which paths are relative.
+  Workbench(const Settings& settings, const manifest::Manifest* manifest, const fs::path& project, Reporter& reporter);
 
   [[nodiscard]] resolve::Catalog& catalog() { return catalog_; }
+  [[nodiscard]] Places& places() { return places_; }
+  [[nodiscard]] Reporter& reporter() const { return reporter_; }
+  [[nodiscard]] bool is_offline() const { return fetcher_.offline(); }
   [[nodiscard]] const store::Store& store() const { return store_; }
   [[nodiscard]] const build::Builder& builder() const { return builder_; }
 
-  /// The files that installing `packages` takes and the store lacks, those of builds included.
-  [[nodiscard]] std::vector<lock::Package> missing(const std::vector<lock::Package>& packages) const;
+  /// The files that installing `target` takes and the store lacks, those of builds included.
+  [[nodiscard]] std::vector<lock::Package> missing(const lock::Target& target) const;
   /// Finds them at their sources and brings them into the store.
-  void fetch_missing(const std::vector<lock::Package>& packages, Platform platform);
+  void fetch_missing(const lock::Target& target);
   /// Fetches and builds all that installing `target` takes.
   [[nodiscard]] prefix::EntryOf prepare(const lock::Target& target);
 
@@ -28,15 +32,14 @@ class Workbench final : public resolve::Workshop {
                      const std::optional<Sha256>& sha256) override;
   Strings further_build_requirements(const lock::Package& sdist, const std::vector<lock::Package>& python) override;
   std::string build_metadata(const lock::Package& sdist, const std::vector<lock::Package>& python) override;
+  /// A backend's answer, from the cache or else from `ask`.
+  std::string backend_answer(const std::string& question, const lock::Package& sdist, const lock::Target& target,
+                             const std::function<std::string()>& ask);
 
  private:
-  void add_missing(const lock::Package& package, const std::vector<lock::Package>& python,
-                   std::vector<lock::Package>& missing) const;
+  void add_missing(const lock::Package& package, const lock::Target& target, std::vector<lock::Package>& missing) const;
   std::string locate(const lock::Package& package, Platform platform);
   std::vector<store::Artifact> locate_all(const std::vector<lock::Package>& packages, Platform platform);
-  /// A backend's answer, from the cache or else from `ask`.
-  std::string backend_answer(const std::string& question, const lock::Package& sdist,
-                             const std::vector<lock::Package>& python, const std::function<std::string()>& ask);
 
   Reporter& reporter_;
   fetch::Fetcher fetcher_;
@@ -45,10 +48,10 @@ class Workbench final : public resolve::Workshop {
   resolve::Catalog catalog_;
   store::Store store_;
   build::Builder builder_;
+  Places places_;
 };
 
 /// The store entry that is installed for `package`: its own, or that of the wheel built from it.
-Sha256 installed_entry(const store::Store& store, const lock::Package& package,
-                       const std::vector<lock::Package>& packages);
+Sha256 installed_entry(const store::Store& store, const lock::Package& package, const lock::Target& target);
 
 }  // namespace gpuenv::workflow

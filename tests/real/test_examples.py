@@ -63,6 +63,7 @@ ON_THE_CPU = {
     "paddle": {"len(paddle.static.cuda_places())": "1", '"gpu:%d" % index': '"cpu"', "is_gpu_place": "is_cpu_place"},
     "onnxruntime": {"driver.cu": "# ", 'ctypes.CDLL("libcuda.so.1")': "None", "count.value": "1", '"CUDAEx': '"CPUEx'},
 }
+WITH_OWN_TESTS = {"tf25", "toolkit112", "toolkit126", "extension"}
 NEED_A_GPU = {"kernel", "cublas", "cudnn", "nccl", "framework-gpu", "framework-xla"}
 
 
@@ -190,4 +191,4 @@ def test_example(fresh_machine, name):
 
 
 def test_no_example_is_left_out():
-    assert {path.stem for path in (REPOSITORY / "examples/envs").glob("*.yaml")} == {"tf25", *EXAMPLES}
+    assert {path.stem for path in (REPOSITORY / "examples/envs").glob("*.yaml")} == {*WITH_OWN_TESTS, *EXAMPLES}

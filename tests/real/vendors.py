@@ -39,7 +39,9 @@ class Vendors(ThreadingHTTPServer):
         self.folder = folder
         self.pypi = pypi
         url = f"http://127.0.0.1:{self.server_port}"
-        self.sources = {f"GPUENV_SOURCE_{name.upper()}": f"{url}/{name}" for name in ("pytorch", "paddle", "jax")}
+        self.sources = {
+            f"GPUENV_SOURCE_{name.upper()}": f"{url}/{name}" for name in ("pytorch", "paddle", "jax", "nvidia")
+        }
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def add_torch(self, wheel, build):

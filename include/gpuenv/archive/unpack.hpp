@@ -46,6 +46,13 @@ struct Source {
 /// Returns what was made, sorted by path; of folders, only those that the archive lists.
 std::vector<Member> unpack(const Source& source, Format format, const fs::path& destination);
 
+/// The same for a tar, but only the members whose path `wanted` accepts.
+using Filter = std::function<bool(std::string_view)>;
+std::vector<Member> unpack_some(const Source& tar, const Filter& wanted, const fs::path& destination);
+
+/// The tar inside a self-extracting script, which does not run.
+Source makeself_payload(const Source& source);
+
 /// Whole zstd frames, which need not state their size.
 std::string decompress_zstd(std::string_view bytes, std::uint64_t size_limit);
 

@@ -16,9 +16,15 @@ struct Source {
   Strings requirements;
   std::string backend;
   Strings backend_path;
+  std::string listed_metadata;   // with the requirements of an egg-info
+  Strings implied_requirements;  // that it takes inside an environment, and seldom declares
+  bool imports_framework = false;
 };
 
 Source read_source(const store::Entry& entry);
+Source read_source(const fs::path& root);
+/// The one folder that holds everything, or else the archive's own root.
+fs::path top_folder(const store::Entry& entry);
 
 /// Whatever a call names (the source, its `build_with`, the conda packages `python`) must be in the store.
 /// A failure shows the end of the backend's output, and keeps the whole under `logs`.
@@ -34,9 +40,15 @@ class Builder {
   /// The entry to install for any package: its own, or its wheel's, which is built unless the store has it.
   [[nodiscard]] store::Entry installable(const lock::Package& package, const Python& python) const;
 
+  /// The same for any package of `target`, also one that is built inside it. All of `target` must be in the store.
+  [[nodiscard]] std::string metadata(const lock::Package& package, const lock::Target& target) const;
+  [[nodiscard]] store::Entry installable(const lock::Package& package, const lock::Target& target) const;
+  /// Builds although the store has a wheel.
+  [[nodiscard]] store::Entry build(const lock::Package& package, const lock::Target& target) const;
+
  private:
   /// Returns the file in which the backend's answer lies.
-  [[nodiscard]] fs::path ask(const std::string& question, const lock::Package& sdist, const Python& python,
+  [[nodiscard]] fs::path ask(const std::string& question, const lock::Package& sdist, const lock::Target& target,
                              const fs::path& folder) const;
 
   const store::Store& store_;
@@ -47,5 +59,6 @@ class Builder {
 
 /// Stands for all that decides a build's result.
 Sha256 build_key(const lock::Package& sdist, const Builder::Python& python);
+Sha256 build_key(const lock::Package& package, const lock::Target& target);
 
 }  // namespace gpuenv::build

@@ -13,9 +13,9 @@
 namespace gpuenv::lock {
 
 /// The newest. A lock is written in the oldest format that can hold it.
-inline constexpr std::uint64_t format_version = 2;
+inline constexpr std::uint64_t format_version = 3;
 
-enum class Kind { conda, wheel, sdist };
+enum class Kind { conda, wheel, sdist, archive, git, path };
 std::string to_string(Kind kind);
 
 struct Package {
@@ -38,15 +38,35 @@ struct Package {
   std::vector<Package> build_with;
   TextMap build_env;
 
-  std::string place;  // of its index, under a source that has several: "cu118"
+  std::string place;  // of its index, under a source that has several: "cu118"; an archive's folder
+
+  // Of what comes from no source: a URL, or a path relative to the lock.
+  std::string location;
+  std::string ref;  // that the manifest names
+  std::string commit;
+  std::string subdirectory;
+  bool editable = false;
+  /// Of a folder's files at installation. Its `sha256` is only of those that define the project.
+  std::optional<Sha256> content;
+  fs::path folder;  // where it is on this machine, if that is known; never written
+
+  /// The projects that build it, if it is built inside the environment instead of among `build_with`.
+  Strings build_in;
+  std::uint64_t job_memory = 0;  // GB that one compiler process takes; 0 when unknown
+  bool toolkit = false;          // it adds to CUDA_HOME, beside the components
 
   [[nodiscard]] bool is_conda() const { return kind == Kind::conda; }
+  [[nodiscard]] bool is_python() const { return kind != Kind::conda && kind != Kind::archive; }
+  /// Whether a wheel has to be built from it.
+  [[nodiscard]] bool is_built() const { return is_python() && kind != Kind::wheel; }
+  /// Its entry in the store.
+  [[nodiscard]] const Sha256& entry() const { return content ? *content : sha256; }
   /// "pypi", "pytorch/cu118".
   [[nodiscard]] std::string index() const { return place.empty() ? source : source + "/" + place; }
 };
 
 /// What provides a component.
-enum class Provider { conda, wheels, framework };
+enum class Provider { conda, wheels, framework, archives };
 std::string to_string(Provider provider);
 
 /// A framework or component, with what its recipe says about installing and checking it.
@@ -76,6 +96,7 @@ struct Target {
   std::vector<Part> stack;
   TextMap env;
   std::vector<Package> packages;
+  bool full_toolkit = false;
 
   [[nodiscard]] const Part* part(std::string_view part_name) const;
   /// In the order of the part's `packages`.
@@ -92,6 +113,9 @@ struct Lock {
 const Package* find_package(const std::vector<Package>& packages, bool conda, std::string_view name);
 /// Conda packages by name, then Python ones by name: the order in a lock.
 void sort_packages(std::vector<Package>& packages);
+
+/// A package's `location` on this machine. `beside` is the manifest or the lock.
+fs::path local_location(const std::string& location, const fs::path& beside);
 
 /// `env.lock` for `env.yaml`.
 fs::path path_beside(const fs::path& manifest);

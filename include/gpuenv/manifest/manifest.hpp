@@ -28,11 +28,27 @@ struct FrameworkWish {
 struct ComponentWish {
   bool wanted = true;  // false: it must not be installed
   VersionWish version;
+  std::string file;                 // an archive that the user has, relative to the manifest
+  std::optional<Dotted> built_for;  // the CUDA of that file, if that is known
 };
 
 struct PipWish {
   python::Requirement requirement;
   std::string source;  // empty: the project's usual one
+  Location where;
+};
+
+/// A Python project from a place of its own.
+struct DirectWish {
+  enum class Kind { folder, file, url, git };
+
+  Kind kind = Kind::folder;
+  python::Requirement requirement;  // extras and marker; the name, if it was given
+  std::string location;             // a URL, or a path relative to the manifest
+  std::string ref;                  // a branch, tag or commit
+  std::string subdirectory;
+  std::optional<Sha256> sha256;
+  bool editable = false;
   Location where;
 };
 
@@ -49,6 +65,8 @@ struct Wishes {
   std::vector<PipWish> pip;
   std::vector<CondaWish> conda;
   TextMap env;
+  std::vector<DirectWish> direct;
+  std::optional<Location> full_toolkit;  // where it is asked for
 };
 
 struct Target {
@@ -73,7 +91,8 @@ struct Manifest {
   /// Locks hold it, so its value for a given manifest must never change.
   Sha256 fingerprint;
 
-  bool prereleases = false;  // they rank with final releases
+  bool prereleases = false;               // they rank with final releases
+  std::map<std::string, bool> isolation;  // by project, where the manifest says
 };
 
 /// Whatever is wrong with the file is Failure::input, with its line.
@@ -90,6 +109,10 @@ inline constexpr const char* name_rule =
     "use up to 64 letters, digits, '.', '_' and '-', starting with a letter or digit";
 /// The text of a value that must be such a name.
 const std::string& read_name(const Value& value);
+/// These two go on git's command line.
+bool is_git_ref(std::string_view text);
+bool is_direct_url(std::string_view url, bool of_git);
+
 /// Days since 1970 of a text that begins "2024-05-31".
 std::optional<std::int64_t> parse_day(std::string_view text);
 

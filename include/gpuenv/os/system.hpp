@@ -16,6 +16,8 @@ std::optional<Dotted> glibc_version();
 /// The folder in which WSL 2 shows the Windows driver's libraries; nothing on other systems.
 std::optional<fs::path> wsl_driver_folder();
 std::size_t core_count();
+/// Bytes that new processes can take, within the limits of a container or a batch job.
+std::uint64_t available_memory();
 
 enum class Stream { output, errors };
 /// The width in columns, or nothing when the stream is not a terminal.

@@ -17,6 +17,11 @@ inline fs::path cuda_home(const fs::path& prefix) {
   return prefix / "cuda";
 }
 
+/// Of one of NVIDIA's archives, relative to the prefix.
+inline fs::path licence_folder(const lock::Package& archive) {
+  return fs::path("share/licenses") / archive.name;
+}
+
 /// Paths relative to the prefix.
 struct PythonLayout {
   std::string minor;  // "3.8"

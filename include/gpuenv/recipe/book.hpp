@@ -6,8 +6,10 @@
 #include "gpuenv/base/embedded.hpp"
 #include "gpuenv/gpu/fit.hpp"
 #include "gpuenv/os/file.hpp"
+#include "gpuenv/recipe/extension.hpp"
 #include "gpuenv/recipe/messages.hpp"
 #include "gpuenv/recipe/recipe.hpp"
+#include "gpuenv/recipe/toolkit.hpp"
 
 namespace gpuenv::recipe {
 
@@ -26,6 +28,13 @@ class Book {
   [[nodiscard]] const Recipe* framework(std::string_view name) const;
   [[nodiscard]] Strings framework_names() const;
 
+  /// By project.
+  [[nodiscard]] const std::map<std::string, Extension>& extensions() const { return extensions_; }
+  /// Null when there is none.
+  [[nodiscard]] const Extension* extension(const std::string& project) const;
+  [[nodiscard]] const Compiler* compiler(const Dotted& cuda) const;
+  /// A team's own first.
+  [[nodiscard]] const std::vector<Archive>& archives() const;
   /// A team's own first.
   [[nodiscard]] const std::vector<Message>& messages() const;
 
@@ -69,6 +78,10 @@ class Book {
   std::map<std::string, gpu::Capability> gpus_;
   TextMap projects_;
   std::set<Dotted> pythons_;
+  std::map<std::string, Extension> extensions_;
+  std::vector<Compiler> compilers_;
+  mutable std::vector<Archive> archives_;
+  mutable std::vector<Value> unread_archives_;
 };
 
 }  // namespace gpuenv::recipe

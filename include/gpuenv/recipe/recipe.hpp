@@ -12,7 +12,7 @@
 
 namespace gpuenv::recipe {
 
-inline constexpr std::uint64_t format_version = 3;
+inline constexpr std::uint64_t format_version = 4;
 
 /// "cuda", "cudnn", "nccl": the components that a manifest has keys for, each needing only earlier ones.
 const Strings& component_names();

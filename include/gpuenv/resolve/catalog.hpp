@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 
+#include "gpuenv/base/value.hpp"
 #include "gpuenv/conda/channel.hpp"
 #include "gpuenv/python/index.hpp"
 
@@ -19,6 +20,11 @@ class Catalog {
   conda::Channel& channel(const std::string& source, Platform platform);
   /// `source` may go on with a place under it: "pytorch/cu118".
   python::Index& index(const std::string& source);
+  /// For a source that is a plain tree of files, by their paths in it.
+  [[nodiscard]] std::string file_url(const std::string& source, const std::string& path) const;
+  bool has_file(const std::string& source, const std::string& path);
+  /// A JSON file; null when the source lacks it.
+  const Value& document(const std::string& source, const std::string& path);
   [[nodiscard]] fetch::Cache& cache() const { return cache_; }
 
  private:
@@ -26,6 +32,8 @@ class Catalog {
   fetch::Cache& cache_;
   std::map<std::pair<std::string, Platform>, conda::Channel> channels_;
   std::map<std::string, python::Index> indexes_;
+  std::map<std::string, bool> files_;  // by URL
+  std::map<std::string, Value> documents_;
 };
 
 /// `error` as the failure of a source, with the way to its settings.

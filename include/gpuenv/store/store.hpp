@@ -32,6 +32,9 @@ struct Artifact {
   std::optional<std::uint64_t> size;
 };
 
+/// Of the names, types and content of these files and links. Locks hold it, so it must never change.
+Sha256 digest_of_tree(const fs::path& folder, Strings paths);
+
 class Store {
  public:
   explicit Store(fs::path home) : home_(std::move(home)) {}
@@ -44,6 +47,8 @@ class Store {
   /// before a failure is kept.
   std::vector<Sha256> fetch(const std::vector<Artifact>& artifacts, fetch::Fetcher& fetcher, Reporter& reporter) const;
   Sha256 add_file(const fs::path& file) const;
+  /// Copies those `paths` of a folder into an entry named by `digest_of_tree`, under one top folder.
+  Sha256 add_tree(const fs::path& folder, Strings paths) const;
   /// Removes the entry if one of its files is missing or has another size.
   void drop_if_damaged(const Sha256& sha256) const;
   void drop(const Sha256& sha256) const;

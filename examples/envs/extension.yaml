@@ -1,0 +1,10 @@
+# yaml-language-server: $schema=../../schemas/manifest.schema.json
+# A CUDA extension, compiled during create against the locked PyTorch, for these GPUs.
+name: extension
+framework: pytorch 2.7
+python: 3.12
+cuda: 12.6
+toolkit: full
+pip: [numpy, ../extension]
+targets:
+  lab: {gpus: [T4, RTX 4090]}

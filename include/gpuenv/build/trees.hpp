@@ -1,0 +1,23 @@
+// Sources that are folders: a project on this machine, or a commit of a git repository.
+#pragma once
+
+#include "gpuenv/base/sha256.hpp"
+#include "gpuenv/os/files.hpp"
+#include "gpuenv/os/process.hpp"
+
+namespace gpuenv::build {
+
+/// Relative paths. In a git work tree, what git does not ignore; elsewhere, all but environments, caches and the
+/// output of builds.
+Strings source_files(const fs::path& folder, const os::Environment& environment);
+/// Those that an editable installation must be built again for.
+Strings compiled_files(Strings files);
+/// Of the files that give a project its name and requirements, whatever their line ends. Nothing when it has none.
+std::optional<Sha256> digest_of_definition(const fs::path& folder);
+
+/// Clones into `folder`, with submodules, and returns the commit. An empty `ref` is the default branch.
+/// What git refuses is Failure::download.
+std::string check_out(const std::string& url, const std::string& ref, const fs::path& folder,
+                      const os::Environment& environment);
+
+}  // namespace gpuenv::build

@@ -1,0 +1,23 @@
+# yaml-language-server: $schema=../../schemas/recipe.schema.json
+format: 4
+kind: extension
+name: flash-attn
+build-requires: [torch, packaging, psutil]
+env:
+  # Or its setup.py downloads a wheel that no lock pins.
+  FLASH_ATTENTION_FORCE_BUILD: "TRUE"
+  # It ignores TORCH_CUDA_ARCH_LIST, and early releases this too.
+  FLASH_ATTN_CUDA_ARCHS: "{majors}"
+job-memory: 9
+releases:
+  - versions: ">=2.7"
+    capability: "8.0"
+    cuda: ">=11.7"
+    requires: [torch>=2.2]
+    checked: GPUs, CUDA, PyTorch and variables, in the source distribution of 2.8.3
+  - {versions: ">=2,<2.7", capability: "8.0", cuda: ">=11.6,<13", requires: [torch>=1.12]}
+  - versions: "<2"
+    capability: "7.5"
+    cuda: ">=11,<13"
+    requires: [torch>=1.12]
+    checked: GPUs, oldest CUDA and PyTorch, in the source distribution of 1.0.9

@@ -1,0 +1,119 @@
+#include "gpuenv/build/trees.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/base/error.hpp"
+
+namespace gpuenv::build {
+namespace {
+
+constexpr std::array definition_files{"pyproject.toml", "setup.cfg", "setup.py"};
+
+os::Outcome git(const Strings& arguments, const fs::path& folder, os::Environment environment) {
+  // The same files on every machine, and no question asked.
+  Strings command{"git", "-c", "core.autocrlf=false", "-c", "advice.detachedHead=false"};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  environment["GIT_TERMINAL_PROMPT"] = "0";
+  // A hook sets these for the repository that it runs in.
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}) environment.erase(name);
+  return os::run({command, environment, folder});
+}
+
+bool is_debris(const fs::path& path, bool at_top) {
+  const std::string name = path.filename().string();
+  return contains(Strings{".git", "__pycache__", ".tox", ".nox", ".mypy_cache", ".pytest_cache"}, name) ||
+         name.ends_with(".egg-info") || (at_top && (name == "build" || name == "dist")) ||
+         fs::exists(path / "pyvenv.cfg") || fs::exists(path / "conda-meta");
+}
+
+void add_files(const fs::path& root, const std::string& path, Strings& files) {
+  const fs::file_status status = fs::symlink_status(root / path);
+  if (path.empty() || fs::is_directory(status)) {
+    for (const fs::path& item : os::list_folder(root / path)) {
+      if (!is_debris(item, path.empty())) add_files(root, (fs::path(path) / item.filename()).string(), files);
+    }
+  } else if ((fs::is_regular_file(status) || fs::is_symlink(status)) && os::is_contained_path(path)) {
+    files.push_back(path);
+  }
+}
+
+/// Empty unless git knows the folder.
+Strings listed_by_git(const fs::path& folder, const os::Environment& environment) {
+  if (!os::find_program("git", environment)) return {};
+  const os::Outcome tracked = git({"ls-files", "-z"}, folder, environment);
+  if (!tracked.ok() || tracked.output.empty()) return {};
+  Strings paths = split(tracked.output, '\0');
+  for (const std::string& path :
+       split(git({"ls-files", "-zo", "--exclude-standard"}, folder, environment).output, '\0')) {
+    fs::path so_far = folder;
+    const fs::path parts(path);
+    const auto leads_to_debris = [&](const fs::path& part) {
+      const bool at_top = so_far == folder;
+      return is_debris(so_far /= part, at_top);
+    };
+    if (std::none_of(parts.begin(), parts.end(), leads_to_debris)) paths.push_back(path);
+  }
+  std::erase(paths, "");
+  return paths;
+}
+
+}  // namespace
+
+Strings source_files(const fs::path& folder, const os::Environment& environment) {
+  Strings files;
+  const Strings listed = listed_by_git(folder, environment);
+  // git lists a submodule as one path.
+  for (const std::string& path : listed.empty() ? Strings{""} : listed) add_files(folder, path, files);
+  std::sort(files.begin(), files.end());
+  files.erase(std::unique(files.begin(), files.end()), files.end());
+  return files;
+}
+
+Strings compiled_files(Strings files) {
+  const Strings endings = words(".c .cc .cpp .cxx .cu .cuh .h .hh .hpp .inl .pyx .pxd .rs .f90 .cmake");
+  Strings names{"CMakeLists.txt", "meson.build", "Cargo.toml"};
+  names.insert(names.end(), definition_files.begin(), definition_files.end());
+  std::erase_if(files, [&](const fs::path& file) {
+    return !contains(endings, file.extension().native()) && !contains(names, file.filename().native());
+  });
+  return files;
+}
+
+std::optional<Sha256> digest_of_definition(const fs::path& folder) {
+  if (!fs::exists(folder / "pyproject.toml") && !fs::exists(folder / "setup.py")) return std::nullopt;
+  std::string digests;
+  for (const char* name : definition_files) {
+    digests += Sha256::of(decode_text(os::try_read_file(folder / name).value_or(""))).hex();
+  }
+  return Sha256::of(digests);
+}
+
+std::string check_out(const std::string& url, const std::string& ref, const fs::path& folder,
+                      const os::Environment& environment) {
+  if (!os::find_program("git", environment)) {
+    throw Error(Failure::other, "git is needed for " + url + ", and not on PATH");
+  }
+  const auto must = [&](const Strings& arguments, const std::string& what) {
+    const os::Outcome outcome = git(arguments, folder, environment);
+    if (!outcome.ok()) throw Error(Failure::download, what).with_details(last_lines(outcome.errors, 5));
+    return std::string(trim(outcome.output));
+  };
+  const auto commit_of = [&](const std::string& name) {
+    return std::string(trim(git({"rev-parse", "--verify", "--quiet", name + "^{commit}"}, folder, environment).output));
+  };
+  fs::create_directories(folder);
+  must({"clone", "--quiet", "--no-checkout", "--", url, "."}, "cannot clone " + url);
+  std::string commit = commit_of(ref.empty() ? "HEAD" : ref);
+  if (commit.empty()) commit = commit_of("origin/" + ref);
+  if (commit.empty()) {
+    // A pull request, or a commit that no branch holds.
+    must({"fetch", "--quiet", "origin", ref.empty() ? "HEAD" : ref},
+         url + " has no branch, tag or commit '" + ref + "'");
+    commit = commit_of("FETCH_HEAD");
+  }
+  must({"checkout", "--quiet", "--detach", commit}, "cannot check out " + commit + " of " + url);
+  must({"submodule", "--quiet", "update", "--init", "--recursive"}, "cannot clone the submodules of " + url);
+  return commit;
+}
+
+}  // namespace gpuenv::build

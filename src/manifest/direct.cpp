@@ -1,0 +1,140 @@
+#include "direct.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/os/files.hpp"
+
+namespace gpuenv::manifest {
+namespace {
+
+bool is_archive(std::string_view name) {
+  constexpr std::array endings{".whl", ".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar"};
+  return std::any_of(endings.begin(), endings.end(), [&](const char* ending) { return name.ends_with(ending); });
+}
+
+/// Takes `-e` off the front.
+bool take_editable(std::string_view& text, const Value& entry) {
+  for (const std::string_view option : {"--editable=", "--editable ", "-e "}) {
+    if (!text.starts_with(option)) continue;
+    text = trim(text.substr(option.size()));
+    return true;
+  }
+  if (text.starts_with('-')) {
+    throw entry.error("of pip's options, only -e can stand here")
+        .with_hint("list a file's requirements one by one, and declare an index under 'sources:'");
+  }
+  return false;
+}
+
+/// `name[extras]`, where either may be absent.
+void read_name_and_extras(const std::string& text, const Value& entry, DirectWish& wish) {
+  const bool is_named = !text.starts_with('[');
+  const auto parsed = python::Requirement::parse(is_named ? text : "x" + text);
+  if (!parsed || !parsed->specifiers.clauses.empty()) throw entry.error("'" + text + "' is not a project's name");
+  if (is_named) wish.requirement.name = parsed->name;
+  wish.requirement.extras.insert(wish.requirement.extras.end(), parsed->extras.begin(), parsed->extras.end());
+}
+
+void read_fragment(std::string_view fragment, const Value& entry, DirectWish& wish) {
+  for (const std::string& setting : split(fragment, '&')) {
+    const auto [key, value] = cut(setting, "=");
+    if (key == "egg") read_name_and_extras(std::string(value), entry, wish);
+    if (key == "subdirectory") wish.subdirectory = fs::path(value).lexically_normal().string();
+    if (key != "sha256") continue;
+    wish.sha256 = Sha256::parse(value);
+    if (!wish.sha256) throw entry.error("'" + std::string(value) + "' is not a SHA-256 digest");
+  }
+  if (wish.subdirectory.ends_with('/')) wish.subdirectory.pop_back();
+  if (wish.subdirectory == ".") wish.subdirectory.clear();
+  if (!wish.subdirectory.empty() && !os::is_contained_path(wish.subdirectory)) {
+    throw entry.error("the subdirectory '" + wish.subdirectory + "' is not inside the source");
+  }
+}
+
+void read_url(std::string_view text, const Value& entry, DirectWish& wish) {
+  auto [url, fragment] = cut(text, "#");
+  read_fragment(fragment, entry, wish);
+  if (url.starts_with("git+")) {
+    wish.kind = DirectWish::Kind::git;
+    url.remove_prefix(std::string_view("git+").size());
+    // An @ before the path ends the user's name.
+    const std::size_t path = url.find('/', url.find("://") + 3);
+    if (const std::size_t at = url.find('@', path); at != std::string_view::npos) {
+      wish.ref = fetch::percent_decode(url.substr(at + 1));
+      url = url.substr(0, at);
+      if (!is_git_ref(wish.ref)) throw entry.error("'" + wish.ref + "' is not a branch, tag or commit");
+    }
+  } else if (const auto path = fetch::local_path(url)) {
+    wish.location = path->string();
+    return;
+  } else {
+    wish.kind = DirectWish::Kind::url;
+  }
+  wish.location = url;
+  if (!url.starts_with("ssh://") && contains(cut(cut(url, "://").second, "/").first, "@")) {
+    // Without the line, which would show them.
+    throw Error(Failure::input, "this address holds credentials, and the lock would too")
+        .at({entry.location().file, entry.location().line})
+        .with_hint("put them in ~/.netrc, or in git's credential helper");
+  }
+  if (!is_direct_url(url, wish.kind == DirectWish::Kind::git)) {
+    throw entry.error("gpuenv installs from http, https and file addresses, and from git over those and ssh");
+  }
+  if (wish.kind == DirectWish::Kind::url && !is_archive(cut(url, "?").first)) {
+    throw entry.error("this address is not that of a wheel or an archive")
+        .with_hint("a repository's address begins with 'git+'");
+  }
+}
+
+}  // namespace
+
+bool is_git_ref(std::string_view text) {
+  return is_word(text, "._-/+@") && !text.starts_with('-');
+}
+
+bool is_direct_url(std::string_view url, bool of_git) {
+  const auto [scheme, rest] = cut(url, "://");
+  return !rest.empty() && !rest.starts_with('-') && std::none_of(url.begin(), url.end(), is_control) &&
+         contains(of_git ? Strings{"http", "https", "ssh", "file"} : Strings{"http", "https"}, scheme);
+}
+
+bool is_direct(std::string_view entry) {
+  const std::string_view text = trim(cut(entry, ";").first);
+  return contains(text, "/") || contains(text, "@") || text.starts_with('-') || text.starts_with('.') ||
+         is_archive(cut(text, "[").first);
+}
+
+DirectWish read_direct(const Value& entry) {
+  std::string_view text = trim(entry.text());
+  DirectWish wish{.where = entry.location()};
+  wish.editable = take_editable(text, entry);
+  if (const auto [place, marker] = cut(text, contains(text, "://") ? " ;" : ";"); !marker.empty()) {
+    wish.requirement.marker = python::Marker::parse(marker);
+    if (!wish.requirement.marker) throw entry.error("'" + std::string(trim(marker)) + "' is not a marker");
+    text = trim(place);
+  }
+  if (const auto [name, place] = cut(text, "@"); !place.empty() && name.find_first_of("/:") == std::string::npos) {
+    if (name == "git" && !contains(place, "://")) {
+      throw entry.error("this is git's short form of an address").with_hint("write git+ssh://git@HOST/PATH");
+    }
+    read_name_and_extras(std::string(trim(name)), entry, wish);
+    text = trim(place);
+  }
+  if (contains(text, "://")) {
+    read_url(text, entry, wish);
+  } else {
+    const std::size_t extras = text.ends_with(']') ? text.rfind('[') : std::string_view::npos;
+    if (extras != std::string_view::npos) read_name_and_extras(std::string(text.substr(extras)), entry, wish);
+    wish.location = fs::path(text.substr(0, extras)).lexically_normal().string();
+    if (wish.location.size() > 1 && wish.location.ends_with('/')) wish.location.pop_back();
+  }
+  if (wish.location.empty()) throw entry.is_not("a folder, a file or an address");
+  if (wish.kind == DirectWish::Kind::folder && is_archive(wish.location)) wish.kind = DirectWish::Kind::file;
+  if (wish.editable && wish.kind != DirectWish::Kind::folder) {
+    throw entry.error("only a folder can be editable").with_hint("clone or unpack it, and name that folder");
+  }
+  return wish;
+}
+
+}  // namespace gpuenv::manifest

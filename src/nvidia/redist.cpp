@@ -1,0 +1,81 @@
+#include "gpuenv/nvidia/redist.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/os/files.hpp"
+
+namespace gpuenv::nvidia {
+namespace {
+
+const char* key_of(Platform platform) {
+  // Its linux-aarch64 is for Jetson boards.
+  return platform == Platform::linux_64 ? "linux-x86_64" : is_linux(platform) ? "linux-sbsa" : "windows-x86_64";
+}
+
+/// The part of a runfile that a member belongs to, and its path in that part.
+std::pair<std::string_view, std::string_view> runfile_part(std::string_view member) {
+  return member.starts_with("builds/") ? cut(cut(member, "/").second, "/") : std::pair(std::string_view(), member);
+}
+
+}  // namespace
+
+std::optional<RedistFile> find_file(const Value& manifest, const std::string& component, Platform platform,
+                                    const Dotted& cuda) {
+  const Value& builds = manifest[component][key_of(platform)];
+  const Value& file = builds["relative_path"].present() ? builds : builds["cuda" + std::to_string(cuda.part(0))];
+  if (!file.present()) return std::nullopt;
+  const Value& path = file.required("relative_path");
+  if (!is_word(path.text(), "._-+/") || !os::is_contained_path(path.text())) throw path.is_not("a relative path");
+  return RedistFile{manifest[component].required("version").parsed<Dotted>("a version").str(), path.text(),
+                    file.required("sha256").parsed<Sha256>("a SHA-256 digest"), file.required("size").number()};
+}
+
+bool is_of_the_toolkit(std::string_view runfile_member) {
+  const auto [part, rest] = runfile_part(runfile_member);
+  // CUDA 10 has one part for all, with these as folders.
+  const std::string name = lower(part == "cuda-toolkit" ? cut(rest, "/").first : part);
+  constexpr std::array unwanted{"nvidia", "nsight", "nvvp", "sample", "demo", "doc", "driver", "integration"};
+  return !runfile_member.ends_with(".run") &&
+         std::none_of(unwanted.begin(), unwanted.end(), [&](const char* word) { return contains(name, word); });
+}
+
+std::string classic_path(std::string_view path) {
+  if (path.starts_with("targets/")) path = cut(cut(path, "/").second, "/").second;
+  if (path.starts_with("extras/CUPTI/")) path = cut(path, "CUPTI/").second;
+  const std::string name = fs::path(path).filename().string();
+  const auto [top, rest] = cut(path, "/");
+  if (name.starts_with("libdevice") && name.ends_with(".bc")) return "nvvm/libdevice/" + name;
+  if (top == "lib" || top == "lib64") {
+    const bool is_library = contains(name, ".so") || name.ends_with(".a");
+    return is_library && (rest == name || rest == "stubs/" + name) ? "lib64/" + std::string(rest) : "";
+  }
+  const bool is_python = name.ends_with(".py") || name.ends_with(".pyc");
+  const bool belongs = (top == "include" || top == "bin" || top == "nvvm") && !rest.empty();
+  return belongs && !name.starts_with('.') && !is_python ? std::string(path) : "";
+}
+
+std::string toolkit_path(std::string_view member) {
+  if (member.starts_with("builds/")) return classic_path(runfile_part(member).second);
+  // People repack these without their top folder.
+  const std::string bare = classic_path(member);
+  return bare.empty() ? classic_path(cut(member, "/").second) : bare;
+}
+
+bool is_licence(std::string_view member) {
+  const std::string name = upper(fs::path(member).filename().native());
+  return std::count(member.begin(), member.end(), '/') <= 2 &&
+         (name.starts_with("LICENSE") || name.starts_with("EULA") || name.starts_with("NVIDIA_SLA"));
+}
+
+std::optional<Dotted> version_in_header(std::string_view text, const std::string& component) {
+  TextMap defined;
+  for (const std::string& line : split(text, '\n')) {
+    const Strings parts = words(line);
+    if (parts.size() >= 3 && parts[0] == "#define") defined.emplace(parts[1], parts[2]);
+  }
+  const std::string prefix = upper(component) + "_";
+  const std::string patch = defined[prefix + "PATCHLEVEL"] + defined[prefix + "PATCH"];
+  return Dotted::parse(join({defined[prefix + "MAJOR"], defined[prefix + "MINOR"], patch}, "."));
+}
+
+}  // namespace gpuenv::nvidia

@@ -1,0 +1,45 @@
+// `nvcc`: the full toolkit compiles a kernel, and links it with the environment's libraries.
+#include <fmt/core.h>
+
+#include "checks.hpp"
+#include "gpuenv/prefix/layout.hpp"
+
+namespace gpuenv::verify {
+
+Check check_nvcc(const Context& context, const lock::Target& target) {
+  if (contains(context.skip, "nvcc")) return {"nvcc", Status::skipped, skipped_as_asked};
+  const os::ScopedFolder folder(fs::temp_directory_path() / ("gpuenv-" + os::random_suffix()));
+  os::Command command{{(prefix::cuda_home(context.root) / "bin/nvcc").string(), "check.cu", "-o", "check"},
+                      context.environment,
+                      folder.path(),
+                      context.time_limit,
+                      true};
+  std::string program = "#include <cuda_runtime.h>\n";
+  std::string calls;
+  Strings linked;
+  for (const auto& [component, library, header, call] : {std::tuple("cuda", "cublas", "cublas_v2.h", "cublasCreate(0)"),
+                                                         std::tuple("cudnn", "cudnn", "cudnn.h", "cudnnGetVersion()"),
+                                                         std::tuple("nccl", "nccl", "nccl.h", "ncclGetVersion(0)")}) {
+    if (const lock::Part* part = target.part(component); part == nullptr || part->libraries.empty()) continue;
+    program += fmt::format("#include <{}>\n", header);
+    calls += fmt::format("  {};\n", call);
+    linked.emplace_back(library);
+    command.arguments.push_back(fmt::format("-l{}", library));
+  }
+  program += "__global__ void twice(float* x) { *x *= 2; }\nint main() {\n  twice<<<1, 1>>>(0);\n" + calls + "}\n";
+  os::write_file(folder.path() / "check.cu", program);
+
+  os::Outcome outcome{.status = 127, .output = "bin/nvcc is missing"};
+  if (os::find_program(command.arguments.front(), {})) outcome = os::run(command);
+  std::vector<Finding> findings;
+  if (!outcome.ok()) {
+    const std::string detail = fmt::format("nvcc {}: {}", outcome.ending(), join(last_lines(outcome.output, 3), " "));
+    findings.push_back(explained(context, outcome.output,
+                                 {Status::failed, "compiler-mismatch", detail,
+                                  "Unset NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS, CPATH and LIBRARY_PATH."}));
+  }
+  return conclude("nvcc", std::move(findings),
+                  "it compiles a kernel, and links it" + (linked.empty() ? "" : " with " + join(linked, ", ")));
+}
+
+}  // namespace gpuenv::verify

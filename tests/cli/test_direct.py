@@ -1,0 +1,174 @@
+"""Dependencies from a folder, a file, a URL or a git repository."""
+
+import json
+import shutil
+
+import pytest
+
+from packages import make_metadata, make_zip, sha256, wheel_files
+from projects import commit, git, project_files, write
+from world import SITE_PACKAGES
+
+VALUE = "import app; print(app.value)"
+
+
+def wheel_of_app(value=1):
+    return make_zip(wheel_files("app", "1.0", make_metadata("app", "1.0", ["six"]), {"app.py": f"value = {value}"}))
+
+
+@pytest.fixture(autouse=True)
+def index(world):
+    for name, version in [("six", "1.16.0"), ("idna", "3.0"), ("app", "9.0")]:
+        world.registry.wheel(name, version)
+
+
+@pytest.mark.parametrize("setup", [None, ""])
+def test_a_folder_is_installed_as_it_is_now(world, setup):
+    folder = write(world.project / "my app", project_files("app", requires=["six"], setup=setup))
+    world.registry.wheel("plugin", "1.0", requires=["app"])
+    assert world.lock("pip: [plugin, ./my app/]")["app"] == "1.0"
+    assert [world.locked("app")[key] for key in ("kind", "location", "depends")] == ["path", "my app", ["six"]]
+    before = sorted(folder.rglob("*")), world.lock_file.read_text()
+    world.gpuenv("create")
+    assert world.json("create")["action"] == "unchanged"
+
+    write(folder, {"src/app.py": "value = 2\n", "build/junk.o": ""})
+    assert world.json("create", "--locked")["generation"] == 2
+    assert world.python(VALUE) == "2"
+    shutil.rmtree(folder / "build")
+    assert world.json("create")["action"] == "unchanged"
+    assert (sorted(folder.rglob("*")), world.lock_file.read_text()) == before
+
+    write(folder, project_files("app", requires=["idna"], setup=setup))
+    assert "the project in my app has changed" in world.gpuenv("lock", "--check", status=5).stderr
+    assert "idna" in {package["name"] for package in world.json("create")["packages"]}
+
+
+def test_what_git_ignores_is_not_part_of_a_folder(world):
+    commit(world.project, {**project_files("app"), ".gitignore": "data/\n"})
+    write(world.project, {"data/huge.bin": "1"})
+    world.create("pip: [.]")
+    write(world.project, {"data/huge.bin": "2"})
+    assert world.json("create")["action"] == "unchanged"
+    assert not list(world.home.rglob("huge.bin"))
+
+
+def test_an_editable_folder_is_read_where_it_lies(world):
+    extras = '[project.optional-dependencies]\nweb = ["idna; python_version > \'3\'"]\ndocs = ["sphinx"]\n'
+    write(world.project, project_files("app", more=extras))
+    prefix = world.create("pip:\n  - -e .[web]")
+    assert world.locked("app")["depends"] == ["idna"]
+    origin = json.loads((prefix / SITE_PACKAGES / "app-1.0.dist-info/direct_url.json").read_text())
+    assert origin == {"url": world.project.as_uri(), "dir_info": {"editable": True}}
+    write(world.project, {"src/app.py": "value = 22\n"})
+    assert world.python(VALUE) == "22"
+    assert world.json("create")["action"] == "unchanged"
+    write(world.project, {"src/fast.c": ""})
+    assert world.json("create")["action"] == "created"
+
+    shutil.copytree(world.project, world.folder / "moved")
+    write(world.folder / "moved", {"src/app.py": "value = 333\n"})
+    world.gpuenv("create", "-f", "../moved/gpuenv.lock", "-n", "moved")
+    assert world.gpuenv("run", "-n", "moved", "--", "python", "-c", VALUE).stdout == "333\n"
+
+
+def test_a_branch_is_pinned_by_commit(world):
+    repository = world.folder / "repository"
+    commit(repository, {"README": ""})
+    git(repository, "switch", "-qc", "team/next")
+    first = commit(repository, {f"python/{path}": text for path, text in project_files("app").items()})
+    git(repository, "switch", "-q", "main")
+    entry = f"'app @ git+{repository.as_uri()}@team/next#subdirectory=python'"
+    world.lock(f"pip: [{entry}]")
+    assert (world.locked("app")["kind"], world.locked("app")["commit"]) == ("git", first)
+
+    git(repository, "switch", "-q", "team/next")
+    commit(repository, {"python/src/app.py": "value = 2\n"})
+    world.forget_everything()
+    world.gpuenv("create")
+    assert world.python(VALUE) == "1"
+    world.forget_everything()
+    world.lock(f"pip: [six, {entry}]")
+    assert world.locked("app")["commit"] == first
+    world.lock_file.unlink()
+    world.gpuenv("create")
+    assert world.python(VALUE) == "2"
+
+    shutil.rmtree(repository)
+    world.gpuenv("create", "-n", "second", "--offline")
+    world.forget_everything()
+    assert "cannot clone" in world.gpuenv("create", status=4).stderr
+
+
+def test_a_repository_brings_its_submodules(world):
+    commit(world.folder / "inner", {"app.py": "value = 5\n"})
+    files = project_files("app", setup="")
+    del files["src/app.py"]
+    outer = world.folder / "outer"
+    commit(outer, files)
+    git(outer, "submodule", "add", "-q", "../inner", "src")
+    commit(outer, {})
+    (world.folder / ".gitconfig").write_text('[protocol "file"]\nallow = always\n')
+    world.create(f"pip: ['git+{outer.as_uri()}']")
+    assert world.python(VALUE) == "5"
+    world.manifest(f"pip: ['git+{outer.as_uri()}@v9']")
+    assert "has no branch, tag or commit 'v9'" in world.gpuenv("lock", status=4).stderr
+
+
+def test_a_url_is_pinned_by_hash(world):
+    path = "/downloads/app-1.0-py3-none-any.whl"
+    world.registry.files[path] = wheel_of_app()
+    assert world.lock(f"pip: ['{world.registry.url}{path}']").keys() >= {"app", "six"}
+    assert world.locked("app")["sha256"] == sha256(world.registry.files[path])
+    world.forget_everything()
+    world.gpuenv("create")
+    assert world.python(VALUE) == "1"
+    world.registry.files[path] = wheel_of_app(2)
+    world.forget_everything()
+    assert "wrong SHA-256" in world.gpuenv("create", status=4).stderr
+    world.manifest(f"pip: ['{world.registry.url}{path}#sha256={sha256(b'')}']")
+    assert "wrong SHA-256" in world.gpuenv("lock", status=4).stderr
+
+
+def test_an_archive_of_a_repository_and_a_wheel_beside_the_manifest(world):
+    files = {f"thing-main/{path}": text for path, text in project_files("thing", setup="").items()}
+    world.registry.files["/archive/main.zip"] = make_zip(files)
+    (world.project / "app-1.0-py3-none-any.whl").write_bytes(wheel_of_app())
+    world.lock(f"pip: [app-1.0-py3-none-any.whl, '{world.registry.url}/archive/main.zip']")
+    world.forget_everything()
+    world.gpuenv("create")
+    assert world.python("import app, thing; print(app.value, thing.value)") == "1 1"
+
+
+def test_a_place_takes_part_in_the_search(world):
+    write(world.project / "app", project_files("app"))
+    assert "app" not in world.lock("""pip: ["./app ; sys_platform == 'win32'"]""")
+    assert "app>=2, but app-1.0 has no such version" in world.refusal("pip: [./app, app>=2]")
+    world.registry.wheel("plugin", "1.0", requires=["app @ https://localhost/app.zip"])
+    assert "only if the manifest's 'pip' has it too" in world.refusal("pip: [plugin]")
+    assert world.lock("pip: [plugin, ./app]")["app"] == "1.0"
+
+
+@pytest.mark.parametrize(
+    ("entry", "words"),
+    [
+        ("./nowhere", "does not exist"),
+        (".", "has neither a pyproject.toml nor a setup.py"),
+        ("other @ ./app", "is app, not other"),
+        ("-r requirements.txt", "only -e"),
+        ("-e git+https://localhost/x", "only a folder can be editable"),
+        ("git@localhost:team/x.git", "git+ssh://"),
+        ("https://localhost/team/x", "begins with 'git+'"),
+        ("git+ext://sh/x", "http, https and file"),
+        ("git+https://localhost/x@--upload-pack=x", "is not a branch"),
+        ("git+https://localhost/x#subdirectory=../y", "is not inside"),
+        ("git+https://me:secret@localhost/x", "netrc"),
+    ],
+)
+def test_mistakes_are_named_with_their_line(world, entry, words):
+    write(world.project / "app", project_files("app"))
+    world.manifest(f"pip:\n  - '{entry}'")
+    error = world.gpuenv("lock", status=2).stderr
+    assert words in error
+    assert "gpuenv.yaml:2" in error
+    assert "secret" not in error
