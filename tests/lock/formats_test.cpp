@@ -7,7 +7,7 @@ using namespace gpuenv;
 using namespace gpuenv::testing;
 
 TEST_CASE("locks of each format read whole, and are still fresh", "[lock]") {
-  for (const std::string name : {"1/tf25", "1/everything", "2/builds"}) {
+  for (const std::string name : {"1/tf25", "1/everything", "2/builds", "3/places"}) {
     CAPTURE(name);
     const fs::path manifest = source_path("tests/formats/" + name + ".yaml");
     const lock::Lock lock = lock::read_lock(lock::path_beside(manifest));
@@ -21,9 +21,28 @@ TEST_CASE("a lock is not trusted", "[lock]") {
   const auto problem = [&](const char* from, const char* to) {
     return message_of([&] { lock::parse_lock(parse_yaml(replace_all(text, from, to), "l")); });
   };
-  CHECK(problem("format: 1", "format: 3") ==
-        "l:2: format 3 is from a newer gpuenv; this one reads up to 2 [upgrade gpuenv]");
+  CHECK(problem("format: 1", "format: 4") ==
+        "l:2: format 4 is from a newer gpuenv; this one reads up to 3 [upgrade gpuenv]");
   CHECK(problem("file: wrapt-", "file: ../wrapt-").ends_with("'../wrapt-1.12.1.tar.gz' is not a plain name"));
   CHECK(problem("version: 1.12.1", "version: 1.13").ends_with("this is not the file of wrapt 1.13"));
   CHECK(problem("packages: [nccl]", "packages: [mpi]").ends_with("'mpi' is not among the locked packages"));
+}
+
+TEST_CASE("a lock cannot hand git an option or a command", "[lock]") {
+  const std::string text = os::read_file(source_path("tests/formats/3/places.lock"));
+  const auto problem = [&](const char* from, const char* to) {
+    return message_of([&] { lock::parse_lock(parse_yaml(replace_all(text, from, to), "l")); });
+  };
+  CHECK(problem("https://git.example/", "ext://sh/").ends_with("is not an address that gpuenv installs from"));
+  CHECK(problem("commit: ", "commit: --").ends_with("is not a whole commit"));
+  CHECK(problem("subdirectory: py", "subdirectory: ../py").ends_with("is not a path inside the source"));
+}
+
+TEST_CASE("recipes of format 4 add to the built-in ones", "[lock]") {
+  recipe::Book book = recipe::Book::built_in();
+  book.add_folder(source_path("tests/formats/4/recipes"));
+  CHECK(book.extension("sample-kernels")->releases.at(0).capability->str() == "8.0");
+  CHECK(book.compiler(Dotted::of(10, 0))->gcc == 7);
+  CHECK(book.compiler(Dotted::of(12, 6))->gcc == 13);
+  CHECK(book.archives().at(2).file == "team/v7.1.4/cudnn-9.2-7.1.4.18.tgz");
 }

@@ -44,7 +44,7 @@ TEST_CASE("mistakes are named with their line", "[manifest]") {
   CHECK(problem("pip: [six>=1,<2]").ends_with("[in a [...] list, an item that holds a comma needs quotes]"));
   CHECK(problem("pip:\n  six: 1.16").starts_with("m:1: 'pip' takes a list of requirements"));
   CHECK(problem("name: ../x").starts_with("m:1: '../x' is not a valid name"));
-  CHECK(problem("toolkit: full") == "m:1: 'toolkit: full' is not supported by this release of gpuenv");
+  CHECK(problem("cuda: {file: cuda.run}").starts_with("m:1: only cudnn and nccl can come from a file"));
 }
 
 TEST_CASE("the fingerprint follows meaning, not spelling", "[manifest]") {
