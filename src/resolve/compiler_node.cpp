@@ -53,6 +53,8 @@ void CompilerNode::require_conda(std::size_t release, const std::string& spec, c
   const auto parsed = conda::MatchSpec::parse(text);
   if (!parsed) throw Error(Failure::input, "a table of compilers has '" + text + "', which is no conda package spec");
   CondaNode& package = conda_node(search(), parsed->name());
+  // Windows has no stub of the driver.
+  if (package.size() == 0 && !is_linux(search().problem().host.platform) && contains(text, "driver")) return;
   package.be_required({&cuda_, cuda_.only(release), "compiles with the conda package " + text},
                       package.matching(*parsed), "", conditions);
 }
@@ -88,10 +90,13 @@ void CompilerNode::examine(std::size_t candidate, const Choices& so_far) {
 }
 
 void CompilerNode::record(std::size_t candidate, const Choices& solution, Draft& draft) {
+  const recipe::Release& cuda = cuda_.release(solution.of(cuda_.id).value());
+  const std::array origins{lock::Provider::wheels, lock::Provider::conda, lock::Provider::archives};
+  draft.stack.push_back(
+      {.name = name(), .title = name(), .version = cuda.series.str(), .origin = to_string(origins.at(candidate))});
   if (search().is_planning()) return;
   draft.target.full_toolkit = true;
   if (candidate == archives) record_archives(search(), find_archives(search(), query(solution)), true, draft);
-  const recipe::Release& cuda = cuda_.release(solution.of(cuda_.id).value());
   Strings projects = candidate == wheels ? search().problem().book().compiler(cuda.series)->wheels : Strings();
   for (std::string& name : projects) name = cuda.wheel(name);
   for (lock::Package& package : draft.target.packages) {

@@ -30,7 +30,7 @@ class PartAudit {
       return {name, Status::skipped,
               fmt::format("the recipe lists none; {} has {}", own[0]->name(), own[0]->code.str())};
     }
-    std::map<std::string, Strings> differences;
+    std::map<std::pair<Status, std::string>, Strings> differences;
     for (const gpu::Capability capability : book_.capabilities(target_.host.platform)) {
       const gpu::HostFacts host{.gpus = {{"", capability}}};
       const gpu::Verdict stated = gpu::fit({.code = {{"", release_.sass, release_.ptx}}}, host).verdict;
@@ -44,13 +44,17 @@ class PartAudit {
       const bool on_purpose = worst->code.ptx_cuda < Dotted::of(11, 0) && stated == gpu::Verdict::refuse &&
                               verdict(worst) == gpu::Verdict::warn;
       if (stated == verdict(worst) || on_purpose) continue;
-      differences[fmt::format("the recipe says '{}', and {} ({}) says '{}'", to_string(stated), worst->name(),
-                              worst->code.str(), to_string(verdict(worst)))]
+      // A recipe states what holds for conda's build and for NVIDIA's, and one may have more.
+      const bool has_more = verdict(worst) < stated && !release_.conda.empty() && !release_.wheels.empty();
+      differences[{has_more ? Status::warning : Status::failed,
+                   fmt::format("the recipe says '{}', and {} ({}) says '{}'", to_string(stated), worst->name(),
+                               worst->code.str(), to_string(verdict(worst)))}]
           .push_back(capability.str());
     }
     std::vector<Finding> findings;
     for (const auto& [difference, capabilities] : differences) {
-      findings.push_back({Status::failed, cause, fmt::format("for {}, {}", join(capabilities, " "), difference),
+      findings.push_back({difference.first, cause,
+                          fmt::format("for {}, {}", join(capabilities, " "), difference.second),
                           fmt::format("Correct 'sass' and 'ptx' of {}.", title())});
     }
     return conclude(name, std::move(findings),

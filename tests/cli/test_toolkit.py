@@ -64,6 +64,7 @@ def test_the_runfile_adds_nvcc_to_condas_runtime_and_is_not_run(world, header):
     nvidia.add_runfile(world, header=header)
     home = world.create("cuda: 11.2\ncudnn: 8.1\ntoolkit: full") / "cuda"
     assert origins(world) == {"cuda": "conda", "cudnn": "conda"}
+    assert "nvcc   11.2  from NVIDIA's archives" in world.gpuenv("plan", "-f", "gpuenv.yaml").stdout
     assert shell(world, "nvcc -V; g++").splitlines() == ["release 11.2", "release 10.4.0"]
     assert (home / "lib64/libcublas.so.11").resolve() == home.parent / "lib/libcublas.so.11"
     for path in ("include/cuda_runtime.h", "include/cudnn.h", "lib64/libcudart_static.a", "lib64/stubs/libcuda.so"):
