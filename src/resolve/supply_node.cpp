@@ -67,9 +67,8 @@ void SupplyNode::serve(Fact user, recipe::Supply supply) {
 
 std::size_t SupplyNode::choose(const CandidateSet& allowed, const Choices& so_far) {
   const std::size_t first = allowed.members().front();
-  if (first >= conda && allowed.contains(archives) &&
-      pinned_archive(search().problem(), component_.recipe().name) != nullptr)
-    return archives;
+  const bool archives_are_locked = pinned_archive(search().problem(), component_.recipe().name) != nullptr;
+  if (first >= conda && allowed.contains(archives) && archives_are_locked) return archives;
   const recipe::Release& release = component_.release(so_far.of(component_.id).value());
   const bool wheels_are_locked =
       !release.wheels.empty() && search().problem().pin(false, release.wheel(release.wheels.front())) != nullptr;

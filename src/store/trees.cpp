@@ -47,7 +47,7 @@ Sha256 Store::add_tree(const fs::path& folder, Strings paths) const {
   for (const std::string& path : paths) {
     os::check_interrupt();
     fs::create_directories((root / path).parent_path());
-    archive::Member& member = members.emplace_back(top_folder + ("/" + path), type_of(folder / path));
+    archive::Member& member = members.emplace_back(archive::Member{top_folder + ("/" + path), type_of(folder / path)});
     if (member.type == Type::link) continue;
     const os::Access access = member.type == Type::program ? os::Access::read_only_program : os::Access::read_only;
     os::File::create(root / path, access).copy_from(os::File::open(folder / path));

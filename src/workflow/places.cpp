@@ -55,58 +55,73 @@ void Places::clone(lock::Package& package, const std::string& ref) {
   package.sha256 = bench_.store().add_tree(package.folder, build::source_files(package.folder, environment_));
 }
 
+void Places::take_folder(Project& project) const {
+  lock::Package& package = project.package;
+  package.kind = lock::Kind::path;
+  package.source = "path";
+  package.folder = path_of(package.location);
+  package.file = plain_name(package.folder.filename().string());
+  package.sha256 = definition_of(package.folder / package.subdirectory);
+  const Strings files = build::source_files(package.folder, environment_);
+  package.content = package.editable ? content_of(package, files) : bench_.store().add_tree(package.folder, files);
+  describe_source(build::read_source(package.folder / package.subdirectory), files, project.inspection);
+}
+
+void Places::take_commit(lock::Package& package, const lock::Package* pin) {
+  package.kind = lock::Kind::git;
+  package.source = "git";
+  if (pin != nullptr && bench_.store().contains(pin->sha256)) {
+    std::tie(package.version, package.commit, package.sha256) = std::tie(pin->version, pin->commit, pin->sha256);
+  } else {
+    clone(package, pin != nullptr ? pin->commit : package.ref);
+  }
+}
+
+void Places::take_file(Project& project, const Wish& wish, const lock::Package* pin) const {
+  lock::Package& package = project.package;
+  package.kind = package.file.ends_with(".whl") ? lock::Kind::wheel : lock::Kind::sdist;
+  if (package.kind == lock::Kind::wheel && !python::FileName::parse_wheel(package.file)) {
+    throw Error(Failure::input, "'" + package.file + "' is not a wheel's name")
+        .with_hint("keep the name that it was published under");
+  }
+  package.source = "url";
+  std::string url = wish.location;
+  std::optional<Sha256> expected = pin != nullptr ? std::optional(pin->sha256) : std::nullopt;
+  if (wish.kind == Wish::Kind::file) {
+    const fs::path path = path_of(wish.location);
+    if (!fs::is_regular_file(path)) throw Error(Failure::input, path.string() + " does not exist");
+    package.source = "file";
+    url = fetch::file_url(path);
+    expected = os::hash_file(path);
+  }
+  project.inspection = bench_.inspect(package.source, url, package.file, wish.sha256 ? wish.sha256 : expected);
+  package.sha256 = project.inspection.sha256;
+}
+
 Places::Project Places::fetch_project(const Wish& wish, const lock::Package* pin) {
-  const bool is_local = wish.kind == Wish::Kind::folder || wish.kind == Wish::Kind::file;
-  const fs::path path =
-      is_local ? path_of(wish.location) : fs::path(fetch::percent_decode(cut(wish.location, "?").first));
+  const bool is_url = contains(wish.location, "://");
+  const fs::path path = is_url ? fetch::percent_decode(cut(wish.location, "?").first) : wish.location;
   Project project{{.file = plain_name(path.filename().string()),
                    .location = wish.location,
                    .ref = wish.ref,
                    .subdirectory = wish.subdirectory,
                    .editable = wish.editable}};
-  lock::Package& package = project.package;
-  const store::Store& store = bench_.store();
   if (wish.kind == Wish::Kind::folder) {
-    package.kind = lock::Kind::path;
-    package.source = "path";
-    package.folder = path;
-    package.sha256 = definition_of(path / wish.subdirectory);
-    const Strings files = build::source_files(path, environment_);
-    package.content = wish.editable ? content_of(package, files) : store.add_tree(path, files);
-    describe_source(build::read_source(path / wish.subdirectory), files, project.inspection);
+    take_folder(project);
     return project;
   }
   if (wish.kind == Wish::Kind::git) {
-    package.kind = lock::Kind::git;
-    package.source = "git";
-    if (pin != nullptr && store.contains(pin->sha256)) {
-      std::tie(package.version, package.commit, package.sha256) = std::tie(pin->version, pin->commit, pin->sha256);
-    } else {
-      clone(package, pin != nullptr ? pin->commit : wish.ref);
-    }
+    take_commit(project.package, pin);
   } else {
-    if (is_local && !fs::is_regular_file(path)) throw Error(Failure::input, path.string() + " does not exist");
-    package.kind = package.file.ends_with(".whl") ? lock::Kind::wheel : lock::Kind::sdist;
-    package.source = is_local ? "file" : "url";
-    if (package.kind == lock::Kind::wheel && !python::FileName::parse_wheel(package.file)) {
-      throw Error(Failure::input, "'" + package.file + "' is not a wheel's name")
-          .with_hint("keep the name that it was published under");
-    }
-    const auto expected = wish.sha256      ? wish.sha256
-                          : is_local       ? os::hash_file(path)
-                          : pin != nullptr ? std::optional(pin->sha256)
-                                           : std::nullopt;
-    project.inspection =
-        bench_.inspect(package.source, is_local ? fetch::file_url(path) : wish.location, package.file, expected);
-    package.sha256 = project.inspection.sha256;
+    take_file(project, wish, pin);
   }
-  const store::Entry entry = store.open(package.sha256);
-  package.size = entry.size;
-  if (package.kind == lock::Kind::wheel) return project;
+  const store::Entry entry = bench_.store().open(project.package.sha256);
+  project.package.size = entry.size;
+  if (project.package.kind == lock::Kind::wheel) return project;
   const fs::path root = build::top_folder(entry) / wish.subdirectory;
   if (!build::digest_of_definition(root)) {
-    throw Error(Failure::input, wish.location + " has neither a pyproject.toml nor a setup.py" +
-                                    (wish.subdirectory.empty() ? "" : " in " + wish.subdirectory))
+    const std::string place = wish.subdirectory.empty() ? "" : " in " + wish.subdirectory;
+    throw Error(Failure::input, wish.location + " has neither a pyproject.toml nor a setup.py" + place)
         .with_hint("'#subdirectory=FOLDER' after the address names the project's folder");
   }
   describe_source(build::read_source(root), entry.paths(), project.inspection);

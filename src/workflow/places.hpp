@@ -26,6 +26,9 @@ class Places final : public resolve::Places {
   [[nodiscard]] fs::path path_of(const std::string& location) const { return lock::local_location(location, beside_); }
 
  private:
+  void take_folder(Project& project) const;
+  void take_commit(lock::Package& package, const lock::Package* pin);
+  void take_file(Project& project, const manifest::DirectWish& wish, const lock::Package* pin) const;
   /// Sets the commit, and the digest of its files. The clone lasts as long as this object.
   void clone(lock::Package& package, const std::string& ref);
   void restore_file(const lock::Package& package) const;
