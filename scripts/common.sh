@@ -27,7 +27,7 @@ install_packages() {
 # pip is here because gpuenv asks it for PyPI's address, and zstd for the mirror.
 install_build_dependencies() {
   install_packages ca-certificates ccache cmake g++ ninja-build pkg-config python3 python3-pip zstd \
-    libarchive-dev libcli11-dev libcurl4-openssl-dev libfmt-dev libsimdjson-dev libssl-dev \
+    libarchive-dev libcli11-dev libcurl4-openssl-dev libfmt-dev libisal-dev libsimdjson-dev libssl-dev \
     libtomlplusplus-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
 }
 
@@ -36,7 +36,7 @@ install_test_dependencies() {
   install_build_dependencies
   # Where Catch2 3 has its library in a package of its own.
   if apt-cache show libcatch2-dev 2>/dev/null | grep -q '^Version: 3'; then catch=libcatch2-dev; fi
-  install_packages "$catch" git openssh-client python3-venv zsh
+  install_packages "$catch" git libbz2-dev openssh-client python3-venv zsh
   if ! cmp -s scripts/requirements.txt "$tools/requirements.txt" || ! "$tools/bin/python" -c '' 2>/dev/null; then
     python3 -m venv --clear "$tools"
     "$tools/bin/python" -m pip install --quiet --requirement scripts/requirements.txt

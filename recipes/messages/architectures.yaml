@@ -99,6 +99,21 @@ messages:
     means: A library holds no code for this GPU. The log does not name the GPU, so it may be too old instead.
     fix: Give the GPU with --gpu, or run 'gpuenv doctor', which reads the binaries. Rebuild any extension that was compiled on another machine.
 
+  - match: "Unknown CUDA arch ({capability}) or GPU not supported"
+    unless: {capability: *old}
+    cause: gpu-too-new
+    rank: root
+    means: This PyTorch cannot build extensions for capability {capability}.
+    fix: Upgrade PyTorch, or set TORCH_CUDA_ARCH_LIST to an older architecture with +PTX.
+  - match: ", in _get_cuda_arch_flags"
+    cause: compiler-mismatch
+    rank: symptom
+    means: PyTorch could not work out which GPUs to compile for. On a host without a GPU this ends in an IndexError.
+    fix: Set TORCH_CUDA_ARCH_LIST, such as "8.0;9.0". gpuenv sets it from the target's GPUs.
+  - match: "cannot find -lcuda:"
+    cause: compiler-missing
+    means: The linker found no libcuda.so, which a host without the driver's development link lacks.
+    fix: Add the toolkit's lib64/stubs to LIBRARY_PATH, and never to LD_LIBRARY_PATH.
   - match: &unknown_target
       - "Unsupported gpu architecture 'compute_{sm}'"
       - "Unsupported gpu architecture 'sm_{sm}'"
@@ -116,7 +131,7 @@ messages:
     cause: gpu-too-new
     rank: root
     means: This compiler is older than capability {capability}.
-    fix: ["Use a newer CUDA, or compile for the newest architecture that it knows, with PTX.", "The GPU runs machine code from CUDA {first_cuda} on."]
+    fix: ["Use a newer CUDA, or compile for the newest architecture that it knows, with PTX.", "nvcc knows it from CUDA {first_nvcc} on."]
   - match: "invalid value for --gpu-architecture"
     cause: gpu-too-new
     rank: root

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from conda_side import CondaSide
 from pypi_side import PypiSide
-from server import MirrorServer
+from server import Link, MirrorServer
 
 
 def default_folder() -> Path:
@@ -39,6 +39,9 @@ def parse_arguments() -> argparse.Namespace:
     for action in (serve, run):
         action.add_argument("--fill", action="store_true", help="fetch what is asked for and missing")
         action.add_argument("--port", type=int, default=0)
+        action.add_argument(
+            "--throttle", nargs=2, type=float, metavar=("MB/S", "MS"), help="a slow link's rate and latency"
+        )
     run.add_argument("command", nargs="+")
     return parser.parse_args()
 
@@ -65,6 +68,7 @@ def main() -> int:
         return 0
 
     with MirrorServer(arguments.port, conda, pypi) as server:
+        server.link = Link(*arguments.throttle) if arguments.throttle else None
         if arguments.action == "run":
             threading.Thread(target=server.serve_forever, daemon=True).start()
             return subprocess.call(arguments.command, env={**os.environ, **server.variables()})

@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import re
 import sys
+import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote
@@ -13,8 +15,26 @@ from conda_side import CondaSide
 from pypi_side import PypiSide
 
 
+class Link:
+    """One line that all connections share."""
+
+    def __init__(self, megabytes_a_second: float, latency_ms: float) -> None:
+        self.rate = megabytes_a_second * 1e6
+        self.latency = latency_ms / 1000
+        self.free_at = 0.0
+        self.turn = threading.Lock()
+
+    def wait_to_send(self, size: int) -> None:
+        with self.turn:
+            # A sender that woke late may catch up.
+            self.free_at = max(self.free_at, time.monotonic() - 0.05) + size / self.rate
+            due = self.free_at
+        time.sleep(max(0.0, due - time.monotonic()))
+
+
 class MirrorServer(ThreadingHTTPServer):
     request_queue_size = 64
+    link: Link | None = None
 
     def __init__(self, port: int, conda: CondaSide, pypi: PypiSide) -> None:
         super().__init__(("127.0.0.1", port), Handler)
@@ -79,9 +99,15 @@ class Handler(BaseHTTPRequestHandler):
         self.send_head(206 if asked else 200, max(0, end - start), headers)
         if self.command == "GET" and end > start:
             with path.open("rb") as file:
-                self.connection.sendfile(file, start, end - start)
+                step = 1 << 18 if self.server.link else end
+                for offset in range(start, end, step):
+                    if self.server.link:
+                        self.server.link.wait_to_send(min(step, end - offset))
+                    self.connection.sendfile(file, offset, min(step, end - offset))
 
     def send_head(self, status: int, length: int, headers: dict[str, str]) -> None:
+        if self.server.link:
+            time.sleep(self.server.link.latency)
         self.send_response(status)
         for name, value in {**headers, "Content-Length": str(length)}.items():
             self.send_header(name, value)

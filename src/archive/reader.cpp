@@ -13,8 +13,6 @@ Reader::Reader(Source source, Mode mode) : source_(std::move(source)), buffer_(2
     archive_read_support_filter_bzip2(handle);
     archive_read_support_filter_xz(handle);
     archive_read_support_filter_zstd(handle);
-  } else if (mode == Mode::zip_streaming) {
-    archive_read_support_format_zip_streamable(handle);
   } else {
     archive_read_support_format_zip_seekable(handle);
     archive_read_set_seek_callback(handle, on_seek);

@@ -12,7 +12,7 @@ namespace gpuenv::archive {
 /// A libarchive reader over a `Source`. What the source throws comes out of the call that read.
 class Reader {
  public:
-  enum class Mode { tar, zip_streaming, zip_seeking };
+  enum class Mode { tar, zip_seeking };
 
   Reader(Source source, Mode mode);
   Reader(const Reader&) = delete;

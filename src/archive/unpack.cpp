@@ -5,16 +5,19 @@
 #include <utility>
 
 #include "damaged.hpp"
+#include "gpuenv/archive/bzip2.hpp"
 #include "gpuenv/archive/zip_directory.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/system.hpp"
 #include "reader.hpp"
 #include "tree_writer.hpp"
+#include "zip_stream.hpp"
 
 namespace gpuenv::archive {
 namespace {
 
 constexpr unsigned any_execute_bit = 0111;
+constexpr std::size_t chunk_size = 256U << 10U;  // stays in the cache between decoding and writing
 
 std::string name_of(archive_entry* entry) {
   const char* name = archive_entry_pathname(entry);
@@ -24,7 +27,7 @@ std::string name_of(archive_entry* entry) {
 
 /// In a zip, links come out as files that hold the target's name, as they do with pip.
 void extract_members(Reader& reader, TreeWriter& tree, bool is_zip, const Filter& wanted = {}) {
-  std::string buffer(1U << 20U, '\0');
+  std::string buffer(chunk_size, '\0');
   while (archive_entry* entry = reader.next()) {
     const std::string path = name_of(entry);
     if (path.empty() || (wanted && !wanted(path))) continue;
@@ -93,6 +96,32 @@ std::vector<Member> unpack_with(const Source& source, Format format, Reader::Mod
   return tree.finish();
 }
 
+std::vector<Member> unpack_zip_stream(const Source& source, Format format, const fs::path& destination) {
+  TreeWriter tree(destination);
+  ZipStream zip(source);
+  std::string buffer(chunk_size, '\0');
+  while (const auto name = zip.next()) {
+    const std::string path = TreeWriter::clean_name(*name);
+    if (format == Format::zip_of_tars) {
+      if (!path.ends_with(".tar.zst")) continue;
+      Reader inner({.read = [&](std::uint64_t, std::span<char> part) { return zip.read(part); }}, Reader::Mode::tar);
+      extract_members(inner, tree, false);
+    } else if (name->ends_with('/')) {
+      if (!path.empty()) tree.add_folder(path);
+    } else if (!path.empty()) {
+      tree.add_file(path, false, zip.modified(), [&] { return std::string_view(buffer.data(), zip.read(buffer)); });
+    }
+  }
+  if (format == Format::zip) apply_zip_directory(source, tree);
+  if (format == Format::zip_of_tars && tree.members().empty()) throw damaged("it holds no files");
+  return tree.finish();
+}
+
+bool is_bzip2(const Source& source) {
+  std::string start(3, '\0');
+  return source.read(0, start) > 0 && start == "BZh";
+}
+
 }  // namespace
 
 Source Source::of(const os::File& file) {
@@ -120,15 +149,16 @@ std::vector<Member> unpack_some(const Source& tar, const Filter& wanted, const f
 
 std::vector<Member> unpack(const Source& source, Format format, const fs::path& destination) {
   const os::Utf8Scope names_are_utf8;
-  if (format == Format::tar) return unpack_with(source, format, Reader::Mode::tar, destination);
+  const bool is_tar = format == Format::tar;
   try {
-    return unpack_with(source, format, Reader::Mode::zip_streaming, destination);
+    if (!is_tar) return unpack_zip_stream(source, format, destination);
+    if (is_bzip2(source)) return unpack_with(decompress_bzip2(source), format, Reader::Mode::tar, destination);
   } catch (const Error& error) {
     if (error.failure() != Failure::download) throw;
+    os::remove_tree(destination);
   }
-  // Some valid zips cannot be read front to back. The directory decides whether this one is valid.
-  os::remove_tree(destination);
-  return unpack_with(source, format, Reader::Mode::zip_seeking, destination);
+  // The quick readers take only the usual forms, so libarchive decides whether this one is valid.
+  return unpack_with(source, format, is_tar ? Reader::Mode::tar : Reader::Mode::zip_seeking, destination);
 }
 
 }  // namespace gpuenv::archive

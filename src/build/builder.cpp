@@ -10,7 +10,7 @@
 #include "gpuenv/prefix/install.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "gpuenv/python/file_name.hpp"
-#include "gpuenv/python/requirement.hpp"
+#include "gpuenv/python/metadata.hpp"
 
 namespace gpuenv::build {
 
@@ -82,6 +82,22 @@ void tell_version(const lock::Package& package, const Source& source, const fs::
   }
 }
 
+/// A folder may state its requirements and version in files that the lock does not watch.
+void compare_with_lock(const store::Entry& wheel, const lock::Package& package, Reporter& reporter) {
+  const auto metadata = python::Metadata::parse(
+      os::read_file(wheel.root / python::find_dist_info(wheel.paths(), package.name) / "METADATA"));
+  for (const python::Requirement& each : metadata.requirements) {
+    if (each.marker ||
+        contains(package.depends, python::Requirement{each.project(), each.extras, each.specifiers}.brief()))
+      continue;
+    throw Error(Failure::stale_lock, fmt::format("the lock is stale: {} now needs {}", package.location, each.brief()))
+        .with_hint("run 'gpuenv lock --refresh'");
+  }
+  if (python::Version::parse(metadata.version) == python::Version::parse(package.version)) return;
+  reporter.warn(fmt::format("{} is now version {}, and the lock has {}; 'gpuenv lock --refresh' updates that",
+                            package.location, metadata.version, package.version));
+}
+
 }  // namespace
 
 fs::path Builder::ask(const std::string& question, const lock::Package& sdist, const lock::Target& target,
@@ -116,9 +132,14 @@ fs::path Builder::ask(const std::string& question, const lock::Package& sdist, c
   const fs::path log = logs_ / (sdist.file + ".log");
   os::replace_file(log, outcome.output, os::Durability::cache);
   const bool lacks_module = sdist.build_in.empty() && contains(outcome.output, "No module named");
+  const bool lacks_file = sdist.kind == lock::Kind::path && !sdist.editable && contains(outcome.output, "No such file");
   throw Error(Failure::other, fmt::format("cannot build {}: its backend {}", sdist.file, outcome.ending()))
       .with_details(last_lines(outcome.output, shown_lines))
       .with_hint("the whole output is in " + log.string())
+      .with_hint(
+          lacks_file
+              ? "a folder is built from a copy, without what lies outside it or git ignores; '-e' builds in place"
+              : "")
       .with_hint(lacks_module ? "to build it among the environment's packages, add 'build: {NAME: {isolation: false}}'"
                               : "");
 }
@@ -161,6 +182,7 @@ store::Entry Builder::build(const lock::Package& package, const lock::Target& ta
                                             wheel.filename().string(), package.name, package.version));
   }
   const Sha256 built = store_.add_file(wheel);
+  if (package.kind == lock::Kind::path) compare_with_lock(store_.open(built), package, reporter_);
   store_.note_built(build_key(package, target), built);
   return store_.open(built);
 }

@@ -9,6 +9,10 @@ namespace {
 
 std::string describe_build(const lock::Package& package) {
   std::string text = package.entry().hex() + package.subdirectory + " (";
+  // Some backends take the version from git, and not from the files.
+  if (package.kind == lock::Kind::git || package.kind == lock::Kind::path) {
+    text += package.commit + package.version + " ";
+  }
   for (const auto& [name, value] : package.build_env) text += fmt::format("{}={}:{} ", name, value.size(), value);
   for (const lock::Package& tool : package.build_with) text += describe_build(tool);
   return text + ") ";

@@ -41,7 +41,7 @@ void add_files(const fs::path& root, const std::string& path, Strings& files) {
 Strings listed_by_git(const fs::path& folder, const os::Environment& environment) {
   if (!os::find_program("git", environment)) return {};
   const os::Outcome tracked = git({"ls-files", "-z"}, folder, environment);
-  if (!tracked.ok() || tracked.output.empty()) return {};
+  if (!tracked.ok() || (tracked.output.empty() && !fs::exists(folder / ".git"))) return {};
   Strings paths = split(tracked.output, '\0');
   for (const std::string& path :
        split(git({"ls-files", "-zo", "--exclude-standard"}, folder, environment).output, '\0')) {
@@ -84,6 +84,14 @@ std::optional<Sha256> digest_of_definition(const fs::path& folder) {
   std::string digests;
   for (const char* name : definition_files) {
     digests += Sha256::of(decode_text(os::try_read_file(folder / name).value_or(""))).hex();
+  }
+  for (const fs::path& place : {folder, folder / "requirements"}) {
+    for (const fs::path& file : os::list_folder(place)) {
+      if (file.extension() != ".txt" || (place == folder && !file.filename().native().starts_with("requirements"))) {
+        continue;
+      }
+      digests += Sha256::of(decode_text(os::try_read_file(file).value_or(""))).hex();
+    }
   }
   return Sha256::of(digests);
 }

@@ -99,6 +99,7 @@ std::string describe_host(const gpu::HostFacts& host) {
 std::string describe_origin(const resolve::Choice& choice) {
   if (choice.is_framework) return "from " + choice.origin + (choice.build.empty() ? "" : ", build " + choice.build);
   if (choice.origin == "framework") return "inside the framework's wheel";
+  if (choice.origin == "file") return "from your file, going by its name; 'lock' reads it";
   if (choice.origin == "archives") return "from NVIDIA's archives";
   return choice.origin == "wheels" ? "from NVIDIA's wheels" : "from conda-forge";
 }

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <tuple>
+#include <utility>
 
 #include "gpuenv/archive/unpack.hpp"
 #include "gpuenv/fetch/url.hpp"
@@ -20,23 +22,69 @@ bool ranks_before(const Record& a, const Record& b) {
          std::tie(b.build_number, b.timestamp, b.file, b.subdir);
 }
 
-/// The compressed file where there is a sound one, else the plain one; nothing when neither exists.
-std::optional<std::string> repodata_text(fetch::Cache& cache, const std::string& url,
-                                         const fetch::Pending& compressed) {
-  std::optional<Error> damage;
-  if (const fetch::Response response = compressed(); response.ok()) {
+/// The header that asks whether this answer still holds; empty when the server gave no means to.
+std::string validator_of(const fetch::Response& response) {
+  if (const std::string tag = response.header("etag"); !tag.empty()) return "If-None-Match: " + tag;
+  const std::string date = response.header("last-modified");
+  return date.empty() ? "" : "If-Modified-Since: " + date;
+}
+
+/// One subdir on its way: from the cache if that still holds; else from the compressed file, where there is a sound
+/// one; else from the plain one.
+class SubdirLoader {
+ public:
+  SubdirLoader(fetch::Cache& cache, const std::string& channel, std::string subdir)
+      : cache_(cache),
+        subdir_(std::move(subdir)),
+        url_(fmt::format("{}/{}/repodata.json", channel, subdir_)),
+        path_(fetch::local_path(url_) ? fs::path() : cache.file_for("repodata " + fetch::without_credentials(url_))),
+        saved_(Repodata::open(path_, subdir_)) {
+    if (cache.fetcher().offline() && saved_) return;
+    fetch::Request request{url_ + ".zst"};
+    if (saved_ && !saved_->validator().empty()) request.headers.push_back(saved_->validator());
+    compressed_ = cache.fetcher().offline() ? cache.page(request.url) : cache.fetcher().get(request);
+  }
+
+  /// Nothing when the channel lacks it.
+  std::optional<Repodata> finish() {
+    if (!compressed_) return std::move(saved_);
+    fetch::Response response = compressed_();
+    if (response.status == 304 && saved_) return std::move(saved_);
+    std::optional<Error> damage;
+    std::string text;
     try {
-      return archive::decompress_zstd(response.body, max_repodata_size);
+      if (response.ok()) text = archive::decompress_zstd(std::exchange(response.body, {}), max_repodata_size);
     } catch (const Error& error) {
       damage = error.within(fetch::redacted(response.url));
     }
+    if (response.ok() && !damage) {
+      return kept({std::move(text), subdir_, fetch::redacted(url_)}, validator_of(response));
+    }
+    response = cache_.page(url_)();
+    if (response.ok()) return kept({std::move(response.body), subdir_, fetch::redacted(url_)}, "");
+    if (damage) throw Error(*damage);
+    if (response.status != 404) throw response.as_error();
+    static_cast<void>(cache_.page(url_ + ".zst")());  // so that its absence is known offline too
+    return std::nullopt;
   }
-  fetch::Response response = cache.page(url)();
-  if (response.ok()) return std::move(response.body);
-  if (damage) throw Error(*damage);
-  if (response.status != 404) throw response.as_error();
-  return std::nullopt;
-}
+
+ private:
+  [[nodiscard]] Repodata kept(Repodata repodata, const std::string& validator) const {
+    try {
+      if (!path_.empty()) repodata.save(path_, validator);
+    } catch (const std::exception&) {
+      return repodata;  // the next run fetches it again
+    }
+    return repodata;
+  }
+
+  fetch::Cache& cache_;
+  std::string subdir_;
+  std::string url_;
+  fs::path path_;
+  std::optional<Repodata> saved_;
+  fetch::Pending compressed_;
+};
 
 }  // namespace
 
@@ -46,18 +94,11 @@ bool are_variants(const Record& a, const Record& b) {
 
 void Channel::load() {
   if (!subdirs_.empty()) return;
-  const auto url_of = [&](const std::string& subdir) { return fmt::format("{}/{}/repodata.json", url_, subdir); };
-  std::map<std::string, fetch::Pending> compressed;
-  for (const std::string& subdir : Strings{to_string(platform_), "noarch"}) {
-    compressed[subdir] = cache_.page(url_of(subdir) + ".zst");
-  }
-
+  const auto load_subdir = [this](const std::string& subdir) { return SubdirLoader(cache_, url_, subdir).finish(); };
+  auto noarch = std::async(std::launch::async, load_subdir, "noarch");
   std::map<std::string, Repodata> loaded;
-  for (const auto& [subdir, pending] : compressed) {
-    if (auto text = repodata_text(cache_, url_of(subdir), pending)) {
-      loaded.try_emplace(subdir, std::move(*text), subdir, fetch::redacted(url_of(subdir)));
-    }
-  }
+  if (auto own = load_subdir(to_string(platform_))) loaded.emplace(to_string(platform_), std::move(*own));
+  if (auto shared = noarch.get()) loaded.emplace("noarch", std::move(*shared));
   if (loaded.empty()) {
     throw Error(Failure::download, fetch::redacted(url_) + " is not a conda channel: it has no noarch/repodata.json");
   }

@@ -74,20 +74,26 @@ void Repodata::index() {
 }
 
 std::vector<Record> Repodata::records(const std::string& name) const {
-  const auto found = places_.find(name);
-  if (found == places_.end()) return {};
-  std::map<std::string_view, const Place*> builds;
-  for (const Place& place : found->second) {
-    const Place*& best = builds[file_stem(place.file)];
-    if (best == nullptr || place.file.ends_with(".conda")) best = &place;
+  std::map<std::string_view, std::pair<std::string_view, std::string_view>> builds;  // file and JSON
+  const auto add = [&](std::string_view file, std::string_view text) {
+    auto& best = builds[file_stem(file)];
+    if (best.first.empty() || file.ends_with(".conda")) best = {file, text};
+  };
+  const Strings saved = split(saved_records(name), '\0');
+  for (std::size_t i = 0; i + 1 < saved.size(); i += 2) add(saved[i], saved[i + 1]);
+  if (const auto found = places_.find(name); found != places_.end()) {
+    for (const Place& place : found->second) {
+      add(place.file, std::string_view(json_).substr(place.offset, place.length));
+    }
   }
+
   std::vector<Record> records;
-  for (const auto& [stem, place] : builds) {
+  for (const auto& [stem, build] : builds) {
     try {
-      const std::string_view text = std::string_view(json_).substr(place->offset, place->length);
-      Record record = parse_record(parse_json(text.substr(0, text.rfind('}') + 1), place->file));
+      const auto [file, text] = build;
+      Record record = parse_record(parse_json(text.substr(0, text.rfind('}') + 1), std::string(file)));
       record.subdir = subdir_;
-      record.file = place->file;
+      record.file = file;
       if (record.name == name && is_word(record.file, "-_.+!=") &&
           stem == join({name, record.version.str(), record.build}, "-")) {
         records.push_back(std::move(record));
@@ -102,6 +108,9 @@ std::vector<Record> Repodata::records(const std::string& name) const {
 Strings Repodata::names() const {
   Strings names;
   for (const auto& entry : places_) names.push_back(entry.first);
+  for (const std::string& line : split(saved_.table, '\n')) {
+    if (!line.empty()) names.emplace_back(cut(line, " ").first);
+  }
   return names;
 }
 

@@ -88,6 +88,11 @@ class Derivation {
              gpu::fit({.code = {{"", release.sass}}}, host).verdict == gpu::Verdict::works;
     };
     set_range("cuda", book_.recipe("cuda"), has_code);
+    set_range("nvcc", book_.recipe("cuda"), [&](const recipe::Release& release) {
+      const recipe::Compiler* compiler = book_.compiler(release.series);
+      return compiler != nullptr &&
+             std::count(compiler->targets.begin(), compiler->targets.end(), device->capability) > 0;
+    });
     set_range("cudnn", book_.recipe("cudnn"), has_code);
     if (const recipe::Recipe* recipe = book_.framework(get("framework"))) set_range("release", *recipe, has_code);
   }

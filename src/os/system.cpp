@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
 #include <link.h>
-#include <sched.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -34,11 +33,6 @@ std::optional<fs::path> wsl_driver_folder() {
   std::error_code ignored;
   if (!fs::is_directory(folder, ignored)) return std::nullopt;
   return folder;
-}
-
-std::size_t core_count() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::size_t>(CPU_COUNT(&cores)) : 1;
 }
 
 std::optional<std::size_t> terminal_width(Stream stream) {

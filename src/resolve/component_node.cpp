@@ -99,7 +99,8 @@ void ComponentNode::record(std::size_t candidate, const Choices& solution, Draft
   lock::Part part{.name = recipe().name,
                   .version = chosen.series.str(),
                   .from = supply_node(search(), recipe().name).provider(solution)};
-  choice.origin = to_string(part.from);
+  const bool is_supplied = wishes.contains(recipe().name) && !wishes.at(recipe().name).file.empty();
+  choice.origin = is_supplied ? "file" : to_string(part.from);
   draft.stack.push_back(std::move(choice));
   if (search().is_planning()) return;
 

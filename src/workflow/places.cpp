@@ -182,10 +182,12 @@ void look_at_folders(lock::Target& target, const fs::path& beside, const os::Env
 std::string redefined_folder(const lock::Lock& lock, const fs::path& beside) {
   for (const lock::Target& target : lock.targets) {
     for (const lock::Package& package : target.packages) {
+      if (!package.is_python() || package.location.empty() || contains(package.location, "://")) continue;
+      const fs::path path = lock::local_location(package.location, beside);
+      if (fs::is_regular_file(path) && os::hash_file(path) != package.sha256) return package.location;
       if (package.kind != lock::Kind::path) continue;
       // One that is not here may be another target's.
-      const auto now =
-          build::digest_of_definition(lock::local_location(package.location, beside) / package.subdirectory);
+      const auto now = build::digest_of_definition(path / package.subdirectory);
       if (now && *now != package.sha256) return package.location;
     }
   }

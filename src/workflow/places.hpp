@@ -44,7 +44,8 @@ void describe_source(build::Source source, const Strings& paths, resolve::Worksh
 
 /// Gives each package from a folder its `folder`, and the `content` that this has now.
 void look_at_folders(lock::Target& target, const fs::path& beside, const os::Environment& environment);
-/// A folder whose name or requirements may have changed since it was locked; empty when there is none.
+/// A local file, or a folder's name or requirements, that may have changed since it was locked; empty when there is
+/// none.
 std::string redefined_folder(const lock::Lock& lock, const fs::path& beside);
 
 }  // namespace gpuenv::workflow

@@ -116,7 +116,9 @@ Workbench::Inspection Workbench::inspect(const std::string& source, const std::s
 std::string Workbench::backend_answer(const std::string& question, const lock::Package& sdist,
                                       const lock::Target& target, const std::function<std::string()>& ask) {
   const std::string key = question + " " + build::build_key(sdist, target).hex();
-  if (auto answer = cache_.recall(key)) return std::move(*answer);
+  // A folder's version may follow from its history, which the key does not cover.
+  const bool may_differ = sdist.kind == lock::Kind::path && question == "metadata";
+  if (auto answer = may_differ ? std::nullopt : cache_.recall(key)) return std::move(*answer);
   lock::Target needed = target;
   needed.host.platform = os::platform();
   needed.packages.insert(needed.packages.end(), sdist.build_with.begin(), sdist.build_with.end());

@@ -44,6 +44,31 @@ def test_a_folder_is_installed_as_it_is_now(world, setup):
     assert "idna" in {package["name"] for package in world.json("create")["packages"]}
 
 
+def test_requirements_and_versions_that_lie_in_other_files(world):
+    setup = "project['version'] = open('VERSION').read()\n"
+    setup += "project['dependencies'] = (open('requirements.txt').read() + open('more').read()).split()"
+    folder = write(world.project / "app", project_files("app", setup=setup))
+    write(folder, {"requirements.txt": "", "more": "", "VERSION": "1.0"})
+    world.create("pip: [./app]")
+    write(folder, {"requirements.txt": "six\n"})
+    world.gpuenv("lock", "--check", status=5)
+    world.gpuenv("create")
+    write(folder, {"VERSION": "2.0"})
+    assert "is now version 2.0, and the lock has 1.0" in world.gpuenv("create").stderr
+    write(folder, {"more": "idna"})
+    assert "app now needs idna" in world.gpuenv("create", status=5).stderr
+    world.gpuenv("lock", "--refresh")
+    assert {"six", "idna"} <= {package["name"] for package in world.json("create")["packages"]}
+
+
+def test_the_same_files_under_another_version_are_built_again(world):
+    write(world.project / "app", project_files("app", setup="import os; project['version'] = os.environ['TAG']"))
+    for tag in ("1.0", "2.0"):
+        world.env["TAG"] = tag
+        world.lock_file.unlink(missing_ok=True)
+        assert (world.create("pip: [./app]") / SITE_PACKAGES / f"app-{tag}.dist-info").exists()
+
+
 def test_what_git_ignores_is_not_part_of_a_folder(world):
     commit(world.project, {**project_files("app"), ".gitignore": "data/\n"})
     write(world.project, {"data/huge.bin": "1"})
@@ -138,6 +163,10 @@ def test_an_archive_of_a_repository_and_a_wheel_beside_the_manifest(world):
     world.forget_everything()
     world.gpuenv("create")
     assert world.python("import app, thing; print(app.value, thing.value)") == "1 1"
+    (world.project / "app-1.0-py3-none-any.whl").write_bytes(wheel_of_app(2))
+    world.gpuenv("create", "--locked", status=5)
+    world.gpuenv("create")
+    assert world.python(VALUE) == "2"
 
 
 def test_a_place_takes_part_in_the_search(world):

@@ -127,6 +127,11 @@ def test_encodings_and_line_ends(encoding):
     assert (finding["line"], finding["line_number"]) == ("CUDA out of memory", 2)
 
 
+def test_a_build_that_does_not_know_the_gpu():
+    assert "from CUDA 11.8 on" in explain("nvcc fatal : Unsupported gpu architecture 'compute_89'")["findings"][0]["fix"]
+    assert "Upgrade PyTorch" in explain("Unknown CUDA arch (8.9) or GPU not supported")["findings"][0]["fix"]
+
+
 def test_a_log_copied_from_a_web_page():
     assert explain("CUDA\xa0out\xa0of\xa0memory".encode())["findings"][0]["cause"] == "out-of-memory"
 

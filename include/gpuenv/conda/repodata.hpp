@@ -4,7 +4,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include <memory>
 #include "gpuenv/conda/record.hpp"
+#include "gpuenv/os/file.hpp"
 
 namespace gpuenv::conda {
 
@@ -21,7 +23,19 @@ class Repodata {
   /// Where the files are, if not beside the repodata (CEP 15).
   [[nodiscard]] const std::string& base_url() const { return base_url_; }
 
+  /// Writes it in a form from which `open` reads only what is asked for. `validator` is the caller's to keep there.
+  void save(const fs::path& path, const std::string& validator) const;
+  /// Nothing for a file that is missing or not whole.
+  static std::optional<Repodata> open(const fs::path& path, const std::string& subdir);
+  [[nodiscard]] const std::string& validator() const { return saved_.validator; }
+
  private:
+  struct Saved {
+    std::shared_ptr<const os::File> file;
+    std::uint64_t start = 0;  // of the records
+    std::string validator;
+    std::string table;
+  };
   struct Place {
     std::string file;
     std::size_t offset;
@@ -29,11 +43,13 @@ class Repodata {
   };
 
   void index();
+  [[nodiscard]] std::string saved_records(const std::string& name) const;
 
   std::string json_;
   std::string subdir_;
   std::string base_url_;
   std::unordered_map<std::string, std::vector<Place>> places_;
+  Saved saved_;  // instead of the text and its places
 };
 
 /// A package's file name without `.conda` or `.tar.bz2`.

@@ -17,6 +17,9 @@ class Cache {
   [[nodiscard]] std::optional<std::string> recall(const std::string& key) const;
   void remember(const std::string& key, std::string_view text) const;
 
+  /// A path for what its caller reads and writes itself.
+  [[nodiscard]] fs::path file_for(const std::string& key) const { return folder_ / "files" / Sha256::of(key).hex(); }
+
   [[nodiscard]] Fetcher& fetcher() const { return fetcher_; }
 
  private:
