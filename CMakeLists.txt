@@ -55,7 +55,9 @@ gpuenv_module(solver)
 gpuenv_module(fetch USES os LINKS Threads::Threads)
 # libcurl is loaded at first use.
 target_include_directories(gpuenv_fetch SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
-gpuenv_module(archive USES os LINKS LibArchive::LibArchive ZLIB::ZLIB PkgConfig::isal PkgConfig::zstd Threads::Threads)
+gpuenv_module(archive USES os LINKS ZLIB::ZLIB PkgConfig::isal PkgConfig::zstd Threads::Threads)
+# So is libarchive.
+target_include_directories(gpuenv_archive SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
 gpuenv_module(conda USES fetch archive LINKS simdjson::simdjson)
 gpuenv_module(python USES fetch archive)
 gpuenv_module(nvidia USES os)

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t max_members = 2'000'000;
 constexpr std::uint64_t max_total_size = 100'000'000'000;
+constexpr std::uint64_t sync_step = 16U << 20U;
 
 std::string parent_of(const std::string& path) {
   const std::size_t slash = path.rfind('/');
@@ -67,6 +68,7 @@ void TreeWriter::add_file(const std::string& path, bool program, std::int64_t mo
     total_size_ += chunk.size();
     if (total_size_ > max_total_size) throw damaged("it expands beyond " + format_bytes(max_total_size));
     file.write(chunk);
+    if (member.size % sync_step < chunk.size()) file.start_sync();
   }
   file.set_modified(modified);
 }

@@ -32,7 +32,7 @@ struct WorkerPool::State {
       lock.lock();
       if (!failure) failure = thrown;
       ++finished;
-      changed.notify_all();
+      if (finished == count || failure) changed.notify_all();
     }
   }
 };

@@ -120,6 +120,10 @@ void File::sync() {
   if (fsync(descriptor_) != 0 && errno != EINVAL) throw system_error("flush", path_.native());
 }
 
+void File::start_sync() {
+  sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);  // only a hint, so it may fail
+}
+
 void File::sync_filesystem() {
   if (syncfs(descriptor_) != 0 && errno != ENOSYS) throw system_error("flush", path_.native());
 }

@@ -92,7 +92,10 @@ std::string digest_of(const fs::path& path) {
 
 void note_digests(const fs::path& prefix, const Strings& paths) {
   std::string text = os::try_read_file(digests_file(prefix)).value_or("");
-  for (const std::string& path : paths) text += fmt::format("{} {}\n", digest_of(prefix / path), path);
+  Strings digests(paths.size());
+  WorkerPool pool(os::core_count(), paths.size(), [&](std::size_t i) { digests[i] = digest_of(prefix / paths[i]); });
+  while (!pool.wait_for(std::chrono::milliseconds(100))) os::check_interrupt();
+  for (std::size_t i = 0; i < paths.size(); ++i) text += fmt::format("{} {}\n", digests[i], paths[i]);
   os::replace_file(digests_file(prefix), text, os::Durability::cache);
 }
 

@@ -51,16 +51,20 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   DependencyOrder order(target.packages);
   for (const lock::Package& package : target.packages) order.visit(package.name);
 
+  placer.begin_batch();
   for (const lock::Package* package : order.packages()) {
     as_owner(placer, *package, [&] { install_conda_package(placer, *package, entry_of(*package), python); });
   }
+  placer.settle();
   run_post_link_scripts(placer, order.packages(), environment, reporter);
+  placer.begin_batch();
   for (const lock::Package& package : target.packages) {
     if (!package.is_python()) continue;
     if (!python) throw Error(Failure::input, "the lock has " + package.file + ", but no Python");
     as_owner(placer, package, [&] { install_wheel(placer, package, entry_of(package), *python); });
   }
 
+  placer.settle();
   placer.set_owner(own_files);
   // conda appends to its history, so that is not in the inventory.
   os::write_file(prefix / placer.make_folder("conda-meta") / "history", "");

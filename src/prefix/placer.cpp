@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace gpuenv::prefix {
 namespace {
 
@@ -54,6 +56,7 @@ fs::path Placer::claim(const std::string& path, bool is_link, std::uint64_t size
   fs::path destination = root_ / real;
   const auto [entry, added] = inventory_.try_emplace(real);
   if (InstalledFile& old = entry->second; !added) {
+    catch_up();
     const bool equal = old.is_link == is_link && old.size == size && same(destination);
     if (!equal && old.owner != owner_ && !path.ends_with(".pyc")) clashes_[{old.owner, owner_}].push_back(real);
     if (old.is_link) folders_.clear();
@@ -62,6 +65,33 @@ fs::path Placer::claim(const std::string& path, bool is_link, std::uint64_t size
   }
   entry->second = {is_link, size, owner_};
   return destination;
+}
+
+void Placer::make_file(std::function<void()> job, std::size_t bytes) {
+  if (!is_batching_) {
+    job();
+    return;
+  }
+  pending_.push_back(std::move(job));
+  if (pending_.size() >= 512 || bytes > 1U << 20U) hand_over();
+}
+
+void Placer::hand_over() {
+  if (running_.valid()) running_.get();
+  if (pending_.empty()) return;
+  running_ = std::async(std::launch::async, [jobs = std::exchange(pending_, {})] {
+    for (const auto& job : jobs) job();
+  });
+}
+
+void Placer::catch_up() {
+  hand_over();
+  if (running_.valid()) running_.get();
+}
+
+void Placer::settle() {
+  catch_up();
+  is_batching_ = false;
 }
 
 void Placer::place(const std::string& path, const store::Entry& entry, const archive::Member& member) {
@@ -73,7 +103,8 @@ void Placer::place(const std::string& path, const store::Entry& entry, const arc
   } else {
     const fs::path destination =
         claim(path, false, member.size, [&](const fs::path& old) { return have_same_content(old, source); });
-    sharer_.share(source, destination, member.type == archive::Member::Type::program);
+    const bool program = member.type == archive::Member::Type::program;
+    make_file([this, source, destination, program] { sharer_.share(source, destination, program); }, 0);
   }
 }
 
@@ -85,7 +116,9 @@ void Placer::place_unlisted(const std::string& path, const store::Entry& entry, 
 void Placer::write(const std::string& path, std::string_view bytes, bool program) {
   const fs::path destination =
       claim(path, false, bytes.size(), [&](const fs::path& old) { return os::read_file(old) == bytes; });
-  os::write_file(destination, bytes, program ? os::Access::writable_program : os::Access::writable);
+  const os::Access access = program ? os::Access::writable_program : os::Access::writable;
+  make_file([destination, text = std::string(bytes), access] { os::write_file(destination, text, access); },
+            bytes.size());
   own_work_.insert(destination.lexically_relative(root_).string());
 }
 
@@ -102,6 +135,7 @@ void Placer::link(const std::string& path, const fs::path& target) {
 }
 
 void Placer::patch(const std::string& path, std::uint64_t offset, std::string_view bytes) {
+  catch_up();
   const fs::path destination = root_ / path;
   const os::File shared = os::File::open(destination);
   fs::remove(destination);

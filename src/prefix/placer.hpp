@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <set>
 
 #include "gpuenv/prefix/inventory.hpp"
@@ -27,6 +28,10 @@ class Placer {
   /// Returns the folder's real path, since a link may lead to it.
   std::string make_folder(const std::string& path);
 
+  /// From now on files are made on another thread, and are there only after `settle`.
+  void begin_batch() { is_batching_ = true; }
+  void settle();
+
   [[nodiscard]] const fs::path& root() const { return root_; }
   [[nodiscard]] Inventory& inventory() { return inventory_; }
   /// The paths that no package's list of digests describes: links, and files that were written or patched.
@@ -35,6 +40,10 @@ class Placer {
   [[nodiscard]] Strings clashes() const;
 
  private:
+  void make_file(std::function<void()> job, std::size_t bytes);
+  /// Starts the pending jobs, once the earlier ones are done.
+  void hand_over();
+  void catch_up();
   /// Clears the way and records the file. `same` tells whether what is there has the new content.
   fs::path claim(const std::string& path, bool is_link, std::uint64_t size,
                  const std::function<bool(const fs::path&)>& same);
@@ -47,6 +56,9 @@ class Placer {
   std::map<std::string, std::string> folders_;
   std::map<std::pair<std::string, std::string>, Strings> clashes_;
   os::FileSharer sharer_;
+  bool is_batching_ = false;
+  std::vector<std::function<void()>> pending_;
+  std::future<void> running_;  // last, so that it ends before the rest goes
 };
 
 }  // namespace gpuenv::prefix

@@ -30,7 +30,7 @@ constexpr std::size_t min_workers = 4;
 /// How many downloads may be ahead of the unpacking; each holds a file descriptor.
 constexpr std::size_t window = 128;
 /// What a kill can cost of finished work, against how often the filesystem is flushed.
-constexpr std::chrono::seconds publish_interval{10};
+constexpr std::chrono::seconds publish_interval{30};
 
 struct Job {
   const Artifact* artifact = nullptr;

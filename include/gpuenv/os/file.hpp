@@ -38,6 +38,8 @@ class File {
   /// Shares `source`'s blocks, where the filesystem can.
   bool try_clone(const File& source);
   void copy_from(const File& source);
+  /// Lets the disk begin on what was written, so that a later flush has less to wait for.
+  void start_sync();
   void sync();
   /// Makes all that was written to this file's filesystem durable.
   void sync_filesystem();
