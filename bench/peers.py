@@ -56,6 +56,7 @@ def interleaved(tools: list[Tool], runs: int, measure: Callable[[Tool, int], Cos
 
 
 def locked(tool: Tool, lock: str) -> Tool:
+    tool.forget()
     tool.run("solve")
     tool.files[lock] = (tool.root / "one" / lock).read_text()
     return tool

@@ -128,7 +128,9 @@ def test_encodings_and_line_ends(encoding):
 
 
 def test_a_build_that_does_not_know_the_gpu():
-    assert "from CUDA 11.8 on" in explain("nvcc fatal : Unsupported gpu architecture 'compute_89'")["findings"][0]["fix"]
+    assert (
+        "from CUDA 11.8 on" in explain("nvcc fatal : Unsupported gpu architecture 'compute_89'")["findings"][0]["fix"]
+    )
     assert "Upgrade PyTorch" in explain("Unknown CUDA arch (8.9) or GPU not supported")["findings"][0]["fix"]
 
 
