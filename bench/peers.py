@@ -141,7 +141,9 @@ def slow_link(setting: Setting, stack: str) -> None:
     with subprocess.Popen([*MIRROR, "serve", "--throttle", *map(str, SLOW_LINK)], stdout=subprocess.PIPE) as mirror:
         try:
             assert mirror.stdout is not None
-            gpuenv.variables.update(word.split("=") for word in mirror.stdout.readline().decode().split()[1:])
+            for word in mirror.stdout.readline().decode().split()[1:]:
+                name, address = word.split("=")
+                gpuenv.variables[name] = address
             seconds = gpuenv.run("install").seconds
         finally:
             mirror.terminate()

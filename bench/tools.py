@@ -78,7 +78,8 @@ class Setting:
             "activate": f"{self.gpuenv} activate {{env}}",
             "run": f"{self.gpuenv} run -n {{env}} -- true",
             "verify": f"{self.gpuenv} verify {{env}}",
-            "compile": f"{self.gpuenv} run -n {{env}} -- python -m compileall -qq -j0 -x test {{root}}/envs/{{env}}/current/lib",
+            "compile": f"{self.gpuenv} run -n {{env}} -- python -m compileall -qq -j0 -x test "
+            "{root}/envs/{env}/current/lib",
         }
         variables = {"GPUENV_HOME": "{root}", **self.sources}
         return Tool("gpuenv", self.folder / "gpuenv", variables, commands, {"gpuenv.yaml": manifest})

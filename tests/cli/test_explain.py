@@ -62,7 +62,7 @@ FURTHER = [
     (WARNING.format(86) + SUPPORTS + "sm_37 sm_70 compute_37.", "gpu-too-new", "only through PTX"),
     ("RuntimeError: CUDA error: no kernel image is available for execution on the device", "gpu-too-new", "--gpu"),
     ("compute capability: 3.5\nno kernel image is available for execution on the device", "gpu-too-old", "up to 11.8"),
-    ("nvcc fatal   : Unsupported gpu architecture 'compute_89'", "gpu-too-new", "from CUDA 11.0 on"),
+    ("nvcc fatal   : Unsupported gpu architecture 'compute_89'", "gpu-too-new", "from CUDA 11.8 on"),
     ("nvcc fatal   : Unsupported gpu architecture 'compute_35'", "gpu-too-old", "CUDA 11.8 or older"),
     ("Could not create cudnn handle: CUDNN_STATUS_INTERNAL_ERROR", "out-of-memory", ""),
     ("cuDNN error: CUDNN_STATUS_NOT_INITIALIZED", "cudnn-mismatch", ""),
@@ -127,10 +127,7 @@ def test_encodings_and_line_ends(encoding):
     assert (finding["line"], finding["line_number"]) == ("CUDA out of memory", 2)
 
 
-def test_a_build_that_does_not_know_the_gpu():
-    assert (
-        "from CUDA 11.8 on" in explain("nvcc fatal : Unsupported gpu architecture 'compute_89'")["findings"][0]["fix"]
-    )
+def test_a_pytorch_that_does_not_know_the_gpu():
     assert "Upgrade PyTorch" in explain("Unknown CUDA arch (8.9) or GPU not supported")["findings"][0]["fix"]
 
 

@@ -6,6 +6,7 @@ import pty
 import random
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -119,7 +120,8 @@ def test_credentials_stay_with_their_host(world, big):
     other.stop()
     assert world.registry.asked_for(WHEEL)[0]["Authorization"] == "Basic " + base64.b64encode(b"me:secret").decode()
     assert other.asked_for(WHEEL)[0]["Authorization"] is None
-    assert not any(b"secret" in path.read_bytes() for path in [world.lock_file, *world.home.glob("cache/*")])
+    written = [world.lock_file, *filter(Path.is_file, world.home.glob("cache/**/*"))]
+    assert not any(b"secret" in path.read_bytes() for path in written)
 
 
 def test_downloads_run_in_parallel_and_unpack_while_they_arrive(world, big):
