@@ -87,9 +87,8 @@ void compare_with_lock(const store::Entry& wheel, const lock::Package& package, 
   const auto metadata = python::Metadata::parse(
       os::read_file(wheel.root / python::find_dist_info(wheel.paths(), package.name) / "METADATA"));
   for (const python::Requirement& each : metadata.requirements) {
-    if (each.marker ||
-        contains(package.depends, python::Requirement{each.project(), each.extras, each.specifiers}.brief()))
-      continue;
+    const std::string text = python::Requirement{each.project(), each.extras, each.specifiers}.brief();
+    if (each.marker || contains(package.depends, text)) continue;
     throw Error(Failure::stale_lock, fmt::format("the lock is stale: {} now needs {}", package.location, each.brief()))
         .with_hint("run 'gpuenv lock --refresh'");
   }
