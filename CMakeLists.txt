@@ -14,6 +14,7 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 option(GPUENV_TESTS "Build the tests" OFF)
 option(GPUENV_WERROR "Treat warnings as errors" OFF)
+set(GPUENV_SANITIZE "" CACHE STRING "The sanitizers' flags, for all but the test doubles")
 
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
@@ -24,6 +25,8 @@ find_package(Threads REQUIRED)
 find_package(CURL 7.68 REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+# Only SHA-256 is used, and loading the shared library would be a third of a short command's time.
+find_library(CRYPTO_LIBRARY NAMES libcrypto.a crypto REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
@@ -47,9 +50,16 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     -Wno-restrict $<$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,13>:-Wno-dangling-reference>)
 endif()
 
+separate_arguments(sanitize UNIX_COMMAND "${GPUENV_SANITIZE}")
+add_library(gpuenv_checks INTERFACE)
+target_compile_options(gpuenv_checks INTERFACE ${sanitize})
+target_link_options(gpuenv_checks INTERFACE ${sanitize})
+
 include(cmake/Modules.cmake)
 
-gpuenv_module(base LINKS OpenSSL::Crypto PkgConfig::yaml_cpp simdjson::simdjson nlohmann_json::nlohmann_json Threads::Threads)
+gpuenv_module(base LINKS ${CRYPTO_LIBRARY} PkgConfig::yaml_cpp simdjson::simdjson nlohmann_json::nlohmann_json
+                         Threads::Threads)
+target_include_directories(gpuenv_base SYSTEM PRIVATE ${OPENSSL_INCLUDE_DIR})
 gpuenv_module(os USES base LINKS ${CMAKE_DL_LIBS})
 gpuenv_module(solver)
 gpuenv_module(fetch USES os LINKS Threads::Threads)

@@ -1,6 +1,6 @@
 """Runs gpuenv beside pixi, micromamba and uv, on the same files from the same loopback mirror.
 
-    python3 scripts/mirror run --fill -- python3 bench/peers.py [A] [B] [C] [solve] [slow]
+    python3 scripts/mirror run --fill -- python3 bench/peers.py [A] [B] [C] [solve] [slow] [interrupt]
 
 Runs are interleaved. Each row has the medians, and gpuenv's ratio to the fastest peer.
 """
@@ -153,9 +153,22 @@ def slow_link(setting: Setting, stack: str) -> None:
     print(f"| {name} | {seconds:.3g} | | | | {seconds / transfer:.2f} |", flush=True)
 
 
+def interrupt(setting: Setting, stack: str) -> None:
+    """Ctrl-C at eight moments of a cold installation."""
+    (gpuenv,), _ = contenders(setting, stack, [])
+    gpuenv.forget()
+    whole = gpuenv.run("install").seconds
+    delays = []
+    for eighth in range(8):
+        gpuenv.forget()
+        delays.append(gpuenv.run("install", interrupt_after=whole * (eighth + 0.5) / 8).seconds)
+    gpuenv.forget()
+    print_row(f"{stack}, longest from Ctrl-C to the end", {"gpuenv": max(delays)}, "s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=[*MANIFESTS, "solve", "slow"])
+    parser.add_argument("parts", nargs="*", default=[*MANIFESTS, "solve", "slow", "interrupt"])
     parser.add_argument("--gpuenv", default=str(REPOSITORY / "build/gpuenv"))
     parser.add_argument("--peers", nargs="*", default=["pixi", "micromamba", "uv"])
     parser.add_argument("--runs", type=int, default=3, help="of each cold installation")
@@ -179,6 +192,8 @@ def main() -> None:
                 solve(setting, arguments.peers)
             elif part == "slow":
                 slow_link(setting, "B")
+            elif part == "interrupt":
+                interrupt(setting, "B")
             else:
                 install(setting, part, arguments.peers, arguments.runs)
 

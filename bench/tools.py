@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -29,7 +30,8 @@ class Tool:
     commands: dict[str, str]
     files: dict[str, str] = field(default_factory=dict)  # of each environment's project
 
-    def run(self, job: str, env: str = "one") -> Cost:
+    def run(self, job: str, env: str = "one", interrupt_after: float = 0) -> Cost:
+        """An interrupted command is timed from the signal on."""
         project = self.root / env
         project.mkdir(parents=True, exist_ok=True)
         for name, text in self.files.items():
@@ -43,10 +45,14 @@ class Tool:
             with (self.root / "log").open("w") as log:
                 start = time.perf_counter()
                 process = subprocess.Popen(words, cwd=project, env=variables, stdout=log, stderr=log)
+                if interrupt_after:
+                    time.sleep(interrupt_after)
+                    start = time.perf_counter()
+                    os.kill(process.pid, signal.SIGINT)
                 _, status, usage = os.wait4(process.pid, 0)
                 total.seconds += time.perf_counter() - start
                 process.returncode = status
-            if status != 0:
+            if status != 0 and not interrupt_after:
                 sys.exit(f"{' '.join(words)} failed:\n{(self.root / 'log').read_text()}")
             total.cpu_seconds += usage.ru_utime + usage.ru_stime
             total.peak_mib = max(total.peak_mib, usage.ru_maxrss / 1024)
@@ -81,7 +87,8 @@ class Setting:
             "compile": f"{self.gpuenv} run -n {{env}} -- python -m compileall -qq -j0 -x test "
             "{root}/envs/{env}/current/lib",
         }
-        variables = {"GPUENV_HOME": "{root}", **self.sources}
+        # As the peers do, and as gpuenv does for any user but root.
+        variables = {"GPUENV_HOME": "{root}", "GPUENV_LINK": "hardlink", **self.sources}
         return Tool("gpuenv", self.folder / "gpuenv", variables, commands, {"gpuenv.yaml": manifest})
 
     def make_pixi(self, specs: dict[str, str]) -> Tool:

@@ -13,7 +13,7 @@ function(gpuenv_module name)
     endif()
     target_link_libraries(gpuenv_${name} PUBLIC gpuenv_${used})
   endforeach()
-  target_link_libraries(gpuenv_${name} PRIVATE gpuenv_warnings fmt::fmt ${ARG_LINKS})
+  target_link_libraries(gpuenv_${name} PRIVATE gpuenv_warnings fmt::fmt ${ARG_LINKS} PUBLIC gpuenv_checks)
 endfunction()
 
 # gpuenv_embed(OUTPUT_VARIABLE MODULE FILES...)

@@ -36,7 +36,7 @@ install_test_dependencies() {
   install_build_dependencies
   # Where Catch2 3 has its library in a package of its own.
   if apt-cache show libcatch2-dev 2>/dev/null | grep -q '^Version: 3'; then catch=libcatch2-dev; fi
-  install_packages "$catch" git libbz2-dev openssh-client python3-venv zsh
+  install_packages "$catch" git libbz2-dev openssh-client openssl python3-venv zsh
   if ! cmp -s scripts/requirements.txt "$tools/requirements.txt" || ! "$tools/bin/python" -c '' 2>/dev/null; then
     python3 -m venv --clear "$tools"
     "$tools/bin/python" -m pip install --quiet --requirement scripts/requirements.txt
@@ -51,6 +51,18 @@ configure() {
 configure_with_tests() {
   install_test_dependencies
   configure -DGPUENV_TESTS=ON -DGPUENV_WERROR=ON -DGPUENV_TEST_PYTHON="$tools/bin/python"
+}
+
+# Into build-address or build-thread. The first is Clang's, which also has libFuzzer.
+configure_sanitized() {
+  local compiler=g++ flags="-fsanitize=thread"
+  install_test_dependencies
+  if [[ $1 == address ]]; then
+    install_packages clang libclang-rt-dev
+    compiler=clang++ flags="-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+  fi
+  cmake -S . -B "build-$1" -G Ninja -DCMAKE_BUILD_TYPE=None --log-level=WARNING -DCMAKE_CXX_COMPILER=$compiler \
+    -DCMAKE_CXX_FLAGS="-O1 -g1" -DGPUENV_SANITIZE="$flags" -DGPUENV_TESTS=ON -DGPUENV_TEST_PYTHON="$tools/bin/python"
 }
 
 build() {

@@ -5,10 +5,19 @@ set(GPUENV_TEST_PYTHON "${Python3_EXECUTABLE}" CACHE FILEPATH "A Python with the
 
 # One program for the unit tests, with a folder and a tag for each module.
 file(GLOB unit_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
+add_library(properties STATIC properties/properties.cpp)
+target_link_libraries(properties PUBLIC gpuenv_conda gpuenv_python gpuenv_gpu PRIVATE gpuenv_warnings BZip2::BZip2)
+add_library(fuzzer_code OBJECT properties/fuzzer.cpp)
+target_link_libraries(fuzzer_code PUBLIC properties PRIVATE gpuenv_warnings)
+if(GPUENV_SANITIZE MATCHES fuzzer)
+  add_executable(fuzzer EXCLUDE_FROM_ALL)
+  target_link_libraries(fuzzer PRIVATE fuzzer_code -fsanitize=fuzzer)
+endif()
+
 add_executable(unit_tests ${unit_sources})
 target_include_directories(unit_tests PRIVATE support)
 target_compile_definitions(unit_tests PRIVATE GPUENV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(unit_tests PRIVATE gpuenv_workflow gpuenv_warnings BZip2::BZip2 ZLIB::ZLIB)
+target_link_libraries(unit_tests PRIVATE gpuenv_workflow properties gpuenv_warnings BZip2::BZip2 ZLIB::ZLIB)
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
   target_link_libraries(unit_tests PRIVATE Catch2::Catch2WithMain)
 else()
@@ -24,12 +33,12 @@ endif()
 
 # A test that prints SKIPPED is reported as skipped: see support/testing.hpp.
 foreach(tag base os solver fetch archive conda python nvidia gpu recipe manifest lock resolve activate workflow
-            conformance cuda-headers)
+            properties conformance cuda-headers)
   add_test(NAME unit.${tag} COMMAND unit_tests "[${tag}]")
 endforeach()
 set_tests_properties(unit.conformance unit.cuda-headers PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: ")
 
-# Test doubles of NVIDIA's libraries.
+# Test doubles of NVIDIA's libraries, and of a failing disk.
 function(add_double name file soname)
   add_library(${name} SHARED ${ARGN})
   target_link_libraries(${name} PRIVATE gpuenv_warnings ${CMAKE_DL_LIBS})
@@ -37,6 +46,7 @@ function(add_double name file soname)
                         LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/doubles/${name}")
 endfunction()
 add_double(driver cuda 1 doubles/driver.cpp doubles/ptx_interpreter.cpp)
+add_double(disk disk 1 doubles/disk.cpp)
 add_double(nvml nvidia-ml 1 doubles/nvml.cpp)
 add_library(library_code OBJECT doubles/library.cpp doubles/faults.cpp)
 set_target_properties(library_code PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -3,12 +3,17 @@
 #include "damaged.hpp"
 #include "gpuenv/base/text.hpp"
 #include "gpuenv/os/files.hpp"
+#include "gpuenv/os/process.hpp"
 
 namespace gpuenv::archive {
 namespace {
 
-constexpr std::size_t max_members = 2'000'000;
+constexpr std::size_t max_members = 500'000;
 constexpr std::uint64_t max_total_size = 100'000'000'000;
+/// Beyond this size, an archive may be only so many times its compressed bytes.
+constexpr std::uint64_t unquestioned_size = 1'000'000'000;
+constexpr std::uint64_t max_ratio = 200;
+constexpr std::size_t longest_name = 4096;
 constexpr std::uint64_t sync_step = 16U << 20U;
 
 std::string parent_of(const std::string& path) {
@@ -18,16 +23,18 @@ std::string parent_of(const std::string& path) {
 
 }  // namespace
 
-TreeWriter::TreeWriter(fs::path root) : root_(std::move(root)) {
+TreeWriter::TreeWriter(fs::path root, const std::atomic<std::uint64_t>& consumed)
+    : root_(std::move(root)), consumed_(consumed) {
   fs::create_directory(root_);
 }
 
 std::string TreeWriter::clean_name(std::string_view name) {
+  if (name.size() > longest_name) throw refused("a member's name is longer than a path can be");
   Strings parts = split(name, '/');
   std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
   std::string path = join(parts, "/");
   if (name.starts_with('/') || (!path.empty() && !os::is_contained_path(path))) {
-    throw damaged("the member '" + std::string(name) + "' would land outside its folder");
+    throw refused("the member '" + std::string(name) + "' would land outside its folder");
   }
   return path;
 }
@@ -38,12 +45,18 @@ void TreeWriter::make_folders(const std::string& path) {
     throw damaged("'" + path + "' is a file or link, and also a folder");
   }
   make_folders(parent_of(path));
+  if (folders_.size() >= max_members) throw refused("it has more than " + counted(max_members, "folder"));
   fs::create_directory(root_ / path);
   folders_.insert(path);
 }
 
+void TreeWriter::count_member() {
+  os::check_interrupt();
+  if (++seen_ > max_members) throw refused("it has more than " + counted(max_members, "member"));
+}
+
 Member& TreeWriter::claim(const std::string& path, Member::Type type) {
-  if (members_.size() >= max_members) throw damaged("it has more than " + counted(max_members, "member"));
+  count_member();
   if (type == Member::Type::folder) {
     make_folders(path);
   } else {
@@ -66,7 +79,10 @@ void TreeWriter::add_file(const std::string& path, bool program, std::int64_t mo
   for (std::string_view chunk = next_chunk(); !chunk.empty(); chunk = next_chunk()) {
     member.size += chunk.size();
     total_size_ += chunk.size();
-    if (total_size_ > max_total_size) throw damaged("it expands beyond " + format_bytes(max_total_size));
+    if (const std::uint64_t limit = std::min(max_total_size, unquestioned_size + max_ratio * consumed_);
+        total_size_ > limit) {
+      throw refused("it expands beyond " + format_bytes(limit));
+    }
     file.write(chunk);
     if (member.size % sync_step < chunk.size()) file.start_sync();
   }

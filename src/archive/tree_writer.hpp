@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <set>
 
@@ -11,7 +12,8 @@ namespace gpuenv::archive {
 /// made last, when nothing more is written, so no write can pass through one.
 class TreeWriter {
  public:
-  explicit TreeWriter(fs::path root);
+  /// `consumed` follows how much of the archive has been read.
+  TreeWriter(fs::path root, const std::atomic<std::uint64_t>& consumed);
 
   /// A member's name without "./" and final slash; empty for the root. Throws if it would escape.
   static std::string clean_name(std::string_view name);
@@ -30,9 +32,12 @@ class TreeWriter {
  private:
   /// Records the member, in place of an earlier one of its name, and makes its parent folders.
   Member& claim(const std::string& path, Member::Type type);
+  void count_member();
   void make_folders(const std::string& path);
 
   fs::path root_;
+  const std::atomic<std::uint64_t>& consumed_;
+  std::size_t seen_ = 0;
   std::map<std::string, Member> members_;
   std::set<std::string> folders_;
   std::map<std::string, std::string> link_targets_;

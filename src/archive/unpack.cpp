@@ -17,6 +17,21 @@ namespace {
 constexpr unsigned any_execute_bit = 0111;
 constexpr std::size_t chunk_size = 256U << 10U;  // stays in the cache between decoding and writing
 
+/// A source that remembers how far it was read.
+class Metered {
+ public:
+  explicit Metered(const Source& inner)
+      : source{[this, &inner](std::uint64_t offset, std::span<char> buffer) {
+                 const std::size_t count = inner.read(offset, buffer);
+                 consumed = std::max(consumed.load(), offset + count);
+                 return count;
+               },
+               inner.size} {}
+
+  std::atomic<std::uint64_t> consumed{0};
+  const Source source;
+};
+
 std::string name_of(archive_entry* entry) {
   const char* name = libarchive().entry_pathname(entry);
   if (name == nullptr) throw damaged("a member's name is not readable");
@@ -47,7 +62,7 @@ void extract_members(Reader& reader, TreeWriter& tree, bool is_zip, const Filter
       tree.add_file(path, program, libarchive().entry_mtime(entry),
                     [&] { return std::string_view(buffer.data(), reader.read(buffer)); });
     } else {
-      throw damaged("'" + path + "' is a device or other special file");
+      throw refused("'" + path + "' is a device or other special file");
     }
   }
 }
@@ -62,13 +77,23 @@ void extract_inner_tars(Reader& outer, TreeWriter& tree) {
   if (tree.members().empty()) throw damaged("it holds no files");
 }
 
+using Checksums = std::map<std::string, std::uint32_t>;
+
 /// The directory at a zip's end holds the modes, and must agree with the members that came before it:
 /// other tools believe the directory, and must not see a different archive than we did.
-void apply_zip_directory(const Source& source, TreeWriter& tree) {
+void apply_zip_directory(const Source& source, TreeWriter& tree, const Checksums& checksums = {}) {
   std::map<std::string, ZipEntry> listed;
   for (ZipEntry& entry : read_zip_directory(source)) {
     if (entry.name.ends_with('/')) continue;
     const std::string path = TreeWriter::clean_name(entry.name);
+    // Real wheels list a file twice. Tools differ in which of the two they take, so both must be the same.
+    if (const auto twin = listed.find(path);
+        twin != listed.end() && (twin->second.crc != entry.crc || twin->second.size != entry.size)) {
+      throw refused("it holds '" + path + "' twice, with different content");
+    }
+    if (const auto read = checksums.find(path); read != checksums.end() && read->second != entry.crc) {
+      throw refused("its directory disagrees about '" + path + "'");
+    }
     listed[path] = std::move(entry);
   }
   for (const auto& [path, member] : tree.members()) {
@@ -82,8 +107,7 @@ void apply_zip_directory(const Source& source, TreeWriter& tree) {
   if (!listed.empty()) throw damaged("its directory lists '" + listed.begin()->first + "', which it does not hold");
 }
 
-std::vector<Member> unpack_with(const Source& source, Format format, Reader::Mode mode, const fs::path& destination) {
-  TreeWriter tree(destination);
+std::vector<Member> unpack_with(const Source& source, Format format, Reader::Mode mode, TreeWriter tree) {
   Reader reader(source, mode);
   if (format == Format::zip_of_tars) {
     extract_inner_tars(reader, tree);
@@ -94,9 +118,9 @@ std::vector<Member> unpack_with(const Source& source, Format format, Reader::Mod
   return tree.finish();
 }
 
-std::vector<Member> unpack_zip_stream(const Source& source, Format format, const fs::path& destination) {
-  TreeWriter tree(destination);
+std::vector<Member> unpack_zip_stream(const Source& source, Format format, TreeWriter tree) {
   ZipStream zip(source);
+  Checksums checksums;
   std::string buffer(chunk_size, '\0');
   while (const auto name = zip.next()) {
     const std::string path = TreeWriter::clean_name(*name);
@@ -108,9 +132,12 @@ std::vector<Member> unpack_zip_stream(const Source& source, Format format, const
       if (!path.empty()) tree.add_folder(path);
     } else if (!path.empty()) {
       tree.add_file(path, false, zip.modified(), [&] { return std::string_view(buffer.data(), zip.read(buffer)); });
+      if (checksums.emplace(path, zip.checksum()).first->second != zip.checksum()) {
+        throw refused("it holds '" + path + "' twice, with different content");
+      }
     }
   }
-  if (format == Format::zip) apply_zip_directory(source, tree);
+  if (format == Format::zip) apply_zip_directory(source, tree, checksums);
   if (format == Format::zip_of_tars && tree.members().empty()) throw damaged("it holds no files");
   return tree.finish();
 }
@@ -139,8 +166,9 @@ std::string Source::read_exactly(std::uint64_t offset, std::size_t length) const
 
 std::vector<Member> unpack_some(const Source& tar, const Filter& wanted, const fs::path& destination) {
   const os::Utf8Scope names_are_utf8;
-  TreeWriter tree(destination);
-  Reader reader(tar, Reader::Mode::tar);
+  Metered input(tar);
+  TreeWriter tree(destination, input.consumed);
+  Reader reader(input.source, Reader::Mode::tar);
   extract_members(reader, tree, false, wanted);
   return tree.finish();
 }
@@ -148,15 +176,17 @@ std::vector<Member> unpack_some(const Source& tar, const Filter& wanted, const f
 std::vector<Member> unpack(const Source& source, Format format, const fs::path& destination) {
   const os::Utf8Scope names_are_utf8;
   const bool is_tar = format == Format::tar;
+  Metered input(source);
+  const auto tree = [&] { return TreeWriter(destination, input.consumed); };
   try {
-    if (!is_tar) return unpack_zip_stream(source, format, destination);
-    if (is_bzip2(source)) return unpack_with(decompress_bzip2(source), format, Reader::Mode::tar, destination);
+    if (!is_tar) return unpack_zip_stream(input.source, format, tree());
+    if (is_bzip2(source)) return unpack_with(decompress_bzip2(input.source), format, Reader::Mode::tar, tree());
   } catch (const Error& error) {
-    if (error.failure() != Failure::download) throw;
+    if (error.failure() != Failure::download || !error.cause().empty()) throw;
     os::remove_tree(destination);
   }
   // The quick readers take only the usual forms, so libarchive decides whether this one is valid.
-  return unpack_with(source, format, is_tar ? Reader::Mode::tar : Reader::Mode::zip_seeking, destination);
+  return unpack_with(input.source, format, is_tar ? Reader::Mode::tar : Reader::Mode::zip_seeking, tree());
 }
 
 }  // namespace gpuenv::archive

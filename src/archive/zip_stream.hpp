@@ -20,6 +20,8 @@ class ZipStream {
   /// The current member's next bytes; 0 at its end, once its checksum is right.
   std::size_t read(std::span<char> buffer);
   [[nodiscard]] std::int64_t modified() const { return modified_; }
+  /// Of what was read of the current member.
+  [[nodiscard]] std::uint32_t checksum() const { return crc_; }
 
  private:
   std::size_t inflate(std::span<char> buffer);

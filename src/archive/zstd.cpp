@@ -8,24 +8,44 @@
 
 namespace gpuenv::archive {
 
-std::string decompress_zstd(std::string_view bytes, std::uint64_t size_limit) {
-  const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
-  std::string result;
-  constexpr std::size_t room_for_padding = 4096;  // parsers like to read past the end
-  if (const auto stated = ZSTD_getFrameContentSize(bytes.data(), bytes.size()); stated <= size_limit) {
-    result.reserve(stated + room_for_padding);
-  }
+namespace {
 
+/// Hands over the content piece by piece.
+void decode(std::string_view bytes, std::uint64_t size_limit, const std::function<void(std::string_view)>& take) {
+  const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
   std::string chunk(ZSTD_DStreamOutSize(), '\0');
   ZSTD_inBuffer input{bytes.data(), bytes.size(), 0};
+  std::uint64_t size = 0;
   for (std::size_t wanted = 1; wanted != 0 || input.pos < input.size;) {
     ZSTD_outBuffer output{chunk.data(), chunk.size(), 0};
     wanted = ZSTD_decompressStream(context.get(), &output, &input);
     if (ZSTD_isError(wanted) != 0) throw damaged(ZSTD_getErrorName(wanted));
     if (wanted != 0 && output.pos == 0 && input.pos == input.size) throw damaged("it is cut short");
-    result.append(chunk.data(), output.pos);
-    if (result.size() > size_limit) throw damaged("it expands beyond " + format_bytes(size_limit));
+    size += output.pos;
+    if (size > size_limit) throw refused("it expands beyond " + format_bytes(size_limit));
+    take({chunk.data(), output.pos});
   }
+}
+
+}  // namespace
+
+std::string decompress_zstd(std::string_view bytes, std::uint64_t size_limit) {
+  constexpr std::size_t room_for_padding = 4096;  // parsers like to read past the end
+  constexpr std::uint64_t unquestioned_size = 64U << 20U;
+  std::string result;
+  const auto measure = [&] {
+    std::uint64_t size = 0;
+    decode(bytes, size_limit, [&](std::string_view piece) { size += piece.size(); });
+    result.reserve(size + room_for_padding);
+  };
+  if (const auto stated = ZSTD_getFrameContentSize(bytes.data(), bytes.size()); stated <= size_limit) {
+    result.reserve(stated + room_for_padding);
+  }
+  decode(bytes, size_limit, [&](std::string_view piece) {
+    // What is too large is refused before it has filled the memory.
+    if (result.size() + piece.size() > std::max<std::uint64_t>(result.capacity(), unquestioned_size)) measure();
+    result.append(piece);
+  });
   return result;
 }
 

@@ -38,6 +38,12 @@ Error Error::within(const std::string& activity) const {
   return copy;
 }
 
+Error Error::from_source(std::string source) const {
+  Error copy = *this;
+  copy.source_ = std::move(source);
+  return copy;
+}
+
 Error Error::as(Failure failure) const {
   Error copy = *this;
   if (failure_ != Failure::interrupted) copy.failure_ = failure;

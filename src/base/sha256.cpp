@@ -1,6 +1,9 @@
 #include "gpuenv/base/sha256.hpp"
 
-#include <openssl/evp.h>
+// OpenSSL's newer interface starts its providers and reads its configuration, which takes longer than most commands
+// do. These functions run the same code for each processor, and can be linked without the rest.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/sha.h>
 
 #include <array>
 
@@ -33,28 +36,31 @@ Sha256 Sha256::of(std::string_view bytes) {
 }
 
 std::string Sha256::base64() const {
-  Digest bytes{};
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    bytes.at(i) = static_cast<unsigned char>(hex_digits.find(hex_[2 * i]) * 16 + hex_digits.find(hex_[2 * i + 1]));
+  constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+  std::string encoded;
+  std::size_t bits = 0;
+  unsigned count = 0;
+  for (const char digit : hex_ + '0') {
+    bits = bits << 4U | hex_digits.find(digit);
+    count += 4;
+    if (count < 6) continue;
+    count -= 6;
+    encoded += alphabet[bits >> count & 63U];
   }
-  std::array<unsigned char, 45> encoded{};
-  EVP_EncodeBlock(encoded.data(), bytes.data(), static_cast<int>(bytes.size()));
-  const std::string unpadded(encoded.begin(), encoded.begin() + 43);
-  return replace_all(replace_all(unpadded, "+", "-"), "/", "_");
+  return encoded;
 }
 
-Hasher::Hasher()
-    : context_(EVP_MD_CTX_new(), [](void* context) { EVP_MD_CTX_free(static_cast<EVP_MD_CTX*>(context)); }) {
-  require(context_ ? EVP_DigestInit_ex(static_cast<EVP_MD_CTX*>(context_.get()), EVP_sha256(), nullptr) : 0);
+Hasher::Hasher() : context_(new SHA256_CTX, [](void* context) { delete static_cast<SHA256_CTX*>(context); }) {
+  require(SHA256_Init(static_cast<SHA256_CTX*>(context_.get())));
 }
 
 void Hasher::update(std::string_view bytes) {
-  require(EVP_DigestUpdate(static_cast<EVP_MD_CTX*>(context_.get()), bytes.data(), bytes.size()));
+  require(SHA256_Update(static_cast<SHA256_CTX*>(context_.get()), bytes.data(), bytes.size()));
 }
 
 Sha256 Hasher::finish() {
   Digest bytes{};
-  require(EVP_DigestFinal_ex(static_cast<EVP_MD_CTX*>(context_.get()), bytes.data(), nullptr));
+  require(SHA256_Final(bytes.data(), static_cast<SHA256_CTX*>(context_.get())));
   Sha256 digest;
   digest.hex_.clear();
   for (const unsigned char byte : bytes) digest.hex_.append({hex_digits[byte / 16], hex_digits[byte % 16]});

@@ -72,6 +72,10 @@ bool is_word(std::string_view text, std::string_view extra) {
                                       [&](char c) { return is_alnum(c) || extra.find(c) != std::string_view::npos; });
 }
 
+bool has_curly_quotes(std::string_view text) {
+  return contains(text, "\u201C") || contains(text, "\u201D") || contains(text, "\u2018") || contains(text, "\u2019");
+}
+
 std::string_view trim(std::string_view text) {
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();

@@ -2,12 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace gpuenv {
 
 Location Origin::locate(int line) const {
-  std::string_view rest = text;
-  for (int i = 1; i < line; ++i) rest = cut(rest, "\n").second;
-  return {file, line, line > 0 ? std::string(cut(rest, "\n").first) : ""};
+  constexpr std::size_t longest_excerpt = 1000;
+  if (line <= 0) return {file, line, ""};
+  const std::size_t known = std::min(static_cast<std::size_t>(line), line_starts.size());
+  std::string_view rest = std::string_view(text).substr(known > 0 ? line_starts[known - 1] : 0);
+  for (auto i = static_cast<int>(std::max<std::size_t>(known, 1)); i < line; ++i) rest = cut(rest, "\n").second;
+  return {file, line, std::string(cut(rest.substr(0, longest_excerpt), "\n").first)};
 }
 
 Value::Value(const Strings& texts) : kind_(Kind::list), children_(texts.begin(), texts.end()) {}
@@ -17,6 +22,7 @@ Value::Value(const TextMap& texts) : kind_(Kind::map) {
 }
 
 Value& Value::push(Value item) {
+  if (children_.empty()) children_.reserve(4);
   children_.push_back(std::move(item));
   return *this;
 }
@@ -118,7 +124,9 @@ Location Value::location() const {
 }
 
 Error Value::error(std::string message) const {
-  return Error(Failure::input, std::move(message)).at(location());
+  Location where = location();
+  if (has_curly_quotes(key_ + text_)) message += "; its quotes are curly, and YAML needs straight ones";
+  return Error(Failure::input, std::move(message)).at(std::move(where));
 }
 
 Error Value::is_not(std::string_view expected) const {

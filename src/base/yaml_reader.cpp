@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -9,7 +10,9 @@ namespace gpuenv {
 namespace {
 
 constexpr int max_depth = 64;
-constexpr std::size_t max_nodes = 2'000'000;  // counted with aliases expanded
+constexpr const char* too_deep = "the document is nested more than 64 levels deep";
+/// What aliases may add to a document: each value counts as one, and each byte of text too.
+constexpr std::size_t most_expansion = 1'000'000;
 
 /// Names a slip of the keyboard or of a merge on this line, which YAML's own messages would not.
 std::string typing_slip(std::string_view line) {
@@ -21,6 +24,7 @@ std::string typing_slip(std::string_view line) {
   if (contains(line.substr(0, static_cast<std::size_t>(content.data() - line.data())), "\t")) {
     return "this line is indented with a tab; YAML needs spaces";
   }
+  if (has_curly_quotes(cut(content, " #").first)) return "this line has curly quotes; YAML needs straight ones";
   if (content.starts_with("```")) return "this is a Markdown fence";
   if (contains(content, ":\u00A0")) return "the space after the colon is a no-break space";
   const auto [key, value] = cut(content, ": ");
@@ -57,9 +61,8 @@ class Converter {
   explicit Converter(std::shared_ptr<const Origin> origin) : origin_(std::move(origin)) {}
 
   Value convert(const YAML::Node& node, int line, int depth) {
-    if (depth > max_depth || ++nodes_ > max_nodes) {
-      throw problem(line, "the document is nested too deeply or its aliases expand too far");
-    }
+    if (depth > max_depth) throw problem(line, too_deep);
+    spend(node.IsScalar() ? node.Scalar().size() : 0, line);
     Value value;
     if (node.IsScalar()) {
       value = node.Scalar();
@@ -89,6 +92,12 @@ class Converter {
   }
 
  private:
+  void spend(std::size_t bytes, int line) {
+    spent_ += 1 + bytes;
+    if (spent_ > 2 * origin_->text.size() + most_expansion)
+      throw problem(line, "the document's aliases expand too far");
+  }
+
   Value convert_map(const YAML::Node& node, int depth) {
     Value map = Value::map();
     std::map<std::string, int> seen;
@@ -96,6 +105,7 @@ class Converter {
       const int line = member.first.Mark().line + 1;
       if (!member.first.IsScalar()) throw syntax_problem(line, "a key must be a single word");
       const std::string& key = member.first.Scalar();
+      spend(key.size(), line);
       // The parser takes a last line without a proper colon for a key without a value.
       if (member.second.IsNull() && trim(origin_->locate(line).excerpt).starts_with(key) && !is_word(key, "-_./")) {
         throw syntax_problem(line, "expected 'key: value'");
@@ -113,7 +123,7 @@ class Converter {
   }
 
   std::shared_ptr<const Origin> origin_;
-  std::size_t nodes_ = 0;
+  std::size_t spent_ = 0;
 };
 
 }  // namespace
@@ -121,6 +131,9 @@ class Converter {
 Value parse_yaml(std::string_view bytes, const std::string& file) {
   const auto origin = std::make_shared<Origin>(Origin{file, decode_text(bytes)});
   if (origin->text.find('\0') != std::string::npos) throw Error(Failure::input, "this is not a text file").at({file});
+  origin->line_starts.push_back(0);
+  for (std::size_t at = 0; (at = origin->text.find('\n', at)) != std::string::npos;)
+    origin->line_starts.push_back(++at);
   Converter converter(origin);
   try {
     std::vector<YAML::Node> documents = YAML::LoadAll(origin->text);
@@ -132,6 +145,8 @@ Value parse_yaml(std::string_view bytes, const std::string& file) {
     }
     if (documents.front().IsScalar()) throw converter.syntax_problem(line, "expected 'key: value' lines");
     return converter.convert(documents.front(), line, 0);
+  } catch (const YAML::DeepRecursion& problem) {
+    throw Error(Failure::input, too_deep).at(origin->locate(problem.mark.line + 1));
   } catch (const YAML::Exception& problem) {
     const auto lines = static_cast<int>(std::count(origin->text.begin(), origin->text.end(), '\n')) +
                        (origin->text.ends_with('\n') ? 0 : 1);

@@ -6,6 +6,7 @@
 
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/base/embedded.hpp"
+#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/system.hpp"
 #include "gpuenv/prefix/install.hpp"
 #include "gpuenv/prefix/layout.hpp"
@@ -129,7 +130,7 @@ fs::path Builder::ask(const std::string& question, const lock::Package& sdist, c
   if (const auto answer = os::try_read_file(folder / "out" / "answer"); outcome.ok() && answer) return *answer;
 
   const fs::path log = logs_ / (sdist.file + ".log");
-  os::replace_file(log, outcome.output, os::Durability::cache);
+  os::replace_file(log, fetch::censored(outcome.output), os::Durability::cache);
   const bool lacks_module = sdist.build_in.empty() && contains(outcome.output, "No module named");
   const bool lacks_file = sdist.kind == lock::Kind::path && !sdist.editable && contains(outcome.output, "No such file");
   throw Error(Failure::other, fmt::format("cannot build {}: its backend {}", sdist.file, outcome.ending()))

@@ -22,15 +22,18 @@ void print_change(const Invocation& invocation, const os::Environment& after, co
   if (os::terminal_width(os::Stream::output)) {
     invocation.console.note("A program cannot change the shell that started it. Run: eval $(gpuenv " + command + ")");
   } else {
-    const os::ProcessId holder = os::ProcessId::calling_shell();
-    if (before.contains(activate::prefix_variable)) prefix::drop_lease(before.at(activate::prefix_variable), holder);
-    if (after.contains(activate::prefix_variable)) prefix::take_lease(after.at(activate::prefix_variable), holder);
+    const std::string left = os::lookup(before, activate::prefix_variable);
+    const std::string entered = os::lookup(after, activate::prefix_variable);
+    if (!left.empty() && left != entered) prefix::drop_lease(left, os::ProcessId::calling_shell());
   }
   print(activate::shell_code(before, after) + "\n");
 }
 
 int run_activate(const Invocation& invocation) {
-  const prefix::Generation generation = named_environment(invocation, invocation.arguments.value("NAME"));
+  const std::string name = invocation.arguments.value("NAME");
+  const prefix::Generation generation = os::terminal_width(os::Stream::output)
+                                            ? named_environment(invocation, name)
+                                            : held_environment(invocation, name, os::ProcessId::calling_shell());
   print_change(invocation, activate::activated(generation, invocation.settings.environment, invocation.console),
                "activate " + generation.name);
   return 0;

@@ -57,6 +57,7 @@ Command delete_command();
 Command doctor_command();
 Command envs_command();
 Command explain_command();
+Command gc_command();
 Command host_command();
 Command list_command();
 Command lock_command();

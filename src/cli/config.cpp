@@ -32,7 +32,9 @@ void change(const Arguments& arguments, const fs::path& file, Console& console) 
   }
   workflow::UserConfig config = workflow::UserConfig::read(file);
   if (action == "set") {
-    config.sources[name] = checked_address(name, arguments.value("ADDRESS"), console);
+    Strings urls;
+    for (const std::string& text : arguments.values("ADDRESS")) urls.push_back(checked_address(name, text, console));
+    config.sources[name] = join(urls, "\n");
   } else if (action == "unset") {
     if (config.sources.erase(name) == 0) throw Error(Failure::input, "'" + name + "' is not set in " + file.string());
   } else if (name == "none") {
@@ -65,9 +67,12 @@ int run_config(const Invocation& invocation) {
     }
     const Value address = found ? Value(fetch::redacted(found->url)) : Value();
     const Value origin = found ? Value(found->origin) : Value();
-    list.push(Value::map().set("name", name).set("address", address).set("origin", origin));
+    Strings mirrors = found ? found->mirrors : Strings();
+    for (std::string& mirror : mirrors) mirror = fetch::redacted(mirror);
+    list.push(Value::map().set("name", name).set("address", address).set("origin", origin).set("mirrors", mirrors));
     rows.push_back(
         {name, address.text_or("none"), origin.text_or("set one with 'gpuenv config set " + name + " URL'")});
+    for (const std::string& mirror : mirrors) rows.push_back({"", mirror, "its next mirror"});
   }
   if (invocation.json()) {
     print_json(Value::map()
@@ -88,7 +93,7 @@ Command config_command() {
           "Show where each source is and why, or change that",
           {{"ACTION", "", "set, unset or mirror"},
            {"NAME", "", "A source; for mirror: tuna, ustc, aliyun or none"},
-           {"ADDRESS", "", "A URL or a folder"},
+           {"ADDRESS", "", "A URL or a folder; further ones are its mirrors", true},
            {"-f,--file", "FILE", "Also show this manifest's sources (default: gpuenv.yaml)"},
            json_option()},
           {"gpuenv config set pypi https://index.example.org/simple", "gpuenv config mirror tuna"},

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/system.hpp"
 
 namespace gpuenv::cli {
@@ -15,19 +16,39 @@ constexpr int yellow = 33;
 constexpr int cyan = 36;
 constexpr std::size_t longest_excerpt = 160;
 
+/// The length of the UTF-8 sequence that `text` begins with; 0 for a stray byte, or a control character from U+0080 on.
+std::size_t sequence_length(std::string_view text) {
+  const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
+  if (byte(0) < 0xC2 || byte(0) > 0xF4 || (byte(0) == 0xC2 && byte(1) < 0xA0)) return 0;
+  const std::size_t length = byte(0) < 0xE0 ? 2 : byte(0) < 0xF0 ? 3 : 4;
+  for (std::size_t i = 1; i < length; ++i) {
+    if ((byte(i) & 0xC0U) != 0x80U) return 0;
+  }
+  return length;
+}
+
 std::string printable(std::string_view text) {
-  std::string out(text);
-  for (std::size_t i = 0; i < out.size(); ++i) {
-    // U+0080 to U+009F are control characters too.
-    if (out[i] == '\xC2' && i + 1 < out.size() && (static_cast<unsigned char>(out[i + 1]) & 0xE0U) == 0x80U) {
-      out.replace(i, 2, "?");
+  std::string out;
+  while (!text.empty()) {
+    const char c = text.front();
+    const std::size_t length = static_cast<unsigned char>(c) < 0x80 ? 1 : sequence_length(text);
+    if (length == 0 || (is_control(c) && c != '\n')) {
+      out += is_space(c) ? ' ' : '?';
+    } else {
+      out += text.substr(0, length);
     }
-    if (is_control(out[i]) && out[i] != '\n') out[i] = is_space(out[i]) ? ' ' : '?';
+    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return out;
 }
 
-void write(std::FILE* stream, std::string_view text) {
+Strings censored(Strings lines) {
+  for (std::string& line : lines) line = fetch::censored(line);
+  return lines;
+}
+
+void write(std::FILE* stream, std::string text) {
+  if (stream == stderr) text = fetch::censored(text);
   const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
   if (!written && stream == stdout) throw Error(Failure::other, "cannot write to standard output");
 }
@@ -58,9 +79,10 @@ void print_table(const std::vector<Strings>& rows, std::string_view indent) {
 }
 
 Value error_json(const Error& error) {
-  Value json = Value::map().set("code", static_cast<int>(error.failure())).set("message", error.what());
-  json.set("details", error.details())
-      .set("hints", error.hints())
+  Value json =
+      Value::map().set("code", static_cast<int>(error.failure())).set("message", fetch::censored(error.what()));
+  json.set("details", censored(error.details()))
+      .set("hints", censored(error.hints()))
       .set("cause", error.cause().empty() ? Value() : Value(error.cause()));
   const Location& where = error.location();
   return json.set("file", where.file.empty() ? Value() : Value(where.file))
@@ -89,7 +111,9 @@ void Console::error(const Error& error) {
   const bool placed = !where.file.empty() && error.details().empty();
   std::string text = label("error", red) + printable((placed ? where.str() + ": " : "") + error.what()) + "\n";
   if (placed && !trim(where.excerpt).empty()) {
-    text += printable(fmt::format("{:>4} | {}", where.line, where.excerpt.substr(0, longest_excerpt))) + "\n";
+    text +=
+        printable(fmt::format("{:>4} | {}", where.line, fetch::censored(where.excerpt).substr(0, longest_excerpt))) +
+        "\n";
   }
   for (const std::string& detail : error.details()) text += "  " + printable(detail) + "\n";
   for (const std::string& hint : error.hints()) text += label("hint", cyan) + printable(hint) + "\n";

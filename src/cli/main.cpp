@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "gpuenv/os/disk.hpp"
 #include "gpuenv/os/system.hpp"
 #include "shared.hpp"
 
@@ -8,10 +9,10 @@ namespace gpuenv::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {plan_command(),       lock_command(),   create_command(), activate_command(),
-          deactivate_command(), run_command(),    verify_command(), doctor_command(),
-          explain_command(),    list_command(),   envs_command(),   host_command(),
-          rollback_command(),   delete_command(), config_command(), audit_command()};
+  return {plan_command(),   lock_command(),   create_command(),   activate_command(), deactivate_command(),
+          run_command(),    verify_command(), doctor_command(),   explain_command(),  list_command(),
+          envs_command(),   host_command(),   rollback_command(), delete_command(),   gc_command(),
+          config_command(), audit_command()};
 }
 
 void print_help() {
@@ -82,8 +83,11 @@ int run_gpuenv(const Strings& words) {
   } catch (const Error& error) {
     return report_failure(error, words, console);
   } catch (const fs::filesystem_error& problem) {
-    return report_failure({Failure::other, "cannot use " + problem.path1().string() + ": " + problem.code().message()},
-                          words, console);
+    const fs::path& path = problem.path2().empty() ? problem.path1() : problem.path2();
+    const Error error(Failure::other, "cannot use " + path.string() + ": " + problem.code().message());
+    return report_failure(error.with_hint(os::disk_hint(problem.code().value())), words, console);
+  } catch (const std::bad_alloc&) {
+    return report_failure({Failure::other, "there is not enough memory"}, words, console);
   } catch (const std::exception& problem) {
     return report_failure({Failure::other, problem.what()}, words, console);
   }

@@ -65,8 +65,8 @@ std::string Progress::figures(std::optional<std::size_t> index) const {
   std::string text = (file.stage == Stage::unpacking ? "unpacking " : "") + format_bytes(done) +
                      (file.size > 0 ? "/" + format_bytes(file.size) : "");
   const double seconds = std::chrono::duration<double>(recent_.back().time - recent_.front().time).count();
-  const double rate =
-      seconds > 0 ? static_cast<double>(done - amount(pick(recent_.front().files, index), file.stage)) / seconds : 0;
+  const std::uint64_t earlier = amount(pick(recent_.front().files, index), file.stage);
+  const double rate = seconds > 0 && done > earlier ? static_cast<double>(done - earlier) / seconds : 0;
   if (rate <= 0) return text;
   text += ", " + format_bytes(static_cast<std::uint64_t>(rate)) + "/s";
   return file.size > done ? text + ", " + format_duration(static_cast<double>(file.size - done) / rate) + " left"

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "gpuenv/workflow/gc.hpp"
 #include "shared.hpp"
 
 namespace gpuenv::cli {
@@ -25,10 +26,17 @@ int run_rollback(const Invocation& invocation) {
   }
   chosen->owner = current.owner;  // the name stays with the project that has it now
   const bool dry_run = arguments.has("--dry-run");
+  if (!dry_run && !prefix::hold(*chosen, os::ProcessId::self())) {
+    throw Error(Failure::input, fmt::format("generation {} of {} has just been removed", chosen->number, chosen->name));
+  }
   if (const verify::Check files = verify::verify_files(*chosen); files.status == verify::Status::failed) {
     invocation.console.warn(fmt::format("generation {} is damaged: {}", chosen->number, files.detail));
   }
-  if (!dry_run) prefix::make_current(*chosen);
+  if (!dry_run) {
+    prefix::make_current(*chosen);
+    prefix::drop_lease(chosen->prefix, os::ProcessId::self());
+    workflow::clear_debris(invocation.settings, {});
+  }
   if (invocation.json()) {
     print_json(Value::map()
                    .set("name", chosen->name)

@@ -10,8 +10,7 @@ int run_program(const Invocation& invocation) {
   if (invocation.arguments.trailing.empty()) {
     throw Error(Failure::input, "name a program to run").with_hint("gpuenv run -n NAME -- PROGRAM [ARGUMENT...]");
   }
-  const prefix::Generation generation = named_environment(invocation, invocation.arguments.value("--name"));
-  prefix::take_lease(generation.prefix, os::ProcessId::self());
+  const prefix::Generation generation = held_environment(invocation, invocation.arguments.value("--name"));
   os::execute(invocation.arguments.trailing,
               activate::activated(generation, invocation.settings.environment, invocation.console));
 }

@@ -30,6 +30,9 @@ std::optional<fs::path> local_manifest();
 fs::path manifest_file(const Arguments& arguments);
 /// The environment called `name`; without one, this folder's project's, or else the active one.
 prefix::Generation named_environment(const Invocation& invocation, std::string name);
+/// The same, under a lease.
+prefix::Generation held_environment(const Invocation& invocation, const std::string& name,
+                                    const os::ProcessId& holder = os::ProcessId::self());
 
 Value version_or_null(const std::optional<Dotted>& version);
 /// Adds the target's packages to a `packages` list.

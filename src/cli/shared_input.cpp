@@ -19,6 +19,15 @@ std::optional<Dotted> version_flag(const Arguments& arguments, const std::string
   return version;
 }
 
+void read_seconds(const os::Environment& environment, const std::string& variable, std::chrono::seconds& limit) {
+  const std::string text = os::lookup(environment, variable);
+  if (text.empty()) return;
+  constexpr std::uint64_t a_year = 31'536'000;
+  const std::uint64_t seconds = parse_unsigned(text).value_or(0);
+  if (seconds == 0) throw Error(Failure::input, variable + " takes a number of seconds, not '" + text + "'");
+  limit = std::chrono::seconds(std::min(seconds, a_year));
+}
+
 }  // namespace
 
 workflow::Settings read_settings(os::Environment environment, const Arguments& arguments) {
@@ -34,14 +43,10 @@ workflow::Settings read_settings(os::Environment environment, const Arguments& a
   for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "PIP_CERT"}) {
     if (settings.fetch.ca_bundle.empty()) settings.fetch.ca_bundle = os::lookup(environment, variable);
   }
-  if (const std::string limit = os::lookup(environment, "GPUENV_VERIFY_TIMEOUT"); !limit.empty()) {
-    constexpr std::uint64_t a_year = 31'536'000;
-    const std::uint64_t seconds = parse_unsigned(limit).value_or(0);
-    if (seconds == 0) {
-      throw Error(Failure::input, "GPUENV_VERIFY_TIMEOUT takes a number of seconds, not '" + limit + "'");
-    }
-    settings.check_time_limit = std::chrono::seconds(std::min(seconds, a_year));
-  }
+  settings.fetch.ca_folder = os::lookup(environment, "SSL_CERT_DIR");
+  settings.fetch.netrc = os::lookup(environment, "NETRC");
+  read_seconds(environment, "GPUENV_VERIFY_TIMEOUT", settings.check_time_limit);
+  read_seconds(environment, "GPUENV_STALL_TIMEOUT", settings.fetch.stall_limit);
   settings.environment = std::move(environment);
   return settings;
 }
@@ -136,6 +141,14 @@ prefix::Generation named_environment(const Invocation& invocation, std::string n
   if (name.empty()) name = os::lookup(invocation.settings.environment, activate::name_variable);
   if (name.empty()) throw Error(Failure::input, "name an environment").with_hint("'gpuenv envs' lists them");
   return environments.current(name);
+}
+
+prefix::Generation held_environment(const Invocation& invocation, const std::string& name,
+                                    const os::ProcessId& holder) {
+  while (true) {
+    prefix::Generation generation = named_environment(invocation, name);
+    if (prefix::hold(generation, holder)) return generation;
+  }
 }
 
 }  // namespace gpuenv::cli

@@ -17,7 +17,7 @@ void print_repair(const workflow::Repair& repair) {
 
 int run_verify(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  prefix::Generation generation = named_environment(invocation, arguments.value("NAME"));
+  prefix::Generation generation = held_environment(invocation, arguments.value("NAME"));
   const workflow::VerifyOptions options = verify_options(arguments);
   os::catch_interrupts();
   Value json = Value::map().set("name", generation.name);

@@ -13,7 +13,7 @@
 namespace gpuenv::conda {
 namespace {
 
-constexpr std::uint64_t max_repodata_size = 3'000'000'000;
+constexpr std::uint64_t max_repodata_size = 2'000'000'000;
 
 bool ranks_before(const Record& a, const Record& b) {
   if (a.track_features != b.track_features) return a.track_features < b.track_features;
@@ -56,11 +56,12 @@ class SubdirLoader {
       if (response.ok()) text = archive::decompress_zstd(std::exchange(response.body, {}), max_repodata_size);
     } catch (const Error& error) {
       damage = error.within(fetch::redacted(response.url));
+      if (!error.cause().empty()) throw Error(*damage);  // past a limit, as the plain one would be
     }
     if (response.ok() && !damage) {
       return kept({std::move(text), subdir_, fetch::redacted(url_)}, validator_of(response));
     }
-    response = cache_.page(url_)();
+    response = cache_.page(fetch::Request{.url = url_, .size_limit = max_repodata_size})();
     if (response.ok()) return kept({std::move(response.body), subdir_, fetch::redacted(url_)}, "");
     if (damage) throw Error(*damage);
     if (response.status != 404) throw response.as_error();

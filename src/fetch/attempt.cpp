@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "gpuenv/fetch/url.hpp"
 
 namespace gpuenv::fetch {
@@ -9,7 +11,7 @@ namespace {
 
 constexpr long connect_seconds = 20;
 constexpr long buffer_bytes = 512L * 1024;
-constexpr std::uint64_t longest_retry_after = 30;
+constexpr curl_off_t longest_retry_after = 30;
 
 bool is_transient(CURLcode code) {
   switch (code) {
@@ -36,8 +38,8 @@ bool is_transient(int status) {
 
 }  // namespace
 
-Attempt::Attempt(Transfer& transfer, const FetchOptions& options)
-    : transfer_(transfer), request_(transfer.next_request()) {
+Attempt::Attempt(Transfer& transfer, Request request, const FetchOptions& options)
+    : transfer_(transfer), request_(std::move(request)) {
   if (options.offline && !local_path(request_.url)) {
     throw Error(Failure::download, redacted(request_.url) + " is needed, but --offline forbids the network");
   }
@@ -52,10 +54,12 @@ Attempt::Attempt(Transfer& transfer, const FetchOptions& options)
   curl().easy_setopt(easy, CURLOPT_USERAGENT, "gpuenv/" GPUENV_VERSION);
   curl().easy_setopt(easy, CURLOPT_FOLLOWLOCATION, 1L);
   curl().easy_setopt(easy, CURLOPT_MAXREDIRS, 10L);
+  const bool is_secure = lower(request_.url).starts_with("https:");  // and must stay so
 #if LIBCURL_VERSION_NUM >= 0x075500
-  curl().easy_setopt(easy, CURLOPT_REDIR_PROTOCOLS_STR, "http,https");
+  curl().easy_setopt(easy, CURLOPT_REDIR_PROTOCOLS_STR, is_secure ? "https" : "http,https");
 #else
-  curl().easy_setopt(easy, CURLOPT_REDIR_PROTOCOLS, static_cast<long>(CURLPROTO_HTTP | CURLPROTO_HTTPS));
+  curl().easy_setopt(easy, CURLOPT_REDIR_PROTOCOLS,
+                     static_cast<long>(CURLPROTO_HTTPS | (is_secure ? 0 : CURLPROTO_HTTP)));
 #endif
   curl().easy_setopt(easy, CURLOPT_NETRC, static_cast<long>(CURL_NETRC_OPTIONAL));
   curl().easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
@@ -69,6 +73,8 @@ Attempt::Attempt(Transfer& transfer, const FetchOptions& options)
   curl().easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
   curl().easy_setopt(easy, CURLOPT_WRITEDATA, this);
   if (!options.ca_bundle.empty()) curl().easy_setopt(easy, CURLOPT_CAINFO, options.ca_bundle.c_str());
+  if (!options.ca_folder.empty()) curl().easy_setopt(easy, CURLOPT_CAPATH, options.ca_folder.c_str());
+  if (!options.netrc.empty()) curl().easy_setopt(easy, CURLOPT_NETRC_FILE, options.netrc.c_str());
   if (transfer.compressible()) curl().easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
   if (request_.headers_only) curl().easy_setopt(easy, CURLOPT_NOBODY, 1L);
   if (!request_.range.empty()) curl().easy_setopt(easy, CURLOPT_RANGE, request_.range.c_str());
@@ -86,7 +92,12 @@ std::size_t Attempt::on_body(char* data, std::size_t size, std::size_t count, vo
   Attempt& attempt = *static_cast<Attempt*>(self);
   try {
     attempt.note_status();
-    attempt.declined_ = attempt.response_.ok() && !attempt.transfer_.receive(attempt.response_, {data, size * count});
+    // The body of a failure is read only to keep the connection, and may have no end.
+    attempt.declined_ = !attempt.response_.ok() ? (attempt.ignored_ += size * count) > buffer_bytes
+                                                : !attempt.transfer_.receive(attempt.response_, {data, size * count});
+  } catch (const Error& error) {
+    if (error.cause() == cause_web_page) attempt.passing_trouble_ = error;
+    attempt.failure_ = std::current_exception();
   } catch (...) {
     attempt.failure_ = std::current_exception();
   }
@@ -101,6 +112,7 @@ void Attempt::note_status() {
 }
 
 std::optional<Attempt::Setback> Attempt::conclude(CURLcode code) {
+  if (passing_trouble_) return Setback{*passing_trouble_, {}};
   if (failure_) std::rethrow_exception(failure_);
   note_status();
   response_.url = request_.url;
@@ -109,12 +121,16 @@ std::optional<Attempt::Setback> Attempt::conclude(CURLcode code) {
   } else if (code != CURLE_OK && !declined_) {
     const char* reason = message_.front() != '\0' ? message_.data() : curl().easy_strerror(code);
     Error error(Failure::download, fmt::format("cannot fetch {}: {}", redacted(request_.url), reason));
+    if (code == CURLE_PEER_FAILED_VERIFICATION) {
+      throw error.with_hint("if your network has a certificate authority of its own, set SSL_CERT_FILE to its bundle");
+    }
     if (!is_transient(code)) throw Error(error);
     return Setback{std::move(error), {}};
   }
   if (is_transient(response_.status)) {
-    const std::uint64_t asked = parse_unsigned(response_.header("retry-after")).value_or(0);
-    return Setback{response_.as_error(), std::chrono::seconds(std::min(asked, longest_retry_after))};
+    curl_off_t asked = 0;
+    curl().easy_getinfo(handle(), CURLINFO_RETRY_AFTER, &asked);
+    return Setback{response_.as_error(), std::chrono::seconds(std::clamp<curl_off_t>(asked, 0, longest_retry_after))};
   }
   const char* effective = nullptr;
   curl().easy_getinfo(handle(), CURLINFO_EFFECTIVE_URL, &effective);

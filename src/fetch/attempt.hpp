@@ -10,7 +10,7 @@ namespace gpuenv::fetch {
 /// One try at a transfer: a libcurl easy handle and what it has gathered.
 class Attempt {
  public:
-  Attempt(Transfer& transfer, const FetchOptions& options);
+  Attempt(Transfer& transfer, Request request, const FetchOptions& options);
   Attempt(const Attempt&) = delete;
   Attempt& operator=(const Attempt&) = delete;
   ~Attempt() = default;
@@ -33,7 +33,9 @@ class Attempt {
   Request request_;
   Response response_;
   bool declined_ = false;  // the transfer wanted no more
+  std::size_t ignored_ = 0;
   std::exception_ptr failure_;
+  std::optional<Error> passing_trouble_;
   std::array<char, CURL_ERROR_SIZE> message_{};
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl().slist_free_all};
   std::unique_ptr<CURL, void (*)(CURL*)> handle_{curl().easy_init(), curl().easy_cleanup};

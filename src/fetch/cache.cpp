@@ -38,9 +38,12 @@ Response deserialize(std::string text, const std::string& requested_url) {
 }  // namespace
 
 Pending Cache::page(const std::string& url, const std::string& accept) {
-  Request request{url};
+  return page(Request{url, accept.empty() ? Strings() : Strings{"Accept: " + accept}});
+}
+
+Pending Cache::page(Request request) {
+  const std::string& url = request.url;
   if (local_path(url)) return fetcher_.get(request);
-  if (!accept.empty()) request.headers.push_back("Accept: " + accept);
 
   const std::string key = "page " + without_credentials(url);
   std::shared_ptr<Response> stored;

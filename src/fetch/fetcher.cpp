@@ -89,7 +89,10 @@ class Fetcher::Loop {
       } else if (!job.attempt && active < options_.connections && job.not_before <= Clock::now()) {
         ++active;
         guarded(job, [&] {
-          job.attempt = std::make_unique<Attempt>(*job.transfer, options_);
+          Request request = job.transfer->next_request();
+          job.ended = job.transfer->is_whole();
+          if (job.ended) return job.transfer->complete({.status = 200});
+          job.attempt = std::make_unique<Attempt>(*job.transfer, std::move(request), options_);
           curl().multi_add_handle(multi_.get(), job.attempt->handle());
         });
       }
@@ -117,7 +120,8 @@ class Fetcher::Loop {
     job.kept = job.transfer->kept();
     if (++job.attempts >= max_attempts || job.fruitless_attempts > options_.retries) {
       throw Error(Failure::download, std::string(setback.error.what()) + " (tried " +
-                                         counted(static_cast<std::size_t>(job.attempts), "time") + ")");
+                                         counted(static_cast<std::size_t>(job.attempts), "time") + ")")
+          .with_hint(join(setback.error.hints(), "; "));
     }
     const std::chrono::milliseconds backoff = options_.first_backoff * (1 << (job.fruitless_attempts - 1));
     job.not_before = Clock::now() + std::max<std::chrono::milliseconds>(backoff, setback.retry_after);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
+#include <utility>
 
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/process.hpp"
@@ -19,19 +20,22 @@ class FileTransfer final : public Transfer, public Download {
       : url_(std::move(url)), spool_(std::move(spool)), size_limit_(size_limit) {}
 
   Request next_request() override {
+    if (!std::exchange(started_, true) && fs::exists(spool_)) take_over_spool();
     position_.reset();
+    if (received_ > 0) resumed_ = true;
     return {.url = url_, .range = received_ > 0 ? fmt::format("{}-", received_.load()) : ""};
   }
 
   [[nodiscard]] bool compressible() const override { return false; }
 
   bool receive(const Response& head, std::string_view bytes) override {
-    const std::uint64_t position = position_.value_or(head.status == 206 ? received_.load() : 0);
+    const std::uint64_t position = position_ ? *position_ : first_position(head, bytes);
     position_ = position + bytes.size();
     bytes.remove_prefix(std::min<std::uint64_t>(bytes.size(), received_ - position));
     if (size_limit_ && received_ + bytes.size() > *size_limit_) {
       throw Error(Failure::download,
-                  fmt::format("{} is larger than the expected {} bytes", redacted(url_), *size_limit_));
+                  fmt::format("{} is larger than the expected {} bytes", redacted(url_), *size_limit_))
+          .with_cause(std::string(cause_wrong_bytes));
     }
     file().write(bytes);
     hasher_.update(bytes);
@@ -42,8 +46,11 @@ class FileTransfer final : public Transfer, public Download {
   [[nodiscard]] std::uint64_t kept() const override { return received_; }
   [[nodiscard]] bool abandoned() const override { return cancelled_; }
 
+  [[nodiscard]] bool is_whole() const override { return received_ > 0 && size_limit_ && received_ >= *size_limit_; }
+
   void complete(Response response) override {
-    if (!response.ok()) throw response.as_error();
+    // 416 says that nothing follows what is here.
+    if (!response.ok() && (response.status != 416 || !resumed_)) throw response.as_error();
     file();
     update([&] { digest_ = hasher_.finish(); });
   }
@@ -65,6 +72,8 @@ class FileTransfer final : public Transfer, public Download {
 
   [[nodiscard]] std::uint64_t received() const override { return received_; }
 
+  [[nodiscard]] bool was_resumed() const override { return resumed_; }
+
   void cancel() override {
     cancelled_ = true;
     fail(std::make_exception_ptr(Error(Failure::interrupted, "the download was cancelled")));
@@ -72,11 +81,35 @@ class FileTransfer final : public Transfer, public Download {
   }
 
  private:
+  void take_over_spool() {
+    std::string buffer(1U << 20U, '\0');
+    while (const std::size_t count = file().read_at(received_, buffer)) {
+      resumed_ = true;
+      hasher_.update({buffer.data(), count});
+      update([&] { received_ += count; });
+    }
+  }
+
+  /// Where in the file an answer begins.
+  std::uint64_t first_position(const Response& head, std::string_view bytes) const {
+    if (contains(head.header("content-type"), "html") && trim(bytes).starts_with('<')) {
+      throw Error(Failure::download, redacted(url_) + " answered with a web page instead of the file")
+          .with_cause(std::string(cause_web_page))
+          .with_hint("a proxy or a network's login page may be in the way");
+    }
+    if (head.status != 206) return 0;
+    const std::string range = head.header("content-range");
+    const std::uint64_t first = parse_unsigned(cut(cut(range, " ").second, "-").first).value_or(received_.load());
+    if (first <= received_) return first;
+    throw Error(Failure::download, redacted(url_) + " answered with another range than was asked for")
+        .with_cause(std::string(cause_wrong_bytes));
+  }
+
   /// Opened at the first byte, so that waiting transfers hold no descriptor.
   os::File& file() {
     const std::lock_guard lock(creation_);
     if (cancelled_) throw Error(Failure::interrupted, "the download was cancelled");
-    if (!file_) file_ = std::make_unique<os::File>(os::File::create(spool_));
+    if (!file_) file_ = std::make_unique<os::File>(os::File::append(spool_));
     return *file_;
   }
 
@@ -102,11 +135,13 @@ class FileTransfer final : public Transfer, public Download {
   std::mutex creation_;  // once `cancel` has returned, no spool appears in the caller's folder
   std::unique_ptr<os::File> file_;
   Hasher hasher_;
+  bool started_ = false;
   std::optional<std::uint64_t> position_;  // in the file, of this attempt's next byte
 
   std::mutex mutex_;
   std::condition_variable changed_;
   std::atomic<std::uint64_t> received_{0};
+  std::atomic<bool> resumed_{false};
   std::atomic<bool> cancelled_{false};
   std::optional<Sha256> digest_;
   std::exception_ptr failure_;

@@ -9,8 +9,6 @@
 namespace gpuenv::fetch {
 namespace {
 
-constexpr std::size_t max_body = 2'000'000'000;
-
 class MemoryTransfer final : public Transfer {
  public:
   explicit MemoryTransfer(Request request) : request_(std::move(request)) {}
@@ -24,10 +22,12 @@ class MemoryTransfer final : public Transfer {
 
   bool receive(const Response& head, std::string_view bytes) override {
     if (!request_.range.empty() && head.status != 206) return false;
-    if (body_.size() + bytes.size() > max_body) {
+    const std::uint64_t announced = body_.empty() ? parse_unsigned(head.header("content-length")).value_or(0) : 0;
+    if (std::max<std::uint64_t>(announced, body_.size() + bytes.size()) > request_.size_limit) {
       throw Error(Failure::download,
-                  fmt::format("{} is larger than {}", redacted(request_.url), format_bytes(max_body)));
+                  fmt::format("{} is larger than {}", redacted(request_.url), format_bytes(request_.size_limit)));
     }
+    if (announced > 0) body_.reserve(announced);
     body_.append(bytes);
     return true;
   }
@@ -68,7 +68,9 @@ Error Response::as_error() const {
   }
   const bool denied = status == 401 || status == 403;
   return Error(Failure::download, fmt::format("{} answered with HTTP status {}", where, status))
-      .with_hint(denied ? "if this source needs credentials, put them in ~/.netrc" : "");
+      .with_hint(denied ? "if this source needs credentials, put them in ~/.netrc, or in "
+                          "GPUENV_USERNAME_<SOURCE> and GPUENV_PASSWORD_<SOURCE>"
+                        : "");
 }
 
 std::pair<std::shared_ptr<Transfer>, Pending> make_memory_transfer(Request request) {

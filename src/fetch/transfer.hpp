@@ -9,6 +9,9 @@
 
 namespace gpuenv::fetch {
 
+/// `Error::cause()` of what `receive` throws when another attempt may do better.
+inline constexpr std::string_view cause_web_page = "web-page";
+
 /// Called on the loop's thread only. A transfer takes one or more attempts and ends with one call
 /// of `complete` or `fail`.
 class Transfer {
@@ -23,6 +26,8 @@ class Transfer {
   virtual bool receive(const Response& head, std::string_view bytes) = 0;
   /// How many bytes a further attempt would not have to fetch again.
   [[nodiscard]] virtual std::uint64_t kept() const = 0;
+  /// Whether, after `next_request`, there is nothing left to ask for.
+  [[nodiscard]] virtual bool is_whole() const { return false; }
   [[nodiscard]] virtual bool abandoned() const = 0;
   virtual void complete(Response response) = 0;
   virtual void fail(std::exception_ptr failure) = 0;

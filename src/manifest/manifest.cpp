@@ -6,12 +6,14 @@
 
 #include "fingerprint.hpp"
 #include "gpuenv/os/files.hpp"
+#include "spelling.hpp"
 #include "wishes.hpp"
 
 namespace gpuenv::manifest {
 namespace {
 
 constexpr std::uint64_t max_manifest_size = 1'000'000;
+constexpr std::size_t max_targets = 100;
 constexpr std::size_t longest_name = 64;
 
 const std::string& key_as_name(const Value& member) {
@@ -60,9 +62,11 @@ gpu::HostFacts read_host(const Value& entry, Manifest& manifest) {
 }
 
 void read_targets(const Value& targets, const Strings& sources, Manifest& manifest) {
-  for (const Value& entry : targets.members()) {
-    entry.allow_keys({"platform", "driver", "glibc", "gpus", "wsl", "pip", "conda", "env"});
-    Target target{key_as_name(entry), read_host(entry, manifest), manifest.wishes};
+  if (targets.members().size() > max_targets)
+    throw targets.error("there are more than " + counted(max_targets, "target"));
+  for (const Value& written : targets.members()) {
+    const Value entry = with_known_keys(written, {"platform", "driver", "glibc", "gpus", "wsl", "pip", "conda", "env"});
+    Target target{key_as_name(written), read_host(entry, manifest), manifest.wishes};
     read_additions(entry, sources, target.wishes);
     manifest.targets.push_back(std::move(target));
   }
@@ -130,25 +134,26 @@ Manifest read_manifest(const fs::path& file, const Value& replacements) {
   if (replacements.members().empty()) return parse_manifest(written, file);
   Value document = replacements;
   for (const Value& member : written.members()) {
-    if (!replacements[member.key()].present()) document.set(member.key(), member);
+    if (!replacements[lower(member.key())].present()) document.set(member.key(), member);
   }
   return parse_manifest(document, file);
 }
 
-Manifest parse_manifest(const Value& document, const fs::path& file) {
-  if (document["dependencies"].present()) {
-    throw document["dependencies"]
+Manifest parse_manifest(const Value& written, const fs::path& file) {
+  if (written["dependencies"].present()) {
+    throw written["dependencies"]
         .error("this is a conda environment file, not a gpuenv manifest")
         .with_hint("list packages under 'conda:' and 'pip:'");
   }
-  document.allow_keys({"name", "framework", "python", "cuda", "cudnn", "nccl", "toolkit", "pip", "conda", "env",
-                       "targets", "sources", "recipes", "exclude-newer", "overrides", "build", "prereleases"});
+  const Value document = with_known_keys(
+      written, {"name", "framework", "python", "cuda", "cudnn", "nccl", "toolkit", "pip", "conda", "env", "targets",
+                "sources", "recipes", "exclude-newer", "overrides", "build", "prereleases"});
   Manifest manifest{.file = file, .book = read_book(document["recipes"], file)};
   if (document["name"].present()) manifest.name = read_name(document["name"]);
 
   Strings sources = standard_sources();
   for (const Value& source : document["sources"].members()) {
-    manifest.sources[key_as_name(source)] = source.text_or("");
+    manifest.sources[key_as_name(source)] = join(source.texts(), "\n");
     if (!contains(sources, source.key())) sources.push_back(source.key());
   }
   read_stack(document, *manifest.book, manifest.wishes);

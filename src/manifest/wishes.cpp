@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "direct.hpp"
+#include "spelling.hpp"
 
 namespace gpuenv::manifest {
 namespace {
@@ -63,7 +64,7 @@ ComponentWish read_component(const Value& value) {
   if (contains(Strings{"true", "false", "yes", "no", "on", "off"}, lower(value.text()))) {
     return {value.flag(), {{}, value.location()}};
   }
-  return {true, read_version(value, value.text())};
+  return {true, read_version(value, untagged_version(value.key(), value.text()))};
 }
 
 std::string checked_source(const Value& value, const std::string& name, const Strings& sources) {
@@ -106,7 +107,9 @@ CondaWish read_conda(const Value& value, const Strings& sources) {
 
 void read_stack(const Value& document, const recipe::Book& book, Wishes& wishes) {
   for (const Value& value : document["framework"].items()) read_framework(value, book, wishes);
-  if (const Value& python = document["python"]; python.present()) wishes.python = read_version(python, python.text());
+  if (const Value& python = document["python"]; python.present()) {
+    wishes.python = read_version(python, untagged_version("python", python.text()));
+  }
   for (const std::string& name : recipe::component_names()) {
     if (document[name].present()) wishes.components[name] = read_component(document[name]);
   }

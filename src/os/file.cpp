@@ -4,11 +4,13 @@
 #include <linux/fs.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <utility>
 
+#include "gpuenv/os/process.hpp"
 #include "system_error.hpp"
 
 namespace gpuenv::os {
@@ -38,6 +40,12 @@ File File::create(const fs::path& path, Access access) {
   constexpr std::array<mode_t, 4> modes{0666, 0777, 0444, 0555};
   const int descriptor =
       ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, modes.at(static_cast<std::size_t>(access)));
+  if (descriptor < 0) throw system_error("create", path.native());
+  return {descriptor, path};
+}
+
+File File::append(const fs::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
   if (descriptor < 0) throw system_error("create", path.native());
   return {descriptor, path};
 }
@@ -116,6 +124,11 @@ void File::copy_from(const File& source) {
   copy_times_of(source);
 }
 
+void File::flush() {
+  const int copy = fcntl(descriptor_, F_DUPFD_CLOEXEC, 0);
+  if (copy < 0 || close(copy) != 0) throw system_error("write", path_.native());
+}
+
 void File::sync() {
   if (fsync(descriptor_) != 0 && errno != EINVAL) throw system_error("flush", path_.native());
 }
@@ -124,8 +137,20 @@ void File::start_sync() {
   sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);  // only a hint, so it may fail
 }
 
+// In a child, because the call can take minutes, and no signal ends a process that is in it.
 void File::sync_filesystem() {
-  if (syncfs(descriptor_) != 0 && errno != ENOSYS) throw system_error("flush", path_.native());
+  const pid_t child = fork();
+  if (child == 0) {
+    // Whoever waits for our output or our locks should not have to wait for this.
+    dup2(descriptor_, STDIN_FILENO);
+    for (int other = STDOUT_FILENO; other < 256; ++other) close(other);
+    _exit(syncfs(STDIN_FILENO) == 0 ? 0 : errno);
+  }
+  int status = 0;
+  const bool is_done = child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status);
+  if (!is_done) check_interrupt();
+  const int code = is_done ? WEXITSTATUS(status) : syncfs(descriptor_) == 0 ? 0 : errno;
+  if (code != 0 && code != ENOSYS) throw system_error("flush", path_.native(), code);
 }
 
 }  // namespace gpuenv::os

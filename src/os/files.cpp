@@ -16,8 +16,15 @@
 namespace gpuenv::os {
 namespace {
 
+constexpr std::string_view staged_mark = ".gpuenv-new-";
+
+std::string temporary_name() {
+  static const std::string process = ProcessId::self().str();
+  return process + "_" + random_suffix();
+}
+
 fs::path sibling_of(const fs::path& path) {
-  return path.parent_path() / fmt::format(".{}.{}", path.filename().string(), random_suffix());
+  return path.parent_path() / fmt::format("{}{}", staged_mark, temporary_name());
 }
 
 void rename_or_discard(const fs::path& staged, const fs::path& path) {
@@ -87,7 +94,8 @@ void replace_file(const fs::path& path, std::string_view bytes, Durability durab
     if (durability == Durability::durable) file.sync();
   } catch (const Error& error) {
     unlink(staged.c_str());
-    throw Error(error.failure(), replace_all(error.what(), staged.native(), path.native()));
+    throw Error(error.failure(), replace_all(error.what(), staged.native(), path.native()))
+        .with_hint(join(error.hints(), "; "));
   }
   rename_or_discard(staged, path);
   if (durability == Durability::durable) sync_folder_of(path);
@@ -100,10 +108,29 @@ void replace_symlink(const fs::path& link, const fs::path& target) {
   sync_folder_of(link);
 }
 
+void sweep_staged(const fs::path& folder) {
+  for (const fs::path& path : list_folder(folder)) {
+    if (path.filename().native().starts_with(staged_mark) && is_orphaned(path)) unlink(path.c_str());
+  }
+}
+
+bool is_orphaned(const fs::path& path) {
+  std::string name = path.filename().string();
+  if (name.starts_with(staged_mark)) name.erase(0, staged_mark.size());
+  const auto owner = ProcessId::parse(name.substr(0, name.rfind('_')));
+  return owner && !owner->may_be_running(path);
+}
+
+bool overrides_permissions() {
+  return geteuid() == 0;
+}
+
 std::vector<fs::path> list_folder(const fs::path& folder) {
   std::vector<fs::path> paths;
-  std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(folder, ignored)) paths.push_back(entry.path());
+  std::error_code gone;
+  for (fs::directory_iterator entry(folder, gone); !gone && entry != fs::directory_iterator(); entry.increment(gone)) {
+    paths.push_back(entry->path());
+  }
   std::sort(paths.begin(), paths.end());
   return paths;
 }
@@ -126,10 +153,13 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 }
 
 bool is_contained_path(std::string_view path) {
-  const Strings parts = split(path, '/');
-  return std::none_of(path.begin(), path.end(), is_control) &&
-         std::none_of(parts.begin(), parts.end(),
-                      [](const std::string& part) { return part.empty() || part == "." || part == ".."; });
+  if (path.ends_with('/') || std::any_of(path.begin(), path.end(), is_control)) return false;
+  do {
+    const auto [part, rest] = cut(path, "/");
+    if (part.empty() || part == "." || part == "..") return false;
+    path = rest;
+  } while (!path.empty());
+  return true;
 }
 
 std::string random_suffix() {
@@ -147,26 +177,32 @@ void FileSharer::share(const fs::path& source, const fs::path& destination, bool
     can_clone_ = false;
     unlink(destination.c_str());
   }
-  if (link(source.c_str(), destination.c_str()) != 0) {
-    const File original = File::open(source);
-    File::create(destination, access).copy_from(original);
-  }
+  if (link(source.c_str(), destination.c_str()) != 0) copy(source, destination, program);
+}
+
+void FileSharer::copy(const fs::path& source, const fs::path& destination, bool program) {
+  const File original = File::open(source);
+  File copied = File::create(destination, program ? Access::writable_program : Access::writable);
+  if (can_clone_ && copied.try_clone(original)) return;
+  can_clone_ = false;
+  copied.copy_from(original);
 }
 
 ScopedFolder::ScopedFolder(fs::path path) : path_(std::move(path)) {
-  fs::create_directories(path_.parent_path());
-  if (mkdir(path_.c_str(), 0777) != 0) throw system_error("create", path_.native());
+  // Another process may remove the parent while that is empty.
+  for (int tries = 0; mkdir(path_.c_str(), 0777) != 0; ++tries) {
+    if (errno != ENOENT || tries == 100) throw system_error("create", path_.native());
+    fs::create_directories(path_.parent_path());
+  }
 }
 
 ScopedFolder ScopedFolder::temporary(const fs::path& parent) {
-  return ScopedFolder(parent / (ProcessId::self().str() + "_" + random_suffix()));
+  return ScopedFolder(parent / temporary_name());
 }
 
 void ScopedFolder::sweep(const fs::path& parent) {
   for (const fs::path& folder : list_folder(parent)) {
-    const std::string name = folder.filename().string();
-    const auto owner = ProcessId::parse(name.substr(0, name.rfind('_')));
-    if (owner && !owner->may_be_running(folder)) remove_tree(folder);
+    if (is_orphaned(folder)) remove_tree(folder);
   }
 }
 

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
 #include <csignal>
 #include <cstring>
 
@@ -18,8 +17,6 @@ namespace gpuenv::os {
 namespace {
 
 constexpr std::size_t kept_output = 16U << 20U;
-
-std::atomic<bool> interrupted{false};
 
 /// Strings as the null-terminated array that exec wants.
 class CStrings {
@@ -159,7 +156,7 @@ Outcome run(const Command& command) {
     ended = waitpid(child, &status, WNOHANG) != 0;
     outcome.timed_out =
         !ended && command.time_limit && std::chrono::steady_clock::now() - started > *command.time_limit;
-    if (!ended && (outcome.timed_out || interrupted)) {
+    if (!ended && (outcome.timed_out || is_interrupted())) {
       kill(-child, SIGKILL);
       // A process stuck inside a GPU driver cannot die, so it is not waited for without end.
       for (int tries = 0; tries < 100 && waitpid(child, &status, WNOHANG) == 0; ++tries) poll(nullptr, 0, 10);
@@ -178,21 +175,6 @@ void execute(const Strings& arguments, const Environment& environment) {
   const fs::path program = locate(arguments.at(0), environment);
   execve(program.c_str(), CStrings(arguments).get(), CStrings(assignments(environment)).get());
   throw system_error("run", arguments[0]).as(Failure::cannot_execute);
-}
-
-void catch_interrupts() {
-  struct sigaction action {};
-  action.sa_handler = [](int) { interrupted = true; };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction previous {};
-    sigaction(signal, nullptr, &previous);
-    if (previous.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // nohup keeps its meaning
-  }
-}
-
-void check_interrupt() {
-  if (interrupted) throw Error(Failure::interrupted, "interrupted");
 }
 
 }  // namespace gpuenv::os

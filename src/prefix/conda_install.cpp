@@ -22,7 +22,6 @@ for _name, _value in list(build_time_vars.items()):
 
 std::string relocated(const conda::PackagePath& file, std::string bytes, const std::string& prefix) {
   if (file.placeholder.empty()) return bytes;
-  if (file.binary) return conda::relocate_binary(std::move(bytes), file.placeholder, prefix);
   const bool needs_repair = contains(prefix, " ") && glob_matches("lib/python*/_sysconfigdata*.py", file.path);
   return conda::relocate_text(bytes, file.placeholder, prefix) + (needs_repair ? sysconfig_repair(prefix) : "");
 }
@@ -37,11 +36,8 @@ Value path_record(const std::string& path, const conda::PackagePath& file, const
   const char* type = member.is_file()                             ? "hardlink"
                      : member.type == archive::Member::Type::link ? "softlink"
                                                                   : "directory";
-  Value record = Value::map()
-                     .set("_path", path)
-                     .set("path_type", type)
-                     .set_if_any("sha256", file.sha256)
-                     .set("size_in_bytes", member.size);
+  Value record = Value::map();
+  record.set("_path", path).set("path_type", type).set_if_any("sha256", file.sha256).set("size_in_bytes", member.size);
   if (!file.placeholder.empty()) {
     record.set("prefix_placeholder", file.placeholder).set("file_mode", file.binary ? "binary" : "text");
   }
@@ -64,8 +60,9 @@ std::string conda_meta(const lock::Package& package, const Value& index, Value p
   record.set("url", fmt::format("{}/{}/{}", package.source, package.subdir, package.file))
       .set("sha256", package.sha256.hex())
       .set("size", package.size);
-  record.set("files", std::move(files))
-      .set("paths_data", Value::map().set("paths_version", 1).set("paths", std::move(paths)));
+  Value data = Value::map();
+  data.set("paths_version", 1).set("paths", std::move(paths));
+  record.set("files", std::move(files)).set("paths_data", std::move(data));
   return to_json(record);
 }
 
@@ -75,30 +72,43 @@ std::string conda_meta_path(const lock::Package& package) {
   return fmt::format("conda-meta/{}-{}-{}.json", package.name, package.version, package.build);
 }
 
-void install_conda_package(Placer& placer, const lock::Package& package, const store::Entry& entry,
-                           const std::optional<PythonLayout>& python) {
-  const conda::PackageInfo info = conda::read_package_info(entry.root);
+CondaPlan plan_conda_package(const fs::path& prefix, const lock::Package& package, store::Entry entry,
+                             const std::optional<PythonLayout>& python) {
+  conda::PackageInfo info = conda::read_package_info(entry.root);
   if (info.noarch_python && !python) throw Error(Failure::input, "it is a Python package, and the lock has no Python");
+  CondaPlan plan;
   Value paths = Value::list();
-  for (const conda::PackagePath& file : info.paths) {
+  for (conda::PackagePath& file : info.paths) {
     const archive::Member* member = entry.find(file.path);
     if (member == nullptr && os::is_contained_path(file.path) && fs::is_directory(entry.root / file.path)) continue;
     if (member == nullptr) throw Error(Failure::download, "it lists '" + file.path + "', which it does not hold");
-    const std::string path = info.noarch_python ? noarch_destination(file.path, python.value()) : file.path;
-    if (member->is_file() && (file.must_copy || !file.placeholder.empty())) {
-      placer.write(path, relocated(file, os::read_file(entry.root / file.path), placer.root().string()),
-                   member->type == archive::Member::Type::program);
-    } else {
-      placer.place(path, entry, *member);
-    }
+    std::string path = info.noarch_python ? noarch_destination(file.path, python.value()) : file.path;
     paths.push(path_record(path, file, *member));
+    plan.files.push_back({std::move(file), std::move(path), static_cast<std::size_t>(member - entry.members.data())});
   }
   for (const std::string& entry_point : info.noarch_python ? info.entry_points : Strings()) {
-    const Launcher launcher = make_launcher(entry_point, placer.root() / python.value().program);
-    placer.write(launcher.path, launcher.text, true);
-    paths.push(Value::map().set("_path", launcher.path).set("path_type", "unix_python_entry_point"));
+    plan.launchers.push_back(make_launcher(entry_point, prefix / python.value().program));
+    paths.push(Value::map().set("_path", plan.launchers.back().path).set("path_type", "unix_python_entry_point"));
   }
-  placer.write(conda_meta_path(package), conda_meta(package, info.index, std::move(paths)));
+  plan.record = conda_meta(package, info.index, std::move(paths));
+  plan.entry = std::move(entry);
+  return plan;
+}
+
+void install_conda_package(Placer& placer, const lock::Package& package, CondaPlan plan) {
+  for (const auto& [file, path, index] : plan.files) {
+    const archive::Member& member = plan.entry.members[index];
+    if (!member.is_file() || (!file.must_copy && file.placeholder.empty())) {
+      placer.place(path, plan.entry, member);
+    } else if (file.binary && !file.placeholder.empty()) {
+      placer.place_relocated(path, plan.entry, member, file.placeholder);
+    } else {
+      placer.write(path, relocated(file, os::read_file(plan.entry.root / file.path), placer.root().string()),
+                   member.type == archive::Member::Type::program);
+    }
+  }
+  for (const Launcher& launcher : plan.launchers) placer.write(launcher.path, launcher.text, true);
+  placer.write(conda_meta_path(package), std::move(plan.record));
 }
 
 }  // namespace gpuenv::prefix

@@ -134,6 +134,7 @@ class CudaHome {
       const std::string name = linker_name(place);
       if (!name.empty() && !placed_.contains(name)) links_.emplace(name, path);
     }
+    placer_.settle();
     for (const std::string name : {"libstdc++.so.6", "libgcc_s.so.1", "libz.so.1"}) {
       if (should_expose(placer_.root() / "lib" / name, name)) links_.emplace("lib64/" + name, "lib/" + name);
     }

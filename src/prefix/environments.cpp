@@ -6,6 +6,7 @@
 
 #include "gpuenv/manifest/manifest.hpp"
 #include "gpuenv/prefix/layout.hpp"
+#include "gpuenv/store/collection.hpp"
 #include "leases.hpp"
 
 namespace gpuenv::prefix {
@@ -22,16 +23,19 @@ std::optional<std::uint64_t> number_of(const fs::path& prefix) {
   return parse_unsigned(cut(prefix.filename().native(), "-").first);
 }
 
-Generation read_generation(const fs::path& prefix) {
-  const Value record = parse_json(os::read_file(record_file(prefix)), record_file(prefix).string());
+/// Nothing for one that is unfinished, or that has just been removed.
+std::optional<Generation> read_generation(const fs::path& prefix) {
+  std::optional<std::string> text = os::try_read_file(record_file(prefix));
+  if (!text && !is_complete(prefix)) return std::nullopt;
+  const Value record = parse_json(text ? *text : os::read_file(record_file(prefix)), record_file(prefix).string());
   record.require_format(format_version);
-  return {.name = prefix.parent_path().filename().string(),
-          .prefix = prefix,
-          .number = number_of(prefix).value_or(0),
-          .owner = record.required("owner").text(),
-          .target = record.required("target").text(),
-          .recipe_env = record["recipe_env"].text_map(),
-          .env = record["env"].text_map()};
+  return Generation{.name = prefix.parent_path().filename().string(),
+                    .prefix = prefix,
+                    .number = number_of(prefix).value_or(0),
+                    .owner = record.required("owner").text(),
+                    .target = record.required("target").text(),
+                    .recipe_env = record["recipe_env"].text_map(),
+                    .env = record["env"].text_map()};
 }
 
 /// All that decides what is installed: not the names, nor the host that was assumed.
@@ -44,8 +48,10 @@ std::string content_of(lock::Target target) {
 void sweep_environment(const fs::path& environment) {
   for (const fs::path& prefix : os::list_folder(environment)) {
     // In this order, since a builder writes the record before it gives up its lease.
-    if (number_of(prefix) && !is_leased(prefix) && !fs::exists(record_file(prefix))) os::remove_tree(prefix);
+    if (number_of(prefix) && !is_leased(prefix) && !is_complete(prefix)) os::remove_tree(prefix);
+    if (number_of(prefix)) os::sweep_staged(records_folder(prefix));
   }
+  os::sweep_staged(environment);
   remove_if_empty(environment);
 }
 
@@ -57,6 +63,24 @@ lock::Target Generation::read_target() const {
 
 bool Generation::holds(const lock::Target& other) const {
   return content_of(read_target()) == content_of(other);
+}
+
+bool Generation::has_lock(const std::string& text) const {
+  return os::try_read_file(records_folder(prefix) / "gpuenv.lock") == text;
+}
+
+bool is_complete(const fs::path& prefix) {
+  return fs::exists(record_file(prefix));
+}
+
+void retire(const fs::path& prefix) {
+  fs::remove(record_file(prefix));
+}
+
+bool hold(const Generation& generation, const os::ProcessId& holder) {
+  take_lease(generation.prefix, holder);
+  store::await_collections(generation.prefix.parent_path().parent_path().parent_path());
+  return is_complete(generation.prefix);
 }
 
 void make_current(const Generation& generation) {
@@ -76,15 +100,21 @@ void make_current(const Generation& generation) {
 NewGeneration::NewGeneration(const fs::path& environment, Generation generation, const lock::Lock& lock)
     : generation_(std::move(generation)) {
   generation_.prefix = environment / fmt::format("{}-{}", generation_.number, os::random_suffix());
-  take_lease(generation_.prefix, os::ProcessId::self());
-  os::ScopedFolder folder(generation_.prefix);
-  // Until now the environment's folder may have been empty, and a sweep may have taken it with the lease.
-  take_lease(generation_.prefix, os::ProcessId::self());
-  os::replace_file(records_folder(generation_.prefix) / "gpuenv.lock", lock::format_lock(lock), os::Durability::cache);
-  folder.keep();
+  write_lease(generation_.prefix, os::ProcessId::self());
+  try {
+    os::replace_file(records_folder(generation_.prefix) / "gpuenv.lock", lock::format_lock(lock),
+                     os::Durability::cache);
+  } catch (...) {
+    release();
+    throw;
+  }
 }
 
 NewGeneration::~NewGeneration() {
+  release();
+}
+
+void NewGeneration::release() const {
   if (!committed_) os::remove_tree(generation_.prefix);
   drop_lease(generation_.prefix, os::ProcessId::self());
   remove_if_empty(generation_.prefix.parent_path());
@@ -107,10 +137,14 @@ Strings Environments::names() const {
 
 std::optional<Generation> Environments::find(const std::string& name) const {
   if (!manifest::is_valid_name(name)) return std::nullopt;
-  std::error_code missing;
-  const fs::path target = fs::read_symlink(folder_ / name / "current", missing);
-  if (missing || !fs::exists(record_file(folder_ / name / target))) return std::nullopt;
-  return read_generation(folder_ / name / target);
+  // Between the two reads, the link may have moved and its generation been collected.
+  for (fs::path tried;;) {
+    std::error_code missing;
+    const fs::path target = fs::read_symlink(folder_ / name / "current", missing);
+    if (missing || target == tried) return std::nullopt;
+    if (auto generation = read_generation(folder_ / name / target)) return generation;
+    tried = target;
+  }
 }
 
 Generation Environments::current(const std::string& name) const {
@@ -124,11 +158,32 @@ Generation Environments::current(const std::string& name) const {
 std::vector<Generation> Environments::generations(const std::string& name) const {
   std::vector<Generation> generations;
   for (const fs::path& prefix : os::list_folder(folder_ / name)) {
-    if (number_of(prefix) && fs::exists(record_file(prefix))) generations.push_back(read_generation(prefix));
+    if (auto generation = number_of(prefix) ? read_generation(prefix) : std::nullopt)
+      generations.push_back(std::move(*generation));
   }
   std::stable_sort(generations.begin(), generations.end(),
                    [](const Generation& a, const Generation& b) { return a.number < b.number; });
   return generations;
+}
+
+Strings Environments::folder_names() const {
+  Strings names;
+  for (const fs::path& environment : os::list_folder(folder_)) names.push_back(environment.filename().string());
+  return names;
+}
+
+std::vector<Environments::Folder> Environments::folders(const std::string& name) const {
+  std::vector<Folder> folders;
+  for (const fs::path& prefix : os::list_folder(folder_ / name)) {
+    if (!number_of(prefix)) continue;
+    // In this order, since whoever finishes a generation or switches to it gives up the lease last.
+    std::error_code missing;
+    folders.push_back({prefix, is_leased(prefix), is_complete(prefix),
+                       fs::read_symlink(folder_ / name / "current", missing) == prefix.filename()});
+  }
+  std::stable_sort(folders.begin(), folders.end(),
+                   [](const Folder& a, const Folder& b) { return number_of(a.prefix) > number_of(b.prefix); });
+  return folders;
 }
 
 NewGeneration Environments::begin(const std::string& name, const std::string& owner, const lock::Lock& lock) const {
@@ -146,7 +201,7 @@ Strings Environments::remove(const std::string& name) const {
   if (!manifest::is_valid_name(name) || !fs::exists(environment)) static_cast<void>(current(name));
   fs::remove(environment / "current");
   for (const fs::path& prefix : os::list_folder(environment)) {
-    if (number_of(prefix)) fs::remove(record_file(prefix));
+    if (number_of(prefix)) retire(prefix);
   }
   sweep_environment(environment);
   Strings spared;

@@ -1,8 +1,11 @@
 #include "gpuenv/prefix/install.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <future>
 
 #include "gpuenv/conda/match_spec.hpp"
+#include "gpuenv/os/disk.hpp"
 #include "installers.hpp"
 
 namespace gpuenv::prefix {
@@ -42,22 +45,47 @@ void as_owner(Placer& placer, const lock::Package& package, Step step) {
   }
 }
 
+void install_conda_packages(Placer& placer, const std::vector<const lock::Package*>& packages, const EntryOf& entry_of,
+                            const std::optional<PythonLayout>& python) {
+  constexpr std::size_t lead = 8;
+  std::deque<std::future<CondaPlan>> plans;
+  auto next = packages.begin();
+  for (const lock::Package* package : packages) {
+    for (; next != packages.end() && plans.size() < lead; ++next) {
+      plans.push_back(std::async(std::launch::async, [&, later = *next, entry = entry_of(**next)]() mutable {
+        return plan_conda_package(placer.root(), *later, std::move(entry), python);
+      }));
+    }
+    as_owner(placer, *package, [&] { install_conda_package(placer, *package, plans.front().get()); });
+    plans.pop_front();
+  }
+}
+
+void foresee_copies(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of, Sharing sharing) {
+  if (target.packages.empty()) return;
+  if (sharing != Sharing::none && !os::on_different_filesystems(prefix, entry_of(target.packages.front()).root)) return;
+  std::uint64_t bytes = 0;
+  for (const lock::Package& package : target.packages) {
+    if (package.kind == lock::Kind::archive) continue;  // only parts of it are installed
+    for (const archive::Member& member : entry_of(package).members) bytes += member.size;
+  }
+  os::require_room(prefix, bytes, "copying the environment's files");
+}
+
 }  // namespace
 
 void install(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of,
              const os::Environment& environment, Reporter& reporter) {
-  Placer placer(prefix);
+  const Sharing sharing = sharing_under(environment);
+  foresee_copies(prefix, target, entry_of, sharing);
+  Placer placer(prefix, sharing);
   const auto python = PythonLayout::of(target.packages);
   DependencyOrder order(target.packages);
   for (const lock::Package& package : target.packages) order.visit(package.name);
 
-  placer.begin_batch();
-  for (const lock::Package* package : order.packages()) {
-    as_owner(placer, *package, [&] { install_conda_package(placer, *package, entry_of(*package), python); });
-  }
+  install_conda_packages(placer, order.packages(), entry_of, python);
   placer.settle();
   run_post_link_scripts(placer, order.packages(), environment, reporter);
-  placer.begin_batch();
   for (const lock::Package& package : target.packages) {
     if (!package.is_python()) continue;
     if (!python) throw Error(Failure::input, "the lock has " + package.file + ", but no Python");
@@ -71,11 +99,16 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   clear_executable_stacks(placer, target);
   link_libpython(placer, target);
   make_cuda_home(placer, target, entry_of);
+  placer.settle();
   if (python) add_startup_hook(placer, target, *python);
   add_pip_guard(placer, target);
+  placer.settle();
   for (const std::string& clash : placer.clashes()) reporter.warn(clash);
+  // The disk can work while the processor does, which leaves little for the flush before the switch.
+  auto flush = std::async(std::launch::async, [&] { os::File::open(prefix).sync_filesystem(); });
   write_inventory(prefix, placer.inventory());
   note_digests(prefix, placer.own_work());
+  flush.get();
 }
 
 std::vector<lock::Package> python_closure(const std::vector<lock::Package>& packages) {

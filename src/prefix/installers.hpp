@@ -2,20 +2,12 @@
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
+#include "gpuenv/conda/package.hpp"
 #include "gpuenv/prefix/install.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "placer.hpp"
 
 namespace gpuenv::prefix {
-
-/// A package's record in conda-meta/, relative to the prefix.
-std::string conda_meta_path(const lock::Package& package);
-void install_conda_package(Placer& placer, const lock::Package& package, const store::Entry& entry,
-                           const std::optional<PythonLayout>& python);
-/// `packages` are in dependency order. Shows what the scripts leave for the user, such as licences.
-void run_post_link_scripts(Placer& placer, const std::vector<const lock::Package*>& packages,
-                           const os::Environment& environment, Reporter& reporter);
-void install_wheel(Placer& placer, const lock::Package& package, const store::Entry& entry, const PythonLayout& python);
 
 struct Launcher {
   std::string path;
@@ -23,6 +15,29 @@ struct Launcher {
 };
 /// For a line "name = module:function".
 Launcher make_launcher(const std::string& entry_point, const fs::path& interpreter);
+
+/// A package's record in conda-meta/, relative to the prefix.
+std::string conda_meta_path(const lock::Package& package);
+/// What can be worked out about a conda package on any thread, before its turn.
+struct CondaPlan {
+  struct File {
+    conda::PackagePath listed;
+    std::string path;  // in the prefix
+    std::size_t member = 0;
+  };
+
+  store::Entry entry;
+  std::vector<File> files;
+  std::vector<Launcher> launchers;
+  std::string record;
+};
+CondaPlan plan_conda_package(const fs::path& prefix, const lock::Package& package, store::Entry entry,
+                             const std::optional<PythonLayout>& python);
+void install_conda_package(Placer& placer, const lock::Package& package, CondaPlan plan);
+/// `packages` are in dependency order. Shows what the scripts leave for the user, such as licences.
+void run_post_link_scripts(Placer& placer, const std::vector<const lock::Package*>& packages,
+                           const os::Environment& environment, Reporter& reporter);
+void install_wheel(Placer& placer, const lock::Package& package, const store::Entry& entry, const PythonLayout& python);
 
 void clear_executable_stacks(Placer& placer, const lock::Target& target);
 void link_libpython(Placer& placer, const lock::Target& target);

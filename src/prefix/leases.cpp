@@ -24,11 +24,23 @@ bool is_leased(const fs::path& prefix) {
   return leased;
 }
 
+void write_lease(const fs::path& prefix, const os::ProcessId& holder) {
+  // A sweep removes these folders while they are empty.
+  for (int tries = 0;; ++tries) {
+    try {
+      fs::create_directories(prefix.parent_path() / "leases");
+      os::File::append(lease_file(prefix, holder));
+      return;
+    } catch (const std::exception&) {
+      if (tries == 20) throw;
+    }
+  }
+}
+
 void take_lease(const fs::path& prefix, const os::ProcessId& holder) {
   try {
     is_leased(prefix);
-    fs::create_directories(prefix.parent_path() / "leases");
-    os::write_file(lease_file(prefix, holder), "");
+    write_lease(prefix, holder);
   } catch (const std::exception&) {
     return;  // a read-only home
   }
@@ -41,6 +53,7 @@ void drop_lease(const fs::path& prefix, const os::ProcessId& holder) {
 
 void remove_if_empty(const fs::path& environment) {
   std::error_code not_empty;
+  is_leased(environment / "none");
   if (os::list_folder(environment).size() == 1) fs::remove(environment / "leases", not_empty);
   fs::remove(environment, not_empty);
 }

@@ -4,8 +4,15 @@
 
 #include <utility>
 
+#include "gpuenv/conda/relocate.hpp"
+#include "gpuenv/os/system.hpp"
+
 namespace gpuenv::prefix {
 namespace {
+
+constexpr std::size_t most_threads = 8;  // more only wait for the filesystem's locks
+constexpr int most_links = 40;
+constexpr std::size_t chunk = 1U << 20U;
 
 std::pair<std::string, std::string> split_last(const std::string& path) {
   const std::size_t slash = path.rfind('/');
@@ -20,91 +27,111 @@ Error escape(const std::string& path) {
   return {Failure::download, "'" + path + "' would land outside the environment"};
 }
 
-bool have_same_content(const fs::path& a, const fs::path& b) {
-  constexpr std::size_t chunk = 1U << 20U;
-  const os::File first = os::File::open(a);
-  const os::File second = os::File::open(b);
-  for (std::uint64_t offset = 0; offset < first.size(); offset += chunk) {
-    if (first.read_at(offset, chunk) != second.read_at(offset, chunk)) return false;
+os::Access access_of(bool program) {
+  return program ? os::Access::writable_program : os::Access::writable;
+}
+
+/// Cuts only after a NUL, and so never inside a C string.
+void copy_relocated(const os::File& from, os::File to, std::string_view placeholder, std::string_view prefix) {
+  std::uint64_t offset = 0;
+  for (std::size_t length = std::min<std::uint64_t>(chunk, from.size() + 1);;) {
+    std::string piece = from.read_at(offset, length);
+    const bool is_last = piece.size() < length;
+    if (!is_last) piece.resize(piece.rfind('\0') + 1);
+    if (piece.empty()) length *= 2;
+    offset += piece.size();
+    to.write(conda::relocate_binary(std::move(piece), placeholder, prefix));
+    if (is_last) break;
   }
-  return true;
+  if (offset > chunk) to.start_sync();
 }
 
 }  // namespace
 
-std::string Placer::make_folder(const std::string& path) {
+Placer::Placer(const fs::path& root, Sharing sharing)
+    : root_(root),
+      real_root_(fs::canonical(root)),
+      sharing_(sharing),
+      jobs_(std::min(os::core_count(), most_threads)) {}
+
+std::string Placer::make_folder(const std::string& path, int links_followed) {
   if (path.empty()) return path;
-  if (const auto known = folders_.find(path); known != folders_.end()) return known->second;
-  if (!os::is_contained_path(path)) throw escape(path);
+  if (const auto known = real_folders_.find(path); known != real_folders_.end()) return known->second;
+  if (!os::is_contained_path(path) || links_followed > most_links) throw escape(path);
+  const auto [parent, name] = split_last(path);
+  const std::string real = joined(make_folder(parent, links_followed), name);
+  if (real == ".gpuenv") throw escape(path);
+  const fs::path place = root_ / real;
+  if (const auto taken = inventory_.find(real); taken != inventory_.end()) {
+    jobs_.drain();
+    if (!taken->second.is_link) {
+      clashes_[{taken->second.owner, owner_}].push_back(real);
+      fs::remove(place);
+      inventory_.erase(taken);
+    }
+  }
+  std::error_code problem;
+  if (!fs::create_directory(place, problem) && fs::is_symlink(place)) {
+    jobs_.drain();
+    const fs::path target = fs::weakly_canonical((real_root_ / real).parent_path() / fs::read_symlink(place));
+    if (!os::is_within(target, real_root_)) throw escape(path);
+    const std::string inner = target == real_root_ ? "" : target.lexically_relative(real_root_).string();
+    return real_folders_[path] =
+               make_folder(inner.ends_with('/') ? split_last(inner).first : inner, links_followed + 1);
+  }
+  if (problem) throw fs::filesystem_error("", place, problem);
+  folder_owners_.emplace(real, owner_);
+  return real_folders_[path] = real;
+}
+
+std::string Placer::put(const std::string& path, bool is_link, std::uint64_t size, std::size_t work, Maker make) {
   const auto [parent, name] = split_last(path);
   std::string real = joined(make_folder(parent), name);
-  if (fs::is_symlink(root_ / real)) {
-    const fs::path target = fs::weakly_canonical((real_root_ / real).parent_path() / fs::read_symlink(root_ / real));
-    if (!os::is_within(target, real_root_)) throw escape(path);
-    real = target == real_root_ ? "" : target.lexically_relative(real_root_).string();
+  if (path.starts_with('/') || !os::is_contained_path(name) || real == ".gpuenv") throw escape(path);
+  if (const auto folder = folder_owners_.find(real); folder != folder_owners_.end()) {
+    if (folder->second != owner_) clashes_[{owner_, folder->second}].push_back(real);
+    return real;
   }
-  if (cut(real, "/").first == ".gpuenv") throw escape(path);
-  fs::create_directories(root_ / real);
-  return folders_[path] = real;
-}
-
-fs::path Placer::claim(const std::string& path, bool is_link, std::uint64_t size,
-                       const std::function<bool(const fs::path&)>& same) {
-  if (!os::is_contained_path(path) || path == ".gpuenv") throw escape(path);
-  const auto [parent, name] = split_last(path);
-  const std::string real = joined(make_folder(parent), name);
-  fs::path destination = root_ / real;
   const auto [entry, added] = inventory_.try_emplace(real);
-  if (InstalledFile& old = entry->second; !added) {
-    catch_up();
-    const bool equal = old.is_link == is_link && old.size == size && same(destination);
-    if (!equal && old.owner != owner_ && !path.ends_with(".pyc")) clashes_[{old.owner, owner_}].push_back(real);
-    if (old.is_link) folders_.clear();
-    fs::remove(destination);
-    own_work_.insert(real);  // two packages list it
+  if (added) {
+    jobs_.add([make = std::move(make), to = root_.native() + '/' + real] { make(to); }, work);
+  } else {
+    replace(real, entry->second, make);
   }
   entry->second = {is_link, size, owner_};
-  return destination;
+  return real;
 }
 
-void Placer::make_file(std::function<void()> job, std::size_t bytes) {
-  if (!is_batching_) {
-    job();
-    return;
-  }
-  pending_.push_back(std::move(job));
-  if (pending_.size() >= 512 || bytes > 1U << 20U) hand_over();
-}
-
-void Placer::hand_over() {
-  if (running_.valid()) running_.get();
-  if (pending_.empty()) return;
-  running_ = std::async(std::launch::async, [jobs = std::exchange(pending_, {})] {
-    for (const auto& job : jobs) job();
-  });
-}
-
-void Placer::catch_up() {
-  hand_over();
-  if (running_.valid()) running_.get();
+void Placer::replace(const std::string& real, const InstalledFile& old, const Maker& make) {
+  jobs_.drain();
+  const fs::path place = root_ / real;
+  const std::string before = digest_of(place);
+  fs::remove(place);
+  make(place);
+  const bool equal = old.is_link == fs::is_symlink(place) && before == digest_of(place);
+  if (!equal && old.owner != owner_ && !real.ends_with(".pyc")) clashes_[{old.owner, owner_}].push_back(real);
+  if (old.is_link) real_folders_.clear();
+  own_work_.insert(real);  // two packages list it
 }
 
 void Placer::settle() {
-  catch_up();
-  is_batching_ = false;
+  jobs_.drain();
+  real_folders_.clear();
 }
 
 void Placer::place(const std::string& path, const store::Entry& entry, const archive::Member& member) {
-  const fs::path source = entry.root / member.path;
+  std::string source = entry.root.native() + '/' + member.path;
   if (member.type == archive::Member::Type::folder) {
     make_folder(path);
   } else if (member.type == archive::Member::Type::link) {
     link(path, fs::read_symlink(source));
   } else {
-    const fs::path destination =
-        claim(path, false, member.size, [&](const fs::path& old) { return have_same_content(old, source); });
     const bool program = member.type == archive::Member::Type::program;
-    make_file([this, source, destination, program] { sharer_.share(source, destination, program); }, 0);
+    const bool copies = needs_own_copy(sharing_, member);
+    put(path, false, member.size, copies ? member.size : 0,
+        [this, source = std::move(source), program, copies](const fs::path& to) {
+          copies ? sharer_.copy(source, to, program) : sharer_.share(source, to, program);
+        });
   }
 }
 
@@ -113,29 +140,33 @@ void Placer::place_unlisted(const std::string& path, const store::Entry& entry, 
   own_work_.insert(path);
 }
 
-void Placer::write(const std::string& path, std::string_view bytes, bool program) {
-  const fs::path destination =
-      claim(path, false, bytes.size(), [&](const fs::path& old) { return os::read_file(old) == bytes; });
-  const os::Access access = program ? os::Access::writable_program : os::Access::writable;
-  make_file([destination, text = std::string(bytes), access] { os::write_file(destination, text, access); },
-            bytes.size());
-  own_work_.insert(destination.lexically_relative(root_).string());
+void Placer::place_relocated(const std::string& path, const store::Entry& entry, const archive::Member& member,
+                             const std::string& placeholder) {
+  const os::Access access = access_of(member.type == archive::Member::Type::program);
+  own_work_.insert(
+      put(path, false, member.size, member.size,
+          [this, source = entry.root / member.path, access, placeholder, owner = owner_](const fs::path& to) {
+            try {
+              copy_relocated(os::File::open(source), os::File::create(to, access), placeholder, root_.native());
+            } catch (const Error& error) {
+              throw error.within(owner);
+            }
+          }));
+}
+
+void Placer::write(const std::string& path, std::string bytes, bool program) {
+  const std::size_t size = bytes.size();
+  own_work_.insert(put(path, false, size, size, [text = std::move(bytes), program](const fs::path& to) {
+    os::write_file(to, text, access_of(program));
+  }));
 }
 
 void Placer::link(const std::string& path, const fs::path& target) {
-  const fs::path destination =
-      claim(path, true, 0, [&](const fs::path& old) { return fs::read_symlink(old) == target; });
-  if (fs::is_directory(fs::symlink_status(destination))) {
-    // An earlier package has files in a real folder of this name, and they stay.
-    inventory_.erase(destination.lexically_relative(root_).string());
-    return;
-  }
-  fs::create_symlink(target, destination);
-  own_work_.insert(destination.lexically_relative(root_).string());
+  own_work_.insert(put(path, true, 0, 0, [target](const fs::path& to) { fs::create_symlink(target, to); }));
 }
 
 void Placer::patch(const std::string& path, std::uint64_t offset, std::string_view bytes) {
-  catch_up();
+  jobs_.drain();
   const fs::path destination = root_ / path;
   const os::File shared = os::File::open(destination);
   fs::remove(destination);

@@ -1,18 +1,20 @@
 #pragma once
 
-#include <future>
 #include <set>
+#include <unordered_map>
 
+#include "gpuenv/base/job_queue.hpp"
 #include "gpuenv/prefix/inventory.hpp"
 #include "gpuenv/store/store.hpp"
+#include "sharing.hpp"
 
 namespace gpuenv::prefix {
 
 /// Puts files into a prefix, and is the only code that does. It keeps the inventory, lets nothing land
-/// outside, and settles a path that two packages own: the later one wins.
+/// outside, and settles a path that two packages own: a folder wins, and else the later one.
 class Placer {
  public:
-  explicit Placer(const fs::path& root) : root_(root), real_root_(fs::canonical(root)) {}
+  Placer(const fs::path& root, Sharing sharing);
 
   /// Whose files the following ones are.
   void set_owner(std::string owner) { owner_ = std::move(owner); }
@@ -21,15 +23,18 @@ class Placer {
   void place(const std::string& path, const store::Entry& entry, const archive::Member& member);
   /// The same, for an archive that lists no digests.
   void place_unlisted(const std::string& path, const store::Entry& entry, const archive::Member& member);
-  void write(const std::string& path, std::string_view bytes, bool program = false);
+  /// A copy of a binary file, with the prefix in place of `placeholder`.
+  void place_relocated(const std::string& path, const store::Entry& entry, const archive::Member& member,
+                       const std::string& placeholder);
+  void write(const std::string& path, std::string bytes, bool program = false);
   void link(const std::string& path, const fs::path& target);
   /// Changes a few bytes of a placed file, in a copy of its own.
   void patch(const std::string& path, std::uint64_t offset, std::string_view bytes);
   /// Returns the folder's real path, since a link may lead to it.
-  std::string make_folder(const std::string& path);
+  std::string make_folder(const std::string& path) { return make_folder(path, 0); }
 
-  /// From now on files are made on another thread, and are there only after `settle`.
-  void begin_batch() { is_batching_ = true; }
+  /// Files and links are made on other threads, and are there only after this. It forgets what it knew of the
+  /// folders, so others may change them now.
   void settle();
 
   [[nodiscard]] const fs::path& root() const { return root_; }
@@ -40,25 +45,25 @@ class Placer {
   [[nodiscard]] Strings clashes() const;
 
  private:
-  void make_file(std::function<void()> job, std::size_t bytes);
-  /// Starts the pending jobs, once the earlier ones are done.
-  void hand_over();
-  void catch_up();
-  /// Clears the way and records the file. `same` tells whether what is there has the new content.
-  fs::path claim(const std::string& path, bool is_link, std::uint64_t size,
-                 const std::function<bool(const fs::path&)>& same);
+  /// Makes a file or link at the path that it is given.
+  using Maker = std::function<void(const fs::path&)>;
+
+  std::string make_folder(const std::string& path, int links_followed);
+  /// Records the file and has it made. Returns its real path.
+  std::string put(const std::string& path, bool is_link, std::uint64_t size, std::size_t work, Maker make);
+  void replace(const std::string& real, const InstalledFile& old, const Maker& make);
 
   fs::path root_;
   fs::path real_root_;
+  Sharing sharing_;
   std::string owner_;
   Inventory inventory_;
   std::set<std::string> own_work_;
-  std::map<std::string, std::string> folders_;
+  std::unordered_map<std::string, std::string> real_folders_;
+  std::unordered_map<std::string, std::string> folder_owners_;  // by real path
   std::map<std::pair<std::string, std::string>, Strings> clashes_;
   os::FileSharer sharer_;
-  bool is_batching_ = false;
-  std::vector<std::function<void()>> pending_;
-  std::future<void> running_;  // last, so that it ends before the rest goes
+  JobQueue jobs_;  // last, so that it ends before the rest goes
 };
 
 }  // namespace gpuenv::prefix

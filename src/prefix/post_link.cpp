@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gpuenv/base/worker_pool.hpp"
+#include "gpuenv/os/system.hpp"
 #include "installers.hpp"
 
 namespace gpuenv::prefix {
@@ -37,6 +39,21 @@ void run_script(const fs::path& prefix, const lock::Package& package, os::Enviro
                      : "");
 }
 
+/// Whether each file of the inventory, in its order, is as that says.
+std::vector<char> survey(const fs::path& root, const Inventory& inventory) {
+  constexpr std::size_t share = 256;
+  std::vector<const Inventory::value_type*> files;
+  for (const auto& file : inventory) files.push_back(&file);
+  std::vector<char> matches(files.size());
+  WorkerPool pool(os::core_count(), (files.size() + share - 1) / share, [&](std::size_t part) {
+    for (std::size_t i = part * share; i < std::min(files.size(), (part + 1) * share); ++i) {
+      matches[i] = static_cast<char>(files[i]->second.matches(root.native() + '/' + files[i]->first));
+    }
+  });
+  while (!pool.wait_for(std::chrono::milliseconds(100))) os::check_interrupt();
+  return matches;
+}
+
 }  // namespace
 
 void run_post_link_scripts(Placer& placer, const std::vector<const lock::Package*>& packages,
@@ -48,14 +65,11 @@ void run_post_link_scripts(Placer& placer, const std::vector<const lock::Package
   if (scripted.empty()) return;
 
   // What scripts change is part of the installation. What was wrong before them is not.
-  Strings sound;
-  for (const auto& [path, file] : inventory) {
-    if (file.matches(placer.root() / path)) sound.push_back(path);
-  }
+  const std::vector<char> before = survey(placer.root(), inventory);
   for (const lock::Package* package : scripted) run_script(placer.root(), *package, environment, reporter);
-  for (const std::string& path : sound) {
-    if (!inventory.at(path).matches(placer.root() / path)) inventory.erase(path);
-  }
+  const std::vector<char> after = survey(placer.root(), inventory);
+  auto file = inventory.begin();
+  for (std::size_t i = 0; i < before.size(); ++i) file = before[i] > after[i] ? inventory.erase(file) : std::next(file);
 }
 
 }  // namespace gpuenv::prefix

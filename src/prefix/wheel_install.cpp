@@ -41,10 +41,9 @@ class WheelInstaller {
         !version.starts_with("1.")) {
       throw Error(Failure::download, fmt::format("its Wheel-Version is '{}', and gpuenv installs 1.x", version));
     }
+    const Strings replaced{dist_info_ + "/RECORD", dist_info_ + "/INSTALLER"};
     for (const archive::Member& member : entry_.members) {
-      if (member.is_file() && member.path != dist_info_ + "/RECORD" && member.path != dist_info_ + "/INSTALLER") {
-        install_member(member);
-      }
+      if (member.is_file() && !contains(replaced, member.path)) install_member(member);
     }
     for (const std::string& entry_point : python::script_entry_points(read_info("entry_points.txt"))) {
       const Launcher launcher = make_launcher(entry_point, placer_.root() / python_.program);
@@ -57,7 +56,7 @@ class WheelInstaller {
 
     rows_[dist_info_ + "/RECORD"] = {};
     std::vector<python::RecordRow> rows;
-    for (const auto& [path, row] : rows_) rows.push_back({path, row.hash, row.size});
+    for (auto& [path, row] : rows_) rows.push_back({path, std::move(row.hash), std::move(row.size)});
     placer_.write(in_site_packages(dist_info_ + "/RECORD"), python::format_record(rows));
   }
 
@@ -118,7 +117,7 @@ class WheelInstaller {
     const bool inside = path.starts_with(python_.site_packages + "/");
     const std::string relative = inside ? path.substr(python_.site_packages.size() + 1)
                                         : fs::path(path).lexically_relative(python_.site_packages).string();
-    rows_[relative] = {relative, hash, std::to_string(size)};
+    rows_.insert_or_assign(rows_.end(), relative, python::RecordRow{.hash = hash, .size = std::to_string(size)});
   }
 
   Placer& placer_;
@@ -126,7 +125,7 @@ class WheelInstaller {
   const store::Entry& entry_;
   const PythonLayout& python_;
   std::string dist_info_;
-  TextMap shipped_;
+  std::unordered_map<std::string, std::string> shipped_;
   std::map<std::string, python::RecordRow> rows_;
 };
 

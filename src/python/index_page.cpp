@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "gpuenv/base/value.hpp"
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/python/index.hpp"
@@ -52,6 +54,19 @@ std::vector<IndexFile> parse_html(const fetch::Response& page, const std::string
   return files;
 }
 
+/// An index has no reason to show text on a page that lists nothing, but for its usual heading.
+bool is_other_web_page(std::string_view html) {
+  const std::string text = lower(html);
+  for (const char* sign :
+       {"links for", "repository-version", "index of", "directory listing", ".whl", ".tar.", ".zip", ".egg"}) {
+    if (contains(text, sign)) return false;
+  }
+  const Strings pieces =
+      split(cut(text, "<body").second.empty() ? std::string_view(text) : cut(text, "<body").second, '>');
+  return std::any_of(pieces.begin(), pieces.end(),
+                     [](const std::string& piece) { return words(cut(piece, "<").first).size() > 1; });
+}
+
 /// `yanked` and `core-metadata` are true, or something that says more.
 bool is_set(const Value& value) {
   return value.present() && (value.kind() != Value::Kind::boolean || value.flag());
@@ -85,7 +100,13 @@ std::string IndexFile::url() const {
 
 std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::string& project) {
   try {
-    return contains(page.header("content-type"), "json") ? parse_json_page(page, project) : parse_html(page, project);
+    if (contains(page.header("content-type"), "json")) return parse_json_page(page, project);
+    std::vector<IndexFile> files = parse_html(page, project);
+    if (files.empty() && is_other_web_page(page.body)) {
+      throw Error(Failure::download, "it is some other web page")
+          .with_hint("a proxy or a network's login page may be in the way");
+    }
+    return files;
   } catch (const Error& error) {
     throw error.within("cannot read the index page " + fetch::redacted(page.url)).as(Failure::download);
   }

@@ -14,19 +14,14 @@ bool is_there(const fetch::Response& response) {
 }  // namespace
 
 conda::Channel& Catalog::channel(const std::string& source, Platform platform) {
-  const auto known = channels_.find({source, platform});
-  return known != channels_.end()
-             ? known->second
-             : channels_.try_emplace({source, platform}, address_of_(source), platform, cache_).first->second;
+  const std::string address = address_of_(source);
+  return channels_.try_emplace({address, platform}, address, platform, cache_).first->second;
 }
 
 python::Index& Catalog::index(const std::string& source) {
-  if (const auto known = indexes_.find(source); known != indexes_.end()) return known->second;
   const auto [name, place] = cut(source, "/");
-  const std::string address = address_of_(std::string(name));
-  return indexes_
-      .try_emplace(source, place.empty() ? address : address + "/" + std::string(place), cache_, !place.empty())
-      .first->second;
+  const std::string address = address_of_(std::string(name)) + (place.empty() ? "" : "/" + std::string(place));
+  return indexes_.try_emplace(address, address, cache_, !place.empty()).first->second;
 }
 
 std::string Catalog::file_url(const std::string& source, const std::string& path) const {
@@ -49,7 +44,9 @@ const Value& Catalog::document(const std::string& source, const std::string& pat
 
 Error source_error(const Error& error, const std::string& source) {
   if (error.failure() != Failure::download) return error;
-  return error.within("source '" + std::string(cut(source, "/").first) + "'")
+  const std::string name(cut(source, "/").first);
+  return error.within("source '" + name + "'")
+      .from_source(name)
       .with_hint(error.hints().empty() ? "'gpuenv config' shows where its address comes from" : "");
 }
 

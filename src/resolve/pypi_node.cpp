@@ -76,6 +76,26 @@ bool applies(const python::Requirement& requirement, const Python& python, const
   return requirement.marker->evaluate(with_extra) && !requirement.marker->evaluate(python.markers);
 }
 
+bool is_private(const Problem& problem, const std::string& index) {
+  return problem.manifest.sources.contains(index) && !contains(manifest::standard_sources(), index);
+}
+
+/// What a private project needs may be private too, and anyone can register that name on the public index.
+void look_beside(Search& search, const std::string& index, const std::string& project) {
+  const Problem& problem = search.problem();
+  if (!is_private(problem, index) || problem.indexes.contains(project) ||
+      search.lessons().private_indexes.contains(project) || framework_of(problem, project) != nullptr) {
+    return;
+  }
+  try {
+    if (search.catalog().index(index).files(project).empty()) return;
+  } catch (const Error& error) {
+    throw source_error(error, index);
+  }
+  search.lessons().private_indexes.emplace(project, index);
+  if (search.find(pypi_key(project)) != nullptr) throw Restart{};
+}
+
 }  // namespace
 
 void require_project(Search& search, Fact fact, const python::Requirement& requirement,
@@ -100,6 +120,7 @@ void require_project(Search& search, Fact fact, const python::Requirement& requi
 }
 
 int PypiNode::precedence(const CandidateSet& allowed) const {
+  if (is_private(search().problem(), source_)) return -1;
   if (allowed.count() == 1) return 0;
   return search().lessons().decide_early.contains(project_) ? 1 : pin_ != nullptr ? 2 : 3;
 }
@@ -215,7 +236,8 @@ void PypiNode::state_requirements(const Node& subject, std::size_t candidate, co
     if (search().lessons().direct.contains(requirement.project())) {
       active.back().url.clear();
     } else {
-      search().catalog().index(problem.index_of(requirement.project())).prefetch(requirement.project());
+      look_beside(search(), release(candidate).index, requirement.project());
+      search().catalog().index(index_of(search(), requirement.project())).prefetch(requirement.project());
     }
   }
   for (python::Requirement& requirement : active) {

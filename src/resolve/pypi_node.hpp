@@ -82,6 +82,12 @@ inline PypiNode& pypi_node(Search& search, const std::string& project) {
   return search.node<PypiNode>(pypi_key(project), project);
 }
 
+/// The problem's index for a project, unless the search has found it beside a private project that needs it.
+inline std::string index_of(const Search& search, const std::string& project) {
+  const auto found = search.lessons().private_indexes.find(project);
+  return found != search.lessons().private_indexes.end() ? found->second : search.problem().index_of(project);
+}
+
 /// Makes `fact`'s subject need the project and its extras, whenever `conditions` hold.
 void require_project(Search& search, Fact fact, const python::Requirement& requirement,
                      const std::vector<Term>& conditions);

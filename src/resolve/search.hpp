@@ -105,6 +105,7 @@ struct Lessons {
   std::map<std::string, Strings> wheel_tags;               // of releases that the Python tried would have to build
   std::set<std::string> opened_indexes;                    // of the frameworks' own, those that a chosen build is on
   std::map<std::string, const python::IndexFile*> direct;  // of the projects that have a place of their own
+  TextMap private_indexes;  // of the projects that a private project needs, and that its index has
 };
 
 /// Thrown after a lesson that the attempt so far does not agree with. Lessons only grow, so this ends.

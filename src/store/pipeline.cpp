@@ -7,17 +7,20 @@
 //
 // Memory is a few buffers a worker, whatever the size of a package. Bytes are unpacked before their
 // digest is known, but only into a private folder, and nothing runs or is published until it is right.
+#include "pipeline.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <atomic>
 #include <mutex>
-#include <numeric>
 #include <utility>
 
 #include "gpuenv/base/worker_pool.hpp"
+#include "gpuenv/os/disk.hpp"
 #include "gpuenv/os/process.hpp"
 #include "gpuenv/os/system.hpp"
+#include "spools.hpp"
 #include "staging.hpp"
 
 namespace gpuenv::store {
@@ -34,21 +37,26 @@ constexpr std::chrono::seconds publish_interval{30};
 
 struct Job {
   const Artifact* artifact = nullptr;
+  fs::path spool;
   std::shared_ptr<fetch::Download> download;  // null before and after; guarded by the pipeline's mutex
   std::atomic<std::uint64_t> consumed{0};
   std::optional<Sha256> digest;  // set when it has passed; guarded likewise
   std::uint64_t received = 0;    // in the end
 };
 
+bool is_about_the_bytes(const Error& error) {
+  return error.cause() == fetch::cause_wrong_bytes;
+}
+
 class Pipeline {
  public:
-  Pipeline(const std::vector<const Artifact*>& artifacts, fs::path home, os::ScopedFolder scratch,
-           fetch::Fetcher& fetcher)
-      : home_(std::move(home)), scratch_(std::move(scratch)), fetcher_(fetcher), jobs_(artifacts.size()) {
+  Pipeline(const std::vector<const Artifact*>& artifacts, const Store& store, fs::path home, fetch::Fetcher& fetcher)
+      : store_(store), home_(std::move(home)), scratch_(store.scratch()), fetcher_(fetcher), jobs_(artifacts.size()) {
     for (std::size_t i = 0; i < jobs_.size(); ++i) jobs_[i].artifact = artifacts[i];
   }
 
   void run(Reporter& reporter) {
+    foresee_space();
     std::exception_ptr failure;
     {
       for (std::size_t i = 0; i < window; ++i) start_next_download();
@@ -66,14 +74,23 @@ class Pipeline {
       }
     }
     reporter.end_progress();
+    shelve_spools(home_, scratch_.path());
     os::check_interrupt();
     publish(home_, passed_);
     if (failure) std::rethrow_exception(failure);
+    if (set_aside_) throw Error(*set_aside_);
   }
 
   [[nodiscard]] Sha256 digest(std::size_t index) const { return jobs_[index].digest.value(); }
 
  private:
+  /// Unpacked, files are hardly ever smaller than their archive.
+  void foresee_space() const {
+    std::uint64_t bytes = 0;
+    for (const Job& job : jobs_) bytes += job.artifact->size.value_or(0);
+    os::require_room(scratch_.path(), bytes, "fetching " + counted(jobs_.size(), "file"));
+  }
+
   [[nodiscard]] fs::path path_of(std::size_t index, const char* what) const {
     return scratch_.path() / fmt::format("{}.{}", index, what);
   }
@@ -82,43 +99,81 @@ class Pipeline {
     const std::lock_guard lock(mutex_);
     if (started_ == jobs_.size()) return;
     Job& job = jobs_[started_];
-    job.download = fetcher_.download(job.artifact->url, path_of(started_, "spool"), job.artifact->size);
+    const std::optional<Sha256>& sha256 = job.artifact->sha256;
+    job.spool = sha256 && spooled_.insert(sha256->hex()).second ? take_spool(home_, scratch_.path(), *sha256)
+                                                                : path_of(started_, "spool");
+    job.download = fetcher_.download(job.artifact->url, job.spool, job.artifact->size);
     ++started_;
   }
 
   void cancel() {
     const std::lock_guard lock(mutex_);
     started_ = jobs_.size();
+    cancelled_ = true;
     for (const Job& job : jobs_) {
       if (job.download) job.download->cancel();
     }
   }
 
+  /// Null once cancelled.
+  std::shared_ptr<fetch::Download> download_of(Job& job, bool afresh) {
+    const std::lock_guard lock(mutex_);
+    if (cancelled_) return nullptr;
+    if (afresh) job.download = fetcher_.download(job.artifact->url, job.spool, job.artifact->size);
+    return job.download;
+  }
+
+  /// Wrong bytes that came in several pieces get a second try, since the file may have changed in between.
+  std::shared_ptr<fetch::Download> receive(Job& job, const fs::path& folder, bool afresh) {
+    auto download = download_of(job, afresh);
+    try {
+      if (download) unpack_and_check(job, *download, folder);
+      return download;
+    } catch (const Error& error) {
+      if (!is_about_the_bytes(error)) throw;
+      download->cancel();
+      fs::remove(job.spool);
+      if (afresh || !download->was_resumed()) throw;
+    }
+    os::remove_tree(folder);
+    return receive(job, folder, true);
+  }
+
   void work(std::size_t index) {
     Job& job = jobs_[index];
-    const auto download = [&] {
-      const std::lock_guard lock(mutex_);
-      return job.download;
-    }();
-    if (!download) return;  // cancelled before it began
+    std::shared_ptr<fetch::Download> download;
     try {
-      unpack_and_check(job, *download, path_of(index, "entry"));
+      download = receive(job, path_of(index, "entry"), false);
     } catch (const Error& error) {
-      throw error.within(fmt::format("{} from source '{}'", job.artifact->file, job.artifact->source));
+      give_up(*job.artifact, error);
     }
-    fs::remove(path_of(index, "spool"));
     start_next_download();
+    if (!download) return;
+    const Staged staged{path_of(index, "entry"), download->finish()};
+    store_.claim(staged.sha256);
+    fs::remove(job.spool);
 
     std::unique_lock lock(mutex_);
-    job.digest = download->finish();
+    job.digest = staged.sha256;
     job.received = download->received();
     job.download.reset();
-    passed_.push_back({path_of(index, "entry"), download->finish()});
+    passed_.push_back(staged);
     if (Clock::now() - published_ < publish_interval) return;
     published_ = Clock::now();
     const std::vector<Staged> batch = std::exchange(passed_, {});
     lock.unlock();
     publish(home_, batch);
+  }
+
+  /// A mirror that lacks one file may have others that the next mirror lacks.
+  void give_up(const Artifact& artifact, const Error& reason) {
+    Error error = reason.within(fmt::format("{} from source '{}'", artifact.file, artifact.source));
+    if (error.failure() == Failure::download) error = error.from_source(artifact.source);
+    if (!artifact.has_fallback || (error.cause() != fetch::cause_not_found && !is_about_the_bytes(error))) {
+      throw Error(error);
+    }
+    const std::lock_guard lock(mutex_);
+    if (!set_aside_) set_aside_ = error;
   }
 
   static void unpack_and_check(Job& job, fetch::Download& download, const fs::path& folder) {
@@ -147,6 +202,7 @@ class Pipeline {
     const Sha256 found = download.finish();
     if (!artifact.sha256 || found == *artifact.sha256) return;
     throw Error(Failure::download, "the file has the wrong SHA-256")
+        .with_cause(std::string(fetch::cause_wrong_bytes))
         .with_details({"expected " + artifact.sha256->hex(),
                        fmt::format("received {} ({} bytes)", found.hex(), download.received())})
         .with_hint("the source has other bytes than were locked: try another mirror, or check the lock's history");
@@ -168,32 +224,29 @@ class Pipeline {
     return files;
   }
 
+  const Store& store_;
   const fs::path home_;
   const os::ScopedFolder scratch_;
   fetch::Fetcher& fetcher_;
   std::mutex mutex_;
   std::vector<Job> jobs_;
   std::size_t started_ = 0;
+  bool cancelled_ = false;
+  std::set<std::string> spooled_;
+  std::optional<Error> set_aside_;
   std::vector<Staged> passed_;
   Clock::time_point published_ = Clock::now();
 };
 
 }  // namespace
 
-std::vector<Sha256> Store::fetch(const std::vector<Artifact>& artifacts, fetch::Fetcher& fetcher,
-                                 Reporter& reporter) const {
+std::vector<Sha256> run_pipeline(const std::vector<const Artifact*>& artifacts, const Store& store,
+                                 const fs::path& home, fetch::Fetcher& fetcher, Reporter& reporter) {
   if (artifacts.empty()) return {};
-  std::vector<const Artifact*> order;
-  order.reserve(artifacts.size());
-  for (const Artifact& artifact : artifacts) order.push_back(&artifact);
-  std::stable_sort(order.begin(), order.end(), [](const Artifact* a, const Artifact* b) { return a->size > b->size; });
-
-  Pipeline pipeline(order, home_, scratch(), fetcher);
+  Pipeline pipeline(artifacts, store, home, fetcher);
   pipeline.run(reporter);
-  std::vector<Sha256> digests(artifacts.size());
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    digests[static_cast<std::size_t>(order[i] - artifacts.data())] = pipeline.digest(i);
-  }
+  std::vector<Sha256> digests;
+  for (std::size_t i = 0; i < artifacts.size(); ++i) digests.push_back(pipeline.digest(i));
   return digests;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "gpuenv/nvidia/redist.hpp"
+#include "gpuenv/os/disk.hpp"
 
 namespace gpuenv::store {
 namespace {
@@ -67,7 +68,8 @@ void publish(const fs::path& home, const std::vector<Staged>& entries) {
     fs::rename(entry.folder, folder, problem);
     // Another process may have been first, with the same bytes.
     if (problem && !fs::exists(folder)) {
-      throw Error(Failure::other, fmt::format("cannot create {}: {}", folder.string(), problem.message()));
+      throw Error(Failure::other, fmt::format("cannot create {}: {}", folder.string(), problem.message()))
+          .with_hint(os::disk_hint(problem.value()));
     }
   }
   store.sync();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "claims.hpp"
+#include "spools.hpp"
 #include "staging.hpp"
 
 namespace gpuenv::store {
@@ -31,11 +33,25 @@ Strings Entry::paths() const {
   return paths;
 }
 
+Store::Store(fs::path home) : home_(std::move(home)), claims_(std::make_shared<Claims>(home_)) {}
+
+Store Store::for_collection(fs::path home) {
+  Store store(std::move(home));
+  store.claims_.reset();
+  return store;
+}
+
+void Store::claim(const Sha256& sha256) const {
+  if (claims_) claims_->add(sha256);
+}
+
 bool Store::contains(const Sha256& sha256) const {
+  claim(sha256);
   return fs::exists(entry_folder(home_, sha256));
 }
 
 Entry Store::open(const Sha256& sha256) const {
+  claim(sha256);
   return read_entry(entry_folder(home_, sha256), sha256);
 }
 
@@ -44,6 +60,7 @@ Sha256 Store::add_file(const fs::path& file) const {
   const os::ScopedFolder folder = scratch();
   const Staged staged{folder.path() / "entry", os::hash_file(file)};
   stage(archive::Source::of(input), file.filename().string(), staged.folder);
+  claim(staged.sha256);
   publish(home_, {staged});
   return staged.sha256;
 }
@@ -72,11 +89,7 @@ void Store::note_built(const Sha256& key, const Sha256& wheel) const {
 }
 
 os::ScopedFolder Store::scratch() const {
-  return os::ScopedFolder::temporary(home_ / "tmp");
-}
-
-void Store::sweep() const {
-  os::ScopedFolder::sweep(home_ / "tmp");
+  return os::ScopedFolder::temporary(temporary_folder(home_));
 }
 
 }  // namespace gpuenv::store

@@ -60,6 +60,7 @@ Sha256 Store::add_tree(const fs::path& folder, Strings paths) const {
   write_index(entry, total, members);
   // Of the copy, since the folder may have changed meanwhile.
   const Staged staged{entry, digest_of_tree(root, paths)};
+  claim(staged.sha256);
   publish(home_, {staged});
   return staged.sha256;
 }

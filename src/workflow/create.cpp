@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 
 #include "checking.hpp"
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/prefix/install.hpp"
+#include "gpuenv/workflow/gc.hpp"
 #include "gpuenv/workflow/lock.hpp"
 #include "gpuenv/workflow/targets.hpp"
 #include "notices.hpp"
@@ -29,14 +31,17 @@ class Creation {
       : options_(options), settings_(settings), reporter_(reporter), environments_(settings.home) {}
 
   CreateResult run() {
+    auto detection = std::async(std::launch::async, [this] { return detect_as_required(options_.verify, settings_); });
     read_project();
-    host_ = detect_as_required(options_.verify, settings_);
+    if (!options_.dry_run) clear_debris(settings_, options_.file);
+    if (options_.verify.require_gpu) host_ = detection.get();
     if (manifest_) {
       lock_ = lock_manifest(*manifest_,
                             {.check = options_.locked, .dry_run = options_.dry_run, .machine = options_.verify.machine},
                             settings_, reporter_)
                   .lock;
     }
+    if (detection.valid()) host_ = detection.get();
     choose_target();
     if (auto existing = options_.rebuild ? std::nullopt : find_same_generation()) {
       reuse(*existing);
@@ -72,24 +77,43 @@ class Creation {
       reporter_.note("Using target '" + result_.target.name + "'");
     }
     look_at_folders(result_.target, options_.file, settings_.environment);
+    if (lock_.targets.size() == 1 && !options_.dry_run) {
+      sole_target_text_ = os::try_read_file(lock::path_beside(options_.file)).value_or("");
+    }
     lock_.targets = {result_.target};
   }
 
   /// The newest, since an older one with the same content was given up by a rebuild.
   [[nodiscard]] std::optional<prefix::Generation> find_same_generation() const {
-    if (!current_) return std::nullopt;
     const std::vector<prefix::Generation> all = environments_.generations(result_.name);
-    const auto found = std::find_if(all.rbegin(), all.rend(),
-                                    [&](const prefix::Generation& each) { return each.holds(result_.target); });
+    const auto found =
+        std::find_if(all.rbegin(), all.rend(), [&](const prefix::Generation& each) { return can_serve(each); });
     return found != all.rend() ? std::optional(*found) : std::nullopt;
   }
 
+  [[nodiscard]] bool can_serve(const prefix::Generation& generation) const {
+    const auto& packages = result_.target.packages;
+    // A lock says all, unless a folder's files count too.
+    const bool has_folder = std::any_of(packages.begin(), packages.end(),
+                                        [](const lock::Package& each) { return each.kind == lock::Kind::path; });
+    try {
+      const bool is_copy = !has_folder && !sole_target_text_.empty() && generation.has_lock(sole_target_text_);
+      if (!is_copy && !generation.holds(result_.target)) return false;
+    } catch (const Error& error) {
+      if (error.failure() == Failure::interrupted) throw;
+      return false;  // it is damaged, or was collected meanwhile
+    }
+    return options_.dry_run || prefix::hold(generation, os::ProcessId::self());
+  }
+
   void reuse(prefix::Generation generation) {
-    result_.action = generation.prefix == current_.value().prefix ? Action::unchanged : Action::restored;
+    // Without a current one, an earlier run was killed just before it switched.
+    if (current_) result_.action = generation.prefix == current_->prefix ? Action::unchanged : Action::restored;
     if (result_.action == Action::restored) look_at_what_is_replaced();
     if (!options_.dry_run && !passes_verification(generation)) return;
     if (!same_project(generation.owner, owner_)) generation.owner = owner_;
     if (!options_.dry_run) prefix::make_current(generation);
+    prefix::drop_lease(generation.prefix, os::ProcessId::self());
     result_.generation = std::move(generation);
   }
 
@@ -101,12 +125,11 @@ class Creation {
     look_at_what_is_replaced();
     if (options_.dry_run) return;
 
-    bench.store().sweep();
-    environments_.sweep();
     const prefix::EntryOf entry_of = bench.prepare(target);
     prefix::NewGeneration generation = environments_.begin(result_.name, owner_, lock_);
     reporter_.note("Installing " + counted(target.packages.size(), "package"));
-    prefix::install(generation.get().prefix, target, entry_of, activate::deactivated(settings_.environment), reporter_);
+    prefix::install(generation.get().prefix, target, entry_of,
+                    without_secrets(activate::deactivated(settings_.environment)), reporter_);
     if (!passes_verification(generation.get())) return;
     generation.commit();
     show_licences(generation.get(), target, settings_.home, reporter_);
@@ -143,6 +166,7 @@ class Creation {
   const prefix::Environments environments_;
   std::optional<manifest::Manifest> manifest_;
   lock::Lock lock_;
+  std::string sole_target_text_;  // of the lock's file, if that has one target
   std::string owner_;
   std::optional<prefix::Generation> current_;
   gpu::DetectedHost host_;

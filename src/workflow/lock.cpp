@@ -16,6 +16,19 @@ std::optional<lock::Lock> read_previous(const fs::path& file) {
   }
 }
 
+lock::Lock solve(const manifest::Manifest& manifest, const std::vector<manifest::Target>& targets,
+                 const lock::Lock* previous, Workbench& bench) {
+  const resolve::Services services{
+      bench.catalog(), bench, bench.reporter(), {os::platform(), os::glibc_version()}, &bench.places()};
+  while (true) {
+    try {
+      return resolve::resolve(manifest, targets, previous, services);
+    } catch (const Error& error) {
+      if (!bench.fail_over(error)) throw;
+    }
+  }
+}
+
 }  // namespace
 
 LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& options, const Settings& settings,
@@ -39,9 +52,7 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
   std::vector<manifest::Target> targets = manifest.targets;
   if (targets.empty()) targets.push_back(default_target(manifest, options.machine, settings, reporter));
   Workbench bench(settings, &manifest, manifest.file, reporter);
-  const resolve::Services services{
-      bench.catalog(), bench, reporter, {os::platform(), os::glibc_version()}, &bench.places()};
-  const lock::Lock lock = resolve::resolve(manifest, targets, previous ? &*previous : nullptr, services);
+  const lock::Lock lock = solve(manifest, targets, previous ? &*previous : nullptr, bench);
 
   const lock::Target& first = lock.targets.front();
   if (manifest.targets.empty() && first.host.gpus.empty() && !first.host.driver && !first.host.cpu_only &&

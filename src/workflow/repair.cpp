@@ -78,7 +78,8 @@ Repair repair_environment(const prefix::Generation& generation, const Settings& 
   warn_of_added(generation, reporter);
   prefix::NewGeneration fresh = prefix::Environments(settings.home).begin(generation.name, generation.owner, lock);
   reporter.note("Installing " + counted(target.packages.size(), "package"));
-  prefix::install(fresh.get().prefix, target, entry_of, activate::deactivated(settings.environment), reporter);
+  prefix::install(fresh.get().prefix, target, entry_of, without_secrets(activate::deactivated(settings.environment)),
+                  reporter);
   trust_fresh_files(fresh.get().prefix, repair.refetched);
   fresh.commit();
   repair.generation = fresh.get();

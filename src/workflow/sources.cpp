@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "client_settings.hpp"
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/files.hpp"
@@ -18,8 +20,8 @@ const TextMap& built_in_addresses() {
   return addresses;
 }
 
-std::string variable_of(const std::string& source) {
-  return "GPUENV_SOURCE_" + upper(replace_all(replace_all(source, "-", "_"), ".", "_"));
+std::string variable_of(const std::string& source, const char* what = "SOURCE") {
+  return fmt::format("GPUENV_{}_", what) + upper(replace_all(replace_all(source, "-", "_"), ".", "_"));
 }
 
 }  // namespace
@@ -27,11 +29,15 @@ std::string variable_of(const std::string& source) {
 UserConfig UserConfig::read(const fs::path& file) {
   const Value document = parse_yaml(os::try_read_file(file).value_or(""), file.string());
   document.allow_keys({"sources"});
-  return {document["sources"].text_map()};
+  UserConfig config;
+  for (const Value& source : document["sources"].members()) config.sources[source.key()] = join(source.texts(), "\n");
+  return config;
 }
 
 void UserConfig::write(const fs::path& file) const {
-  os::replace_file(file, to_yaml(Value::map().set("sources", sources)), os::Durability::durable);
+  Value addresses = Value::map();
+  for (const auto& [name, text] : sources) addresses.set(name, contains(text, "\n") ? Value(split(text, '\n')) : text);
+  os::replace_file(file, to_yaml(Value::map().set("sources", addresses)), os::Durability::durable);
   fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);  // addresses may hold credentials
 }
 
@@ -48,12 +54,30 @@ TextMap mirror_preset(const std::string& name) {
 }
 
 Address parse_address(const std::string& text, const std::string& origin, const fs::path& relative_to) {
-  const auto url = fetch::address_to_url(text, relative_to);
-  if (!url) {
-    throw Error(Failure::input, fmt::format("'{}' (from {}) is not an http, https or file URL, nor a folder",
-                                            fetch::redacted(text), origin));
+  Strings texts = words(text);
+  if (texts.empty() ||
+      !std::all_of(texts.begin(), texts.end(), [](const std::string& each) { return contains(each, "://"); })) {
+    texts = split(trim(text), '\n');
   }
-  return {*url, origin};
+  Strings urls;
+  for (const std::string& each : texts) {
+    const auto url = fetch::address_to_url(each, relative_to);
+    if (!url) {
+      throw Error(Failure::input, fmt::format("'{}' (from {}) is not an http, https or file URL, nor a folder",
+                                              fetch::redacted(each), origin))
+          .with_hint(contains(each, "@") ? "in a password, write '/', '#' and '?' as %2F, %23 and %3F" : "");
+    }
+    urls.push_back(*url);
+  }
+  return {urls.front(), origin, {urls.begin() + 1, urls.end()}};
+}
+
+os::Environment without_secrets(os::Environment environment) {
+  std::erase_if(environment, [](const auto& variable) {
+    return variable.first.starts_with("GPUENV_USERNAME_") || variable.first.starts_with("GPUENV_PASSWORD_") ||
+           (variable.first.starts_with("GPUENV_SOURCE_") && fetch::censored(variable.second) != variable.second);
+  });
+  return environment;
 }
 
 Sources::Sources(const Settings& settings, const manifest::Manifest* manifest, const fetch::Cache& cache)
@@ -83,10 +107,31 @@ std::optional<Address> Sources::find(const std::string& source) const {
 }
 
 std::string Sources::url(const std::string& source) const {
-  if (auto found = find(source)) return std::move(found->url);
+  if (const auto known = remaining_.find(source); known != remaining_.end()) return known->second.front();
+  if (auto found = find(source)) {
+    const std::string user = os::lookup(settings_.environment, variable_of(source, "USERNAME"));
+    const std::string password = os::lookup(settings_.environment, variable_of(source, "PASSWORD"));
+    // They are for one host, and so not for the mirrors.
+    if (!password.empty())
+      found->url = fetch::with_credentials(found->url, user.empty() ? "__token__" : user, password);
+    found->mirrors.insert(found->mirrors.begin(), found->url);
+    remaining_[source] = std::move(found->mirrors);
+    return found->url;
+  }
   throw Error(Failure::input, fmt::format("no address is known for the source '{}'", source))
       .with_hint(fmt::format("run 'gpuenv config set {} URL', or set {}{}", source, variable_of(source),
                              source == "pypi" ? ", or install pip, whose default is then used" : ""));
+}
+
+bool Sources::has_fallback(const std::string& source) const {
+  const auto known = remaining_.find(source);
+  return known != remaining_.end() && known->second.size() > 1;
+}
+
+bool Sources::fail_over(const std::string& source) {
+  if (!has_fallback(source)) return false;
+  remaining_[source].erase(remaining_[source].begin());
+  return true;
 }
 
 Strings Sources::names() const {

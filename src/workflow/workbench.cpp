@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/system.hpp"
 #include "gpuenv/prefix/install.hpp"
 
@@ -17,23 +18,24 @@ Workbench::Workbench(const Settings& settings, const manifest::Manifest* manifes
       sources_(settings, manifest, cache_),
       catalog_([this](const std::string& source) { return sources_.url(source); }, cache_),
       store_(settings.home),
-      builder_(store_, settings.home / "logs", settings.environment, reporter),
+      builder_(store_, settings.home / "logs", without_secrets(settings.environment), reporter),
       places_(*this, project, settings.environment) {
   prefix::require_usable_path(settings.home);
 }
 
-void Workbench::add_missing(const lock::Package& package, const lock::Target& target,
+void Workbench::add_missing(const lock::Package& package, const lock::Target& target, std::set<std::string>& seen,
                             std::vector<lock::Package>& missing) const {
   if (package.is_built() && !package.editable && store_.find_built(build::build_key(package, target))) return;
-  const bool listed = std::any_of(missing.begin(), missing.end(),
-                                  [&](const lock::Package& other) { return other.entry() == package.entry(); });
-  if (!listed && !package.editable && !store_.contains(package.entry())) missing.push_back(package);
-  for (const lock::Package& tool : package.build_with) add_missing(tool, target, missing);
+  if (!package.editable && seen.insert(package.entry().hex()).second && !store_.contains(package.entry())) {
+    missing.push_back(package);
+  }
+  for (const lock::Package& tool : package.build_with) add_missing(tool, target, seen, missing);
 }
 
 std::vector<lock::Package> Workbench::missing(const lock::Target& target) const {
+  std::set<std::string> seen;
   std::vector<lock::Package> missing;
-  for (const lock::Package& package : target.packages) add_missing(package, target, missing);
+  for (const lock::Package& package : target.packages) add_missing(package, target, seen, missing);
   return missing;
 }
 
@@ -47,23 +49,34 @@ std::string Workbench::locate(const lock::Package& package, Platform platform) {
     // One page can offer different files under one name.
     if (file.file == package.file && (best == nullptr || file.sha256 == package.sha256)) best = &file;
   }
-  if (best == nullptr) throw Error(Failure::download, "it does not offer " + package.file);
+  if (best == nullptr)
+    throw Error(Failure::download, "it does not offer " + package.file).with_cause(std::string(fetch::cause_not_found));
   return best->url();
 }
 
-std::vector<store::Artifact> Workbench::locate_all(const std::vector<lock::Package>& packages, Platform platform) {
+Workbench::Located Workbench::locate_all(const std::vector<lock::Package>& packages, Platform platform) {
   for (const lock::Package& package : packages) {
     if (package.is_python() && package.location.empty()) catalog_.index(package.index()).prefetch(package.name);
   }
-  std::vector<store::Artifact> artifacts;
+  Located located;
   for (const lock::Package& package : packages) {
     try {
-      artifacts.push_back({package.file, package.source, locate(package, platform), package.sha256, package.size});
+      std::string url = locate(package, platform);
+      located.artifacts.push_back({package.file, package.source, std::move(url), package.sha256, package.size,
+                                   sources_.has_fallback(package.source)});
     } catch (const Error& error) {
-      throw resolve::source_error(error, package.source);
+      const bool is_lacking = error.cause() == fetch::cause_not_found;
+      located.lacking = resolve::source_error(is_lacking ? error : error.within(package.file), package.source);
+      if (!is_lacking || !sources_.has_fallback(package.source)) throw Error(*located.lacking);
     }
   }
-  return artifacts;
+  return located;
+}
+
+bool Workbench::fail_over(const Error& error) {
+  if (error.failure() != Failure::download || !sources_.fail_over(error.source())) return false;
+  reporter_.warn(fmt::format("{}; trying {}", error.what(), fetch::redacted(sources_.url(error.source()))));
+  return true;
 }
 
 void Workbench::fetch_missing(const lock::Target& target) {
@@ -72,10 +85,20 @@ void Workbench::fetch_missing(const lock::Target& target) {
     const bool is_local = !package.location.empty() && !contains(package.location, "://");
     if (is_local || package.kind == lock::Kind::git) places_.restore(package);
   }
+  while (true) {
+    try {
+      return fetch_from_present_addresses(target);
+    } catch (const Error& error) {
+      if (!fail_over(error)) throw;
+    }
+  }
+}
+
+void Workbench::fetch_from_present_addresses(const lock::Target& target) {
   const Platform platform = target.host.platform;
-  const std::vector<store::Artifact> artifacts = locate_all(missing(target), platform);
+  const Located located = locate_all(missing(target), platform);
   try {
-    store_.fetch(artifacts, fetcher_, reporter_);
+    store_.fetch(located.artifacts, fetcher_, reporter_);
   } catch (const Error& error) {
     if (error.cause() != fetch::cause_not_found) throw;
     // A channel's repodata may put its files elsewhere. That is rare, and the repodata is large, so it is
@@ -83,15 +106,20 @@ void Workbench::fetch_missing(const lock::Target& target) {
     const std::vector<lock::Package> rest = missing(target);
     bool moved = false;
     for (const lock::Package& package : rest) {
-      if (!package.is_conda()) continue;
-      catalog_.channel(package.source, platform).load();
+      if (!package.is_conda() || package.source != error.source()) continue;
+      try {
+        catalog_.channel(package.source, platform).load();
+      } catch (const Error& other) {
+        throw other.failure() == Failure::download ? error : other;
+      }
       const std::string url = locate(package, platform);
-      moved = moved || std::none_of(artifacts.begin(), artifacts.end(),
+      moved = moved || std::none_of(located.artifacts.begin(), located.artifacts.end(),
                                     [&](const store::Artifact& tried) { return tried.url == url; });
     }
     if (!moved) throw;
-    store_.fetch(locate_all(rest, platform), fetcher_, reporter_);
+    store_.fetch(locate_all(rest, platform).artifacts, fetcher_, reporter_);
   }
+  if (located.lacking) throw Error(*located.lacking);
 }
 
 Workbench::Inspection Workbench::inspect(const std::string& source, const std::string& url, const std::string& file,

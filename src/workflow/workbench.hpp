@@ -25,6 +25,8 @@ class Workbench final : public resolve::Workshop {
   [[nodiscard]] std::vector<lock::Package> missing(const lock::Target& target) const;
   /// Finds them at their sources and brings them into the store.
   void fetch_missing(const lock::Target& target);
+  /// Moves the source that caused `error` on to its next address, and says so. False when there is none.
+  bool fail_over(const Error& error);
   /// Fetches and builds all that installing `target` takes.
   [[nodiscard]] prefix::EntryOf prepare(const lock::Target& target);
 
@@ -37,9 +39,15 @@ class Workbench final : public resolve::Workshop {
                              const std::function<std::string()>& ask);
 
  private:
-  void add_missing(const lock::Package& package, const lock::Target& target, std::vector<lock::Package>& missing) const;
+  void add_missing(const lock::Package& package, const lock::Target& target, std::set<std::string>& seen,
+                   std::vector<lock::Package>& missing) const;
+  void fetch_from_present_addresses(const lock::Target& target);
   std::string locate(const lock::Package& package, Platform platform);
-  std::vector<store::Artifact> locate_all(const std::vector<lock::Package>& packages, Platform platform);
+  struct Located {
+    std::vector<store::Artifact> artifacts;
+    std::optional<Error> lacking;  // for a package that another mirror may have
+  };
+  Located locate_all(const std::vector<lock::Package>& packages, Platform platform);
 
   Reporter& reporter_;
   fetch::Fetcher fetcher_;

@@ -60,7 +60,7 @@ TEST_CASE("broken YAML is reported by cause and line", "[base]") {
   CHECK(message("pip:\n  - a\n  -b\n") == "f:3: not valid YAML: a space is missing after the dash");
   CHECK(message("```yaml\na: 1\n```\n") == "f:1: not valid YAML: this is a Markdown fence");
   CHECK(message("a:\u00A01\nb: 2\n") == "f:1: not valid YAML: the space after the colon is a no-break space");
-  CHECK(message("a: &x [*x]\n") == "f:1: the document is nested too deeply or its aliases expand too far");
+  CHECK(message("a: &x [*x]\n") == "f:1: the document is nested more than 64 levels deep");
 }
 
 TEST_CASE("written YAML quotes what other readers would not take for text", "[base]") {

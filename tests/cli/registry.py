@@ -13,13 +13,18 @@ import zstandard
 
 from packages import make_conda, make_metadata, make_sdist, make_zip, sha256, wheel_files
 
+PORTAL = b"<!DOCTYPE html><html><body><h1>Please sign in to the network</h1></body></html>"
+
 
 class Registry(ThreadingHTTPServer):
     request_queue_size = 64
 
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.retry_after = 0
         self.files = {}
         self.records = {"linux-64": {}, "noarch": {}, "win-64": {}}
         self.projects = defaultdict(list)
@@ -116,7 +121,7 @@ class Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self):
-        with contextlib.suppress(ConnectionError):
+        with contextlib.suppress(OSError):
             super().handle()
 
     def do_GET(self):
@@ -125,7 +130,17 @@ class Handler(BaseHTTPRequestHandler):
         fault = next((todo.pop(0) for end, todo in registry.faults.items() if todo and path.endswith(end)), None)
         body, kind = registry.content(path)
         status, headers = 200, {"Content-Type": kind, "ETag": f'"{sha256(body or b"")}"'}
-        if isinstance(fault, int) or body is None:
+        if fault in ("silence", "announced", "endless"):
+            self.never_finish(fault)
+            return
+        if fault == "wrong":
+            body = body[::-1]
+        if fault == "portal":
+            body, headers = PORTAL, {"Content-Type": "text/html; charset=utf-8"}
+        elif fault == "loop":
+            status, body, headers = 302, b"", {"Location": self.path}
+        elif isinstance(fault, int) or body is None:
+            headers["Retry-After"] = registry.retry_after
             status, body = fault or (403 if path.startswith("/pytorch/") else 404), b"<html>no</html>"
         elif fault and fault.startswith("http"):
             status, body, headers = 302, b"", {"Location": fault}
@@ -133,6 +148,7 @@ class Handler(BaseHTTPRequestHandler):
             status, body = 304, b""
         elif registry.ranges and (asked := re.fullmatch(r"bytes=(\d*)-(\d*)", self.headers["Range"] or "")):
             start = int(asked[1]) if asked[1] else max(0, len(body) - int(asked[2]))
+            start -= 1000 * (fault == "early")
             end = int(asked[2]) + 1 if asked[1] and asked[2] else len(body)
             headers["Content-Range"] = f"bytes {start}-{end - 1}/{len(body)}"
             status, body = 206, body[start:end]
@@ -144,6 +160,16 @@ class Handler(BaseHTTPRequestHandler):
             self.send_body(body, fault)
 
     do_HEAD = do_GET
+
+    def never_finish(self, how):
+        self.close_connection = True
+        if how != "silence":
+            self.send_response(200)
+            self.send_header(*(("Content-Length", 10**12) if how == "announced" else ("Connection", "close")))
+            self.end_headers()
+            while True:
+                self.wfile.write(b" " * 1_000_000)
+        self.server.released.wait(60)
 
     def send_body(self, body, fault):
         self.wfile.write(body[: len(body) // 2])

@@ -36,6 +36,7 @@ class World:
             "GPUENV_SOURCE_CONDA_FORGE": f"{registry.url}/conda",
             **{f"GPUENV_SOURCE_{name.upper()}": f"{registry.url}/{name}" for name in VENDORS},
             "CUDA_VISIBLE_DEVICES": "",  # on a machine that has a GPU
+            **{name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")},
         }
         self.add_python()
 
@@ -76,6 +77,10 @@ class World:
         doubles = BUILD / "tests/doubles"
         self.env.update(LD_LIBRARY_PATH=f"{doubles}/driver:{doubles}/nvml")
         self.env.update(DOUBLE_GPUS=gpus, DOUBLE_DRIVER=driver, DOUBLE_FAULT=fault)
+
+    def break_disk(self, fault):
+        """See tests/doubles/disk.cpp."""
+        self.env.update(LD_PRELOAD=str(BUILD / "tests/doubles/disk/libdisk.so"), DOUBLE_DISK=fault)
 
     def manifest(self, text):
         (self.project / "gpuenv.yaml").write_text(textwrap.dedent(text).lstrip("\n"))

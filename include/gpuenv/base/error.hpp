@@ -42,6 +42,7 @@ class Error : public std::exception {
   [[nodiscard]] Error with_cause(std::string cause) const;        // "gpu-too-old" and the like
   [[nodiscard]] Error within(const std::string& activity) const;  // "<activity>: <message>"
   [[nodiscard]] Error as(Failure failure) const;
+  [[nodiscard]] Error from_source(std::string source) const;  // another of its addresses may do better
 
   [[nodiscard]] const char* what() const noexcept override { return message_.c_str(); }
   [[nodiscard]] Failure failure() const { return failure_; }
@@ -49,6 +50,7 @@ class Error : public std::exception {
   [[nodiscard]] const std::vector<std::string>& details() const { return details_; }
   [[nodiscard]] const std::vector<std::string>& hints() const { return hints_; }
   [[nodiscard]] const std::string& cause() const { return cause_; }
+  [[nodiscard]] const std::string& source() const { return source_; }
 
  private:
   Failure failure_;
@@ -57,6 +59,7 @@ class Error : public std::exception {
   std::vector<std::string> details_;
   std::vector<std::string> hints_;
   std::string cause_;
+  std::string source_;
 };
 
 }  // namespace gpuenv

@@ -35,6 +35,9 @@ bool contains(const Strings& list, std::string_view item);
 /// Whether `text` is not empty and holds only letters, digits and the characters of `extra`.
 bool is_word(std::string_view text, std::string_view extra);
 
+/// As word processors and web pages make them.
+bool has_curly_quotes(std::string_view text);
+
 /// Also takes off Unicode's spaces, which come along when text is pasted from a web page.
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);

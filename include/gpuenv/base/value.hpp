@@ -22,6 +22,7 @@ using TextMap = std::map<std::string, std::string>;
 struct Origin {
   std::string file;
   std::string text;
+  std::vector<std::size_t> line_starts;  // may be left empty, at a cost for each `locate`
 
   [[nodiscard]] Location locate(int line) const;
 };

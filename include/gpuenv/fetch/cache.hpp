@@ -12,6 +12,7 @@ class Cache {
 
   /// A page that may change: revalidated by ETag or date, and taken as it is when offline.
   Pending page(const std::string& url, const std::string& accept = "");
+  Pending page(Request request);
 
   /// Facts that do not change, under any `key`.
   [[nodiscard]] std::optional<std::string> recall(const std::string& key) const;

@@ -18,6 +18,8 @@ namespace gpuenv::fetch {
 
 /// `Error::cause()` when the source answered that it has no such file.
 inline constexpr std::string_view cause_not_found = "not-found";
+/// And when it has other bytes than were expected.
+inline constexpr std::string_view cause_wrong_bytes = "wrong-bytes";
 
 struct FetchOptions {
   bool offline = false;  // every HTTP transfer fails at once
@@ -26,6 +28,8 @@ struct FetchOptions {
   int retries = 3;
   std::chrono::milliseconds first_backoff{250};  // doubles each time
   std::chrono::seconds stall_limit{60};
+  std::string ca_folder;
+  std::string netrc;  // empty: the one in the user's home
 };
 
 struct Request {
@@ -34,6 +38,7 @@ struct Request {
   /// "first-last" or "-count". A server that ignores it gives status 200 and no body here.
   std::string range;
   bool headers_only = false;
+  std::uint64_t size_limit = 256'000'000;  // of a body that is kept in memory
 };
 
 struct Response {
@@ -66,6 +71,8 @@ class Download {
   [[nodiscard]] virtual std::uint64_t received() const = 0;
   /// Stops the transfer and makes the waiting readers throw.
   virtual void cancel() = 0;
+  /// Whether its bytes are from more than one answer.
+  [[nodiscard]] virtual bool was_resumed() const { return false; }
 };
 
 class Fetcher {
@@ -77,7 +84,7 @@ class Fetcher {
 
   /// Transfers start in the order of these calls, as connections come free.
   Pending get(Request request);
-  /// Writes to `spool`, a new file. More bytes than `size_limit` fail the transfer.
+  /// Writes to `spool`, going on from what that holds. More bytes than `size_limit` fail the transfer.
   std::shared_ptr<Download> download(const std::string& url, const fs::path& spool,
                                      std::optional<std::uint64_t> size_limit);
   [[nodiscard]] bool offline() const;

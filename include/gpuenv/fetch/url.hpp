@@ -21,6 +21,10 @@ std::string resolve_link(const std::string& base, const std::string& link);
 /// The URL without credentials and query, fit for messages.
 std::string redacted(std::string_view url);
 std::string without_credentials(std::string_view url);
+/// In place of any that it has. Other URLs than HTTP(S) stay as they are.
+std::string with_credentials(const std::string& url, std::string_view user, std::string_view password);
+/// Any text, with stars for the credentials of the URLs in it.
+std::string censored(std::string_view text);
 
 std::string percent_decode(std::string_view text);
 /// Leaves slashes as they are.

@@ -80,7 +80,7 @@ struct Manifest {
   std::string name;  // empty when the file gives none
   Wishes wishes;
   std::vector<Target> targets;                            // none: the host that locks
-  TextMap sources;                                        // name to address, which may be empty
+  TextMap sources;                                        // name to addresses, one a line, or none
   std::optional<std::int64_t> exclude_newer;              // days since 1970 of the last day that counts
   std::map<std::string, python::SpecifierSet> overrides;  // by project
   std::map<std::string, TextMap> build_env;               // by project
@@ -99,7 +99,7 @@ struct Manifest {
 Manifest read_manifest(const fs::path& file);
 /// With the keys of `replacements` in place of the file's.
 Manifest read_manifest(const fs::path& file, const Value& replacements);
-Manifest parse_manifest(const Value& document, const fs::path& file);
+Manifest parse_manifest(const Value& written, const fs::path& file);
 
 /// The sources that need no declaration.
 const Strings& standard_sources();

@@ -21,6 +21,8 @@ class File {
   static File standard_input();
   /// Makes a new file, open for reading and writing. Fails if anything is there, a link included.
   static File create(const fs::path& path, Access access = Access::writable);
+  /// Makes the file if it is missing. Writes go to its end.
+  static File append(const fs::path& path);
 
   File(File&& other) noexcept;
   File& operator=(File&&) = delete;
@@ -40,6 +42,8 @@ class File {
   void copy_from(const File& source);
   /// Lets the disk begin on what was written, so that a later flush has less to wait for.
   void start_sync();
+  /// Shows what was written to the other hosts of a network filesystem. Costs nothing on a local one.
+  void flush();
   void sync();
   /// Makes all that was written to this file's filesystem durable.
   void sync_filesystem();

@@ -1,6 +1,7 @@
 // Whole files and folders: reading, replacing atomically, sharing, removing.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,12 @@ enum class Durability { cache, durable };
 void replace_file(const fs::path& path, std::string_view bytes, Durability durability);
 /// Atomically and durably makes `link` a symbolic link to `target`.
 void replace_symlink(const fs::path& link, const fs::path& target);
+/// Removes what a process that was killed in one of these two has left in `folder`.
+void sweep_staged(const fs::path& folder);
+/// Whether that is such a file, or a temporary folder, of a process that has ended.
+bool is_orphaned(const fs::path& path);
+/// Whether this user can write to a file that is marked read-only.
+bool overrides_permissions();
 
 /// Sorted. A missing folder is empty.
 std::vector<fs::path> list_folder(const fs::path& folder);
@@ -37,13 +44,16 @@ bool is_contained_path(std::string_view path);
 /// A few random letters and digits, for names that must not repeat.
 std::string random_suffix();
 
-/// Gives a file a second name by reflink, else by hard link, else by copy, and remembers which fail.
+/// Gives a file a second name by reflink, else by hard link, else by copy, and remembers whether reflinks fail.
+/// Several threads may use one.
 class FileSharer {
  public:
   void share(const fs::path& source, const fs::path& destination, bool program);
+  /// The same, but never by a hard link.
+  void copy(const fs::path& source, const fs::path& destination, bool program);
 
  private:
-  bool can_clone_ = true;
+  std::atomic<bool> can_clone_{true};
 };
 
 /// A folder that goes away with its owner, unless kept.

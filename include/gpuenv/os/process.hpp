@@ -46,8 +46,9 @@ Outcome run(const Command& command);
 [[noreturn]] void execute(const Strings& arguments, const Environment& environment);
 
 /// From now on SIGINT, SIGTERM and SIGHUP make `check_interrupt` throw, so that destructors clean
-/// up. A second signal ends the process at once.
+/// up. They have 0.7 seconds for that. A second signal ends the process at once.
 void catch_interrupts();
+bool is_interrupted();
 void check_interrupt();
 
 }  // namespace gpuenv::os

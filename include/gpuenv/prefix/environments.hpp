@@ -32,6 +32,8 @@ struct Generation {
   [[nodiscard]] lock::Target read_target() const;
   /// Whether `other` would install the same.
   [[nodiscard]] bool holds(const lock::Target& other) const;
+  /// Whether its own lock has exactly this text, which is far quicker to tell.
+  [[nodiscard]] bool has_lock(const std::string& text) const;
 };
 
 /// A generation under construction. Unless committed, it disappears with its owner.
@@ -47,6 +49,8 @@ class NewGeneration {
   void commit();
 
  private:
+  void release() const;
+
   Generation generation_;
   bool committed_ = false;
 };
@@ -63,6 +67,17 @@ class Environments {
   /// Oldest first.
   [[nodiscard]] std::vector<Generation> generations(const std::string& name) const;
 
+  /// Also those that have no current generation.
+  [[nodiscard]] Strings folder_names() const;
+  struct Folder {
+    fs::path prefix;
+    bool is_leased = false;
+    bool is_complete = false;
+    bool is_current = false;
+  };
+  /// Newest first, and also the unfinished ones.
+  [[nodiscard]] std::vector<Folder> folders(const std::string& name) const;
+
   /// `lock` has the one target to install.
   [[nodiscard]] NewGeneration begin(const std::string& name, const std::string& owner, const lock::Lock& lock) const;
   /// Returns the prefixes that were spared because they are in use; a later `sweep` takes them.
@@ -76,6 +91,12 @@ class Environments {
 
 /// Atomically, and with `generation`'s owner, which may be a new one.
 void make_current(const Generation& generation);
+
+bool is_complete(const fs::path& prefix);
+/// Makes a generation debris, at once.
+void retire(const fs::path& prefix);
+/// Takes a lease, and returns whether that was in time.
+[[nodiscard]] bool hold(const Generation& generation, const os::ProcessId& holder);
 
 /// Keeps a generation from being removed while a process lives. Does nothing where it cannot write.
 void take_lease(const fs::path& prefix, const os::ProcessId& holder);

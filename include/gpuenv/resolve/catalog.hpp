@@ -9,8 +9,8 @@
 
 namespace gpuenv::resolve {
 
-/// Channels and indexes by the name of their source. An address is asked for at first use, so a source
-/// that is not needed need not have one.
+/// Channels and indexes by the name of their source. An address is asked for at each use, so a source
+/// that is not needed need not have one. When a source's address changes, what was handed out stays valid.
 class Catalog {
  public:
   using AddressOf = std::function<std::string(const std::string& source)>;

@@ -2,7 +2,9 @@
 // and durable before one rename publishes it, so an entry that exists is whole, and writers need no lock.
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,21 +32,28 @@ struct Artifact {
   std::string url;
   std::optional<Sha256> sha256;  // when unknown, whatever arrives is taken
   std::optional<std::uint64_t> size;
+  bool has_fallback = false;  // if it is missing or wrong at this address, the others are still fetched
 };
 
 /// Of the names, types and content of these files and links. Locks hold it, so it must never change.
 Sha256 digest_of_tree(const fs::path& folder, Strings paths);
 
+class Claims;
+
 class Store {
  public:
-  explicit Store(fs::path home) : home_(std::move(home)) {}
+  /// Each entry that it is asked about is safe from collection for as long as it lives.
+  explicit Store(fs::path home);
+  /// One that protects nothing.
+  static Store for_collection(fs::path home);
 
   [[nodiscard]] bool contains(const Sha256& sha256) const;
   [[nodiscard]] Entry open(const Sha256& sha256) const;
 
   /// Downloads, hashes and unpacks in one overlapped pass, several artifacts at a time, largest first.
   /// Returns their digests in the order given. A wrong digest is Failure::download. What was complete
-  /// before a failure is kept.
+  /// before a failure is kept, and what was begun is resumed by a later call. A file that another process is
+  /// fetching is waited for.
   std::vector<Sha256> fetch(const std::vector<Artifact>& artifacts, fetch::Fetcher& fetcher, Reporter& reporter) const;
   Sha256 add_file(const fs::path& file) const;
   /// Copies those `paths` of a folder into an entry named by `digest_of_tree`, under one top folder.
@@ -62,8 +71,19 @@ class Store {
   /// Removes the temporary folders of processes that were killed.
   void sweep() const;
 
+  /// The names of the entries that running processes have asked about.
+  [[nodiscard]] std::set<std::string> claimed() const;
+  /// The folders of all entries but those.
+  [[nodiscard]] std::vector<fs::path> entries_beside(const std::set<std::string>& kept) const;
+  /// Partial downloads, and the temporary folders of processes that were killed.
+  [[nodiscard]] std::vector<fs::path> debris() const;
+  void forget_lost_builds() const;
+  /// For an entry that is about to be published.
+  void claim(const Sha256& sha256) const;
+
  private:
   fs::path home_;
+  std::shared_ptr<Claims> claims_;
 };
 
 }  // namespace gpuenv::store

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gpuenv/workflow/settings.hpp"
+
+namespace gpuenv::workflow {
+
+struct GcOptions {
+  std::size_t keep = 1;  // generations of each environment, beside the current one
+  bool dry_run = false;
+};
+
+struct GcResult {
+  Strings generations;  // the prefixes that were removed
+  Strings spared;       // those that stay only because they are in use
+  Strings entries;      // the digests of the store entries that were removed
+  std::uint64_t freed = 0;
+};
+
+/// Removes old generations, the store entries that no remaining one was made from, and debris.
+GcResult collect_garbage(const GcOptions& options, const Settings& settings);
+
+/// Removes what killed commands have left in the home and beside `project`, as far as it can.
+void clear_debris(const Settings& settings, const fs::path& project);
+
+}  // namespace gpuenv::workflow

@@ -1,0 +1,49 @@
+#include "gpuenv/workflow/gc.hpp"
+
+#include <fmt/core.h>
+
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+int run_gc(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  workflow::GcOptions options{.dry_run = arguments.has("--dry-run")};
+  if (arguments.has("--keep")) {
+    const auto keep = parse_unsigned(arguments.value("--keep"));
+    if (!keep) throw Error(Failure::input, "--keep takes a number of generations, such as 0");
+    options.keep = *keep;
+  }
+  os::catch_interrupts();
+  const workflow::GcResult result = workflow::collect_garbage(options, invocation.settings);
+  for (const std::string& prefix : result.spared) invocation.console.note(prefix + " is in use, and stays");
+  if (invocation.json()) {
+    print_json(Value::map()
+                   .set("dry_run", options.dry_run)
+                   .set("freed", result.freed)
+                   .set("generations", result.generations)
+                   .set("entries", result.entries)
+                   .set("spared", result.spared));
+    return 0;
+  }
+  print(fmt::format("{} {} and {} from the store, {} {}\n", options.dry_run ? "Would remove" : "Removed",
+                    counted(result.generations.size(), "generation"), counted(result.entries.size(), "package"),
+                    options.dry_run ? "freeing" : "and freed", format_bytes(result.freed)));
+  for (const std::string& prefix : result.generations) print("  " + prefix + "\n");
+  return 0;
+}
+
+}  // namespace
+
+Command gc_command() {
+  return {"gc",
+          "Free the space of old generations and unused packages",
+          {{"--keep", "NUMBER", "Generations to keep beside each environment's current one (default: 1)"},
+           {"--dry-run", "", "Only say what would go"},
+           json_option()},
+          {"gpuenv gc --dry-run", "gpuenv gc --keep 0"},
+          run_gc};
+}
+
+}  // namespace gpuenv::cli

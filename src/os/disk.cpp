@@ -1,0 +1,105 @@
+#include "gpuenv/os/disk.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/statfs.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include <map>
+
+#include "gpuenv/base/text.hpp"
+#include "gpuenv/os/process.hpp"
+#include "system_error.hpp"
+
+namespace gpuenv::os {
+namespace {
+
+constexpr std::uint64_t block_size = 512;
+
+/// Reserves the bytes for a moment, in a file without a name. That is quick where it is supported at all, except
+/// in memory.
+bool exceeds_quota(const fs::path& folder, std::uint64_t bytes) {
+  struct statfs kind {};
+  if (bytes == 0 || statfs(folder.c_str(), &kind) != 0 || kind.f_type == TMPFS_MAGIC) return false;
+  const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+  if (descriptor < 0) return errno == EDQUOT;
+  const bool exceeds = fallocate(descriptor, 0, 0, static_cast<off_t>(bytes)) != 0 && errno == EDQUOT;
+  close(descriptor);
+  return exceeds;
+}
+
+class Tally {
+ public:
+  void add(const fs::path& path) {
+    struct stat status {};
+    if (lstat(path.c_str(), &status) != 0) return;
+    const bool is_folder = S_ISDIR(status.st_mode);
+    if (is_folder || status.st_nlink == 1 || ++names_[{status.st_dev, status.st_ino}] == status.st_nlink) {
+      bytes += static_cast<std::uint64_t>(status.st_blocks) * block_size;
+    }
+    if (!is_folder) return;
+    check_interrupt();
+    std::error_code gone;
+    for (fs::directory_iterator child(path, gone); !gone && child != fs::directory_iterator(); child.increment(gone)) {
+      add(child->path());
+    }
+  }
+
+  std::uint64_t bytes = 0;
+
+ private:
+  std::map<std::pair<dev_t, ino_t>, nlink_t> names_;
+};
+
+}  // namespace
+
+std::string disk_hint(int code) {
+  if (code == ENOSPC || code == EDQUOT) return "'gpuenv gc' frees what no environment uses; GPUENV_HOME can be moved";
+  return code == EROFS ? "a read-only GPUENV_HOME serves to run, activate and verify; this needs a writable one" : "";
+}
+
+void require_room(const fs::path& folder, std::uint64_t bytes, const std::string& purpose) {
+  const auto refusal = [&](const std::string& reason) {
+    return Error(Failure::other, fmt::format("{} takes at least {}, and {}", purpose, format_bytes(bytes), reason))
+        .with_hint(disk_hint(ENOSPC));
+  };
+  struct statvfs space {};
+  // Some network filesystems report no size at all.
+  if (statvfs(folder.c_str(), &space) == 0 && space.f_blocks > 0) {
+    const std::uint64_t room = std::uint64_t{space.f_bavail} * space.f_frsize;
+    if (room < bytes) throw refusal(fmt::format("the disk of {} has {} free", folder.string(), format_bytes(room)));
+  }
+  if (exceeds_quota(folder, bytes)) throw refusal("that exceeds the quota of " + folder.string());
+}
+
+bool on_different_filesystems(const fs::path& a, const fs::path& b) {
+  struct stat first {};
+  struct stat second {};
+  return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 && first.st_dev != second.st_dev;
+}
+
+std::uint64_t reclaimable_bytes(const std::vector<fs::path>& trees) {
+  Tally tally;
+  for (const fs::path& tree : trees) tally.add(tree);
+  return tally.bytes;
+}
+
+AdvisoryLocks::AdvisoryLocks(const fs::path& file)
+    : descriptor_(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {}
+
+AdvisoryLocks::~AdvisoryLocks() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+bool AdvisoryLocks::try_take(std::uint32_t number) const {
+  struct flock range {};
+  range.l_type = F_WRLCK;
+  range.l_start = number;
+  range.l_len = 1;
+  return fcntl(descriptor_, F_OFD_SETLK, &range) == 0 || (errno != EAGAIN && errno != EACCES);
+}
+
+}  // namespace gpuenv::os

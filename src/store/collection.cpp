@@ -1,0 +1,44 @@
+#include "gpuenv/store/collection.hpp"
+
+#include <thread>
+
+#include "gpuenv/base/error.hpp"
+#include "gpuenv/os/process.hpp"
+
+namespace gpuenv::store {
+namespace {
+
+constexpr std::chrono::minutes longest_collection{2};
+
+fs::path marks_folder(const fs::path& home) {
+  return home / "collecting";
+}
+
+/// Twice its own limit, which leaves room for the clocks of two hosts.
+bool is_under_way(const fs::path& mark) {
+  std::error_code gone;
+  const auto written = fs::last_write_time(mark, gone);
+  return !gone && !os::is_orphaned(mark) && fs::file_time_type::clock::now() - written < 2 * longest_collection;
+}
+
+}  // namespace
+
+Collection::Collection(const fs::path& home) : mark_(os::ScopedFolder::temporary(marks_folder(home))) {
+  os::ScopedFolder::sweep(marks_folder(home));
+}
+
+void Collection::require_in_force() const {
+  if (std::chrono::system_clock::now() - started_ < longest_collection) return;
+  throw Error(Failure::other, "the collection was held up for too long to go on safely").with_hint("run it again");
+}
+
+void await_collections(const fs::path& home) {
+  for (const fs::path& mark : os::list_folder(marks_folder(home))) {
+    while (is_under_way(mark)) {
+      os::check_interrupt();
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+  }
+}
+
+}  // namespace gpuenv::store

@@ -1,0 +1,52 @@
+// What the store can do without.
+#include "claims.hpp"
+#include "gpuenv/store/store.hpp"
+#include "spools.hpp"
+
+namespace gpuenv::store {
+
+std::set<std::string> Store::claimed() const {
+  return Claims::read_all(home_);
+}
+
+std::vector<fs::path> Store::entries_beside(const std::set<std::string>& kept) const {
+  std::vector<fs::path> entries = os::list_folder(home_ / "store");
+  std::erase_if(entries, [&](const fs::path& entry) {
+    return !Sha256::parse(entry.filename().native()) || kept.contains(entry.filename().native());
+  });
+  return entries;
+}
+
+std::vector<fs::path> Store::debris() const {
+  std::vector<fs::path> paths = os::list_folder(partial_folder(home_));
+  for (const fs::path& parent : std::set{home_ / "tmp", temporary_folder(home_)}) {
+    for (const fs::path& folder : os::list_folder(parent)) {
+      if (os::is_orphaned(folder)) paths.push_back(folder);
+    }
+  }
+  return paths;
+}
+
+void Store::sweep() const {
+  for (const fs::path& parent : std::set{home_ / "tmp", temporary_folder(home_)}) {
+    for (const fs::path& folder : os::list_folder(parent)) {
+      if (!os::is_orphaned(folder)) continue;
+      shelve_spools(home_, folder);
+      os::remove_tree(folder);
+    }
+  }
+  for (const fs::path& file : os::list_folder(partial_folder(home_))) {
+    if (fs::exists(home_ / "store" / file.filename())) os::remove_tree(file);
+  }
+  os::ScopedFolder::sweep(home_ / "collecting");
+  os::sweep_staged(home_ / "built");
+}
+
+void Store::forget_lost_builds() const {
+  for (const fs::path& file : os::list_folder(home_ / "built")) {
+    const auto key = Sha256::parse(file.filename().native());
+    if (key && !find_built(*key)) os::remove_tree(file);
+  }
+}
+
+}  // namespace gpuenv::store

@@ -1,0 +1,31 @@
+#include "spools.hpp"
+
+#include "gpuenv/os/disk.hpp"
+
+namespace gpuenv::store {
+
+fs::path temporary_folder(const fs::path& home) {
+  return os::on_different_filesystems(home, home / "store") ? home / "store/.tmp" : home / "tmp";
+}
+
+fs::path partial_folder(const fs::path& home) {
+  return os::on_different_filesystems(home, home / "store") ? home / "store/.partial" : home / "partial";
+}
+
+fs::path take_spool(const fs::path& home, const fs::path& scratch, const Sha256& sha256) {
+  fs::path spool = scratch / (sha256.hex() + ".spool");
+  std::error_code none_yet;
+  fs::rename(partial_folder(home) / sha256.hex(), spool, none_yet);
+  return spool;
+}
+
+void shelve_spools(const fs::path& home, const fs::path& scratch) {
+  for (const fs::path& file : os::list_folder(scratch)) {
+    if (file.extension() != ".spool" || !Sha256::parse(file.stem().native())) continue;
+    std::error_code ignored;
+    fs::create_directories(partial_folder(home), ignored);
+    fs::rename(file, partial_folder(home) / file.stem(), ignored);
+  }
+}
+
+}  // namespace gpuenv::store
