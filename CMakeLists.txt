@@ -96,14 +96,18 @@ gpuenv_module(build USES activate LINKS PkgConfig::tomlplusplus SOURCES ${build_
 file(GLOB verify_scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/verify/*.py")
 gpuenv_embed(verify_files verify ${verify_scripts})
 gpuenv_module(verify USES prefix probe logs SOURCES ${verify_files})
-gpuenv_module(workflow USES resolve build verify)
+gpuenv_module(interop USES resolve prefix LINKS PkgConfig::tomlplusplus)
+gpuenv_module(workflow USES interop build verify)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/cli/*.cpp")
-add_executable(gpuenv ${cli_sources})
+gpuenv_embed(cli_files cli "${PROJECT_SOURCE_DIR}/schemas/manifest.schema.json")
+add_executable(gpuenv ${cli_sources} ${cli_files})
 target_link_libraries(gpuenv PRIVATE gpuenv_workflow gpuenv_warnings fmt::fmt CLI11::CLI11)
 
 set_source_files_properties(src/cli/main.cpp src/fetch/attempt.cpp
   PROPERTIES COMPILE_DEFINITIONS GPUENV_VERSION="${PROJECT_VERSION}")
+
+include(cmake/Packaging.cmake)
 
 if(GPUENV_TESTS)
   enable_testing()

@@ -1,6 +1,6 @@
 """Runs gpuenv beside pixi, micromamba and uv, on the same files from the same loopback mirror.
 
-    python3 scripts/mirror run --fill -- python3 bench/peers.py [A] [B] [C] [solve] [slow] [interrupt]
+    python3 scripts/mirror run --fill -- python3 bench/peers.py [A] [B] [C] [solve] [slow] [interrupt] [pack]
 
 Runs are interleaved. Each row has the medians, and gpuenv's ratio to the fastest peer.
 """
@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -26,6 +27,7 @@ MANIFESTS = {
     "B": "python: 3.12\ncuda: 12.6\ncudnn: 9\nnccl: true\ntoolkit: full\n",
     "C": "python: 3.12\nframework: pytorch\n",
 }
+TF25 = (REPOSITORY / "examples/envs/tf25.yaml").read_text()
 SOLVE = {"python": "3.8.*", "cudatoolkit": "11.2.*", "cudnn": "8.1.*", "nccl": "*"}
 SLOW_LINK = 50, 50  # MB/s, ms
 MIRROR = [sys.executable, str(REPOSITORY / "scripts/mirror")]
@@ -64,7 +66,7 @@ def locked(tool: Tool, lock: str) -> Tool:
 
 def contenders(setting: Setting, stack: str, peers: list[str]) -> tuple[list[Tool], int]:
     """gpuenv solves, and the peers get its files. Also returns their size."""
-    gpuenv = locked(setting.make_gpuenv(MANIFESTS[stack] + TARGET), "gpuenv.lock")
+    gpuenv = locked(setting.make_gpuenv(MANIFESTS.get(stack, TF25) + TARGET), "gpuenv.lock")
     subprocess.run([*MIRROR, "fill", gpuenv.root / "one/gpuenv.lock"], check=True)
     listing = subprocess.check_output([setting.gpuenv, "lock", "--check", "--json"], cwd=gpuenv.root / "one")
     packages = json.loads(listing)["packages"]
@@ -73,6 +75,7 @@ def contenders(setting: Setting, stack: str, peers: list[str]) -> tuple[list[Too
         pins = [f"{p['name']}=={p['version']} --hash=sha256:{p['sha256']}" for p in packages if p["kind"] == "wheel"]
         tools += [setting.make_uv(setting.peers / "python3.12", pins)] if "uv" in peers else []
     elif peers:
+        packages = [package for package in packages if package["kind"] == "conda"]
         builds = {p["name"]: p["file"].removesuffix(".conda").removesuffix(".tar.bz2").split("-")[-1] for p in packages}
         specs = {p["name"]: f'{{version = "=={p["version"]}", build = "{builds[p["name"]]}"}}' for p in packages}
         pixi = locked(setting.make_pixi(specs), "pixi.lock")
@@ -153,8 +156,27 @@ def slow_link(setting: Setting, stack: str) -> None:
     print(f"| {name} | {seconds:.3g} | | | | {seconds / transfer:.2f} |", flush=True)
 
 
+def pack(setting: Setting, peers: list[str], runs: int) -> None:
+    """All of tf25 from a pack. pixi gets only its conda packages, which is in pixi's favour."""
+    tools, _ = contenders(setting, "tf25", [peer for peer in peers if peer == "pixi"])
+    file = setting.folder / "tf25.gpack"
+    tools[0].commands["pack"] = f"{setting.gpuenv} pack --locked -o {file}"
+    tools[0].commands["install"] += f" -f {file}"
+    tools[0].run("pack")
+    print_costs("tf25, packing from the store", {"gpuenv": [tools[0].run("pack")]})
+    print_row("tf25, the pack", {"gpuenv": file.stat().st_size / 2**20}, "MiB")
+
+    def cold(tool: Tool, _run: int) -> Cost:
+        for each in tools:
+            each.forget()
+        return tool.run("install")
+
+    print_costs("tf25, cold from a pack", interleaved(tools, runs, cold), True)
+
+
 def interrupt(setting: Setting, stack: str) -> None:
     """Ctrl-C at eight moments of a cold installation."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job passes on that it ignores it
     (gpuenv,), _ = contenders(setting, stack, [])
     gpuenv.forget()
     whole = gpuenv.run("install").seconds
@@ -168,7 +190,7 @@ def interrupt(setting: Setting, stack: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=[*MANIFESTS, "solve", "slow", "interrupt"])
+    parser.add_argument("parts", nargs="*", default=[*MANIFESTS, "solve", "slow", "interrupt", "pack"])
     parser.add_argument("--gpuenv", default=str(REPOSITORY / "build/gpuenv"))
     parser.add_argument("--peers", nargs="*", default=["pixi", "micromamba", "uv"])
     parser.add_argument("--runs", type=int, default=3, help="of each cold installation")
@@ -192,6 +214,8 @@ def main() -> None:
                 solve(setting, arguments.peers)
             elif part == "slow":
                 slow_link(setting, "B")
+            elif part == "pack":
+                pack(setting, arguments.peers, arguments.runs)
             elif part == "interrupt":
                 interrupt(setting, "B")
             else:

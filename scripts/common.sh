@@ -36,7 +36,7 @@ install_test_dependencies() {
   install_build_dependencies
   # Where Catch2 3 has its library in a package of its own.
   if apt-cache show libcatch2-dev 2>/dev/null | grep -q '^Version: 3'; then catch=libcatch2-dev; fi
-  install_packages "$catch" git libbz2-dev openssh-client openssl python3-venv zsh
+  install_packages "$catch" fish git libbz2-dev lmod mandoc openssh-client openssl python3-venv slurm-wlm tcsh zsh
   if ! cmp -s scripts/requirements.txt "$tools/requirements.txt" || ! "$tools/bin/python" -c '' 2>/dev/null; then
     python3 -m venv --clear "$tools"
     "$tools/bin/python" -m pip install --quiet --requirement scripts/requirements.txt

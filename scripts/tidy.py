@@ -1,5 +1,8 @@
 """Runs clang-tidy on every source of a build, but for those that have passed with the same content.
 
+Most of its time goes to the standard headers, so a module's files are first checked several at once, as one text.
+A group that fails is halved until its files stand alone, which gives the true verdict and the true lines.
+
 Usage: tidy.py BUILD_FOLDER CACHE_FOLDER
 """
 
@@ -8,13 +11,17 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 INCLUDE_FOLDERS = [ROOT / "include", ROOT / "tests/support"]
+LARGEST_GROUP = 12
 
 
 @functools.cache
@@ -26,20 +33,54 @@ def with_headers(source: Path) -> frozenset[Path]:
     return frozenset(files)
 
 
-def check(entry: dict[str, str], build: Path, cache: Path, settings: bytes) -> bool:
-    source = Path(entry["file"])
+@dataclass
+class Source:
+    path: Path
+    flags: list[str]
+    mark: Path  # exists once it has passed
+    private_names: set[str]  # roughly; two files that share one cannot be one text
+
+
+def read_source(entry: dict[str, str], cache: Path, settings: bytes) -> Source:
+    path = Path(entry["file"])
     digest = hashlib.sha256(settings + entry["command"].replace(str(ROOT), "").encode())
-    for file in sorted(with_headers(source)):
+    for file in sorted(with_headers(path)):
         digest.update(file.read_bytes())
-    passed = cache / digest.hexdigest()
-    if not passed.exists():
-        command = ["clang-tidy", "--quiet", "--extra-arg=-Wno-unknown-warning-option", "-p", str(build), str(source)]
+    words = shlex.split(entry["command"])
+    private = "".join(re.findall(r"^namespace \{$(.*?)^\}  // namespace$", path.read_text(), re.MULTILINE | re.DOTALL))
+    names = re.findall(r"^\w[^(={\n]*?(\w+)(?: final)?(?: : [^{]+)? ?[(={]", private, re.MULTILINE)
+    return Source(path, words[1 : words.index("-o")], cache / digest.hexdigest(), set(names))
+
+
+def grouped(sources: list[Source]) -> list[list[Source]]:
+    def may_join(source: Source, other: Source) -> bool:
+        is_alike = source.flags == other.flags and source.path.parent.parent == other.path.parent.parent
+        return is_alike and not source.private_names & other.private_names
+
+    groups: list[list[Source]] = []
+    for source in sources:
+        fitting = (g for g in groups if len(g) < LARGEST_GROUP and all(may_join(source, other) for other in g))
+        if group := next(fitting, None):
+            group.append(source)
+        else:
+            groups.append([source])
+    return sorted(groups, key=len, reverse=True)
+
+
+def check(group: list[Source]) -> bool:
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as text:
+        text.write("".join(source.path.read_text() for source in group))
+        text.flush()
+        command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+        command += [text.name if len(group) > 1 else str(group[0].path), "--", "-Wno-unknown-warning-option"]
+        command += [*group[0].flags, *(f"-iquote{source.path.parent}" for source in group)]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
-        if result.returncode != 0:
-            print(result.stdout or result.stderr, flush=True)
-            return False
-        passed.touch()
-    return True
+    if result.returncode == 0:
+        for source in group:
+            source.mark.touch()
+    elif len(group) == 1 or os.environ.get("TIDY_DEBUG"):
+        print(result.stdout or result.stderr, flush=True)
+    return result.returncode == 0
 
 
 def main() -> int:
@@ -48,11 +89,15 @@ def main() -> int:
     version = subprocess.check_output(["clang-tidy", "--version"]).split(b"Host CPU")[0]
     settings = version + (ROOT / ".clang-tidy").read_bytes()
     entries = json.loads((build / "compile_commands.json").read_text())
-    entries = [entry for entry in entries if not Path(entry["file"]).is_relative_to(build)]
+    sources = [read_source(e, cache, settings) for e in entries if not Path(e["file"]).is_relative_to(build)]
+    groups = grouped([source for source in sources if not source.mark.exists()])
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(lambda entry: check(entry, build, cache, settings), entries))
-    print(f"clang-tidy: {results.count(True)} of {len(results)} files are clean")
-    return 0 if all(results) else 1
+        while groups:
+            failed = [group for group, passed in zip(groups, pool.map(check, groups), strict=True) if not passed]
+            groups = [] if os.environ.get("TIDY_DEBUG") else [half for group in failed if len(group) > 1 for half in (group[::2], group[1::2])]
+    clean = sum(source.mark.exists() for source in sources)
+    print(f"clang-tidy: {clean} of {len(sources)} files are clean")
+    return 0 if clean == len(sources) else 1
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 #include "gpuenv/os/system.hpp"
 #include "gpuenv/prefix/layout.hpp"
+#include "job_caches.hpp"
 #include "undo.hpp"
 
 namespace gpuenv::activate {
@@ -96,6 +97,7 @@ os::Environment activated(const prefix::Generation& generation, const os::Enviro
   apply_package_scripts(root, after, reporter);
   for (const auto& [name, text] : generation.recipe_env) after[name] = prefix::expand_variables(text, after);
   for (const auto& [name, value] : generation.env) after[name] = value;
+  add_job_caches(after);
   note_undo(before, after);
   return after;
 }

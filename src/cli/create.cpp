@@ -29,27 +29,6 @@ Value result_json(const workflow::CreateResult& result, bool dry_run) {
   return json;
 }
 
-void print_changes(const workflow::CreateResult& result) {
-  if (result.before.empty()) return;
-  std::vector<Strings> rows;
-  for (const lock::Package& package : result.target.packages) {
-    const lock::Package* old = lock::find_package(result.before, package.is_conda(), package.name);
-    if (old == nullptr) {
-      rows.push_back({"+", package.name, package.version});
-    } else if (old->file != package.file) {
-      rows.push_back({"~", package.name,
-                      old->version == package.version ? package.version + ", another build"
-                                                      : old->version + " to " + package.version});
-    }
-  }
-  for (const lock::Package& old : result.before) {
-    if (lock::find_package(result.target.packages, old.is_conda(), old.name) == nullptr) {
-      rows.push_back({"-", old.name, old.version});
-    }
-  }
-  print_table(rows, "  ");
-}
-
 void print_plan(const workflow::CreateResult& result) {
   if (result.generation) {
     print(fmt::format("Would {} generation {} of {}\n", result.action == Action::unchanged ? "keep" : "switch to",
@@ -74,24 +53,24 @@ void print_outcome(const workflow::CreateResult& result) {
   const std::string stack = describe_stack(result.target);
   print(fmt::format("{} {}, generation {}{}{}\n", verb, result.name, result.generation.value().number,
                     stack.empty() ? "" : ": " + stack, result.report ? "" : " (not verified)"));
-  print_changes(result);
+  print_changes(result.before, result.target.packages);
   print(fmt::format("Enter it with: eval $(gpuenv activate {})\n", result.name));
 }
 
 int run_create(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  const bool lock_alone = !arguments.has("--file") && !local_manifest() && fs::exists("gpuenv.lock");
-  const workflow::CreateOptions options{.file = lock_alone ? "gpuenv.lock" : manifest_file(arguments),
+  const workflow::CreateOptions options{.file = project_file(arguments),
                                         .name = arguments.value("--name"),
-                                        .target = arguments.has("--target")
-                                                      ? arguments.value("--target")
-                                                      : os::lookup(invocation.settings.environment, "GPUENV_TARGET"),
+                                        .target = target_name(invocation),
                                         .locked = arguments.has("--locked"),
                                         .frozen = arguments.has("--frozen"),
                                         .dry_run = arguments.has("--dry-run"),
                                         .no_verify = arguments.has("--no-verify"),
                                         .rebuild = arguments.has("--rebuild"),
-                                        .verify = verify_options(arguments)};
+                                        .verify = verify_options(arguments),
+                                        .prefix = arguments.value("--prefix"),
+                                        .copy = arguments.has("--copy"),
+                                        .compile = arguments.has("--compile")};
   if (options.locked && options.frozen) {
     throw Error(Failure::input, "--locked compares the lock with the manifest, which --frozen does not read");
   }
@@ -103,10 +82,18 @@ int run_create(const Invocation& invocation) {
     return fail_verification(invocation, result_json(result, false), "verification failed, so nothing was changed");
   }
   if (invocation.json()) {
-    print_json(result_json(result, options.dry_run));
+    const bool has_interpreter =
+        result.generation && options.prefix.empty() && fs::exists(prefix::interpreter_of(*result.generation));
+    print_json(result_json(result, options.dry_run)
+                   .set("interpreter",
+                        has_interpreter ? Value(prefix::interpreter_of(*result.generation).string()) : Value()));
   } else if (options.dry_run) {
-    print_changes(result);
+    print_changes(result.before, result.target.packages);
     print_plan(result);
+  } else if (!options.prefix.empty()) {
+    const fs::path& root = result.generation.value().prefix;
+    print(fmt::format("{} {}\nEnter it with: . {}\n", result.action == Action::created ? "Created" : "Kept",
+                      root.string(), shell_quote((root / "activate.sh").string())));
   } else {
     print_outcome(result);
   }
@@ -119,12 +106,15 @@ Command create_command() {
   return {"create",
           "Lock if needed, then install or update an environment and verify it",
           with_machine_options(
-              {{"-f,--file", "FILE", "A manifest or a lock (default: gpuenv.yaml)"},
+              {{"-f,--file", "FILE", "A manifest, a lock, a pack or an environment.yml (default: gpuenv.yaml)"},
                {"-n,--name", "NAME", "The environment's name, whoever had it before"},
                {"--target", "NAME", "The lock's target (default: GPUENV_TARGET, else the first that fits)"},
                {"--locked", "", "Exit with 5 if the lock is missing or stale"},
                {"--frozen", "", "Take the lock as it is, without reading the manifest"},
                {"--rebuild", "", "Make a new generation although the lock has not changed"},
+               {"--prefix", "FOLDER", "Install there instead of into GPUENV_HOME, as for an image"},
+               {"--copy", "", "Share no file with the store by a hard link"},
+               {"--compile", "", "Compile all bytecode now, for those who cannot write to the environment"},
                {"--no-verify", "", "Switch to the environment without verifying it"},
                {"--require-gpu", "", "Exit with 7 if this host has no GPU"},
                {"--dry-run", "", "Show what would be fetched and installed"},

@@ -27,7 +27,7 @@ Command delete_command() {
   return {"delete",
           "Delete an environment and its generations",
           {{"NAME", "", "The environment"}, {"--dry-run", "", "Delete nothing"}, json_option()},
-          {},
+          {"gpuenv delete tf25"},
           run_delete};
 }
 

@@ -38,7 +38,7 @@ int run_envs(const Invocation& invocation) {
 }  // namespace
 
 Command envs_command() {
-  return {"envs", "List the environments", {json_option()}, {}, run_envs};
+  return {"envs", "List the environments", {json_option()}, {"gpuenv envs"}, run_envs};
 }
 
 }  // namespace gpuenv::cli

@@ -37,7 +37,7 @@ int run_host(const Invocation& invocation) {
 }  // namespace
 
 Command host_command() {
-  return {"host", "Show this machine's platform, driver and GPUs", {json_option()}, {}, run_host};
+  return {"host", "Show this machine's platform, driver and GPUs", {json_option()}, {"gpuenv host"}, run_host};
 }
 
 }  // namespace gpuenv::cli

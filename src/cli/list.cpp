@@ -27,7 +27,11 @@ int run_list(const Invocation& invocation) {
 }  // namespace
 
 Command list_command() {
-  return {"list", "List an environment's packages", {name_argument(), json_option()}, {}, run_list};
+  return {"list",
+          "List an environment's packages",
+          {name_argument(), json_option()},
+          {"gpuenv list tf25 --json"},
+          run_list};
 }
 
 }  // namespace gpuenv::cli

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "gpuenv/workflow/project.hpp"
 #include "shared.hpp"
 
 namespace gpuenv::cli {
@@ -13,7 +14,7 @@ int run_lock(const Invocation& invocation) {
   if (file.extension() == ".lock") {
     throw Error(Failure::input, file.string() + " is a lock; 'gpuenv lock' takes the manifest");
   }
-  const manifest::Manifest manifest = manifest::read_manifest(file);
+  const manifest::Manifest manifest = workflow::read_project(file, invocation.console);
   const workflow::MachineFlags machine = machine_flags(arguments);
   if (machine.any() && !manifest.targets.empty()) {
     throw Error(Failure::input, "the manifest has 'targets', so flags cannot describe the machine")

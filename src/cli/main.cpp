@@ -9,10 +9,13 @@ namespace gpuenv::cli {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {plan_command(),   lock_command(),   create_command(),   activate_command(), deactivate_command(),
-          run_command(),    verify_command(), doctor_command(),   explain_command(),  list_command(),
-          envs_command(),   host_command(),   rollback_command(), delete_command(),   gc_command(),
-          config_command(), audit_command()};
+  return {init_command(),     import_command(), plan_command(),    lock_command(),     create_command(),
+          add_command(),      remove_command(), update_command(),  activate_command(), deactivate_command(),
+          run_command(),      shell_command(),  jupyter_command(), verify_command(),   doctor_command(),
+          explain_command(),  list_command(),   tree_command(),    why_command(),      diff_command(),
+          envs_command(),     host_command(),   slurm_command(),   export_command(),   pack_command(),
+          rollback_command(), delete_command(), gc_command(),      config_command(),   completion_command(),
+          audit_command()};
 }
 
 void print_help() {
@@ -33,9 +36,8 @@ Command find_command(const std::string& name) {
   }
   std::string hint = nearest_or_all(name, names, "commands");
   if (name.starts_with('-')) hint = "options go after the command";
-  if (contains(Strings{"install", "add", "remove", "update", "sync"}, name)) {
-    hint = "edit the manifest and run 'gpuenv create'; 'gpuenv delete' removes an environment";
-  }
+  if (name == "install" || name == "sync") hint = "'gpuenv create' installs the manifest, and 'gpuenv add' adds to it";
+  if (name == "uninstall") hint = "'gpuenv remove' removes a package, and 'gpuenv delete' an environment";
   throw Error(Failure::input, "unknown command '" + name + "'").with_hint(hint);
 }
 
@@ -55,6 +57,11 @@ int dispatch(Strings words, const os::Environment& environment, Console& console
     print(words.front() == "driver" ? to_json(gpu::query_driver()) : verify::run_probe(words));
     std::_Exit(0);  // after an error, NVIDIA's libraries can hang in their destructors
   }
+  if (first == "__complete" || first == "__manual") {
+    first == "__manual" ? print_manual(all_commands())
+                        : print_completions(all_commands(), words, read_settings(environment, {}).home);
+    return 0;
+  }
   const Command command = find_command(first);
   const auto arguments = parse_arguments(command, std::move(words));
   return arguments ? command.run({*arguments, read_settings(environment, *arguments), console}) : 0;
@@ -63,7 +70,7 @@ int dispatch(Strings words, const os::Environment& environment, Console& console
 /// Whoever reads a command's output must be able to tell that it failed.
 int report_failure(Error error, const Strings& words, Console& console) {
   const std::string command = words.empty() ? "" : words.front();
-  if (command == "run") {
+  if (command == "run" || command == "shell") {
     // The small codes belong to the program that is run.
     if (error.failure() < Failure::cannot_prepare) error = error.as(Failure::cannot_prepare);
   } else if (command == "activate" || command == "deactivate") {

@@ -38,6 +38,10 @@ Error usage_error(const Command& command, const std::string& problem, const std:
 std::optional<Arguments> parse_arguments(const Command& command, Strings words) {
   Arguments arguments;
   if (command.takes_program) arguments.trailing = split_off_program(command, words);
+  if (const auto mark = std::find(words.begin(), words.end(), "--"); command.passes_on && mark != words.end()) {
+    arguments.trailing.assign(mark + 1, words.end());
+    words.erase(mark, words.end());
+  }
 
   CLI::App app(command.summary, "gpuenv " + command.name);
   app.allow_extras();

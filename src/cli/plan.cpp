@@ -20,17 +20,8 @@ Value typed_keys(const Arguments& arguments) {
     value.set_origin(origin, 0);
     return value;
   };
-  Strings frameworks;
-  for (const std::string& word : arguments.values("FRAMEWORK")) {
-    // `plan tensorflow 2.5` needs no quotes.
-    if (!frameworks.empty() && word.find_first_of("0123456789<>=!~") == 0) {
-      frameworks.back() += " " + word;
-    } else {
-      frameworks.push_back(word);
-    }
-  }
   Value list = Value::list();
-  for (const std::string& framework : frameworks) list.push(typed(framework));
+  for (const std::string& framework : framework_words(arguments)) list.push(typed(framework));
   Value keys = Value::map().set_if_any("framework", std::move(list));
   for (const std::string& key : version_keys()) {
     if (arguments.has("--" + key)) keys.set(key, typed(arguments.value("--" + key)));

@@ -62,7 +62,7 @@ Command rollback_command() {
            {"--to", "NUMBER", "Switch to this generation instead"},
            {"--dry-run", "", "Only say which"},
            json_option()},
-          {},
+          {"gpuenv rollback tf25"},
           run_rollback};
 }
 

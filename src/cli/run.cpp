@@ -1,3 +1,4 @@
+// `run` and `shell`.
 #include "gpuenv/activate/activate.hpp"
 #include "shared.hpp"
 
@@ -15,7 +16,19 @@ int run_program(const Invocation& invocation) {
               activate::activated(generation, invocation.settings.environment, invocation.console));
 }
 
+int run_shell(const Invocation& invocation) {
+  const prefix::Generation generation = held_environment(invocation, invocation.arguments.value("NAME"));
+  const std::string shell = os::lookup(invocation.settings.environment, "SHELL");
+  invocation.console.note("Entering " + generation.name + "; 'exit' leaves it");
+  os::execute({shell.empty() ? "/bin/sh" : shell},
+              activate::activated(generation, invocation.settings.environment, invocation.console));
+}
+
 }  // namespace
+
+Command shell_command() {
+  return {"shell", "Start your shell inside an environment", {name_argument()}, {"gpuenv shell tf25"}, run_shell};
+}
 
 Command run_command() {
   return {"run",

@@ -28,6 +28,12 @@ recipe::Book read_book(const Arguments& arguments);
 std::optional<fs::path> local_manifest();
 /// --file, or else that.
 fs::path manifest_file(const Arguments& arguments);
+/// The same, but a lock serves too.
+fs::path project_file(const Arguments& arguments);
+/// --target, or else GPUENV_TARGET.
+std::string target_name(const Invocation& invocation);
+/// Each FRAMEWORK with its version, so that `tensorflow 2.5` needs no quotes.
+Strings framework_words(const Arguments& arguments);
 /// The environment called `name`; without one, this folder's project's, or else the active one.
 prefix::Generation named_environment(const Invocation& invocation, std::string name);
 /// The same, under a lease.
@@ -39,6 +45,12 @@ Value version_or_null(const std::optional<Dotted>& version);
 void add_packages(Value& list, const std::vector<lock::Package>& packages, const std::string& target);
 /// "tensorflow 2.5.0, python 3.8.20, cuda 11.2.2".
 std::string describe_stack(const lock::Target& target);
+
+/// None for a target that the lock lacks.
+const std::vector<lock::Package>& packages_of(const lock::Lock& lock, const std::string& target);
+Value changes_json(const lock::Lock& before, const lock::Lock& after);
+/// Nothing when there was nothing before.
+void print_changes(const std::vector<lock::Package>& before, const std::vector<lock::Package>& after);
 
 /// Adds `ok`, `gpu_verified`, `checks` and `findings`.
 void add_report(Value& json, const verify::Report& report);

@@ -19,6 +19,19 @@ std::optional<Dotted> version_flag(const Arguments& arguments, const std::string
   return version;
 }
 
+/// The one environment that was made from a file in the nearest folder, from here upwards, that has any.
+std::string made_near_here(const prefix::Environments& environments) {
+  std::map<fs::path, Strings> by_folder;
+  for (const std::string& name : environments.names()) {
+    if (const auto generation = environments.find(name))
+      by_folder[fs::path(generation->owner).parent_path()].push_back(name);
+  }
+  for (fs::path folder = fs::current_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    if (by_folder.contains(folder)) return by_folder[folder].size() == 1 ? by_folder[folder].front() : "";
+  }
+  return "";
+}
+
 void read_seconds(const os::Environment& environment, const std::string& variable, std::chrono::seconds& limit) {
   const std::string text = os::lookup(environment, variable);
   if (text.empty()) return;
@@ -127,7 +140,31 @@ std::optional<fs::path> local_manifest() {
 fs::path manifest_file(const Arguments& arguments) {
   if (arguments.has("--file")) return arguments.value("--file");
   if (auto file = local_manifest()) return std::move(*file);
-  throw Error(Failure::input, "there is no gpuenv.yaml in this folder").with_hint("write one, or name a file with -f");
+  throw Error(Failure::input, "there is no gpuenv.yaml in this folder")
+      .with_hint("'gpuenv init' or 'gpuenv import' writes one; or name a file with -f");
+}
+
+fs::path project_file(const Arguments& arguments) {
+  return !arguments.has("--file") && !local_manifest() && fs::exists("gpuenv.lock") ? "gpuenv.lock"
+                                                                                    : manifest_file(arguments);
+}
+
+std::string target_name(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  return arguments.has("--target") ? arguments.value("--target")
+                                   : os::lookup(invocation.settings.environment, "GPUENV_TARGET");
+}
+
+Strings framework_words(const Arguments& arguments) {
+  Strings frameworks;
+  for (const std::string& word : arguments.values("FRAMEWORK")) {
+    if (!frameworks.empty() && word.find_first_of("0123456789<>=!~") == 0) {
+      frameworks.back() += " " + word;
+    } else {
+      frameworks.push_back(word);
+    }
+  }
+  return frameworks;
 }
 
 prefix::Generation named_environment(const Invocation& invocation, std::string name) {
@@ -139,6 +176,7 @@ prefix::Generation named_environment(const Invocation& invocation, std::string n
     return generation;
   }
   if (name.empty()) name = os::lookup(invocation.settings.environment, activate::name_variable);
+  if (name.empty()) name = made_near_here(environments);
   if (name.empty()) throw Error(Failure::input, "name an environment").with_hint("'gpuenv envs' lists them");
   return environments.current(name);
 }

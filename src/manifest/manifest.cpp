@@ -143,7 +143,7 @@ Manifest parse_manifest(const Value& written, const fs::path& file) {
   if (written["dependencies"].present()) {
     throw written["dependencies"]
         .error("this is a conda environment file, not a gpuenv manifest")
-        .with_hint("list packages under 'conda:' and 'pip:'");
+        .with_hint("'gpuenv import' turns it into one");
   }
   const Value document = with_known_keys(
       written, {"name", "framework", "python", "cuda", "cudnn", "nccl", "toolkit", "pip", "conda", "env", "targets",

@@ -87,6 +87,14 @@ std::uint64_t reclaimable_bytes(const std::vector<fs::path>& trees) {
   return tally.bytes;
 }
 
+std::optional<fs::path> private_folder(const fs::path& parent, const std::string& name) {
+  fs::path folder = parent / fmt::format("{}-{}", name, geteuid());
+  mkdir(folder.c_str(), S_IRWXU);
+  struct stat status {};
+  const bool is_own = lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+  return is_own && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0 ? std::optional(std::move(folder)) : std::nullopt;
+}
+
 AdvisoryLocks::AdvisoryLocks(const fs::path& file)
     : descriptor_(open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {}
 

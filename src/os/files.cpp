@@ -86,11 +86,17 @@ void write_file(const fs::path& path, std::string_view bytes, Access access) {
 }
 
 void replace_file(const fs::path& path, std::string_view bytes, Durability durability) {
+  replace_file_by(
+      path, [&](File& file) { file.write(bytes); }, Access::writable, durability);
+}
+
+void replace_file_by(const fs::path& path, const std::function<void(File&)>& write, Access access,
+                     Durability durability) {
   if (path.has_parent_path()) fs::create_directories(path.parent_path());
   const fs::path staged = sibling_of(path);
   try {
-    File file = File::create(staged);
-    file.write(bytes);
+    File file = File::create(staged, access);
+    write(file);
     if (durability == Durability::durable) file.sync();
   } catch (const Error& error) {
     unlink(staged.c_str());

@@ -75,6 +75,10 @@ std::string ProcessId::str() const {
   return fmt::format("{}_{}_{}", host, pid, started);
 }
 
+std::string ProcessId::program() const {
+  return std::string(trim(try_read_file(fmt::format("/proc/{}/comm", pid)).value_or("")));
+}
+
 bool ProcessId::may_be_running(const fs::path& trace) const {
   if (host == host_name()) {
     const auto status = status_of(pid);

@@ -69,6 +69,12 @@ bool Generation::has_lock(const std::string& text) const {
   return os::try_read_file(records_folder(prefix) / "gpuenv.lock") == text;
 }
 
+Generation generation_for(const std::string& name, const std::string& owner, const lock::Target& target) {
+  Generation generation{.name = name, .number = 1, .owner = owner, .target = target.name, .env = target.env};
+  for (const lock::Part& part : target.stack) generation.recipe_env.insert(part.env.begin(), part.env.end());
+  return generation;
+}
+
 bool is_complete(const fs::path& prefix) {
   return fs::exists(record_file(prefix));
 }
@@ -187,9 +193,7 @@ std::vector<Environments::Folder> Environments::folders(const std::string& name)
 }
 
 NewGeneration Environments::begin(const std::string& name, const std::string& owner, const lock::Lock& lock) const {
-  const lock::Target& target = lock.targets.at(0);
-  Generation generation{.name = name, .number = 1, .owner = owner, .target = target.name, .env = target.env};
-  for (const lock::Part& part : target.stack) generation.recipe_env.insert(part.env.begin(), part.env.end());
+  Generation generation = generation_for(name, owner, lock.targets.at(0));
   for (const fs::path& prefix : os::list_folder(folder_ / name)) {
     generation.number = std::max(generation.number, number_of(prefix).value_or(0) + 1);
   }
@@ -199,6 +203,7 @@ NewGeneration Environments::begin(const std::string& name, const std::string& ow
 Strings Environments::remove(const std::string& name) const {
   const fs::path environment = folder_ / name;
   if (!manifest::is_valid_name(name) || !fs::exists(environment)) static_cast<void>(current(name));
+  fs::remove(environment / "python");
   fs::remove(environment / "current");
   for (const fs::path& prefix : os::list_folder(environment)) {
     if (number_of(prefix)) retire(prefix);

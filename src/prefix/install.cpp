@@ -80,12 +80,11 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   foresee_copies(prefix, target, entry_of, sharing);
   Placer placer(prefix, sharing);
   const auto python = PythonLayout::of(target.packages);
-  DependencyOrder order(target.packages);
-  for (const lock::Package& package : target.packages) order.visit(package.name);
+  const std::vector<const lock::Package*> order = in_dependency_order(target.packages);
 
-  install_conda_packages(placer, order.packages(), entry_of, python);
+  install_conda_packages(placer, order, entry_of, python);
   placer.settle();
-  run_post_link_scripts(placer, order.packages(), environment, reporter);
+  run_post_link_scripts(placer, order, environment, reporter);
   for (const lock::Package& package : target.packages) {
     if (!package.is_python()) continue;
     if (!python) throw Error(Failure::input, "the lock has " + package.file + ", but no Python");
@@ -109,6 +108,12 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   write_inventory(prefix, placer.inventory());
   note_digests(prefix, placer.own_work());
   flush.get();
+}
+
+std::vector<const lock::Package*> in_dependency_order(const std::vector<lock::Package>& packages) {
+  DependencyOrder order(packages);
+  for (const lock::Package& package : packages) order.visit(package.name);
+  return order.packages();
 }
 
 std::vector<lock::Package> python_closure(const std::vector<lock::Package>& packages) {

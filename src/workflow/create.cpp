@@ -3,16 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
 
 #include "checking.hpp"
-#include "gpuenv/activate/activate.hpp"
-#include "gpuenv/prefix/install.hpp"
+#include "finishing.hpp"
 #include "gpuenv/workflow/gc.hpp"
-#include "gpuenv/workflow/lock.hpp"
-#include "gpuenv/workflow/targets.hpp"
 #include "notices.hpp"
-#include "workbench.hpp"
+#include "order.hpp"
 
 namespace gpuenv::workflow {
 namespace {
@@ -28,22 +24,23 @@ bool same_project(const fs::path& a, const fs::path& b) {
 class Creation {
  public:
   Creation(const CreateOptions& options, const Settings& settings, Reporter& reporter)
-      : options_(options), settings_(settings), reporter_(reporter), environments_(settings.home) {}
+      : options_(options),
+        settings_(settings),
+        reporter_(reporter),
+        environments_(settings.home),
+        order_(options, settings, reporter) {}
 
   CreateResult run() {
-    auto detection = std::async(std::launch::async, [this] { return detect_as_required(options_.verify, settings_); });
-    read_project();
+    result_.name = order_.name();
+    owner_ = fs::weakly_canonical(fs::absolute(options_.file)).string();
+    if (options_.prefix.empty()) current_ = environments_.find(result_.name);
+    if (current_ && !order_.is_explicit() && options_.name.empty()) require_owner(*current_, options_.file);
     if (!options_.dry_run) clear_debris(settings_, options_.file);
-    if (options_.verify.require_gpu) host_ = detection.get();
-    if (manifest_) {
-      lock_ = lock_manifest(*manifest_,
-                            {.check = options_.locked, .dry_run = options_.dry_run, .machine = options_.verify.machine},
-                            settings_, reporter_)
-                  .lock;
-    }
-    if (detection.valid()) host_ = detection.get();
-    choose_target();
-    if (auto existing = options_.rebuild ? std::nullopt : find_same_generation()) {
+    order_.settle();
+    result_.target = order_.target();
+    if (!options_.prefix.empty()) {
+      fill_own_prefix();
+    } else if (auto existing = options_.rebuild ? std::nullopt : find_same_generation()) {
       reuse(*existing);
     } else {
       make_generation();
@@ -52,94 +49,61 @@ class Creation {
   }
 
  private:
-  void read_project() {
-    const bool given_lock = options_.file.extension() == ".lock";
-    if (given_lock || options_.frozen) {
-      lock_ = lock::read_lock(lock::path_beside(options_.file));
-    } else {
-      manifest_ = manifest::read_manifest(options_.file);
-    }
-    result_.name = environment_name(!options_.name.empty() ? options_.name
-                                    : manifest_            ? manifest_->name
-                                                           : lock_.name,
-                                    options_.file);
-    owner_ = fs::weakly_canonical(fs::absolute(options_.file)).string();
-    current_ = environments_.find(result_.name);
-    if (current_ && !given_lock && options_.name.empty()) require_owner(*current_, options_.file);
-  }
-
-  void choose_target() {
-    const MachineFlags& machine = options_.verify.machine;
-    const gpu::HostFacts facts =
-        machine.any() ? machine.applied_to(host_.facts, recipe::Book::built_in()) : host_.facts;
-    result_.target = select_target(lock_, options_.target, facts);
-    if (lock_.targets.size() > 1 || result_.target.name != "default") {
-      reporter_.note("Using target '" + result_.target.name + "'");
-    }
-    look_at_folders(result_.target, options_.file, settings_.environment);
-    if (lock_.targets.size() == 1 && !options_.dry_run) {
-      sole_target_text_ = os::try_read_file(lock::path_beside(options_.file)).value_or("");
-    }
-    lock_.targets = {result_.target};
-  }
-
   /// The newest, since an older one with the same content was given up by a rebuild.
   [[nodiscard]] std::optional<prefix::Generation> find_same_generation() const {
     const std::vector<prefix::Generation> all = environments_.generations(result_.name);
-    const auto found =
-        std::find_if(all.rbegin(), all.rend(), [&](const prefix::Generation& each) { return can_serve(each); });
+    const auto found = std::find_if(all.rbegin(), all.rend(), [&](const prefix::Generation& each) {
+      return order_.is_held_by(each) && (options_.dry_run || prefix::hold(each, os::ProcessId::self()));
+    });
     return found != all.rend() ? std::optional(*found) : std::nullopt;
-  }
-
-  [[nodiscard]] bool can_serve(const prefix::Generation& generation) const {
-    const auto& packages = result_.target.packages;
-    // A lock says all, unless a folder's files count too.
-    const bool has_folder = std::any_of(packages.begin(), packages.end(),
-                                        [](const lock::Package& each) { return each.kind == lock::Kind::path; });
-    try {
-      const bool is_copy = !has_folder && !sole_target_text_.empty() && generation.has_lock(sole_target_text_);
-      if (!is_copy && !generation.holds(result_.target)) return false;
-    } catch (const Error& error) {
-      if (error.failure() == Failure::interrupted) throw;
-      return false;  // it is damaged, or was collected meanwhile
-    }
-    return options_.dry_run || prefix::hold(generation, os::ProcessId::self());
   }
 
   void reuse(prefix::Generation generation) {
     // Without a current one, an earlier run was killed just before it switched.
     if (current_) result_.action = generation.prefix == current_->prefix ? Action::unchanged : Action::restored;
     if (result_.action == Action::restored) look_at_what_is_replaced();
-    if (!options_.dry_run && !passes_verification(generation)) return;
     if (!same_project(generation.owner, owner_)) generation.owner = owner_;
-    if (!options_.dry_run) prefix::make_current(generation);
-    prefix::drop_lease(generation.prefix, os::ProcessId::self());
+    if (!options_.dry_run) {
+      if (options_.compile) compile_bytecode(generation, result_.target, settings_, reporter_);
+      if (!passes_verification(generation)) return;
+      prefix::make_current(generation);
+      write_interpreter(generation, result_.target, settings_);
+      prefix::drop_lease(generation.prefix, os::ProcessId::self());
+    }
     result_.generation = std::move(generation);
   }
 
   void make_generation() {
-    const lock::Target& target = result_.target;
-    Workbench bench(settings_, manifest_ ? &*manifest_ : nullptr, options_.file, reporter_);
-    if (options_.rebuild && !options_.dry_run) drop_damaged_entries(bench.store());
-    result_.downloads = bench.missing(target);
+    result_.downloads = order_.downloads();
     look_at_what_is_replaced();
     if (options_.dry_run) return;
 
-    const prefix::EntryOf entry_of = bench.prepare(target);
-    prefix::NewGeneration generation = environments_.begin(result_.name, owner_, lock_);
-    reporter_.note("Installing " + counted(target.packages.size(), "package"));
-    prefix::install(generation.get().prefix, target, entry_of,
-                    without_secrets(activate::deactivated(settings_.environment)), reporter_);
+    const prefix::EntryOf entry_of = order_.prepare();
+    prefix::NewGeneration generation = environments_.begin(result_.name, owner_, order_.lock());
+    order_.install(generation.get(), entry_of);
     if (!passes_verification(generation.get())) return;
     generation.commit();
-    show_licences(generation.get(), target, settings_.home, reporter_);
+    write_interpreter(generation.get(), result_.target, settings_);
+    show_licences(generation.get(), result_.target, settings_.home, reporter_);
     result_.generation = generation.get();
   }
 
-  void drop_damaged_entries(const store::Store& store) const {
-    for (const lock::Package& package : result_.target.packages) {
-      store.drop_if_damaged(installed_entry(store, package, result_.target));
+  void fill_own_prefix() {
+    prefix::Generation place = prefix::generation_for(result_.name, owner_, result_.target);
+    place.prefix = fs::weakly_canonical(fs::absolute(options_.prefix) / "x").parent_path();
+    if (OwnPrefix::is_finished(place.prefix) && order_.is_held_by(place)) {
+      result_.action = Action::unchanged;
+      if (options_.dry_run || passes_verification(place)) result_.generation = place;
+      return;
     }
+    result_.downloads = order_.downloads();
+    if (options_.dry_run) return;
+    OwnPrefix folder(place, order_.lock());
+    order_.install(place, order_.prepare());
+    if (!passes_verification(place)) return;
+    folder.finish(reporter_);
+    show_licences(place, result_.target, settings_.home, reporter_);
+    result_.generation = place;
   }
 
   void look_at_what_is_replaced() {
@@ -153,10 +117,8 @@ class Creation {
   }
 
   bool passes_verification(const prefix::Generation& generation) {
-    if (options_.no_verify) return true;
-    reporter_.note("Verifying");
-    result_.report = run_checks(generation, result_.target, host_, options_.verify, settings_, reporter_);
-    if (!result_.report->ok()) result_.action = Action::rejected;
+    result_.report = order_.verify(generation);
+    if (result_.report && !result_.report->ok()) result_.action = Action::rejected;
     return result_.action != Action::rejected;
   }
 
@@ -164,12 +126,9 @@ class Creation {
   const Settings& settings_;
   Reporter& reporter_;
   const prefix::Environments environments_;
-  std::optional<manifest::Manifest> manifest_;
-  lock::Lock lock_;
-  std::string sole_target_text_;  // of the lock's file, if that has one target
+  Order order_;
   std::string owner_;
   std::optional<prefix::Generation> current_;
-  gpu::DetectedHost host_;
   CreateResult result_;
 };
 

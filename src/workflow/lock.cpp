@@ -52,7 +52,11 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
   std::vector<manifest::Target> targets = manifest.targets;
   if (targets.empty()) targets.push_back(default_target(manifest, options.machine, settings, reporter));
   Workbench bench(settings, &manifest, manifest.file, reporter);
-  const lock::Lock lock = solve(manifest, targets, previous ? &*previous : nullptr, bench);
+  lock::Lock pins = options.unpin_all ? lock::Lock() : previous.value_or(lock::Lock());
+  for (lock::Target& target : pins.targets) {
+    std::erase_if(target.packages, [&](const lock::Package& each) { return contains(options.unpinned, each.name); });
+  }
+  const lock::Lock lock = solve(manifest, targets, &pins, bench);
 
   const lock::Target& first = lock.targets.front();
   if (manifest.targets.empty() && first.host.gpus.empty() && !first.host.driver && !first.host.cpu_only &&

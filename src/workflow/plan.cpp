@@ -7,7 +7,7 @@
 namespace gpuenv::workflow {
 namespace {
 
-manifest::Target named_target(const manifest::Manifest& manifest, const std::string& wanted) {
+manifest::Target manifest_target(const manifest::Manifest& manifest, const std::string& wanted) {
   Strings names;
   for (const manifest::Target& target : manifest.targets) {
     if (target.name == wanted) return target;
@@ -35,7 +35,7 @@ std::vector<TargetPlan> plan_manifest(const manifest::Manifest& manifest, const 
                                       const MachineFlags& machine, const Settings& settings, Reporter& reporter) {
   std::vector<manifest::Target> targets = manifest.targets;
   if (!wanted.empty()) {
-    targets = {named_target(manifest, wanted)};
+    targets = {manifest_target(manifest, wanted)};
     targets.front().host = amended(targets.front().host, machine, *manifest.book);
   } else if (targets.empty() || machine.any()) {
     targets = {default_target(manifest, machine, settings, reporter)};

@@ -8,16 +8,6 @@
 namespace gpuenv::workflow {
 namespace {
 
-/// Only for the addresses of its sources. The lock is the generation's own.
-std::optional<manifest::Manifest> owning_manifest(const prefix::Generation& generation) {
-  try {
-    if (fs::path(generation.owner).extension() != ".lock") return manifest::read_manifest(generation.owner);
-  } catch (const Error&) {
-    // It has moved, or no longer reads.
-  }
-  return std::nullopt;
-}
-
 /// The packages whose files are damaged.
 std::set<std::string> damaged_owners(const prefix::Generation& generation) {
   try {
@@ -62,7 +52,7 @@ void trust_fresh_files(const fs::path& root, const Strings& fetched) {
 Repair repair_environment(const prefix::Generation& generation, const Settings& settings, Reporter& reporter) {
   const lock::Lock lock = lock::read_lock(prefix::records_folder(generation.prefix) / "gpuenv.lock");
   const lock::Target& target = lock.targets.front();
-  const auto manifest = owning_manifest(generation);
+  const auto manifest = owning_manifest(generation.owner);
   Workbench bench(settings, manifest ? &*manifest : nullptr, generation.owner, reporter);
   const std::set<std::string> damaged = damaged_owners(generation);
   Repair repair{generation, drop_damaged(bench.store(), target, damaged)};

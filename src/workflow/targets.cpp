@@ -12,17 +12,25 @@ gpu::Fit fit_of(const lock::Target& target, const gpu::HostFacts& host) {
   return {gpu::Verdict::refuse, "platform-unsupported", "", "is for " + to_string(target.host.platform)};
 }
 
-std::string lines_to_add(const gpu::HostFacts& host) {
+std::string fields_of(const gpu::HostFacts& host, const recipe::Book* book) {
   Strings fields{"platform: " + to_string(host.platform)};
   if (host.glibc) fields.push_back("glibc: " + host.glibc->str());
   if (host.driver) fields.push_back("driver: " + host.driver->str());
   Strings gpus;
   for (const gpu::Gpu& gpu : host.gpus) {
-    const std::string quoted = '"' + (gpu.capability ? gpu.capability->str() : gpu.name) + '"';
+    const bool goes_by_name = !gpu.capability || (book != nullptr && !gpu.name.empty() &&
+                                                  book->identify_gpu(gpu.name).capability == gpu.capability);
+    const std::string quoted(trim(to_json(goes_by_name ? gpu.name : gpu.capability->str())));
     if (!contains(gpus, quoted)) gpus.push_back(quoted);
   }
   if (!gpus.empty()) fields.push_back("gpus: [" + join(gpus, ", ") + "]");
-  return "add this host to the manifest, and lock again:\n  targets:\n    this-host: {" + join(fields, ", ") + "}";
+  if (host.cpu_only) fields.emplace_back("gpus: none");
+  if (host.wsl) fields.emplace_back("wsl: true");
+  return "{" + join(fields, ", ") + "}";
+}
+
+std::string lines_to_add(const gpu::HostFacts& host) {
+  return "add this host to the manifest, and lock again:\n  targets:\n    this-host: " + fields_of(host, nullptr);
 }
 
 std::vector<const lock::Target*> candidates(const lock::Lock& lock, const std::string& wanted,
@@ -53,6 +61,17 @@ std::vector<const lock::Target*> candidates(const lock::Lock& lock, const std::s
 }
 
 }  // namespace
+
+std::string describe_host(const gpu::HostFacts& host, const recipe::Book& book) {
+  return fields_of(host, &book);
+}
+
+const lock::Target& named_target(const lock::Lock& lock, const std::string& wanted, Reporter& reporter) {
+  if (!wanted.empty()) return *candidates(lock, wanted, {}).front();
+  if (lock.targets.size() > 1)
+    reporter.note("Using target '" + lock.targets.front().name + "'; --target chooses another");
+  return lock.targets.front();
+}
 
 const lock::Target& select_target(const lock::Lock& lock, const std::string& wanted, gpu::HostFacts host) {
   if (host.gpus.empty()) host.driver.reset();  // a login node's driver says nothing of the compute nodes'

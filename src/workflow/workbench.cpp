@@ -181,6 +181,15 @@ prefix::EntryOf Workbench::prepare(const lock::Target& target) {
   return [this, target](const lock::Package& package) { return builder_.installable(package, target); };
 }
 
+std::optional<manifest::Manifest> owning_manifest(const fs::path& owner) {
+  try {
+    if (owner.extension() != ".lock") return manifest::read_manifest(owner);
+  } catch (const Error&) {
+    // It has moved, or no longer reads.
+  }
+  return std::nullopt;
+}
+
 Sha256 installed_entry(const store::Store& store, const lock::Package& package, const lock::Target& target) {
   if (!package.is_built()) return package.sha256;
   return store.find_built(build::build_key(package, target)).value_or(package.entry());

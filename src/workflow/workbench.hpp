@@ -23,6 +23,9 @@ class Workbench final : public resolve::Workshop {
 
   /// The files that installing `target` takes and the store lacks, those of builds included.
   [[nodiscard]] std::vector<lock::Package> missing(const lock::Target& target) const;
+  [[nodiscard]] std::string address_of(const std::string& source) const { return sources_.url(source); }
+  /// The address of its file.
+  std::string locate(const lock::Package& package, Platform platform);
   /// Finds them at their sources and brings them into the store.
   void fetch_missing(const lock::Target& target);
   /// Moves the source that caused `error` on to its next address, and says so. False when there is none.
@@ -42,7 +45,6 @@ class Workbench final : public resolve::Workshop {
   void add_missing(const lock::Package& package, const lock::Target& target, std::set<std::string>& seen,
                    std::vector<lock::Package>& missing) const;
   void fetch_from_present_addresses(const lock::Target& target);
-  std::string locate(const lock::Package& package, Platform platform);
   struct Located {
     std::vector<store::Artifact> artifacts;
     std::optional<Error> lacking;  // for a package that another mirror may have
@@ -58,6 +60,9 @@ class Workbench final : public resolve::Workshop {
   build::Builder builder_;
   Places places_;
 };
+
+/// Of the project that made an environment, for the addresses of its sources. Nothing when there is none any more.
+std::optional<manifest::Manifest> owning_manifest(const fs::path& owner);
 
 /// The store entry that is installed for `package`: its own, or that of the wheel built from it.
 Sha256 installed_entry(const store::Store& store, const lock::Package& package, const lock::Target& target);

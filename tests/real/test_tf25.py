@@ -35,6 +35,10 @@ assert not status.value
 print(open("/proc/self/maps").read())
 """
 
+ASK_BOARD = (
+    "import sys, urllib.request as web; assert b'scalars' in web.urlopen(sys.argv[1] + '/data/plugins_listing').read()"
+)
+
 
 @pytest.fixture(scope="module")
 def machine(new_machine):
@@ -127,6 +131,13 @@ def test_pip_cannot_replace_the_stack_or_harm_the_store(machine):
     machine.shell("gpuenv verify scratch", status=6)
     machine.shell("gpuenv verify scratch --repair --offline --skip framework")
     machine.shell("gpuenv delete scratch; gpuenv verify tf25")
+
+
+def test_tensorboard_serves(machine):
+    machine.shell(f"""
+        gpuenv run -n tf25 tensorboard --logdir logs --host 127.0.0.1 --port 0 2> board.log & trap "kill $!" EXIT
+        for _ in $(seq 120); do url=$(grep -o 'http://127.0.0.1:[0-9]*' board.log) && break; sleep 0.5; done
+        gpuenv run -n tf25 python -c {shlex.quote(ASK_BOARD)} "$url" """)
 
 
 def test_locking_again_gives_the_same_bytes(machine, new_machine):

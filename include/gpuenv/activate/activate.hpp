@@ -20,4 +20,10 @@ os::Environment deactivated(os::Environment current);
 /// the same after word splitting and globbing, so `eval $(...)` needs no quotes.
 std::string shell_code(const os::Environment& before, const os::Environment& after);
 
+enum class Shell { posix, fish, tcsh, powershell };
+/// By its program's name.
+std::optional<Shell> shell_named(std::string_view name);
+/// One line for that shell. Only a POSIX shell's prompt is changed.
+std::string shell_code(Shell shell, const os::Environment& before, const os::Environment& after, Reporter& reporter);
+
 }  // namespace gpuenv::activate

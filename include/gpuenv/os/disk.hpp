@@ -1,6 +1,7 @@
 // Room on a filesystem, and locks that only save work.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "gpuenv/os/file.hpp"
@@ -16,6 +17,8 @@ std::string disk_hint(int code);
 bool on_different_filesystems(const fs::path& a, const fs::path& b);
 /// What removing these trees would free: a file that also has a name elsewhere does not count.
 std::uint64_t reclaimable_bytes(const std::vector<fs::path>& trees);
+/// "<name>-<user's number>" under `parent`, for this user alone. Nothing if it cannot be made, or is another's.
+std::optional<fs::path> private_folder(const fs::path& parent, const std::string& name);
 
 /// Numbered locks in one file, which end with this object or its process. Where the filesystem has no locks, or
 /// the file cannot be made, each is granted.

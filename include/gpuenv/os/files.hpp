@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,9 @@ void write_file(const fs::path& path, std::string_view bytes, Access access = Ac
 enum class Durability { cache, durable };
 /// Readers see the old content or the new. Missing folders are made.
 void replace_file(const fs::path& path, std::string_view bytes, Durability durability);
+/// The same, with what `write` puts into the new file.
+void replace_file_by(const fs::path& path, const std::function<void(File&)>& write, Access access = Access::writable,
+                     Durability durability = Durability::durable);
 /// Atomically and durably makes `link` a symbolic link to `target`.
 void replace_symlink(const fs::path& link, const fs::path& target);
 /// Removes what a process that was killed in one of these two has left in `folder`.

@@ -22,6 +22,8 @@ struct ProcessId {
 
   /// "host_pid_started", usable as a file name.
   [[nodiscard]] std::string str() const;
+  /// The name of its program, such as "bash". Empty once it has ended.
+  [[nodiscard]] std::string program() const;
   /// Exact on this host. A process on another counts as running for 30 days after `trace` was last written.
   [[nodiscard]] bool may_be_running(const fs::path& trace) const;
 };

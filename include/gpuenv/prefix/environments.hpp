@@ -2,6 +2,7 @@
 //
 //     envs/<name>/current -> 2-k3x9qa
 //     envs/<name>/2-k3x9qa/               a prefix, at a path that is never used again
+//     envs/<name>/python                  starts the current generation's
 //     envs/<name>/leases/2-k3x9qa@<process>
 //
 // A generation counts once its record, .gpuenv/generation.json, exists; that is written last. A folder
@@ -35,6 +36,12 @@ struct Generation {
   /// Whether its own lock has exactly this text, which is far quicker to tell.
   [[nodiscard]] bool has_lock(const std::string& text) const;
 };
+
+/// One that is to install `target`, and has no number or prefix yet.
+Generation generation_for(const std::string& name, const std::string& owner, const lock::Target& target);
+inline fs::path interpreter_of(const Generation& generation) {
+  return generation.prefix.parent_path() / "python";
+}
 
 /// A generation under construction. Unless committed, it disappears with its owner.
 class NewGeneration {

@@ -16,6 +16,8 @@ using EntryOf = std::function<store::Entry(const lock::Package&)>;
 void install(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of,
              const os::Environment& environment, Reporter& reporter);
 
+/// The conda packages, each after those that it needs.
+std::vector<const lock::Package*> in_dependency_order(const std::vector<lock::Package>& packages);
 /// The conda packages that `python` needs to run, itself included.
 std::vector<lock::Package> python_closure(const std::vector<lock::Package>& packages);
 

@@ -35,6 +35,14 @@ struct Artifact {
   bool has_fallback = false;  // if it is missing or wrong at this address, the others are still fetched
 };
 
+/// A compressed tar inside a larger file.
+struct Slice {
+  std::string name;  // for messages
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+  Sha256 sha256;
+};
+
 /// Of the names, types and content of these files and links. Locks hold it, so it must never change.
 Sha256 digest_of_tree(const fs::path& folder, Strings paths);
 
@@ -56,6 +64,8 @@ class Store {
   /// fetching is waited for.
   std::vector<Sha256> fetch(const std::vector<Artifact>& artifacts, fetch::Fetcher& fetcher, Reporter& reporter) const;
   Sha256 add_file(const fs::path& file) const;
+  /// Unpacks them on all cores. A wrong digest is Failure::download.
+  void add_slices(const fs::path& file, std::vector<Slice> slices) const;
   /// Copies those `paths` of a folder into an entry named by `digest_of_tree`, under one top folder.
   Sha256 add_tree(const fs::path& folder, Strings paths) const;
   /// Removes the entry if one of its files is missing or has another size.

@@ -27,7 +27,7 @@ struct Repair {
 Repair repair_environment(const prefix::Generation& generation, const Settings& settings, Reporter& reporter);
 
 struct CreateOptions {
-  fs::path file;  // a manifest, or a lock
+  fs::path file;  // a manifest, a lock, a pack, or a file that can be imported
   std::string name;
   std::string target;
   bool locked = false;
@@ -36,6 +36,9 @@ struct CreateOptions {
   bool no_verify = false;
   bool rebuild = false;
   VerifyOptions verify;
+  fs::path prefix;    // to install into, instead of a generation in the home
+  bool copy = false;  // no file is a hard link into the store
+  bool compile = false;
 };
 
 struct CreateResult {

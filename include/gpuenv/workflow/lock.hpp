@@ -12,6 +12,8 @@ struct LockOptions {
   bool refresh = false;  // solve even if the lock is fresh
   bool dry_run = false;
   MachineFlags machine;
+  Strings unpinned;  // packages that are to move as if they had not been locked
+  bool unpin_all = false;
 };
 
 struct LockResult {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "gpuenv/base/reporter.hpp"
 #include "gpuenv/lock/lock.hpp"
+#include "gpuenv/recipe/book.hpp"
 
 namespace gpuenv::workflow {
 
@@ -8,5 +10,10 @@ namespace gpuenv::workflow {
 /// GPU may be a login node, and fits any target of its platform. When none fits, Failure::no_solution,
 /// with the lines to add to the manifest.
 const lock::Target& select_target(const lock::Lock& lock, const std::string& wanted, gpu::HostFacts host);
+/// The one called `wanted`, or else the first, whether or not it fits this host.
+const lock::Target& named_target(const lock::Lock& lock, const std::string& wanted, Reporter& reporter);
+
+/// As a manifest's target has it: "{platform: linux-64, ...}". A GPU goes by its name where `book` knows that.
+std::string describe_host(const gpu::HostFacts& host, const recipe::Book& book);
 
 }  // namespace gpuenv::workflow

@@ -1,0 +1,51 @@
+// Reading and changing a project's manifest, and handing its lock on.
+#pragma once
+
+#include "gpuenv/interop/import.hpp"
+#include "gpuenv/workflow/lock.hpp"
+
+namespace gpuenv::workflow {
+
+/// A manifest, or another tool's file as the manifest that `import` would make of it.
+manifest::Manifest read_project(const fs::path& file, Reporter& reporter);
+
+struct Edit {
+  enum class Kind { add, remove, update };
+
+  Kind kind = Kind::add;
+  Strings packages;    // for an update, none means all
+  bool conda = false;  // what is added is from conda
+  bool dry_run = false;
+};
+
+struct EditResult {
+  std::optional<lock::Lock> before;
+  LockResult after;
+};
+
+/// Writes the manifest and its lock only once the new one is solved.
+EditResult edit_project(const fs::path& file, const Edit& edit, const Settings& settings, Reporter& reporter);
+
+/// A manifest, which is locked if needed, or a lock; and the target's name, or none for the first.
+struct Choice {
+  fs::path file;
+  std::string target;
+  bool locked = false;
+  /// For an environment's own copy of a lock: its name, and the file that it was made from.
+  std::string name;
+  fs::path owner;
+};
+
+struct Packed {
+  fs::path file;
+  lock::Target target;
+};
+/// An empty `output` is NAME.gpack in the working folder.
+Packed pack_project(const Choice& choice, const fs::path& output, const Settings& settings, Reporter& reporter);
+
+/// Those that `export_project` writes.
+Strings export_formats();
+std::string export_project(const Choice& choice, const std::string& format, const Settings& settings,
+                           Reporter& reporter);
+
+}  // namespace gpuenv::workflow

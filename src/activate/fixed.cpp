@@ -1,0 +1,65 @@
+#include "gpuenv/activate/fixed.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "undo.hpp"
+
+namespace gpuenv::activate {
+namespace {
+
+struct Effect {
+  TextMap prepended;
+  TextMap set;
+};
+
+Effect effect_of(const prefix::Generation& generation, Reporter& reporter) {
+  const std::string path = "/usr/bin:/bin";
+  Effect effect;
+  for (auto [name, value] : activated(generation, {{"PATH", path}}, reporter)) {
+    if (name == "PATH" && value.ends_with(":" + path)) value.resize(value.size() - path.size() - 1);
+    if (name.starts_with("_GPUENV") || !is_word(name, "_") || is_digit(name.front())) continue;
+    (name == "PATH" || name == "LD_LIBRARY_PATH" ? effect.prepended : effect.set)[name] = value;
+  }
+  return effect;
+}
+
+std::string tcl_word(std::string_view text) {
+  std::string word = "\"";
+  for (const char c : text) {
+    if (contains("\\\"$[]{}", {&c, 1})) word += '\\';
+    word += c;
+  }
+  return word + '"';
+}
+
+}  // namespace
+
+std::string activation_script(const prefix::Generation& generation, Reporter& reporter) {
+  const Effect effect = effect_of(generation, reporter);
+  std::string text = "# Source this to enter the environment.\nunset PYTHONHOME\n";
+  for (const auto& [name, value] : effect.prepended) {
+    text += fmt::format("export {0}={1}\"${{{0}:+:${0}}}\"\n", name, shell_quote(value));
+  }
+  for (const auto& [name, value] : effect.set) text += fmt::format("export {}={}\n", name, shell_quote(value));
+  return text;
+}
+
+std::string modulefile(const prefix::Generation& generation, Reporter& reporter) {
+  const Effect effect = effect_of(generation, reporter);
+  std::string text = fmt::format("#%Module1.0\nmodule-whatis \"{}, generation {}, made by gpuenv\"\n", generation.name,
+                                 generation.number);
+  for (const auto& [name, value] : effect.prepended) text += fmt::format("prepend-path {} {}\n", name, tcl_word(value));
+  for (const auto& [name, value] : effect.set) {
+    // Lmod turns the file into Lua, and that into shell code, and not every value survives both as text.
+    if (std::any_of(value.begin(), value.end(), is_control) || value.find_first_of("\\`$") != std::string::npos) {
+      reporter.warn("the modulefile leaves out " + name + ", whose value has a control character or one of \\ ` $");
+    } else {
+      text += fmt::format("setenv {} {}\n", name, tcl_word(value));
+    }
+  }
+  return text;
+}
+
+}  // namespace gpuenv::activate

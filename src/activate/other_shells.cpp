@@ -1,0 +1,61 @@
+// fish, tcsh and PowerShell. As for POSIX shells, any unusual byte is spelled in a form that has no meaning of its own.
+#include <fmt/core.h>
+
+#include "gpuenv/fetch/url.hpp"
+#include "undo.hpp"
+
+namespace gpuenv::activate {
+namespace {
+
+std::string escaped(std::string_view value, Shell shell) {
+  std::string text;
+  for (const char c : value) {
+    const auto byte = static_cast<unsigned char>(c);
+    text += is_word({&c, 1}, "_./:,+") ? std::string(1, c)
+            : shell == Shell::fish     ? fmt::format("\\X{:02x}", byte)
+                                       : fmt::format("\\{:03o}", byte);
+  }
+  return text;
+}
+
+std::string assignment(Shell shell, const std::string& name, const std::string& value) {
+  if (shell == Shell::powershell)
+    return fmt::format("$env:{} = [Uri]::UnescapeDataString('{}')", name, fetch::percent_encode(value));
+  const char* command = shell == Shell::fish ? "set -gx" : "setenv";
+  if (value.empty() || is_word(value, "_-./:,+")) return fmt::format("{} {} '{}'", command, name, value);
+  if (shell == Shell::fish) return fmt::format("{} {} {}", command, name, escaped(value, shell));
+  return fmt::format("{} {} \"`printf '{}'`\"", command, name, escaped(value, shell));
+}
+
+std::string removal(Shell shell, const std::string& name) {
+  return shell == Shell::fish   ? "set -e " + name
+         : shell == Shell::tcsh ? "unsetenv " + name
+                                : "$env:" + name + " = $null";
+}
+
+}  // namespace
+
+std::optional<Shell> shell_named(std::string_view name) {
+  if (name == "fish") return Shell::fish;
+  if (name == "tcsh" || name == "csh") return Shell::tcsh;
+  if (name == "pwsh" || name == "powershell") return Shell::powershell;
+  return contains(Strings{"bash", "zsh", "sh", "dash", "ksh", "posix"}, name) ? std::optional(Shell::posix)
+                                                                              : std::nullopt;
+}
+
+std::string shell_code(Shell shell, const os::Environment& before, const os::Environment& after, Reporter& reporter) {
+  if (shell == Shell::posix) return shell_code(before, after);
+  Strings commands;
+  for (const std::string& name : changed_names(before, after)) {
+    if (!is_word(name, "_") || is_digit(name.front())) continue;
+    if (shell == Shell::tcsh && contains(os::lookup(after, name), "\n")) {
+      reporter.warn(name + " is left as it is, since tcsh cannot be given a value of several lines");
+    } else {
+      commands.push_back(after.contains(name) ? assignment(shell, name, after.at(name)) : removal(shell, name));
+    }
+  }
+  commands.emplace_back(shell == Shell::powershell ? "$null" : "true");
+  return join(commands, "; ");
+}
+
+}  // namespace gpuenv::activate

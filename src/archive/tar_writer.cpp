@@ -1,0 +1,86 @@
+#include "gpuenv/archive/tar_writer.hpp"
+
+#include <chrono>
+#include <memory>
+
+#include "gpuenv/os/process.hpp"
+#include "gpuenv/os/system.hpp"
+#include "libarchive.hpp"
+
+namespace gpuenv::archive {
+namespace {
+
+class Writer {
+ public:
+  explicit Writer(const std::function<void(std::string_view)>& take) : take_(take) {
+    check(libarchive().write_set_format_gnutar(archive_.get()));
+    check(libarchive().write_add_filter_zstd(archive_.get()));
+    // Older releases have no such option, and use one core.
+    libarchive().write_set_filter_option(archive_.get(), "zstd", "threads", std::to_string(os::core_count()).c_str());
+    check(libarchive().write_set_bytes_per_block(archive_.get(), 0));
+    check(libarchive().write_open(archive_.get(), this, nullptr, on_bytes, nullptr));
+  }
+
+  void add(const fs::path& root, const Member& member) {
+    const fs::path path = root / member.path;
+    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(libarchive().entry_new(),
+                                                                         libarchive().entry_free);
+    const bool is_link = member.type == Member::Type::link;
+    const mode_t kind = member.is_file() ? AE_IFREG : is_link ? AE_IFLNK : AE_IFDIR;
+    libarchive().entry_copy_pathname(entry.get(), member.path.c_str());
+    libarchive().entry_set_mode(entry.get(), kind | (member.type == Member::Type::file ? 0644U : 0755U));
+    libarchive().entry_set_size(entry.get(), static_cast<la_int64_t>(member.size));
+    if (is_link) libarchive().entry_copy_symlink(entry.get(), fs::read_symlink(path).c_str());
+    if (member.is_file()) {
+      // Python compares it with the one in its bytecode.
+      const auto modified = std::chrono::file_clock::to_sys(fs::last_write_time(path));
+      libarchive().entry_set_mtime(entry.get(), std::chrono::system_clock::to_time_t(modified), 0);
+    }
+    check(libarchive().write_header(archive_.get(), entry.get()));
+    if (!member.is_file()) return;
+    os::File file = os::File::open(path);
+    while (const std::size_t count = file.read(buffer_)) {
+      os::check_interrupt();
+      check(libarchive().write_data(archive_.get(), buffer_.data(), count));
+    }
+  }
+
+  void finish() { check(libarchive().write_close(archive_.get())); }
+
+ private:
+  static la_ssize_t on_bytes(struct archive* /*archive*/, void* self, const void* bytes, std::size_t size) {
+    Writer& writer = *static_cast<Writer*>(self);
+    try {
+      writer.take_({static_cast<const char*>(bytes), size});
+      return static_cast<la_ssize_t>(size);
+    } catch (...) {
+      writer.failure_ = std::current_exception();
+      return -1;
+    }
+  }
+
+  void check(la_ssize_t status) const {
+    if (failure_) std::rethrow_exception(failure_);
+    if (status >= ARCHIVE_OK) return;
+    const char* reason = libarchive().error_string(archive_.get());
+    throw Error(Failure::other,
+                std::string("cannot write an archive: ") + (reason != nullptr ? reason : "no reason given"));
+  }
+
+  const std::function<void(std::string_view)>& take_;
+  std::exception_ptr failure_;
+  std::string buffer_ = std::string(1U << 20U, '\0');
+  std::unique_ptr<struct archive, int (*)(struct archive*)> archive_{libarchive().write_new(), libarchive().write_free};
+};
+
+}  // namespace
+
+void write_tar_zst(const fs::path& root, const std::vector<Member>& members,
+                   const std::function<void(std::string_view)>& take) {
+  const os::Utf8Scope names_are_utf8;
+  Writer writer(take);
+  for (const Member& member : members) writer.add(root, member);
+  writer.finish();
+}
+
+}  // namespace gpuenv::archive

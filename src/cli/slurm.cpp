@@ -1,0 +1,62 @@
+#include "gpuenv/workflow/slurm.hpp"
+
+#include "gpuenv/manifest/edit.hpp"
+#include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/workflow/targets.hpp"
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+int run_slurm(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  const std::string partition = arguments.value("PARTITION");
+  if (partition.empty()) throw Error(Failure::input, "name a partition").with_hint("'sinfo -s' lists them");
+  const std::string name = arguments.has("--target") ? arguments.value("--target") : partition;
+  if (!manifest::is_valid_name(name))
+    throw Error(Failure::input, "'" + name + "' cannot name a target").with_hint("give another with --target");
+  const std::uint64_t wait = arguments.has("--wait") ? parse_unsigned(arguments.value("--wait")).value_or(0) : 60;
+  if (wait == 0) throw Error(Failure::input, "--wait takes a number of seconds");
+  os::catch_interrupts();
+  const workflow::Partition found =
+      workflow::survey_partition(partition, arguments.trailing, wait, invocation.settings, invocation.console);
+  if (found.host.gpus.empty())
+    invocation.console.warn("no node showed a GPU; if they have to be asked for, give srun's option after '--'");
+  const std::string description = workflow::describe_host(found.host, recipe::Book::built_in());
+  if (!invocation.json()) print("targets:\n  " + name + ": " + description + "\n");
+
+  Value written;
+  if (!arguments.has("--dry-run") && (arguments.has("--file") || local_manifest())) {
+    const fs::path file = manifest_file(arguments);
+    manifest::read_manifest(file);
+    manifest::Editor editor(os::read_file(file), file.string());
+    editor.put_target(name, description);
+    os::replace_file(fs::canonical(file), editor.bytes(), os::Durability::durable);
+    invocation.console.note("Wrote that into " + file.string());
+    written = file.string();
+  }
+  if (invocation.json()) {
+    Value json = Value::map().set("name", name).set("target", parse_yaml(description, "the target"));
+    print_json(json.set("nodes", found.nodes).set("silent", found.silent).set("file", written));
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command slurm_command() {
+  return {"slurm",
+          "Gather the drivers and GPUs of a Slurm partition into a target",
+          {{"PARTITION", "", "The partition; what follows '--' goes to srun"},
+           {"--target", "NAME", "The target's name (default: the partition's)"},
+           {"--wait", "SECONDS", "How long to queue for each node (default: 60)"},
+           {"-f,--file", "FILE", "The manifest to write it into (default: gpuenv.yaml, if there is one)"},
+           {"--dry-run", "", "Only print it"},
+           json_option()},
+          {"gpuenv slurm gpu -- --account=lab"},
+          run_slurm,
+          false,
+          true};
+}
+
+}  // namespace gpuenv::cli

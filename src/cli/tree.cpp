@@ -1,0 +1,139 @@
+// `tree` and `why`.
+#include <fmt/core.h>
+
+#include <set>
+
+#include "gpuenv/lock/graph.hpp"
+#include "gpuenv/python/requirement.hpp"
+#include "gpuenv/workflow/targets.hpp"
+#include "shared.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+using Edges = std::vector<std::vector<lock::Edge>>;
+
+/// A named environment's, or else the project's lock's, or else the active environment's.
+lock::Target read_subject(const Invocation& invocation, const std::string& name) {
+  const Arguments& arguments = invocation.arguments;
+  if (!name.empty() || (!arguments.has("--file") && !fs::exists("gpuenv.lock")))
+    return named_environment(invocation, name).read_target();
+  const lock::Lock lock = lock::read_lock(lock::path_beside(project_file(arguments)));
+  return workflow::named_target(lock, target_name(invocation), invocation.console);
+}
+
+class Drawing {
+ public:
+  Drawing(const lock::Target& target, const Edges& edges, const char* verb)
+      : target_(target), edges_(edges), verb_(verb) {}
+
+  [[nodiscard]] bool has(std::size_t index) const { return drawn_.contains(index); }
+
+  void draw(std::size_t index, const std::string& lead = "", const std::string& indent = "",
+            const std::string& requirement = "") {
+    const lock::Package& package = target_.packages[index];
+    const bool is_first = drawn_.insert(index).second;
+    const bool says_more = !requirement.empty() && (*verb_ != '\0' || requirement != package.name);
+    print(fmt::format("{}{} {}{}{}\n", lead, package.name, package.version,
+                      says_more ? fmt::format(" ({}{})", verb_, requirement) : "",
+                      is_first || edges_[index].empty() ? "" : " *"));
+    for (std::size_t i = 0; is_first && i < edges_[index].size(); ++i) {
+      const bool is_last = i + 1 == edges_[index].size();
+      draw(edges_[index][i].other, indent + (is_last ? "└─ " : "├─ "), indent + (is_last ? "   " : "│  "),
+           edges_[index][i].requirement);
+    }
+  }
+
+ private:
+  const lock::Target& target_;
+  const Edges& edges_;
+  const char* verb_;
+  std::set<std::size_t> drawn_;
+};
+
+Value node_json(const lock::Target& target, const lock::Graph& graph, std::size_t index) {
+  const auto listed = [&](const std::vector<lock::Edge>& edges) {
+    Value list = Value::list();
+    for (const lock::Edge& edge : edges)
+      list.push(Value::map().set("name", target.packages[edge.other].name).set("requirement", edge.requirement));
+    return list;
+  };
+  const lock::Package& package = target.packages[index];
+  Value node =
+      Value::map().set("name", package.name).set("version", package.version).set("kind", to_string(package.kind));
+  return node.set("needs", listed(graph.needs[index])).set("needed_by", listed(graph.needed_by[index]));
+}
+
+int run_tree(const Invocation& invocation) {
+  const lock::Target target = read_subject(invocation, invocation.arguments.value("NAME"));
+  const lock::Graph graph = lock::graph_of(target);
+  if (invocation.json()) {
+    Value packages = Value::list();
+    for (std::size_t i = 0; i < target.packages.size(); ++i) packages.push(node_json(target, graph, i));
+    print_json(Value::map().set("target", target.name).set("packages", std::move(packages)));
+    return 0;
+  }
+  Drawing drawing(target, graph.needs, "");
+  // The second round finds those that only need each other.
+  for (const bool only_roots : {true, false}) {
+    for (std::size_t i = 0; i < target.packages.size(); ++i) {
+      if (!drawing.has(i) && (!only_roots || graph.needed_by[i].empty())) drawing.draw(i);
+    }
+  }
+  return 0;
+}
+
+int run_why(const Invocation& invocation) {
+  const std::string asked = invocation.arguments.value("PACKAGE");
+  if (asked.empty()) throw Error(Failure::input, "name a package");
+  const lock::Target target = read_subject(invocation, invocation.arguments.value("--name"));
+  const lock::Graph graph = lock::graph_of(target);
+  const lock::Part* part = target.part(lower(asked));
+  Drawing drawing(target, graph.needed_by, "needs ");
+  Value found = Value::list();
+  Strings names;
+  for (std::size_t i = 0; i < target.packages.size(); ++i) {
+    names.push_back(target.packages[i].name);
+    if (python::normalize_name(names.back()) != python::normalize_name(asked) &&
+        (part == nullptr || !contains(part->packages, names.back())))
+      continue;
+    found.push(node_json(target, graph, i));
+    if (invocation.json()) continue;
+    drawing.draw(i);
+    if (graph.needed_by[i].empty())
+      print("No other package needs it: the manifest, or its framework's recipe, asks for it.\n");
+  }
+  if (found.items().empty())
+    throw Error(Failure::input, "there is no package '" + asked + "' here").with_hint(did_you_mean(asked, names));
+  if (invocation.json()) print_json(Value::map().set("target", target.name).set("packages", std::move(found)));
+  return 0;
+}
+
+std::vector<Option> with_lock_options(std::vector<Option> options) {
+  options.insert(options.end(), {{"-f,--file", "FILE", "A manifest or a lock (default: gpuenv.yaml)"},
+                                 {"--target", "NAME", "The lock's target (default: GPUENV_TARGET, else the first)"},
+                                 json_option()});
+  return options;
+}
+
+}  // namespace
+
+Command tree_command() {
+  return {"tree",
+          "Show which package needs which; * marks one that is shown above",
+          with_lock_options({{"NAME", "", "An environment (default: this folder's lock, else the active one)"}}),
+          {"gpuenv tree"},
+          run_tree};
+}
+
+Command why_command() {
+  return {
+      "why",
+      "Show what brings a package in",
+      with_lock_options({{"PACKAGE", "", "A package, a framework or a component"},
+                         {"-n,--name", "NAME", "An environment (default: this folder's lock, else the active one)"}}),
+      {"gpuenv why protobuf"},
+      run_why};
+}
+
+}  // namespace gpuenv::cli

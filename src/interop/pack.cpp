@@ -1,0 +1,78 @@
+#include "gpuenv/interop/pack.hpp"
+
+#include <fmt/core.h>
+
+#include "gpuenv/archive/tar_writer.hpp"
+
+namespace gpuenv::interop {
+namespace {
+
+constexpr std::string_view magic = "gpuenv-pack ";
+constexpr std::uint64_t format_version = 1;
+constexpr std::size_t trailer_size = 20;
+constexpr std::uint64_t largest_table = 128'000'000;
+
+}  // namespace
+
+void write_pack(const fs::path& file, const lock::Lock& lock, const prefix::EntryOf& entry_of) {
+  os::replace_file_by(file, [&](os::File& out) {
+    out.write(fmt::format("{}{}\n", magic, format_version));
+    Value parts = Value::list();
+    for (const lock::Package& package : lock.targets.at(0).packages) {
+      const store::Entry entry = entry_of(package);
+      const std::uint64_t offset = out.size();
+      Hasher hasher;
+      archive::write_tar_zst(entry.root, entry.members, [&](std::string_view bytes) {
+        hasher.update(bytes);
+        out.write(bytes);
+      });
+      parts.push(
+          Value::map().set("offset", offset).set("size", out.size() - offset).set("sha256", hasher.finish().hex()));
+    }
+    const Value table =
+        Value::map().set("format", format_version).set("lock", lock::format_lock(lock)).set("parts", parts);
+    out.write(fmt::format("{}{:0{}}", to_json(table), out.size(), trailer_size));
+  });
+}
+
+bool Pack::is_one(const fs::path& file) {
+  std::error_code missing;
+  return fs::is_regular_file(file, missing) && os::File::open(file).read_at(0, magic.size()) == magic;
+}
+
+Pack::Pack(fs::path file) : file_(std::move(file)) {
+  const os::File input = os::File::open(file_);
+  const std::string name = file_.string();
+  if (parse_unsigned(cut(input.read_at(magic.size(), 20), "\n").first).value_or(0) > format_version) {
+    throw Error(Failure::input, "this pack is from a newer gpuenv").at({name}).with_hint("upgrade gpuenv");
+  }
+  const std::uint64_t end = input.size() - std::min<std::uint64_t>(input.size(), trailer_size);
+  const auto start = parse_unsigned(input.read_at(end, trailer_size));
+  if (!start || *start > end || end - *start > largest_table) {
+    throw Error(Failure::download, "this pack is cut short or damaged").at({name}).with_hint("copy it again");
+  }
+  const Value table = parse_json(input.read_at(*start, end - *start), name);
+  lock_ = lock::parse_lock(parse_yaml(table.required("lock").text(), name));
+  const auto& packages = lock_.targets.front().packages;
+  if (lock_.targets.size() != 1 || table["parts"].items().size() != packages.size())
+    throw table.error("its parts are not those of its lock");
+  for (const Value& part : table["parts"].items()) {
+    parts_.push_back({packages[parts_.size()].file, part.required("offset").number(), part.required("size").number(),
+                      part.required("sha256").parsed<Sha256>("a SHA-256 digest")});
+  }
+}
+
+prefix::EntryOf Pack::unpack(const store::Store& store) const {
+  const auto& packages = lock_.targets.front().packages;
+  std::map<std::string, Sha256> entries;
+  std::vector<store::Slice> needed;
+  for (std::size_t i = 0; i < packages.size(); ++i) {
+    const bool has_original = !packages[i].is_built() && store.contains(packages[i].sha256);
+    entries[packages[i].file] = has_original ? packages[i].sha256 : parts_[i].sha256;
+    if (!has_original && !store.contains(parts_[i].sha256)) needed.push_back(parts_[i]);
+  }
+  store.add_slices(file_, std::move(needed));
+  return [store, entries](const lock::Package& package) { return store.open(entries.at(package.file)); };
+}
+
+}  // namespace gpuenv::interop

@@ -1,0 +1,259 @@
+#include "gpuenv/manifest/edit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace gpuenv::manifest {
+namespace {
+
+struct Span {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+};
+
+/// Finds the extent of values in YAML that is known to parse.
+class Layout {
+ public:
+  explicit Layout(std::string_view text) : text_(text) {}
+
+  [[nodiscard]] std::size_t line_start(int line) const {
+    std::size_t at = 0;
+    for (int i = 1; i < line; ++i) at = next_line(at);
+    return at;
+  }
+  [[nodiscard]] std::size_t next_line(std::size_t at) const {
+    return std::min(text_.find('\n', at), text_.size() - 1) + 1;
+  }
+  [[nodiscard]] std::size_t indent(std::size_t line) const { return text_.find_first_not_of(' ', line) - line; }
+
+  /// Past spaces and comments, and past line ends too if `across_lines`.
+  [[nodiscard]] std::size_t skip(std::size_t at, bool across_lines) const {
+    while (at < text_.size() && (text_[at] == '#' || (is_space(text_[at]) && (across_lines || text_[at] != '\n')))) {
+      at = text_[at] == '#' ? next_line(at) - 1 : at + 1;
+    }
+    return at;
+  }
+
+  /// The scalar, [...] or {...} that begins at `at`.
+  [[nodiscard]] Span value(std::size_t at, bool in_flow) const {
+    const char first = at < text_.size() ? text_[at] : '\n';
+    if (first == '[' || first == '{') return {at, flow(at).second + 1};
+    std::size_t end = at;
+    if (first == '"' || first == '\'') {
+      for (++end; end < text_.size() && (text_[end] != first || text_.substr(end, 2) == "''"); ++end) {
+        if (text_[end] == (first == '"' ? '\\' : '\'')) ++end;
+      }
+      return {at, end + 1};
+    }
+    end = std::min(text_.find_first_of(in_flow ? ",]}\n" : "\n", at), text_.find(" #", at));
+    return {at, at + trim(text_.substr(at, end - at)).size()};
+  }
+
+  /// The items of the [...] at `at`, and the place of its closing bracket.
+  [[nodiscard]] std::pair<std::vector<Span>, std::size_t> flow(std::size_t at) const {
+    std::vector<Span> items;
+    for (at = skip(at + 1, true); at < text_.size() && text_[at] != ']' && text_[at] != '}'; at = skip(at, true)) {
+      if (text_[at] == ',' || text_[at] == ':') {
+        ++at;
+      } else {
+        items.push_back(value(at, true));
+        at = std::max(items.back().end, at + 1);
+      }
+    }
+    return {items, at};
+  }
+
+  /// From a line to the end of the last that belongs to it: those that are indented further.
+  [[nodiscard]] Span block(std::size_t line) const {
+    Span span{line, next_line(line)};
+    for (std::size_t at = span.end; at < text_.size(); at = next_line(at)) {
+      if (text_[skip(at, false)] == '\n') continue;
+      if (indent(at) <= indent(line)) break;
+      span.end = next_line(at);
+    }
+    return span;
+  }
+
+  /// The lines of each "- item" after the key's line.
+  [[nodiscard]] std::vector<Span> dashed(std::size_t key_line) const {
+    std::vector<Span> items;
+    for (std::size_t at = skip(next_line(key_line), true);
+         at < text_.size() && text_[at] == '-' && is_space(text_[at + 1]); at = skip(items.back().end, true)) {
+      items.push_back(block(text_.rfind('\n', at) + 1));
+    }
+    return items;
+  }
+
+ private:
+  std::string_view text_;
+};
+
+/// Where a top-level key and its value are.
+struct Place {
+  Place(const std::string& text, const Value& member) : layout(text), line(layout.line_start(member.location().line)) {
+    colon = text.find(':', line);
+    const std::size_t start = layout.skip(colon + 1, true);
+    is_flow = member.is_list() && text[start] == '[';
+    if (is_flow) std::tie(items, closing) = layout.flow(start);
+    if (member.is_list() && !is_flow) items = layout.dashed(line);
+    if (member.present() && !member.is_list()) items = {layout.value(start, false)};
+  }
+
+  Layout layout;
+  std::size_t line;
+  std::size_t colon = 0;
+  bool is_flow = false;
+  std::size_t closing = 0;
+  std::vector<Span> items;
+};
+
+std::size_t index_of(const Value& list, const Editor::Test& test) {
+  const auto items = list.items();
+  return static_cast<std::size_t>(
+      std::find_if(items.begin(), items.end(), [&](const Value& item) { return item.present() && test(item); }) -
+      items.begin());
+}
+
+}  // namespace
+
+std::string scalar(const std::string& text) {
+  const bool is_plain =
+      is_word(text, " ._-+=<>/~!*") &&
+      (is_alnum(text.front()) || text.front() == '.' || text.front() == '_' || text.starts_with("-e")) &&
+      !text.ends_with(' ') && lower(text) != "null";
+  return is_plain ? text : std::string(trim(to_json(text)));
+}
+
+Editor::Editor(std::string_view bytes, std::string file)
+    : file_(std::move(file)),
+      text_(decode_text(bytes)),
+      document_(parse_yaml(text_, file_)),
+      has_mark_(bytes.starts_with("\xEF\xBB\xBF")),
+      has_crlf_(contains(bytes, "\r")) {
+  if (!text_.empty() && !text_.ends_with('\n')) text_ += '\n';
+}
+
+std::string Editor::bytes() const {
+  return (has_mark_ ? "\xEF\xBB\xBF" : "") + (has_crlf_ ? replace_all(text_, "\n", "\r\n") : text_);
+}
+
+const Value& Editor::member(const std::string& key) const {
+  for (const Value& each : document_.members()) {
+    if (lower(each.key()) == key) return each;
+  }
+  return document_[key];
+}
+
+void Editor::replace(std::size_t begin, std::size_t end, const std::string& text, const std::string& key,
+                     std::size_t expected) {
+  const auto others = [&] {
+    std::string all;
+    for (const Value& each : document_.members()) all += lower(each.key()) == key ? "" : to_json(each);
+    return all;
+  };
+  const std::string before = others();
+  try {
+    document_ = parse_yaml(text_.replace(begin, end - begin, text), file_);
+    const Value& edited = member(key);
+    if (others() == before && (key == "targets" ? edited.members() : edited.items()).size() == expected) return;
+  } catch (const Error&) {
+    // The same answer serves.
+  }
+  throw Error(Failure::input, fmt::format("'{}' is written in a form that gpuenv cannot edit", key))
+      .at({file_})
+      .with_hint("edit it by hand");
+}
+
+void Editor::put_item(const std::string& key, const std::string& item, const Test& is_same) {
+  const Value& list = member(key);
+  const std::string text = scalar(item);
+  const std::size_t count = list.items().size();
+  if (list.key().empty()) {
+    return replace(text_.size(), text_.size(),
+                   key == "framework" ? key + ": " + text + "\n" : key + ":\n  - " + text + "\n", key, 1);
+  }
+  const Place place(text_, list);
+  const std::size_t index = index_of(list, is_same);
+  const bool is_dashed = list.is_list() && !place.is_flow;
+  if (place.items.size() != count) return replace(0, 0, "", key, count + 1);
+  if (!list.present()) return replace(place.colon + 1, place.colon + 1, " [" + text + "]", key, 1);
+  if (index < count) {
+    Span span = place.items[index];
+    if (is_dashed) span = place.layout.value(place.layout.skip(text_.find('-', span.begin) + 1, true), false);
+    return replace(span.begin, span.end, text, key, count);
+  }
+  if (count == 0) return replace(place.closing, place.closing, text, key, 1);
+  const Span last = place.items.back();
+  if (is_dashed)
+    return replace(last.end, last.end, std::string(place.layout.indent(last.begin), ' ') + "- " + text + "\n", key,
+                   count + 1);
+  if (place.is_flow) return replace(last.end, last.end, ", " + text, key, count + 1);
+  const std::string first = list.is_map() ? text_.substr(last.begin, last.end - last.begin) : scalar(list.text());
+  replace(last.begin, last.end, "[" + first + ", " + text + "]", key, 2);
+}
+
+bool Editor::remove_items(const std::string& key, const Test& is_meant) {
+  const Value& list = member(key);
+  const std::size_t count = list.items().size();
+  const std::size_t index = index_of(list, is_meant);
+  if (index == count) return false;
+  const Place place(text_, list);
+  if (place.items.size() != count) replace(0, 0, "", key, count + 1);
+  Span span = place.items[index];
+  if (!list.is_list()) span = {place.line, place.layout.next_line(span.end)};
+  if (place.is_flow) {
+    const std::size_t after = place.layout.skip(span.end, false);
+    const std::size_t before = text_.find_last_not_of(' ', span.begin - 1);
+    if (text_[after] == ',') {
+      span.end = text_.find_first_not_of(' ', after + 1);
+    } else if (text_[before] == ',') {
+      span.begin = before;
+    }
+    if (text_[before] == '\n' && text_[place.layout.skip(span.end, false)] == '\n')
+      span = {before + 1, place.layout.next_line(span.end)};
+  }
+  replace(span.begin, span.end, "", key, count - 1);
+  remove_items(key, is_meant);
+  return true;
+}
+
+void Editor::set(const std::string& key, const std::string& value) {
+  const Value& old = member(key);
+  if (old.key().empty())
+    return value.empty() ? void() : replace(text_.size(), text_.size(), key + ": " + scalar(value) + "\n", key, 1);
+  const Place place(text_, old);
+  if (value.empty()) return replace(place.line, place.layout.block(place.line).end, "", key, 0);
+  if (place.items.empty()) return replace(place.colon + 1, place.colon + 1, " " + scalar(value), key, 1);
+  replace(place.items.front().begin, place.items.front().end, scalar(value), key, 1);
+}
+
+void Editor::put_target(const std::string& name, const std::string& description) {
+  const Value& targets = member("targets");
+  const std::string entry = name + ": " + description;
+  const std::size_t count = targets.members().size();
+  if (targets.key().empty()) return replace(text_.size(), text_.size(), "targets:\n  " + entry + "\n", "targets", 1);
+  const Layout layout(text_);
+  const std::size_t line = layout.line_start(targets.location().line);
+  const std::size_t start = layout.skip(text_.find(':', line) + 1, false);
+  if (text_[start] == '{') {
+    const std::size_t closing = layout.flow(start).second;
+    return replace(closing, closing, (count > 0 ? ", " : "") + entry, "targets", count + 1);
+  }
+  const std::string indent(count > 0 ? layout.indent(layout.line_start(targets.members().front().location().line)) : 2,
+                           ' ');
+  if (targets[name].key().empty()) {
+    const std::size_t end = layout.block(line).end;
+    return replace(end, end, indent + entry + "\n", "targets", count + 1);
+  }
+  for (const char* addition : {"pip", "conda", "env"}) {
+    if (targets[name][addition].present())
+      throw targets[name]
+          .error("this target has additions, which would be lost")
+          .with_hint("set it by hand to " + description);
+  }
+  const Span old = layout.block(layout.line_start(targets[name].location().line));
+  replace(old.begin, old.end, indent + entry + "\n", "targets", count);
+}
+
+}  // namespace gpuenv::manifest

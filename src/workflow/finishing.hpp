@@ -1,0 +1,38 @@
+// What `create` adds to an installed prefix.
+#pragma once
+
+#include "gpuenv/base/reporter.hpp"
+#include "gpuenv/prefix/environments.hpp"
+#include "gpuenv/workflow/settings.hpp"
+
+namespace gpuenv::workflow {
+
+/// For those who cannot write to the prefix, and would compile each module at each start.
+void compile_bytecode(const prefix::Generation& generation, const lock::Target& target, const Settings& settings,
+                      Reporter& reporter);
+
+/// A script at a path that never changes, which starts the current generation's Python, activated. Does nothing
+/// where it cannot write.
+void write_interpreter(const prefix::Generation& generation, const lock::Target& target, const Settings& settings);
+
+/// A prefix at a path of the user's, outside the home. Unless finished, it is emptied again.
+class OwnPrefix {
+ public:
+  /// `generation` has the path. That must be free, empty, or left by a run that was killed.
+  OwnPrefix(prefix::Generation generation, const lock::Lock& lock);
+  OwnPrefix(const OwnPrefix&) = delete;
+  OwnPrefix& operator=(const OwnPrefix&) = delete;
+  ~OwnPrefix();
+
+  static bool is_finished(const fs::path& prefix);
+  void finish(Reporter& reporter);
+
+ private:
+  void empty() const;
+
+  prefix::Generation generation_;
+  bool existed_;
+  bool finished_ = false;
+};
+
+}  // namespace gpuenv::workflow
