@@ -74,11 +74,12 @@ def check(group: list[Source]) -> bool:
         command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
         command += [text.name if len(group) > 1 else str(group[0].path), "--", "-Wno-unknown-warning-option"]
         command += [*group[0].flags, *(f"-iquote{source.path.parent}" for source in group)]
+        command += ["-Wno-shadow"] * (len(group) > 1)  # one file's constants would shadow another's variables
         result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:
         for source in group:
             source.mark.touch()
-    elif len(group) == 1 or os.environ.get("TIDY_DEBUG"):
+    elif len(group) == 1:
         print(result.stdout or result.stderr, flush=True)
     return result.returncode == 0
 
@@ -94,7 +95,7 @@ def main() -> int:
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         while groups:
             failed = [group for group, passed in zip(groups, pool.map(check, groups), strict=True) if not passed]
-            groups = [] if os.environ.get("TIDY_DEBUG") else [half for group in failed if len(group) > 1 for half in (group[::2], group[1::2])]
+            groups = [half for group in failed if len(group) > 1 for half in (group[::2], group[1::2])]
     clean = sum(source.mark.exists() for source in sources)
     print(f"clang-tidy: {clean} of {len(sources)} files are clean")
     return 0 if clean == len(sources) else 1

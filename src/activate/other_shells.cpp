@@ -19,8 +19,9 @@ std::string escaped(std::string_view value, Shell shell) {
 }
 
 std::string assignment(Shell shell, const std::string& name, const std::string& value) {
-  if (shell == Shell::powershell)
+  if (shell == Shell::powershell) {
     return fmt::format("$env:{} = [Uri]::UnescapeDataString('{}')", name, fetch::percent_encode(value));
+  }
   const char* command = shell == Shell::fish ? "set -gx" : "setenv";
   if (value.empty() || is_word(value, "_-./:,+")) return fmt::format("{} {} '{}'", command, name, value);
   if (shell == Shell::fish) return fmt::format("{} {} {}", command, name, escaped(value, shell));

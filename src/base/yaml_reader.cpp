@@ -94,8 +94,9 @@ class Converter {
  private:
   void spend(std::size_t bytes, int line) {
     spent_ += 1 + bytes;
-    if (spent_ > 2 * origin_->text.size() + most_expansion)
+    if (spent_ > 2 * origin_->text.size() + most_expansion) {
       throw problem(line, "the document's aliases expand too far");
+    }
   }
 
   Value convert_map(const YAML::Node& node, int depth) {
@@ -132,8 +133,9 @@ Value parse_yaml(std::string_view bytes, const std::string& file) {
   const auto origin = std::make_shared<Origin>(Origin{file, decode_text(bytes)});
   if (origin->text.find('\0') != std::string::npos) throw Error(Failure::input, "this is not a text file").at({file});
   origin->line_starts.push_back(0);
-  for (std::size_t at = 0; (at = origin->text.find('\n', at)) != std::string::npos;)
+  for (std::size_t at = 0; (at = origin->text.find('\n', at)) != std::string::npos;) {
     origin->line_starts.push_back(++at);
+  }
   Converter converter(origin);
   try {
     std::vector<YAML::Node> documents = YAML::LoadAll(origin->text);

@@ -12,8 +12,9 @@ Option shell_option() {
 }
 
 activate::Shell shell_of(const Arguments& arguments) {
-  if (!arguments.has("--shell"))
+  if (!arguments.has("--shell")) {
     return activate::shell_named(os::ProcessId::calling_shell().program()).value_or(activate::Shell::posix);
+  }
   const std::string name = fs::path(arguments.value("--shell")).filename().string();
   if (const auto shell = activate::shell_named(name.empty() ? "sh" : name)) return *shell;
   throw Error(Failure::input, "the shell '" + name + "' is not supported")

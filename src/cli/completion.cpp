@@ -56,13 +56,16 @@ Strings candidates(const std::vector<Command>& commands, const Strings& words, c
   Strings found;
   for (const Command& command : commands) {
     if (words.size() == 1) found.push_back(command.name);
-    if (words.size() == 1 || command.name != words.front() || contains(Strings(words.begin(), words.end() - 1), "--"))
+    if (words.size() == 1 || command.name != words.front() || contains(Strings(words.begin(), words.end() - 1), "--")) {
       continue;
+    }
     for (const Option& option : command.options) {
-      if (!option.value.empty() && contains(split(option.names, ','), words[words.size() - 2]))
+      if (!option.value.empty() && contains(split(option.names, ','), words[words.size() - 2])) {
         return values_for(command, option, home);
-      if (option.names.starts_with('-') && words.back().starts_with('-'))
+      }
+      if (option.names.starts_with('-') && words.back().starts_with('-')) {
         found.push_back(split(option.names, ',').back());
+      }
     }
     const auto positional = std::find_if(command.options.begin(), command.options.end(),
                                          [](const Option& each) { return !each.names.starts_with('-'); });

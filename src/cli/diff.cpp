@@ -64,8 +64,9 @@ std::string as_markdown(const lock::Lock& before, const lock::Lock& after) {
                           cell(change.before, change.after), cell(change.after, change.before));
     }
     std::string text;
-    if (describe(before, name) != describe(after, name))
+    if (describe(before, name) != describe(after, name)) {
       text += fmt::format("- Before: {}\n- After: {}\n\n", describe(before, name), describe(after, name));
+    }
     if (!rows.empty()) text += "| Package | Kind | Before | After |\n| --- | --- | --- | --- |\n" + rows;
     if (!text.empty()) sections.push_back("### " + name + "\n\n" + text);
   }

@@ -72,21 +72,24 @@ int run_init(const Invocation& invocation) {
   text += line_for("pip", "[]", "", "'gpuenv add pandas' adds to this");
   text += line_for("conda", "[]", "", "and 'gpuenv add --conda ffmpeg' to this");
   text += "targets:  # the machines that the lock must fit\n";
-  if (host.gpus.empty() && !host.cpu_only)
+  if (host.gpus.empty() && !host.cpu_only) {
     text += "  # No GPU was found here. Add 'driver: 550, gpus: [A100]', or 'gpus: none' for CPU builds.\n";
+  }
   text += "  this-host: " + workflow::describe_host(host, book) + "\n";
   manifest::parse_manifest(parse_yaml(text, file.string()), file);
 
-  if (!arguments.has("--dry-run"))
+  if (!arguments.has("--dry-run")) {
     os::replace_file(file.parent_path() / schema_file, embedded_files().front().text, os::Durability::cache);
+  }
   deliver(invocation, file, text, Value::map());
   return 0;
 }
 
 int run_import(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  if (!arguments.has("FILE"))
+  if (!arguments.has("FILE")) {
     throw Error(Failure::input, "name the file to import").with_hint("gpuenv import environment.yml");
+  }
   const fs::path file = new_manifest(arguments);
   const interop::Imported imported = interop::import_file(arguments.value("FILE"), file.parent_path());
   for (const std::string& line : imported.dropped) invocation.console.note("Dropped " + line);
@@ -96,11 +99,13 @@ int run_import(const Invocation& invocation) {
   const interop::Imported::Framework first =
       imported.frameworks.empty() ? interop::Imported::Framework() : imported.frameworks.front();
   Value stack = Value::map().set("framework", or_null(first.name)).set("version", or_null(first.version));
-  for (const char* key : {"python", "cuda", "cudnn", "nccl"})
+  for (const char* key : {"python", "cuda", "cudnn", "nccl"}) {
     stack.set(key, or_null(os::lookup(imported.versions, key)));
+  }
   Value frameworks = Value::list();
-  for (const auto& [name, version] : imported.frameworks)
+  for (const auto& [name, version] : imported.frameworks) {
     frameworks.push(Value::map().set("name", name).set("version", or_null(version)));
+  }
   deliver(invocation, file, imported.manifest,
           Value::map()
               .set("stack", stack.set("frameworks", frameworks))

@@ -23,8 +23,9 @@ std::optional<Dotted> version_flag(const Arguments& arguments, const std::string
 std::string made_near_here(const prefix::Environments& environments) {
   std::map<fs::path, Strings> by_folder;
   for (const std::string& name : environments.names()) {
-    if (const auto generation = environments.find(name))
+    if (const auto generation = environments.find(name)) {
       by_folder[fs::path(generation->owner).parent_path()].push_back(name);
+    }
   }
   for (fs::path folder = fs::current_path(); folder.has_relative_path(); folder = folder.parent_path()) {
     if (by_folder.contains(folder)) return by_folder[folder].size() == 1 ? by_folder[folder].front() : "";

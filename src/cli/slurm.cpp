@@ -13,15 +13,17 @@ int run_slurm(const Invocation& invocation) {
   const std::string partition = arguments.value("PARTITION");
   if (partition.empty()) throw Error(Failure::input, "name a partition").with_hint("'sinfo -s' lists them");
   const std::string name = arguments.has("--target") ? arguments.value("--target") : partition;
-  if (!manifest::is_valid_name(name))
+  if (!manifest::is_valid_name(name)) {
     throw Error(Failure::input, "'" + name + "' cannot name a target").with_hint("give another with --target");
+  }
   const std::uint64_t wait = arguments.has("--wait") ? parse_unsigned(arguments.value("--wait")).value_or(0) : 60;
   if (wait == 0) throw Error(Failure::input, "--wait takes a number of seconds");
   os::catch_interrupts();
   const workflow::Partition found =
       workflow::survey_partition(partition, arguments.trailing, wait, invocation.settings, invocation.console);
-  if (found.host.gpus.empty())
+  if (found.host.gpus.empty()) {
     invocation.console.warn("no node showed a GPU; if they have to be asked for, give srun's option after '--'");
+  }
   const std::string description = workflow::describe_host(found.host, recipe::Book::built_in());
   if (!invocation.json()) print("targets:\n  " + name + ": " + description + "\n");
 

@@ -16,8 +16,9 @@ using Edges = std::vector<std::vector<lock::Edge>>;
 /// A named environment's, or else the project's lock's, or else the active environment's.
 lock::Target read_subject(const Invocation& invocation, const std::string& name) {
   const Arguments& arguments = invocation.arguments;
-  if (!name.empty() || (!arguments.has("--file") && !fs::exists("gpuenv.lock")))
+  if (!name.empty() || (!arguments.has("--file") && !fs::exists("gpuenv.lock"))) {
     return named_environment(invocation, name).read_target();
+  }
   const lock::Lock lock = lock::read_lock(lock::path_beside(project_file(arguments)));
   return workflow::named_target(lock, target_name(invocation), invocation.console);
 }
@@ -54,8 +55,9 @@ class Drawing {
 Value node_json(const lock::Target& target, const lock::Graph& graph, std::size_t index) {
   const auto listed = [&](const std::vector<lock::Edge>& edges) {
     Value list = Value::list();
-    for (const lock::Edge& edge : edges)
+    for (const lock::Edge& edge : edges) {
       list.push(Value::map().set("name", target.packages[edge.other].name).set("requirement", edge.requirement));
+    }
     return list;
   };
   const lock::Package& package = target.packages[index];
@@ -95,16 +97,19 @@ int run_why(const Invocation& invocation) {
   for (std::size_t i = 0; i < target.packages.size(); ++i) {
     names.push_back(target.packages[i].name);
     if (python::normalize_name(names.back()) != python::normalize_name(asked) &&
-        (part == nullptr || !contains(part->packages, names.back())))
+        (part == nullptr || !contains(part->packages, names.back()))) {
       continue;
+    }
     found.push(node_json(target, graph, i));
     if (invocation.json()) continue;
     drawing.draw(i);
-    if (graph.needed_by[i].empty())
+    if (graph.needed_by[i].empty()) {
       print("No other package needs it: the manifest, or its framework's recipe, asks for it.\n");
+    }
   }
-  if (found.items().empty())
+  if (found.items().empty()) {
     throw Error(Failure::input, "there is no package '" + asked + "' here").with_hint(did_you_mean(asked, names));
+  }
   if (invocation.json()) print_json(Value::map().set("target", target.name).set("packages", std::move(found)));
   return 0;
 }

@@ -12,7 +12,7 @@ std::string purl_of(const lock::Package& package) {
   const char* type = package.is_conda()                                ? "conda"
                      : package.is_python() && package.location.empty() ? "pypi"
                                                                        : "generic";
-  const std::string purl = fmt::format("pkg:{}/{}@{}", type, encoded(package.name), encoded(package.version));
+  std::string purl = fmt::format("pkg:{}/{}@{}", type, encoded(package.name), encoded(package.version));
   if (!package.is_conda()) return purl;
   return fmt::format("{}?build={}&channel={}&subdir={}", purl, encoded(package.build), package.source,
                      encoded(package.subdir));

@@ -35,10 +35,12 @@ std::string one_word(const std::string& text) {
 std::string requirement_of(const lock::Package& package) {
   const std::string inside =
       package.subdirectory.empty() ? "" : "#subdirectory=" + fetch::percent_encode(package.subdirectory);
-  if (package.kind == lock::Kind::git)
+  if (package.kind == lock::Kind::git) {
     return fmt::format("{} @ git+{}@{}{}", package.name, one_word(package.location), package.commit, inside);
-  if (contains(package.location, "://"))
+  }
+  if (contains(package.location, "://")) {
     return fmt::format("{} @ {}{}", package.name, one_word(package.location), inside);
+  }
   if (package.location.empty()) return package.name + "==" + package.version;
   const std::string path = (fs::path(".") / package.location / package.subdirectory).lexically_normal().string();
   if (!is_word(path, "._-+/")) throw Error(Failure::input, "a requirements file cannot name the path " + path);
@@ -127,8 +129,9 @@ std::string requirements(const Exported& what) {
   std::string text = "# pip install --no-deps -r THIS_FILE\n";
   for (const std::string& option : index_options(what)) text += option + "\n";
   for (const lock::Package& package : packages) {
-    if (package.is_python())
+    if (package.is_python()) {
       text += requirement_of(package) + (has_hashes ? " --hash=sha256:" + package.sha256.hex() : "") + "\n";
+    }
   }
   return text;
 }
@@ -142,8 +145,9 @@ std::string pylock(const Exported& what) {
   }
   std::string packages;
   for (const lock::Package& package : what.target.packages) {
-    if (package.is_python())
+    if (package.is_python()) {
       packages += "\n[[packages]]\nname = " + in_quotes(package.name) + "\n" + pylock_origin(what, package);
+    }
   }
   return text + (packages.empty() ? "packages = []\n" : packages);
 }

@@ -16,8 +16,9 @@ namespace {
 /// "1.2" of "==1.2", "1.2.*" and the like; a range stays as it is.
 std::string bare(std::string_view version) {
   if (version.starts_with("==")) version.remove_prefix(2);
-  if (version.empty() || contains(version, ",") || !(is_digit(version.front()) || version == "*"))
+  if (version.empty() || contains(version, ",") || !(is_digit(version.front()) || version == "*")) {
     return std::string(version);
+  }
   while (version.ends_with('*') || version.ends_with('.')) version.remove_suffix(1);
   return std::string(version);
 }
@@ -46,11 +47,13 @@ class Importer {
     for (const Value& entry : listing_.conda) take_conda(entry);
     for (const Value& entry : listing_.pip) take_pip(entry);
     take_index(listing_.index, "pypi");
-    for (const std::string& index : listing_.further_indexes)
+    for (const std::string& index : listing_.further_indexes) {
       take_index(index, fmt::format("index{}", wanted_.sources.size() + 1));
+    }
     for (const std::string& channel : listing_.channels) {
-      if (channel != "conda-forge" && !wanted_.sources.contains(channel))
+      if (channel != "conda-forge" && !wanted_.sources.contains(channel)) {
         drop("the channel " + fetch::redacted(channel), "packages come from conda-forge, unless written CHANNEL::NAME");
+      }
     }
     for (const auto& [name, weight] : weights_) {
       // The framework's own wheels decide these, whatever came along with them in the file.
@@ -87,8 +90,9 @@ class Importer {
   void read_build(std::string_view text) {
     if (const std::string cuda = cuda_in(text); !cuda.empty()) state("cuda", cuda, Weight::build);
     if (const std::string cudnn = version_after(text, "cudnn"); !cudnn.empty()) state("cudnn", cudnn, Weight::stray);
-    if (contains(text, "cpu"))
+    if (contains(text, "cpu")) {
       result_.guessed.emplace_back("a GPU build in place of the CPU build; for that, add a target with 'gpus: none'");
+    }
   }
 
   [[nodiscard]] const recipe::Recipe* framework_of(std::string name) const {
@@ -115,8 +119,9 @@ class Importer {
     const auto spec = entry.parsed<conda::MatchSpec>("a conda package spec");
     const std::string& name = spec.name();
     const std::string version = bare(spec.field("version"));
-    if (contains(Strings{"cuda-nvcc", "cudatoolkit-dev", "cuda-toolkit", "cuda-compiler", "cuda"}, name))
+    if (contains(Strings{"cuda-nvcc", "cudatoolkit-dev", "cuda-toolkit", "cuda-compiler", "cuda"}, name)) {
       wanted_.full_toolkit = true;
+    }
     if (const recipe::Recipe* recipe = framework_of(name)) {
       take_framework(*recipe, version, "", name != "jaxlib");
       read_build(spec.field("build"));
@@ -151,8 +156,9 @@ class Importer {
     const char* joint = version.empty() ? "" : is_digit(version.front()) && !contains(version, "|") ? "=" : " ";
     wanted_.conda.push_back(
         fmt::format("{}{}{}{}{}", channel, channel.empty() ? "" : "::", spec.name(), joint, version));
-    if (!spec.field("build").empty())
+    if (!spec.field("build").empty()) {
       drop(spec.name() + "'s build " + spec.field("build"), "builds differ between channels and systems");
+    }
   }
 
   void take_pip(const Value& entry) {
@@ -211,8 +217,9 @@ class Importer {
       return;
     }
     const fs::path beside = fs::absolute(entry.location().file).parent_path();
-    if (!place.starts_with('/'))
+    if (!place.starts_with('/')) {
       place = (beside / replace_all(place, "\\", "/")).lexically_normal().lexically_relative(folder_).string();
+    }
     wanted_.pip.push_back(fmt::format("{}{}{}", editable ? "-e " : "",
                                       place.starts_with('.') || place.starts_with('/') ? "" : "./", place));
   }

@@ -69,8 +69,9 @@ class PipReader {
     const std::string further = option_value(line, "", "--extra-index-url") + option_value(line, "-f", "--find-links");
     if (!index.empty()) listing_.index = index;
     if (!further.empty()) listing_.further_indexes.push_back(further);
-    if (index.empty() && further.empty())
+    if (index.empty() && further.empty()) {
       listing_.dropped.push_back(fmt::format("{}: a manifest has no such option", line));
+    }
   }
 
   Listing& listing_;
@@ -107,8 +108,9 @@ bool is_yaml(const fs::path& file) {
 
 std::shared_ptr<const Origin> read_text(const fs::path& file) {
   Origin origin{file.string(), decode_text(os::read_input_file(file, max_file_size)), {0}};
-  if (origin.text.find('\0') != std::string::npos)
+  if (origin.text.find('\0') != std::string::npos) {
     throw Error(Failure::input, "this is not a text file").at({origin.file});
+  }
   for (std::size_t at = 0; (at = origin.text.find('\n', at)) != std::string::npos;) origin.line_starts.push_back(++at);
   return std::make_shared<const Origin>(std::move(origin));
 }
@@ -126,8 +128,9 @@ Listing read_listing(const fs::path& file) {
 }
 
 bool is_importable(const fs::path& file) {
-  if (!is_yaml(file))
+  if (!is_yaml(file)) {
     return file.filename() == "pyproject.toml" || glob_matches("*requirements*.txt", file.filename().native());
+  }
   const std::string text = os::read_input_file(file, max_file_size);
   return contains(decode_text(text), "dependencies") && parse_yaml(text, file.string())["dependencies"].present();
 }

@@ -43,12 +43,15 @@ Component component_of(const std::string& package) {
 std::string reason_to_drop(const std::string& package, bool of_conda, bool is_export) {
   if (package.starts_with('_')) return "conda's own bookkeeping";
   if (package == "pip") return "pip comes with Python";
-  if (matches(replace_all(package, "mkl_", "mkl-"), of_one_system))
+  if (matches(replace_all(package, "mkl_", "mkl-"), of_one_system)) {
     return "it belongs to another system or distribution";
-  if (matches(package, of_conda ? of_the_stack : wheels_of_the_stack) && package != "cuda-python")
+  }
+  if (matches(package, of_conda ? of_the_stack : wheels_of_the_stack) && package != "cuda-python") {
     return "the GPU stack brings what it needs";
-  if (of_conda && is_export && matches(package, brought_along) && package != "librosa")
+  }
+  if (of_conda && is_export && matches(package, brought_along) && package != "librosa") {
     return "it comes along where it is needed";
+  }
   return "";
 }
 

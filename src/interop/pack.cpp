@@ -54,8 +54,9 @@ Pack::Pack(fs::path file) : file_(std::move(file)) {
   const Value table = parse_json(input.read_at(*start, end - *start), name);
   lock_ = lock::parse_lock(parse_yaml(table.required("lock").text(), name));
   const auto& packages = lock_.targets.front().packages;
-  if (lock_.targets.size() != 1 || table["parts"].items().size() != packages.size())
+  if (lock_.targets.size() != 1 || table["parts"].items().size() != packages.size()) {
     throw table.error("its parts are not those of its lock");
+  }
   for (const Value& part : table["parts"].items()) {
     parts_.push_back({packages[parts_.size()].file, part.required("offset").number(), part.required("size").number(),
                       part.required("sha256").parsed<Sha256>("a SHA-256 digest")});

@@ -37,14 +37,16 @@ class Reader {
     for (const char* path : {"tool.uv.index", "tool.poetry.source", "tool.pdm.source"}) {
       const toml::array* indexes = document.at_path(path).as_array();
       for (std::size_t i = 0; indexes != nullptr && i < indexes->size(); ++i) {
-        if (const auto url = (*indexes)[i].at_path("url").value<std::string>())
+        if (const auto url = (*indexes)[i].at_path("url").value<std::string>()) {
           listing_.further_indexes.push_back(*url);
+        }
       }
     }
     for (const char* path :
          {"project.optional-dependencies", "dependency-groups", "tool.poetry.group", "tool.uv.sources"}) {
-      if (document.at_path(path))
+      if (document.at_path(path)) {
         listing_.dropped.push_back(fmt::format("{}: only the main dependencies are read", path));
+      }
     }
   }
 

@@ -54,8 +54,9 @@ std::string objection(const Wanted& wanted, const Imported& result, const fs::pa
 
 void write_manifest(Wanted wanted, const fs::path& folder, Imported& result) {
   if (!manifest::is_valid_name(wanted.name) || wanted.name == "base") {
-    if (!wanted.name.empty())
+    if (!wanted.name.empty()) {
       result.dropped.push_back("the name " + wanted.name + ": the folder's name serves instead");
+    }
     wanted.name.clear();
   }
   for (auto& [name, version] : wanted.versions) {
@@ -73,14 +74,16 @@ void write_manifest(Wanted wanted, const fs::path& folder, Imported& result) {
     std::erase_if(looser.versions, [&](const auto& entry) { return contains(left_out, entry.first); });
     if (looser.versions.size() == wanted.versions.size() || !objection(looser, result, folder).empty()) continue;
     for (const auto& [name, version] : wanted.versions) {
-      if (contains(left_out, name))
+      if (contains(left_out, name)) {
         result.dropped.push_back(fmt::format("{} {}: the framework's wheel is built for another stack", name, version));
+      }
     }
     result.manifest = text_of(looser, result);
     return;
   }
-  if (!reason.empty())
+  if (!reason.empty()) {
     result.guessed.emplace_back("these versions stay although they do not fit together; 'gpuenv plan' says why");
+  }
   result.manifest = text_of(wanted, result);
 }
 

@@ -48,8 +48,9 @@ std::vector<Change> changes_between(const std::vector<Package>& before, const st
   std::vector<Change> changes;
   for (const Package& package : after) {
     const Package* old = find_package(before, package.is_conda(), package.name);
-    if (old == nullptr || old->file != package.file || old->sha256 != package.sha256)
+    if (old == nullptr || old->file != package.file || old->sha256 != package.sha256) {
       changes.push_back({old, &package});
+    }
   }
   for (const Package& old : before) {
     if (find_package(after, old.is_conda(), old.name) == nullptr) changes.push_back({&old, nullptr});

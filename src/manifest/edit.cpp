@@ -4,90 +4,10 @@
 
 #include <algorithm>
 
+#include "layout.hpp"
+
 namespace gpuenv::manifest {
 namespace {
-
-struct Span {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-};
-
-/// Finds the extent of values in YAML that is known to parse.
-class Layout {
- public:
-  explicit Layout(std::string_view text) : text_(text) {}
-
-  [[nodiscard]] std::size_t line_start(int line) const {
-    std::size_t at = 0;
-    for (int i = 1; i < line; ++i) at = next_line(at);
-    return at;
-  }
-  [[nodiscard]] std::size_t next_line(std::size_t at) const {
-    return std::min(text_.find('\n', at), text_.size() - 1) + 1;
-  }
-  [[nodiscard]] std::size_t indent(std::size_t line) const { return text_.find_first_not_of(' ', line) - line; }
-
-  /// Past spaces and comments, and past line ends too if `across_lines`.
-  [[nodiscard]] std::size_t skip(std::size_t at, bool across_lines) const {
-    while (at < text_.size() && (text_[at] == '#' || (is_space(text_[at]) && (across_lines || text_[at] != '\n')))) {
-      at = text_[at] == '#' ? next_line(at) - 1 : at + 1;
-    }
-    return at;
-  }
-
-  /// The scalar, [...] or {...} that begins at `at`.
-  [[nodiscard]] Span value(std::size_t at, bool in_flow) const {
-    const char first = at < text_.size() ? text_[at] : '\n';
-    if (first == '[' || first == '{') return {at, flow(at).second + 1};
-    std::size_t end = at;
-    if (first == '"' || first == '\'') {
-      for (++end; end < text_.size() && (text_[end] != first || text_.substr(end, 2) == "''"); ++end) {
-        if (text_[end] == (first == '"' ? '\\' : '\'')) ++end;
-      }
-      return {at, end + 1};
-    }
-    end = std::min(text_.find_first_of(in_flow ? ",]}\n" : "\n", at), text_.find(" #", at));
-    return {at, at + trim(text_.substr(at, end - at)).size()};
-  }
-
-  /// The items of the [...] at `at`, and the place of its closing bracket.
-  [[nodiscard]] std::pair<std::vector<Span>, std::size_t> flow(std::size_t at) const {
-    std::vector<Span> items;
-    for (at = skip(at + 1, true); at < text_.size() && text_[at] != ']' && text_[at] != '}'; at = skip(at, true)) {
-      if (text_[at] == ',' || text_[at] == ':') {
-        ++at;
-      } else {
-        items.push_back(value(at, true));
-        at = std::max(items.back().end, at + 1);
-      }
-    }
-    return {items, at};
-  }
-
-  /// From a line to the end of the last that belongs to it: those that are indented further.
-  [[nodiscard]] Span block(std::size_t line) const {
-    Span span{line, next_line(line)};
-    for (std::size_t at = span.end; at < text_.size(); at = next_line(at)) {
-      if (text_[skip(at, false)] == '\n') continue;
-      if (indent(at) <= indent(line)) break;
-      span.end = next_line(at);
-    }
-    return span;
-  }
-
-  /// The lines of each "- item" after the key's line.
-  [[nodiscard]] std::vector<Span> dashed(std::size_t key_line) const {
-    std::vector<Span> items;
-    for (std::size_t at = skip(next_line(key_line), true);
-         at < text_.size() && text_[at] == '-' && is_space(text_[at + 1]); at = skip(items.back().end, true)) {
-      items.push_back(block(text_.rfind('\n', at) + 1));
-    }
-    return items;
-  }
-
- private:
-  std::string_view text_;
-};
 
 /// Where a top-level key and its value are.
 struct Place {
@@ -185,9 +105,10 @@ void Editor::put_item(const std::string& key, const std::string& item, const Tes
   }
   if (count == 0) return replace(place.closing, place.closing, text, key, 1);
   const Span last = place.items.back();
-  if (is_dashed)
+  if (is_dashed) {
     return replace(last.end, last.end, std::string(place.layout.indent(last.begin), ' ') + "- " + text + "\n", key,
                    count + 1);
+  }
   if (place.is_flow) return replace(last.end, last.end, ", " + text, key, count + 1);
   const std::string first = list.is_map() ? text_.substr(last.begin, last.end - last.begin) : scalar(list.text());
   replace(last.begin, last.end, "[" + first + ", " + text + "]", key, 2);
@@ -210,8 +131,9 @@ bool Editor::remove_items(const std::string& key, const Test& is_meant) {
     } else if (text_[before] == ',') {
       span.begin = before;
     }
-    if (text_[before] == '\n' && text_[place.layout.skip(span.end, false)] == '\n')
+    if (text_[before] == '\n' && text_[place.layout.skip(span.end, false)] == '\n') {
       span = {before + 1, place.layout.next_line(span.end)};
+    }
   }
   replace(span.begin, span.end, "", key, count - 1);
   remove_items(key, is_meant);
@@ -220,8 +142,9 @@ bool Editor::remove_items(const std::string& key, const Test& is_meant) {
 
 void Editor::set(const std::string& key, const std::string& value) {
   const Value& old = member(key);
-  if (old.key().empty())
+  if (old.key().empty()) {
     return value.empty() ? void() : replace(text_.size(), text_.size(), key + ": " + scalar(value) + "\n", key, 1);
+  }
   const Place place(text_, old);
   if (value.empty()) return replace(place.line, place.layout.block(place.line).end, "", key, 0);
   if (place.items.empty()) return replace(place.colon + 1, place.colon + 1, " " + scalar(value), key, 1);
@@ -247,10 +170,11 @@ void Editor::put_target(const std::string& name, const std::string& description)
     return replace(end, end, indent + entry + "\n", "targets", count + 1);
   }
   for (const char* addition : {"pip", "conda", "env"}) {
-    if (targets[name][addition].present())
+    if (targets[name][addition].present()) {
       throw targets[name]
           .error("this target has additions, which would be lost")
           .with_hint("set it by hand to " + description);
+    }
   }
   const Span old = layout.block(layout.line_start(targets[name].location().line));
   replace(old.begin, old.end, indent + entry + "\n", "targets", count);

@@ -62,8 +62,9 @@ gpu::HostFacts read_host(const Value& entry, Manifest& manifest) {
 }
 
 void read_targets(const Value& targets, const Strings& sources, Manifest& manifest) {
-  if (targets.members().size() > max_targets)
+  if (targets.members().size() > max_targets) {
     throw targets.error("there are more than " + counted(max_targets, "target"));
+  }
   for (const Value& written : targets.members()) {
     const Value entry = with_known_keys(written, {"platform", "driver", "glibc", "gpus", "wsl", "pip", "conda", "env"});
     Target target{key_as_name(written), read_host(entry, manifest), manifest.wishes};

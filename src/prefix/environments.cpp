@@ -164,8 +164,9 @@ Generation Environments::current(const std::string& name) const {
 std::vector<Generation> Environments::generations(const std::string& name) const {
   std::vector<Generation> generations;
   for (const fs::path& prefix : os::list_folder(folder_ / name)) {
-    if (auto generation = number_of(prefix) ? read_generation(prefix) : std::nullopt)
+    if (auto generation = number_of(prefix) ? read_generation(prefix) : std::nullopt) {
       generations.push_back(std::move(*generation));
+    }
   }
   std::stable_sort(generations.begin(), generations.end(),
                    [](const Generation& a, const Generation& b) { return a.number < b.number; });

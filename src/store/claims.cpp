@@ -23,8 +23,9 @@ std::set<std::string> Claims::read_all(const fs::path& home) {
   std::set<std::string> entries;
   for (const fs::path& folder : os::list_folder(home / "tmp")) {
     if (os::is_orphaned(folder)) continue;
-    for (std::string& entry : words(os::try_read_file(folder / "claims").value_or("")))
+    for (std::string& entry : words(os::try_read_file(folder / "claims").value_or(""))) {
       entries.insert(std::move(entry));
+    }
   }
   return entries;
 }

@@ -79,8 +79,9 @@ std::string under(std::string_view base, const std::string& channel) {
 /// A place that this file gives for this one channel; empty when it gives none.
 std::string channel_place(const Value& condarc, const std::string& channel) {
   if (const Value& base = condarc["custom_channels"][channel]; base.present()) return under(base.text(), channel);
-  if (const Strings mirrors = condarc["mirrored_channels"][channel].texts(); !mirrors.empty())
+  if (const Strings mirrors = condarc["mirrored_channels"][channel].texts(); !mirrors.empty()) {
     return join(mirrors, "\n");
+  }
   for (const std::string& listed : condarc["channels"].texts()) {
     if (contains(listed, "://") && under(listed, "").ends_with("/" + channel + "/")) return listed;
   }

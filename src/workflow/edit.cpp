@@ -43,8 +43,9 @@ void add(manifest::Editor& editor, const std::string& text, bool conda, const re
   } else {
     editor.put_item("pip", text, [&](const Value& item) {
       // Replacing such an item would move a private project to the public index.
-      if (is_same(item) && item.is_map())
+      if (is_same(item) && item.is_map()) {
         throw item.error(subject + " has a source of its own; change its version by hand");
+      }
       return is_same(item);
     });
   }
@@ -57,8 +58,9 @@ void remove(manifest::Editor& editor, const std::string& text, const recipe::Boo
   if (found) editor.set(subject, "");
   for (const char* key : {"framework", "pip", "conda"}) {
     found = editor.remove_items(key, is_about(subject, book)) || found;
-    for (const Value& item : editor.document()[key].items())
+    for (const Value& item : editor.document()[key].items()) {
       listed.push_back(subject_of((item.is_map() ? item["name"] : item).text_or("")));
+    }
   }
   if (found) return;
   const std::string nearest = did_you_mean(subject, listed);
@@ -75,15 +77,17 @@ Strings locked_names(const Strings& asked, const lock::Lock& lock, const recipe:
     const std::string subject =
         book.framework(text) != nullptr ? book.framework(text)->name : python::normalize_name(text);
     for (const lock::Target& target : lock.targets) {
-      if (const lock::Part* part = target.part(subject))
+      if (const lock::Part* part = target.part(subject)) {
         names.insert(names.end(), part->packages.begin(), part->packages.end());
+      }
       for (const lock::Package& package : target.packages) {
         all.push_back(package.name);
         if (python::normalize_name(package.name) == subject) names.push_back(package.name);
       }
     }
-    if (names.size() == before)
+    if (names.size() == before) {
       throw Error(Failure::input, "the lock has no package '" + text + "'").with_hint(did_you_mean(text, all));
+    }
   }
   return names;
 }
@@ -127,8 +131,9 @@ EditResult edit_project(const fs::path& file, const Edit& edit, const Settings& 
     os::replace_file(real, edited, os::Durability::durable);
     fs::permissions(real, permissions);
   }
-  if (result.after.changed)
+  if (result.after.changed) {
     os::replace_file(result.after.file, lock::format_lock(result.after.lock), os::Durability::durable);
+  }
   return result;
 }
 

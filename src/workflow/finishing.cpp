@@ -43,9 +43,10 @@ exec "$(readlink -f "$GPUENV_HOME/envs/{2}/current")/bin/python" "$@"
 )script",
                   shell_quote(settings.home.string()), shell_quote(os::own_program().string()), generation.name);
   try {
-    if (os::try_read_file(file) != text)
+    if (os::try_read_file(file) != text) {
       os::replace_file_by(
           file, [&](os::File& out) { out.write(text); }, os::Access::writable_program);
+    }
   } catch (const std::exception&) {
     return;  // a read-only home
   }

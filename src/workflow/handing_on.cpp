@@ -48,17 +48,19 @@ Packed pack_project(const Choice& choice, const fs::path& output, const Settings
   Chosen chosen(choice, settings, reporter);
   lock::Target& target = chosen.lock.targets.front();
   for (const lock::Package& package : target.packages) {
-    if (package.editable)
+    if (package.editable) {
       throw Error(Failure::input, package.name + " is editable, so its files stay in its folder")
           .with_hint("drop the '-e' to pack it");
+    }
     if (package.is_built() && target.host.platform != os::platform()) {
       throw Error(Failure::input, package.file + " has to be built on " + to_string(target.host.platform))
           .with_hint("pack it there");
     }
   }
-  if (!is_linux(target.host.platform))
+  if (!is_linux(target.host.platform)) {
     throw Error(Failure::input, "gpuenv does not run on Windows, so a pack would be of no use")
         .with_hint("see 'gpuenv export'");
+  }
   look_at_folders(target, chosen.beside, settings.environment);
   Workbench bench(settings, chosen.manifest ? &*chosen.manifest : nullptr, chosen.beside, reporter);
   const prefix::EntryOf entry_of = bench.prepare(target);

@@ -68,8 +68,9 @@ Workbench& Order::bench() {
 std::vector<lock::Package> Order::downloads() {
   if (pack_) return {};
   for (const lock::Package& package : target().packages) {
-    if (options_.rebuild && !options_.dry_run)
+    if (options_.rebuild && !options_.dry_run) {
       bench().store().drop_if_damaged(installed_entry(bench().store(), package, target()));
+    }
   }
   return bench().missing(target());
 }

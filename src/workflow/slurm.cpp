@@ -18,30 +18,34 @@ struct Node {
 };
 
 std::vector<Node> list_nodes(const std::string& partition, const os::Environment& environment) {
-  if (!os::find_program("sinfo", environment))
+  if (!os::find_program("sinfo", environment)) {
     throw Error(Failure::other, "there is no sinfo on PATH").with_hint("run this on a login node");
+  }
   const os::Outcome listing = os::run({{"sinfo", "--noheader", "--Node", "--partition=" + partition, "--format=%N %G"},
                                        environment,
                                        {},
                                        std::chrono::minutes(1)});
-  if (!listing.ok())
+  if (!listing.ok()) {
     throw Error(Failure::other, "sinfo " + listing.ending()).with_details(last_lines(listing.errors, 5));
+  }
   std::vector<Node> nodes;
   for (const std::string& line : split(listing.output, '\n')) {
     const auto [name, resources] = cut(trim(line), " ");
     if (!name.empty()) nodes.push_back({std::string(name), contains(resources, "gpu")});
   }
-  if (nodes.empty())
+  if (nodes.empty()) {
     throw Error(Failure::input, "the partition '" + partition + "' has no nodes")
         .with_hint("'sinfo -s' lists the partitions");
+  }
   return nodes;
 }
 
 void merge(const Value& report, const std::string& node, Partition& partition) {
   gpu::HostFacts& host = partition.host;
   const Platform platform = recipe::read_platform(report.required("platform"));
-  if (!partition.nodes.empty() && platform != host.platform)
+  if (!partition.nodes.empty() && platform != host.platform) {
     throw Error(Failure::other, node + " has another processor than " + partition.nodes.front());
+  }
   host.platform = platform;
   for (const auto& [key, oldest] : {std::pair("driver", &host.driver), std::pair("glibc", &host.glibc)}) {
     const auto version = recipe::read_numbers(report[key]);
@@ -91,9 +95,10 @@ Partition survey_partition(const std::string& name, const Strings& srun_options,
       reporter.warn(node.name + " did not answer: " + join(last_lines(node.answer.errors, 1), ""));
     }
   }
-  if (partition.nodes.empty())
+  if (partition.nodes.empty()) {
     throw Error(Failure::other, "no node answered")
         .with_hint("give more time with --wait, or srun's options after '--'");
+  }
   return partition;
 }
 

@@ -112,8 +112,9 @@ std::string Sources::url(const std::string& source) const {
     const std::string user = os::lookup(settings_.environment, variable_of(source, "USERNAME"));
     const std::string password = os::lookup(settings_.environment, variable_of(source, "PASSWORD"));
     // They are for one host, and so not for the mirrors.
-    if (!password.empty())
+    if (!password.empty()) {
       found->url = fetch::with_credentials(found->url, user.empty() ? "__token__" : user, password);
+    }
     found->mirrors.insert(found->mirrors.begin(), found->url);
     remaining_[source] = std::move(found->mirrors);
     return found->url;

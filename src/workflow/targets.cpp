@@ -68,8 +68,9 @@ std::string describe_host(const gpu::HostFacts& host, const recipe::Book& book) 
 
 const lock::Target& named_target(const lock::Lock& lock, const std::string& wanted, Reporter& reporter) {
   if (!wanted.empty()) return *candidates(lock, wanted, {}).front();
-  if (lock.targets.size() > 1)
+  if (lock.targets.size() > 1) {
     reporter.note("Using target '" + lock.targets.front().name + "'; --target chooses another");
+  }
   return lock.targets.front();
 }
 

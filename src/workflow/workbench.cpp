@@ -49,8 +49,9 @@ std::string Workbench::locate(const lock::Package& package, Platform platform) {
     // One page can offer different files under one name.
     if (file.file == package.file && (best == nullptr || file.sha256 == package.sha256)) best = &file;
   }
-  if (best == nullptr)
+  if (best == nullptr) {
     throw Error(Failure::download, "it does not offer " + package.file).with_cause(std::string(fetch::cause_not_found));
+  }
   return best->url();
 }
 

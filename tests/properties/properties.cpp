@@ -112,8 +112,9 @@ bool check_binaries(std::string_view input) {
     require(patch->offset + patch->bytes.size() <= input.size(), "a patch lies outside the file");
   }
   for (const std::string& name : gpu::read_linkage(path).needed) require(contains(input, name), "a name is made up");
-  for (const std::string& name : gpu::defined_symbol_versions(path))
+  for (const std::string& name : gpu::defined_symbol_versions(path)) {
     require(contains(input, name), "a name is made up");
+  }
   return !code.empty();
 }
 
