@@ -101,7 +101,7 @@ void read_environment(const fs::path& file, Listing& listing) {
 }
 
 bool is_yaml(const fs::path& file) {
-  return file.extension() == ".yml" || file.extension() == ".yaml";
+  return contains(Strings{".yml", ".yaml"}, lower(file.extension().native()));
 }
 
 }  // namespace
@@ -117,7 +117,7 @@ std::shared_ptr<const Origin> read_text(const fs::path& file) {
 
 Listing read_listing(const fs::path& file) {
   Listing listing;
-  if (file.extension() == ".toml") {
+  if (lower(file.extension().native()) == ".toml") {
     read_pyproject(file, listing);
   } else if (is_yaml(file)) {
     read_environment(file, listing);
@@ -129,7 +129,7 @@ Listing read_listing(const fs::path& file) {
 
 bool is_importable(const fs::path& file) {
   if (!is_yaml(file)) {
-    return file.filename() == "pyproject.toml" || glob_matches("*requirements*.txt", file.filename().native());
+    return file.filename() == "pyproject.toml" || glob_matches("*requirements*.txt", lower(file.filename().native()));
   }
   const std::string text = os::read_input_file(file, max_file_size);
   return contains(decode_text(text), "dependencies") && parse_yaml(text, file.string())["dependencies"].present();

@@ -109,7 +109,7 @@ def test_requirements(world, text, expected):
 
 
 def test_a_stack_that_only_conda_has_gives_way(world):
-    result, manifest = imported(world, "e.yml", "dependencies: [tensorflow-gpu=2.4.1, cudatoolkit=10.1, cudnn=7.6]")
+    result, manifest = imported(world, "E.YML", "dependencies: [tensorflow-gpu=2.4.1, cudatoolkit=10.1, cudnn=7.6]")
     assert (manifest, result["stack"]["cuda"]) == ({"framework": "tensorflow 2.4.1"}, "10.1")
     assert result["dropped"][0].startswith("cuda 10.1: ")
 
