@@ -25,13 +25,17 @@ Effect effect_of(const prefix::Generation& generation, Reporter& reporter) {
   return effect;
 }
 
+/// In ASCII alone, since Lmod reads the file as Latin-1.
 std::string tcl_word(std::string_view text) {
-  std::string word = "\"";
+  std::string word;
+  bool is_ascii = true;
   for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    is_ascii = is_ascii && byte < 0x80;
     if (contains("\\\"$[]{}", {&c, 1})) word += '\\';
-    word += c;
+    word += byte < 0x80 ? std::string(1, c) : fmt::format("\\u{:04x}", byte);
   }
-  return word + '"';
+  return is_ascii ? '"' + word + '"' : "[encoding convertfrom utf-8 \"" + word + "\"]";
 }
 
 }  // namespace
