@@ -98,6 +98,7 @@ class Parser {
 std::optional<VersionSpec> VersionSpec::parse(std::string_view text) {
   VersionSpec spec;
   spec.text_ = join(words(text), "");
+  if (std::any_of(spec.text_.begin(), spec.text_.end(), [](char c) { return c < ' ' || c > '~'; })) return std::nullopt;
   spec.test_ = Parser(spec.text_).whole();
   if (!spec.test_) return std::nullopt;
   return spec;

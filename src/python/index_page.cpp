@@ -28,7 +28,7 @@ std::optional<IndexFile> file_at(const std::string& page, std::string_view href,
   const std::string_view path = cut(link, "?").first;
   if (name.empty()) name = fetch::percent_decode(path.substr(path.rfind('/') + 1));
   auto parsed = name.ends_with(".whl") ? FileName::parse_wheel(name) : FileName::parse_sdist(name, project);
-  if (!parsed || parsed->project != project) return std::nullopt;
+  if (!parsed || parsed->project != project || !is_word(name, "._-+!")) return std::nullopt;
   return IndexFile{std::move(name), std::move(*parsed), page, std::string(link), labelled_sha256(fragment)};
 }
 

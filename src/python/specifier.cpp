@@ -93,6 +93,7 @@ std::optional<Specifier> Specifier::parse(std::string_view text) {
   if (name == operator_names.end()) return std::nullopt;
   Specifier specifier{.op = static_cast<Op>(name - operator_names.begin()), .text = std::string(trim(scanner.rest()))};
   if (specifier.text.empty() || specifier.text.find_first_of(" \t\n;)") != std::string::npos) return std::nullopt;
+  if (is_operator_character(specifier.text.front())) return std::nullopt;
   if (specifier.op == Op::identical) return specifier;
 
   specifier.wildcard = specifier.text.ends_with(".*");

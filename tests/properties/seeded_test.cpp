@@ -40,3 +40,17 @@ TEST_CASE("each parser keeps its properties on mutated examples", "[properties]"
     CHECK(taken < seeds);
   }
 }
+
+TEST_CASE("and on what the fuzzer has found", "[properties]") {
+  const std::vector<std::pair<std::string, std::string>> found{
+      {"index-pages", "<a href='a-1.0-1%1B-py3-none-any.whl'>"},
+      {"markers", "a=== =1"},
+      {"specifiers", "\xE1\x9A \x80 0"},
+  };
+  for (const Property& property : properties()) {
+    for (const auto& entry : found) {
+      CAPTURE(entry.second);
+      if (entry.first == property.name) CHECK_NOTHROW(property.check(entry.second));
+    }
+  }
+}
