@@ -128,6 +128,7 @@ Listing read_listing(const fs::path& file) {
 }
 
 bool is_importable(const fs::path& file) {
+  if (file.stem() == "gpuenv") return false;
   if (!is_yaml(file)) {
     return file.filename() == "pyproject.toml" || glob_matches("*requirements*.txt", lower(file.filename().native()));
   }

@@ -19,8 +19,7 @@ class Collector {
     if (options_.dry_run) {
       choose();
     } else {
-      trash_.emplace(store_.scratch());
-      collection_.emplace(home_);
+      begin();
       choose();
       collection_.reset();
     }
@@ -35,6 +34,21 @@ class Collector {
   }
 
  private:
+  /// Even this takes a little space, and so may have to free some first.
+  void begin() {
+    const auto announce = [&] {
+      trash_.emplace(store_.scratch());
+      collection_.emplace(home_);
+    };
+    try {
+      announce();
+    } catch (const std::exception&) {
+      for (const fs::path& path : store_.debris()) os::remove_tree(path);
+      os::remove_tree(home_ / "cache");
+      announce();
+    }
+  }
+
   void choose() {
     kept_ = store_.claimed();
     for (const std::string& name : environments_.folder_names()) choose_generations(name);

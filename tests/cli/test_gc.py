@@ -43,6 +43,13 @@ def test_gc_keeps_one_way_back_and_says_what_it_frees(world):
     world.gpuenv("gc", "--keep", "all", status=2)
 
 
+def test_gc_works_on_a_full_disk(world):
+    world.create("pip: [a==1]")
+    world.gpuenv("delete", "demo")
+    world.break_disk("tight")
+    assert len(world.json("gc")["entries"]) == 3
+
+
 def test_gc_spares_a_running_job(world):
     first = world.create("pip: [a==1]")
     digest = world.locked("a")["sha256"]

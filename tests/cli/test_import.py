@@ -158,6 +158,8 @@ def test_create_takes_an_environment_file_in_one_step(world):
     world.python("import a")
     world.gpuenv("lock", "--check", "-f", "environment.yml")
     world.gpuenv("import", "environment.yml")
+    world.manifest("dependencies: [a]")
+    assert "'gpuenv import' turns it" in world.gpuenv("lock", status=2).stderr
     assert "exists already" in world.gpuenv("import", "environment.yml", status=2).stderr
 
 

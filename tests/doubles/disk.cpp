@@ -4,6 +4,7 @@
 //     count          prints the number of steps at the end
 //     kill:N         the process is killed at step N
 //     full:N         from step N on, there is no space
+//     tight          there is no space until something is removed
 //     small, quota   the disk shows 1 kB free; a reservation exceeds the quota
 //     read-only, no-links, no-locks, slow-flush
 #include <dlfcn.h>
@@ -23,6 +24,7 @@ namespace {
 std::string_view fault;
 long limit = 0;
 std::atomic<long> steps{0};
+std::atomic<bool> has_freed{false};
 
 [[gnu::constructor]] void read_fault() {
   const char* text = std::getenv("DOUBLE_DISK");
@@ -48,6 +50,8 @@ template <class Result = int, class... Arguments>
 Result step(const char* name, Takes takes, Arguments... arguments) {
   const long number = ++steps;
   if (fault == "kill" && number >= limit) kill(getpid(), SIGKILL);
+  if (takes == Takes::nothing) has_freed = true;
+  if (fault == "tight" && !has_freed) return failure(ENOSPC);
   if (fault == "read-only") return failure(EROFS);
   if (fault == "full" && number >= limit && takes == Takes::space) return failure(ENOSPC);
   return reinterpret_cast<Result (*)(Arguments...)>(dlsym(RTLD_NEXT, name))(arguments...);

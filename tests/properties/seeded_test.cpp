@@ -44,6 +44,8 @@ TEST_CASE("each parser keeps its properties on mutated examples", "[properties]"
 TEST_CASE("and on what the fuzzer has found", "[properties]") {
   const std::vector<std::pair<std::string, std::string>> found{
       {"index-pages", "<a href='a-1.0-1%1B-py3-none-any.whl'>"},
+      {"specifiers", "^\\66666666666666666666$"},
+      {"specifiers", "^(1*)*(1*)*2$\n1111111111111111.1111111111111111"},
       {"markers", "a=== =1"},
       {"specifiers", "\xE1\x9A \x80 0"},
   };
