@@ -4,12 +4,12 @@
 #include <linux/fs.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <utility>
 
+#include "apart.hpp"
 #include "gpuenv/os/process.hpp"
 #include "system_error.hpp"
 
@@ -137,19 +137,11 @@ void File::start_sync() {
   sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);  // only a hint, so it may fail
 }
 
-// In a child, because the call can take minutes, and no signal ends a process that is in it.
 void File::sync_filesystem() {
-  const pid_t child = fork();
-  if (child == 0) {
-    // Whoever waits for our output or our locks should not have to wait for this.
-    dup2(descriptor_, STDIN_FILENO);
-    for (int other = STDOUT_FILENO; other < 256; ++other) close(other);
-    _exit(syncfs(STDIN_FILENO) == 0 ? 0 : errno);
-  }
-  int status = 0;
-  const bool is_done = child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status);
-  if (!is_done) check_interrupt();
-  const int code = is_done ? WEXITSTATUS(status) : syncfs(descriptor_) == 0 ? 0 : errno;
+  const auto flush_all = [this] { return syncfs(descriptor_) == 0 ? 0 : errno; };
+  const std::optional<int> answer = run_apart(flush_all, descriptor_);
+  if (!answer) check_interrupt();
+  const int code = answer ? *answer : flush_all();
   if (code != 0 && code != ENOSYS) throw system_error("flush", path_.native(), code);
 }
 

@@ -9,7 +9,9 @@
 #include <random>
 #include <utility>
 
+#include "apart.hpp"
 #include "gpuenv/base/text.hpp"
+#include "gpuenv/os/process.hpp"
 #include "gpuenv/os/process_id.hpp"
 #include "system_error.hpp"
 
@@ -36,6 +38,19 @@ void rename_or_discard(const fs::path& staged, const fs::path& path) {
 
 void sync_folder_of(const fs::path& path) {
   File::open(fs::absolute(path).parent_path()).sync();
+}
+
+bool remove_now(const fs::path& path) noexcept {
+  std::error_code problem;
+  if (fs::remove_all(path, problem); !problem) return true;
+  // Builds and package scripts may leave folders without write permission.
+  if (!fs::is_directory(fs::symlink_status(path, problem))) return false;
+  chmod(path.c_str(), S_IRWXU);
+  for (fs::directory_iterator child(path, problem); !problem && child != fs::directory_iterator();
+       child.increment(problem)) {
+    remove_now(child->path());
+  }
+  return fs::remove(path, problem);
 }
 
 }  // namespace
@@ -142,16 +157,9 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
 }
 
 bool remove_tree(const fs::path& path) noexcept {
-  std::error_code problem;
-  if (fs::remove_all(path, problem); !problem) return true;
-  // Builds and package scripts may leave folders without write permission.
-  if (!fs::is_directory(fs::symlink_status(path, problem))) return false;
-  chmod(path.c_str(), S_IRWXU);
-  for (fs::directory_iterator child(path, problem); !problem && child != fs::directory_iterator();
-       child.increment(problem)) {
-    remove_tree(child->path());
-  }
-  return fs::remove(path, problem);
+  // Freeing a gigabyte can take longer than Ctrl-C may.
+  if (!is_interrupted()) return remove_now(path);
+  return run_apart([&] { return remove_now(path) ? 0 : 1; }) == 0;
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {
