@@ -86,7 +86,8 @@ gpuenv_module(lock USES manifest)
 gpuenv_module(resolve USES solver lock nvidia)
 gpuenv_module(store USES fetch archive nvidia)
 
-gpuenv_embed(prefix_files prefix "${PROJECT_SOURCE_DIR}/src/prefix/startup_hook.py")
+gpuenv_embed(prefix_files prefix "${PROJECT_SOURCE_DIR}/src/prefix/startup_hook.py"
+             "${PROJECT_SOURCE_DIR}/src/prefix/lease_hook.py")
 gpuenv_module(prefix USES store lock SOURCES ${prefix_files})
 gpuenv_module(activate USES prefix)
 

@@ -199,6 +199,13 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string some_of(const Strings& items) {
+  constexpr std::size_t most_named = 12;
+  if (items.size() <= most_named) return join(items, ", ");
+  return fmt::format("{} and {} more", join({items.begin(), items.begin() + most_named}, ", "),
+                     items.size() - most_named);
+}
+
 std::string format_bytes(std::uint64_t bytes) {
   if (bytes < 1000) return fmt::format("{} B", bytes);
   auto amount = static_cast<double>(bytes) / 1000;

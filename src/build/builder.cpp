@@ -6,8 +6,10 @@
 
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/base/embedded.hpp"
+#include "gpuenv/build/trees.hpp"
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/system.hpp"
+#include "gpuenv/os/umask.hpp"
 #include "gpuenv/prefix/install.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "gpuenv/python/file_name.hpp"
@@ -25,21 +27,27 @@ constexpr const char* source_date = "315532800";
 /// In GB. nvcc takes about this for a file that includes PyTorch's headers.
 constexpr std::uint64_t usual_job_memory = 3;
 
-/// Builds write into their source, which in the store is shared and read-only.
+void copy_item(const fs::path& from, const fs::path& to) {
+  const fs::file_status status = fs::symlink_status(from);
+  if (fs::is_symlink(status)) return fs::copy_symlink(from, to);
+  const bool program = (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
+  os::File::create(to, program ? os::Access::writable_program : os::Access::writable).copy_from(os::File::open(from));
+}
+
+/// Builds write into their source, which is shared with other builds.
 void copy_source(const fs::path& from, const fs::path& to) {
   fs::create_directory(to);
   for (const fs::path& item : os::list_folder(from)) {
-    const fs::file_status status = fs::symlink_status(item);
-    if (fs::is_directory(status)) {
-      copy_source(item, to / item.filename());
-    } else if (fs::is_symlink(status)) {
-      fs::copy_symlink(item, to / item.filename());
-    } else {
-      const bool program = (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
-      os::File::create(to / item.filename(), program ? os::Access::writable_program : os::Access::writable)
-          .copy_from(os::File::open(item));
-    }
+    fs::is_directory(fs::symlink_status(item)) ? copy_source(item, to / item.filename())
+                                               : copy_item(item, to / item.filename());
   }
+}
+
+/// The path "source" in a new directory under `parent` that is closed to other users, who may share the home.
+fs::path private_source(const fs::path& parent) {
+  fs::create_directory(parent / "private");
+  fs::permissions(parent / "private", fs::perms::owner_all);
+  return parent / "private/source";
 }
 
 /// What is installed while `package` is built.
@@ -100,6 +108,31 @@ void compare_with_lock(const store::Entry& wheel, const lock::Package& package, 
 
 }  // namespace
 
+fs::path Builder::snapshot(const lock::Package& package) const {
+  const std::string content = package.entry().hex();
+  if (snapshots_.contains(content)) return snapshots_.at(content).path() / "private/source";
+  const auto changed = [&] {
+    return Error(Failure::other, package.location + " has changed")
+        .with_hint("'gpuenv create' installs it as it is now");
+  };
+  if (!fs::is_directory(package.folder)) throw changed();
+  const auto [files, left_out] = source_files(package.folder, environment_);
+  if (!left_out.empty()) {
+    reporter_.note(fmt::format("Building {} without {}; MANIFEST.in or 'git add' can name what it needs",
+                               package.location, some_of(left_out)));
+  }
+  os::ScopedFolder scratch = store_.scratch();
+  fs::path copy = private_source(scratch.path());
+  for (const std::string& file : files) {
+    os::check_interrupt();
+    fs::create_directories((copy / file).parent_path());
+    copy_item(package.folder / file, copy / file);
+  }
+  if (store::digest_of_tree(copy, files) != package.entry()) throw changed();
+  snapshots_.emplace(content, std::move(scratch));
+  return copy;
+}
+
 fs::path Builder::ask(const std::string& question, const lock::Package& sdist, const lock::Target& target,
                       const fs::path& folder) const {
   const lock::Target tools = tools_for(sdist, target);
@@ -113,8 +146,10 @@ fs::path Builder::ask(const std::string& question, const lock::Package& sdist, c
       reporter_);
   if (!sdist.build_in.empty()) set_up_compilers(sdist, tools, place.prefix, environment);
 
-  const fs::path top = sdist.editable ? sdist.folder : folder / "source";
-  if (!sdist.editable) copy_source(top_folder(store_.open(sdist.entry())), top);
+  const fs::path top = sdist.editable ? sdist.folder : private_source(folder);
+  if (!sdist.editable) {
+    copy_source(sdist.kind == lock::Kind::path ? snapshot(sdist) : top_folder(store_.open(sdist.entry())), top);
+  }
   const Source source = read_source(top / sdist.subdirectory);
   if (!sdist.editable) tell_version(sdist, source, top, environment);
   fs::create_directory(folder / "out");
@@ -126,7 +161,10 @@ fs::path Builder::ask(const std::string& question, const lock::Package& sdist, c
                       .folder = source.root,
                       .merge_streams = true};
   command.arguments.insert(command.arguments.end(), source.backend_path.begin(), source.backend_path.end());
+  std::optional<os::OwnUmask> umask;
+  if (sdist.editable) umask.emplace();  // its backend writes into the user's directory
   const os::Outcome outcome = os::run(command);
+  umask.reset();
   if (const auto answer = os::try_read_file(folder / "out" / "answer"); outcome.ok() && answer) return *answer;
 
   const fs::path log = logs_ / (sdist.file + ".log");
@@ -136,10 +174,9 @@ fs::path Builder::ask(const std::string& question, const lock::Package& sdist, c
   throw Error(Failure::other, fmt::format("cannot build {}: its backend {}", sdist.file, outcome.ending()))
       .with_details(last_lines(outcome.output, shown_lines))
       .with_hint("the whole output is in " + log.string())
-      .with_hint(
-          lacks_file
-              ? "a folder is built from a copy, without what lies outside it or git ignores; '-e' builds in place"
-              : "")
+      .with_hint(lacks_file ? "a folder is built from a copy of its sources, without what lies outside it or git "
+                              "ignores; '-e' builds in place"
+                            : "")
       .with_hint(lacks_module ? "to build it among the environment's packages, add 'build: {NAME: {isolation: false}}'"
                               : "");
 }

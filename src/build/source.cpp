@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gpuenv/build/builder.hpp"
+#include "gpuenv/python/pyproject.hpp"
 #include "gpuenv/python/requirement.hpp"
 
 namespace gpuenv::build {
@@ -68,6 +69,9 @@ std::string with_egg_requirements(const fs::path& root, const std::string& metad
 }
 
 void read_pyproject(const std::string& text, Source& source) {
+  if (const int line = python::too_deep_toml_line(text)) {
+    throw Error(Failure::other, fmt::format("line {} of its pyproject.toml has too many dots for a TOML key", line));
+  }
   try {
     const toml::table document = toml::parse(text);
     const auto system = document["build-system"];

@@ -3,17 +3,17 @@
 #include <algorithm>
 
 #include "gpuenv/base/error.hpp"
+#include "inputs.hpp"
 
 namespace gpuenv::build {
 namespace {
-
-constexpr std::array definition_files{"pyproject.toml", "setup.cfg", "setup.py"};
 
 os::Outcome git(const Strings& arguments, const fs::path& folder, os::Environment environment) {
   // The same files on every machine, and no question asked.
   Strings command{"git", "-c", "core.autocrlf=false", "-c", "advice.detachedHead=false"};
   command.insert(command.end(), arguments.begin(), arguments.end());
   environment["GIT_TERMINAL_PROMPT"] = "0";
+  environment["SSH_ASKPASS_REQUIRE"] = environment["GCM_INTERACTIVE"] = "never";
   // A hook sets these for the repository that it runs in.
   for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}) environment.erase(name);
   return os::run({command, environment, folder});
@@ -29,7 +29,7 @@ bool is_debris(const fs::path& path, bool at_top) {
 void add_files(const fs::path& root, const std::string& path, Strings& files) {
   const fs::file_status status = fs::symlink_status(root / path);
   if (path.empty() || fs::is_directory(status)) {
-    for (const fs::path& item : os::list_folder(root / path)) {
+    for (const fs::path& item : os::list_if_readable(root / path)) {
       if (!is_debris(item, path.empty())) add_files(root, (fs::path(path) / item.filename()).string(), files);
     }
   } else if ((fs::is_regular_file(status) || fs::is_symlink(status)) && os::is_contained_path(path)) {
@@ -37,12 +37,16 @@ void add_files(const fs::path& root, const std::string& path, Strings& files) {
   }
 }
 
-/// Empty unless git knows the folder.
-Strings listed_by_git(const fs::path& folder, const os::Environment& environment) {
+struct Listed {
+  Strings tracked;
+  Strings untracked{""};  // the whole folder, unless git knows it
+};
+
+Listed listed_by_git(const fs::path& folder, const os::Environment& environment) {
   if (!os::find_program("git", environment)) return {};
   const os::Outcome tracked = git({"ls-files", "-z"}, folder, environment);
   if (!tracked.ok() || (tracked.output.empty() && !fs::exists(folder / ".git"))) return {};
-  Strings paths = split(tracked.output, '\0');
+  Listed listed{split(tracked.output, '\0'), {}};
   for (const std::string& path :
        split(git({"ls-files", "-zo", "--exclude-standard"}, folder, environment).output, '\0')) {
     fs::path so_far = folder;
@@ -51,32 +55,37 @@ Strings listed_by_git(const fs::path& folder, const os::Environment& environment
       const bool at_top = so_far == folder;
       return is_debris(so_far /= part, at_top);
     };
-    if (std::none_of(parts.begin(), parts.end(), leads_to_debris)) paths.push_back(path);
+    if (std::none_of(parts.begin(), parts.end(), leads_to_debris)) listed.untracked.push_back(path);
   }
-  std::erase(paths, "");
-  return paths;
+  std::erase(listed.tracked, "");
+  std::erase(listed.untracked, "");
+  return listed.tracked.empty() && listed.untracked.empty() ? Listed() : listed;
+}
+
+/// git lists a submodule as one path.
+Strings files_under(const fs::path& folder, const Strings& paths) {
+  Strings files;
+  for (const std::string& path : paths) add_files(folder, path, files);
+  return files;
+}
+
+/// Without a terminal ssh cannot ask anyway. This also ends its wait for a host that does not answer.
+os::Environment with_batch_ssh(const fs::path& folder, os::Environment environment) {
+  if (!environment.contains("GIT_SSH") && !git({"config", "core.sshCommand"}, folder, environment).ok()) {
+    environment.emplace("GIT_SSH_COMMAND", "ssh -o BatchMode=yes -o ConnectTimeout=30");
+  }
+  return environment;
 }
 
 }  // namespace
 
-Strings source_files(const fs::path& folder, const os::Environment& environment) {
-  Strings files;
-  const Strings listed = listed_by_git(folder, environment);
-  // git lists a submodule as one path.
-  for (const std::string& path : listed.empty() ? Strings{""} : listed) add_files(folder, path, files);
-  std::sort(files.begin(), files.end());
-  files.erase(std::unique(files.begin(), files.end()), files.end());
-  return files;
-}
-
-Strings compiled_files(Strings files) {
-  const Strings endings = words(".c .cc .cpp .cxx .cu .cuh .h .hh .hpp .inl .pyx .pxd .rs .f90 .cmake");
-  Strings names{"CMakeLists.txt", "meson.build", "Cargo.toml"};
-  names.insert(names.end(), definition_files.begin(), definition_files.end());
-  std::erase_if(files, [&](const fs::path& file) {
-    return !contains(endings, file.extension().native()) && !contains(names, file.filename().native());
-  });
-  return files;
+SourceFiles source_files(const fs::path& folder, const os::Environment& environment) {
+  const Listed listed = listed_by_git(folder, environment);
+  SourceFiles found =
+      select_build_inputs(folder, files_under(folder, listed.tracked), files_under(folder, listed.untracked));
+  std::sort(found.files.begin(), found.files.end());
+  found.files.erase(std::unique(found.files.begin(), found.files.end()), found.files.end());
+  return found;
 }
 
 std::optional<Sha256> digest_of_definition(const fs::path& folder) {
@@ -101,15 +110,22 @@ std::string check_out(const std::string& url, const std::string& ref, const fs::
   if (!os::find_program("git", environment)) {
     throw Error(Failure::other, "git is needed for " + url + ", and not on PATH");
   }
+  fs::create_directories(folder);
+  const os::Environment unattended = with_batch_ssh(folder, environment);
   const auto must = [&](const Strings& arguments, const std::string& what) {
-    const os::Outcome outcome = git(arguments, folder, environment);
-    if (!outcome.ok()) throw Error(Failure::download, what).with_details(last_lines(outcome.errors, 5));
+    const os::Outcome outcome = git(arguments, folder, unattended);
+    if (!outcome.ok()) {
+      throw Error(Failure::download, what)
+          .with_details(last_lines(outcome.errors, 5))
+          .with_hint(url.starts_with("ssh://") ? "gpuenv answers no prompt: connect once with ssh to accept the host's "
+                                                 "key, and put your own key into ssh-agent"
+                                               : "");
+    }
     return std::string(trim(outcome.output));
   };
   const auto commit_of = [&](const std::string& name) {
     return std::string(trim(git({"rev-parse", "--verify", "--quiet", name + "^{commit}"}, folder, environment).output));
   };
-  fs::create_directories(folder);
   must({"clone", "--quiet", "--no-checkout", "--", url, "."}, "cannot clone " + url);
   std::string commit = commit_of(ref.empty() ? "HEAD" : ref);
   if (commit.empty()) commit = commit_of("origin/" + ref);

@@ -35,7 +35,7 @@ void print_change(const Invocation& invocation, const os::Environment& after, co
   } else {
     const std::string left = os::lookup(before, activate::prefix_variable);
     const std::string entered = os::lookup(after, activate::prefix_variable);
-    if (!left.empty() && left != entered) prefix::drop_lease(left, os::ProcessId::calling_shell());
+    if (!left.empty() && left != entered) prefix::pass_on_lease(left, os::ProcessId::calling_shell());
   }
   print(activate::shell_code(shell, before, after, invocation.console) + "\n");
 }

@@ -1,4 +1,6 @@
 #include "gpuenv/fetch/url.hpp"
+#include "gpuenv/os/umask.hpp"
+#include "gpuenv/os/user_files.hpp"
 #include "gpuenv/workflow/sources.hpp"
 #include "shared.hpp"
 
@@ -30,6 +32,8 @@ void change(const Arguments& arguments, const fs::path& file, Console& console) 
     throw Error(Failure::input,
                 "the forms are 'config set SOURCE ADDRESS', 'config unset SOURCE' and 'config mirror NAME'");
   }
+  const os::OwnUmask umask;
+  const os::DirectoryLock lock(os::real_directory_of(file));
   workflow::UserConfig config = workflow::UserConfig::read(file);
   if (action == "set") {
     Strings urls;

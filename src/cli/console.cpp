@@ -60,7 +60,7 @@ void print(std::string_view text) {
 }
 
 void print_json(const Value& value) {
-  print(to_json(value));
+  print(fetch::censored(to_json(value)));
 }
 
 void print_table(const std::vector<Strings>& rows, std::string_view indent) {

@@ -1,5 +1,5 @@
 // All printing. Results go to stdout; progress and diagnostics to stderr. Text from packages and indexes
-// passes through here, so control characters are removed, and credentials from all that is not a result.
+// passes through here, so control characters are removed, and credentials from JSON and from stderr.
 #pragma once
 
 #include <chrono>

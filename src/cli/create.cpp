@@ -72,7 +72,7 @@ int run_create(const Invocation& invocation) {
                                         .copy = arguments.has("--copy"),
                                         .compile = arguments.has("--compile")};
   if (options.locked && options.frozen) {
-    throw Error(Failure::input, "--locked compares the lock with the manifest, which --frozen does not read");
+    throw Error(Failure::input, "--locked compares the lock with the manifest, which --frozen does not do");
   }
   os::catch_interrupts();
   const workflow::CreateResult result = workflow::create(options, invocation.settings, invocation.console);
@@ -110,7 +110,7 @@ Command create_command() {
                {"-n,--name", "NAME", "The environment's name, whoever had it before"},
                {"--target", "NAME", "The lock's target (default: GPUENV_TARGET, else the first that fits)"},
                {"--locked", "", "Exit with 5 if the lock is missing or stale"},
-               {"--frozen", "", "Take the lock as it is, without reading the manifest"},
+               {"--frozen", "", "Take the lock as it is, whatever the manifest asks for"},
                {"--rebuild", "", "Make a new generation although the lock has not changed"},
                {"--prefix", "FOLDER", "Install there instead of into GPUENV_HOME, as for an image"},
                {"--copy", "", "Share no file with the store by a hard link"},

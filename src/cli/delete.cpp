@@ -9,12 +9,15 @@ int run_delete(const Invocation& invocation) {
   const prefix::Environments environments(invocation.settings.home);
   const bool dry_run = invocation.arguments.has("--dry-run");
   if (dry_run) static_cast<void>(environments.current(name));
-  const Strings spared = dry_run ? Strings() : environments.remove(name);
-  for (const std::string& prefix : spared) {
+  const prefix::Spared spared =
+      dry_run ? prefix::Spared() : environments.remove(name, invocation.arguments.has("--force"));
+  const Value changed = report_changed(invocation, spared, "gpuenv delete --force " + name);
+  for (const std::string& prefix : spared.in_use) {
     invocation.console.warn(prefix + " is in use and stays for now; delete again once its shells and jobs have ended");
   }
   if (invocation.json()) {
-    print_json(Value::map().set("name", name).set("spared", spared).set("dry_run", dry_run));
+    print_json(
+        Value::map().set("name", name).set("spared", spared.in_use).set("changed", changed).set("dry_run", dry_run));
   } else {
     print((dry_run ? "Would delete " : "Deleted ") + name + "\n");
   }
@@ -26,7 +29,10 @@ int run_delete(const Invocation& invocation) {
 Command delete_command() {
   return {"delete",
           "Delete an environment and its generations",
-          {{"NAME", "", "The environment"}, {"--dry-run", "", "Delete nothing"}, json_option()},
+          {{"NAME", "", "The environment"},
+           {"--force", "", "Also delete the files that you have added or changed in it"},
+           {"--dry-run", "", "Delete nothing"},
+           json_option()},
           {"gpuenv delete tf25"},
           run_delete};
 }

@@ -18,6 +18,16 @@ std::optional<prefix::Generation> environment_of(const fs::path& file, const loc
   }
 }
 
+/// Another `add` may write the lockfile while this one installs. Whichever ends last must have installed the last one.
+workflow::CreateResult install(const fs::path& file, const std::string& target, const Invocation& invocation) {
+  while (true) {
+    const auto installed = os::try_read_file(lock::path_beside(file));
+    auto result =
+        workflow::create({.file = file, .target = target, .frozen = true}, invocation.settings, invocation.console);
+    if (os::try_read_file(lock::path_beside(file)) == installed) return result;
+  }
+}
+
 template <Kind kind>
 int run_edit(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
@@ -42,8 +52,7 @@ int run_edit(const Invocation& invocation) {
   const auto generation = environment_of(file, after.lock, invocation.settings.home);
   const bool installs = generation && !edit.dry_run && !arguments.has("--no-install");
   if (installs) {
-    const workflow::CreateResult result = workflow::create({.file = file, .target = generation->target, .locked = true},
-                                                           invocation.settings, invocation.console);
+    const workflow::CreateResult result = install(file, generation->target, invocation);
     if (result.action == workflow::CreateResult::Action::rejected) {
       if (!invocation.json()) print_report(result.report.value());
       add_report(json.set("installed", false), result.report.value());

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "gpuenv/activate/fixed.hpp"
+#include "gpuenv/os/user_files.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "gpuenv/workflow/project.hpp"
 #include "shared.hpp"
@@ -34,12 +35,19 @@ int run_export(const Invocation& invocation) {
         .with_hint(nearest_or_all(format, formats(), "formats"));
   }
   os::catch_interrupts();
-  const std::string text =
-      format == "modulefile"
-          ? activate::modulefile(named_environment(invocation, arguments.value("NAME")), invocation.console)
-          : workflow::export_project(choice_of(invocation), format, invocation.settings, invocation.console);
-  if (arguments.has("--output")) {
-    os::replace_file(arguments.value("--output"), text, os::Durability::durable);
+  const fs::path output = arguments.value("--output");
+  std::string text;
+  if (format == "modulefile") {
+    const prefix::Generation generation = named_environment(invocation, arguments.value("NAME"));
+    workflow::require_other_file(output, {generation.owner});
+    text = activate::modulefile(generation, invocation.console);
+  } else {
+    const workflow::Choice choice = choice_of(invocation);
+    workflow::require_other_file(output, choice);
+    text = workflow::export_project(choice, format, invocation.settings, invocation.console);
+  }
+  if (!output.empty()) {
+    os::save_file(output, text);
   } else {
     print(text);
   }
@@ -48,9 +56,12 @@ int run_export(const Invocation& invocation) {
 
 int run_pack(const Invocation& invocation) {
   os::catch_interrupts();
-  const auto [file, target] = workflow::pack_project(choice_of(invocation), invocation.arguments.value("--output"),
-                                                     invocation.settings, invocation.console);
-  const std::uint64_t size = fs::file_size(file);
+  const fs::path output = invocation.arguments.value("--output");
+  const workflow::Choice choice = choice_of(invocation);
+  workflow::require_other_file(output, choice);
+  const auto [file, size, target] = workflow::pack_project(choice, output, invocation.settings, invocation.console);
+  // A report would become part of the pack.
+  if (os::is_same_file(file, "/dev/stdout")) return 0;
   if (invocation.json()) {
     Value packages = Value::list();
     add_packages(packages, target.packages, target.name);

@@ -3,6 +3,7 @@
 
 #include "gpuenv/base/embedded.hpp"
 #include "gpuenv/manifest/edit.hpp"
+#include "gpuenv/os/user_files.hpp"
 #include "gpuenv/workflow/project.hpp"
 #include "gpuenv/workflow/targets.hpp"
 #include "shared.hpp"
@@ -35,7 +36,7 @@ std::vector<Option> with_output_options(std::vector<Option> options) {
 
 void deliver(const Invocation& invocation, const fs::path& file, const std::string& text, Value json) {
   const bool dry_run = invocation.arguments.has("--dry-run");
-  if (!dry_run) os::replace_file(file, text, os::Durability::durable);
+  if (!dry_run) os::save_file(file, text);
   if (invocation.json()) {
     print_json(json.set("file", file.string()).set("manifest", text).set("dry_run", dry_run));
   } else {
@@ -79,7 +80,7 @@ int run_init(const Invocation& invocation) {
   manifest::parse_manifest(parse_yaml(text, file.string()), file);
 
   if (!arguments.has("--dry-run")) {
-    os::replace_file(file.parent_path() / schema_file, embedded_files().front().text, os::Durability::cache);
+    os::save_file(file.parent_path() / schema_file, embedded_files().front().text);
   }
   deliver(invocation, file, text, Value::map());
   return 0;
@@ -91,7 +92,12 @@ int run_import(const Invocation& invocation) {
     throw Error(Failure::input, "name the file to import").with_hint("gpuenv import environment.yml");
   }
   const fs::path file = new_manifest(arguments);
-  const interop::Imported imported = interop::import_file(arguments.value("FILE"), file.parent_path());
+  if (!arguments.has("--dry-run") && os::is_same_file(file, arguments.value("FILE")) && file.stem() != "gpuenv") {
+    throw Error(Failure::input, "-o would overwrite " + file.string() + ", which is being imported")
+        .with_hint("name another file");
+  }
+  const interop::Imported imported =
+      interop::import_file(arguments.value("FILE"), file.parent_path(), interop::Secrets::drop);
   for (const std::string& line : imported.dropped) invocation.console.note("Dropped " + line);
   for (const std::string& line : imported.guessed) invocation.console.note("Assumed " + line);
 

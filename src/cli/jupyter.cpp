@@ -1,4 +1,5 @@
 #include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/os/user_files.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "shared.hpp"
 
@@ -30,15 +31,16 @@ int run_jupyter(const Invocation& invocation) {
   const std::string kernel = "gpuenv-" + lower(name);
   const fs::path folder = kernels_folder(invocation.settings.environment) / kernel;
   if (removes) {
-    if (fs::remove_all(folder) == 0) throw Error(Failure::input, "there is no kernel " + kernel);
+    if (!fs::remove(folder / "kernel.json")) throw Error(Failure::input, "there is no kernel " + kernel);
+    std::error_code not_empty;
+    fs::remove(folder, not_empty);  // a user may have put a logo there
   } else {
     Value spec = Value::map().set("argv", Strings{os::own_program().string(), "run", "-n", name, "--", "python", "-m",
                                                   "ipykernel_launcher", "-f", "{connection_file}"});
     spec.set("display_name", name + " (gpuenv)")
         .set("language", "python")
         .set("env", TextMap{{"GPUENV_HOME", invocation.settings.home.string()}});
-    os::replace_file(folder / "kernel.json", to_json(spec.set("metadata", Value::map().set("debugger", true))),
-                     os::Durability::durable);
+    os::save_file(folder / "kernel.json", to_json(spec.set("metadata", Value::map().set("debugger", true))));
   }
   if (invocation.json()) {
     print_json(Value::map().set("name", name).set("kernel", kernel).set("folder", folder.string()));

@@ -3,6 +3,7 @@
 
 #include "gpuenv/os/disk.hpp"
 #include "gpuenv/os/system.hpp"
+#include "gpuenv/os/umask.hpp"
 #include "shared.hpp"
 
 namespace gpuenv::cli {
@@ -64,7 +65,10 @@ int dispatch(Strings words, const os::Environment& environment, Console& console
   }
   const Command command = find_command(first);
   const auto arguments = parse_arguments(command, std::move(words));
-  return arguments ? command.run({*arguments, read_settings(environment, *arguments), console}) : 0;
+  if (!arguments) return 0;
+  const Invocation invocation{*arguments, read_settings(environment, *arguments), console};
+  os::share_with_group_of(invocation.settings.home);
+  return command.run(invocation);
 }
 
 /// Whoever reads a command's output must be able to tell that it failed.

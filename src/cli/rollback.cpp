@@ -9,20 +9,21 @@ namespace {
 int run_rollback(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   const prefix::Generation current = named_environment(invocation, arguments.value("NAME"));
+  const prefix::Environments environments(invocation.settings.home);
   std::optional<prefix::Generation> chosen;
   Strings numbers;
-  for (const prefix::Generation& generation :
-       prefix::Environments(invocation.settings.home).generations(current.name)) {
+  for (const prefix::Generation& generation : environments.generations(current.name)) {
     numbers.push_back(std::to_string(generation.number));
-    if (arguments.has("--to") ? numbers.back() == arguments.value("--to") : generation.number < current.number) {
-      chosen = generation;
-    }
+    if (numbers.back() == arguments.value("--to")) chosen = generation;
+  }
+  if (const auto earlier = environments.predecessors(current); !arguments.has("--to") && !earlier.empty()) {
+    chosen = earlier.front();
   }
   if (!chosen) {
     const std::string wanted =
         arguments.has("--to") ? arguments.value("--to") : "before " + std::to_string(current.number);
     throw Error(Failure::input, fmt::format("{} has no generation {}", current.name, wanted))
-        .with_hint("its generations are: " + join(numbers, ", "));
+        .with_hint("its generations are: " + join(numbers, ", ") + "; --to chooses one");
   }
   chosen->owner = current.owner;  // the name stays with the project that has it now
   const bool dry_run = arguments.has("--dry-run");
@@ -32,8 +33,9 @@ int run_rollback(const Invocation& invocation) {
   if (const verify::Check files = verify::verify_files(*chosen); files.status == verify::Status::failed) {
     invocation.console.warn(fmt::format("generation {} is damaged: {}", chosen->number, files.detail));
   }
+  if (chosen->prefix != current.prefix) workflow::warn_of_user_changes(current, invocation.console);
   if (!dry_run) {
-    prefix::make_current(*chosen);
+    prefix::make_current(*chosen, arguments.has("--to") ? prefix::Switch::forward : prefix::Switch::back);
     prefix::drop_lease(chosen->prefix, os::ProcessId::self());
     workflow::clear_debris(invocation.settings, {});
   }
@@ -57,7 +59,7 @@ int run_rollback(const Invocation& invocation) {
 
 Command rollback_command() {
   return {"rollback",
-          "Switch an environment back to its previous generation",
+          "Switch an environment back to the generation that was in use before",
           {name_argument(),
            {"--to", "NUMBER", "Switch to this generation instead"},
            {"--dry-run", "", "Only say which"},

@@ -52,6 +52,8 @@ Value changes_json(const lock::Lock& before, const lock::Lock& after);
 /// Nothing when there was nothing before.
 void print_changes(const std::vector<lock::Package>& before, const std::vector<lock::Package>& after);
 
+/// Names the generations that stay for the sake of a user's files, and returns them as JSON.
+Value report_changed(const Invocation& invocation, const prefix::Spared& spared, const std::string& command_to_force);
 /// Adds `ok`, `gpu_verified`, `checks` and `findings`.
 void add_report(Value& json, const verify::Report& report);
 /// The table, and then the findings.

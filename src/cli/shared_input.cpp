@@ -1,5 +1,6 @@
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/prefix/installation.hpp"
 #include "gpuenv/workflow/create.hpp"
 #include "shared.hpp"
 
@@ -186,7 +187,13 @@ prefix::Generation held_environment(const Invocation& invocation, const std::str
                                     const os::ProcessId& holder) {
   while (true) {
     prefix::Generation generation = named_environment(invocation, name);
-    if (prefix::hold(generation, holder)) return generation;
+    if (!prefix::hold(generation, holder)) continue;
+    if (const auto installation = prefix::read_installation(generation.prefix);
+        installation.has_moved_to(generation.prefix)) {
+      invocation.console.warn(generation.name + " was installed at " + installation.location.string() +
+                              ", and its scripts still name that path; 'gpuenv create' rebuilds it here");
+    }
+    return generation;
   }
 }
 

@@ -35,6 +35,17 @@ std::string describe_stack(const lock::Target& target) {
   return join(parts, ", ");
 }
 
+Value report_changed(const Invocation& invocation, const prefix::Spared& spared, const std::string& command_to_force) {
+  Value list = Value::list();
+  for (const auto& [prefix, files] : spared.changed) {
+    invocation.console.warn(
+        fmt::format("{} stays, since it has files that were added or changed by hand: {}; '{}' removes it", prefix,
+                    some_of(files), command_to_force));
+    list.push(Value::map().set("prefix", prefix).set("files", files));
+  }
+  return list;
+}
+
 void add_report(Value& json, const verify::Report& report) {
   Value checks = Value::list();
   for (const verify::Check& check : report.checks) {

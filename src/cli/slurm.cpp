@@ -2,6 +2,7 @@
 
 #include "gpuenv/manifest/edit.hpp"
 #include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/os/user_files.hpp"
 #include "gpuenv/workflow/targets.hpp"
 #include "shared.hpp"
 
@@ -31,9 +32,13 @@ int run_slurm(const Invocation& invocation) {
   if (!arguments.has("--dry-run") && (arguments.has("--file") || local_manifest())) {
     const fs::path file = manifest_file(arguments);
     manifest::read_manifest(file);
-    manifest::Editor editor(os::read_file(file), file.string());
-    editor.put_target(name, description);
-    os::replace_file(fs::canonical(file), editor.bytes(), os::Durability::durable);
+    const os::DirectoryLock turn(os::real_directory_of(file));
+    for (bool is_saved = false; !is_saved;) {
+      const std::string original = os::read_file(file);
+      manifest::Editor editor(original, file.string());
+      editor.put_target(name, description);
+      is_saved = os::save_if_unchanged(file, original, editor.bytes());
+    }
     invocation.console.note("Wrote that into " + file.string());
     written = file.string();
   }

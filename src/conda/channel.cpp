@@ -62,7 +62,7 @@ class SubdirLoader {
       return kept({std::move(text), subdir_, fetch::redacted(url_)}, validator_of(response));
     }
     response = cache_.page(fetch::Request{.url = url_, .size_limit = max_repodata_size})();
-    if (response.ok()) return kept({std::move(response.body), subdir_, fetch::redacted(url_)}, "");
+    if (response.ok()) return read_plain(std::move(response));
     if (damage) throw Error(*damage);
     if (response.status != 404) throw response.as_error();
     static_cast<void>(cache_.page(url_ + ".zst")());  // so that its absence is known offline too
@@ -70,9 +70,22 @@ class SubdirLoader {
   }
 
  private:
+  [[nodiscard]] Repodata read_plain(fetch::Response response) const {
+    try {
+      // An empty file is valid repodata, if that is really all that the server meant to send.
+      if (response.body.empty() && !response.is_delimited) {
+        throw Error(Failure::download, fetch::redacted(url_) + " was cut short");
+      }
+      return kept({std::move(response.body), subdir_, fetch::redacted(url_)}, "");
+    } catch (const Error&) {
+      cache_.forget_page(url_);
+      throw;
+    }
+  }
+
   [[nodiscard]] Repodata kept(Repodata repodata, const std::string& validator) const {
     try {
-      if (!path_.empty()) repodata.save(path_, validator);
+      if (!path_.empty() && fetch::masked(repodata.base_url()) == repodata.base_url()) repodata.save(path_, validator);
     } catch (const std::exception&) {
       return repodata;  // the next run fetches it again
     }

@@ -81,10 +81,15 @@ Attempt::Attempt(Transfer& transfer, Request request, const FetchOptions& option
 }
 
 std::size_t Attempt::on_header(char* data, std::size_t size, std::size_t count, void* self) {
-  auto& headers = static_cast<Attempt*>(self)->response_.headers;
+  Response& response = static_cast<Attempt*>(self)->response_;
+  auto& headers = response.headers;
   const std::string_view line(data, size * count);
-  if (line.starts_with("HTTP/")) headers.clear();  // those of a redirect
+  if (line.starts_with("HTTP/")) {
+    headers.clear();  // those of a redirect
+    response.is_delimited = !line.starts_with("HTTP/1");
+  }
   if (const auto [name, value] = cut(line, ":"); !value.empty()) headers[lower(name)] = trim(value);
+  if (headers.contains("content-length") || headers.contains("transfer-encoding")) response.is_delimited = true;
   return line.size();
 }
 

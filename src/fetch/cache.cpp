@@ -12,11 +12,22 @@ namespace {
 
 constexpr std::array<const char*, 3> kept_headers{"content-type", "etag", "last-modified"};
 
-/// One line each for the status, the address and the kept headers; then the body.
-std::string serialize(const Response& response) {
-  std::string text = fmt::format("{}\n{}\n", response.status, without_credentials(response.url));
-  for (const char* name : kept_headers) text += response.header(name) + "\n";
-  return text + response.body;
+/// One line each for the status, the URL and the kept headers; then the body. A URL with a secret is left out if it is
+/// the one that was asked for. Any other secret is masked, and then so are the headers that would let the server say
+/// that this copy still holds: it serves offline only.
+std::string serialize(const Response& response, const std::string& requested_url) {
+  const std::string url = without_credentials(response.url);
+  const bool is_implied = masked(url) != url && url == without_credentials(requested_url);
+  const std::string body = censored_page(response.body);
+  const bool is_whole = body == response.body && (is_implied || masked(url) == url);
+  std::string text = fmt::format("{}\n{}\n", response.status, is_implied ? "" : masked(url));
+  for (const std::string name : kept_headers)
+    text += (is_whole || name == "content-type" ? response.header(name) : "") + "\n";
+  return text + body;
+}
+
+std::string page_key(const std::string& url) {
+  return "page " + without_credentials(url);
 }
 
 Response deserialize(std::string text, const std::string& requested_url) {
@@ -28,8 +39,11 @@ Response deserialize(std::string text, const std::string& requested_url) {
   };
   Response response;
   response.status = static_cast<int>(parse_unsigned(next_line()).value_or(0));
-  response.url = resolve_link(requested_url, next_line());
+  const std::string url = next_line();
+  response.url = url.empty() ? requested_url : resolve_link(requested_url, url);
   for (const char* name : kept_headers) response.headers[name] = next_line();
+  // An earlier release kept secrets. Without these headers, the next answer replaces this entry.
+  if (masked(url) != url) response.headers["etag"] = response.headers["last-modified"] = "";
   text.erase(0, text.size() - rest.size());
   response.body = std::move(text);
   return response;
@@ -45,7 +59,7 @@ Pending Cache::page(Request request) {
   const std::string& url = request.url;
   if (local_path(url)) return fetcher_.get(request);
 
-  const std::string key = "page " + without_credentials(url);
+  const std::string key = page_key(url);
   std::shared_ptr<Response> stored;
   if (auto text = recall(key)) {
     stored = std::make_shared<Response>(deserialize(std::move(*text), url));
@@ -56,12 +70,17 @@ Pending Cache::page(Request request) {
       request.headers.push_back("If-Modified-Since: " + date);
     }
   }
-  return [this, key, stored, pending = fetcher_.get(request)] {
+  return [this, key, url, stored, pending = fetcher_.get(request)] {
     Response response = pending();
     if (response.status == 304 && stored) return std::move(*stored);
-    if (response.ok() || response.status == 404) remember(key, serialize(response));
+    if (response.ok() || response.status == 404) remember(key, serialize(response, url));
     return response;
   };
+}
+
+void Cache::forget_page(const std::string& url) const {
+  std::error_code ignored;
+  fs::remove(folder_ / Sha256::of(page_key(url)).hex(), ignored);
 }
 
 // An entry begins with its length, so that one cut short by a power failure is a miss.

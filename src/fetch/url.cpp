@@ -38,28 +38,12 @@ class ParsedUrl {
   std::unique_ptr<CURLU, void (*)(CURLU*)> url_{curl().url(), curl().url_cleanup};
 };
 
+}  // namespace
+
 bool is_http(std::string_view url) {
   const std::string scheme = lower(cut(url, "://").first);
   return contains(url, "://") && (scheme == "http" || scheme == "https");
 }
-
-/// How much of what follows "://" is credentials, with their '@'. People also leave a slash or a hash in a password.
-std::size_t credentials_length(std::string_view rest) {
-  const std::string_view authority = cut(rest, "/").first;
-  if (contains(authority, "@")) return authority.rfind('@') + 1;
-  const bool has_no_port =
-      contains(authority, ":") && !authority.starts_with('[') && !parse_unsigned(cut(authority, ":").second);
-  return has_no_port ? rest.find('@') + 1 : 0;
-}
-
-/// conda's tokens are in the path: /t/<token>/channel.
-std::string without_token(std::string_view address) {
-  const auto [host, path] = cut(address, "/");
-  if (host.empty() || !path.starts_with("t/")) return std::string(address);
-  return fmt::format("{}/t/***/{}", host, cut(path.substr(2), "/").second);
-}
-
-}  // namespace
 
 std::optional<std::string> address_to_url(std::string_view address, const fs::path& relative_to) {
   address = trim(address);
@@ -103,41 +87,6 @@ std::string resolve_link(const std::string& base, const std::string& link) {
   url.set(CURLUPART_USER, user);
   url.set(CURLUPART_PASSWORD, password);
   return url.get(CURLUPART_URL);
-}
-
-std::string without_credentials(std::string_view url) {
-  const auto [scheme, rest] = cut(url, "://");
-  const std::size_t at = cut(rest, "/").first.rfind('@');
-  if (at == std::string_view::npos) return std::string(url);
-  return fmt::format("{}://{}", scheme, rest.substr(at + 1));
-}
-
-std::string redacted(std::string_view url) {
-  const auto [scheme, rest] = cut(url, "://");
-  if (rest.empty()) return std::string(cut(url, "?").first);
-  return fmt::format("{}://{}", scheme, without_token(cut(rest.substr(credentials_length(rest)), "?").first));
-}
-
-std::string with_credentials(const std::string& url, std::string_view user, std::string_view password) {
-  if (!is_http(url)) return url;
-  const auto encoded = [](std::string_view text) { return replace_all(percent_encode(text), "/", "%2F"); };
-  return fmt::format("{}://{}:{}@{}", cut(url, "://").first, encoded(user), encoded(password),
-                     cut(without_credentials(url), "://").second);
-}
-
-std::string censored(std::string_view text) {
-  std::string out;
-  for (std::size_t at = 0; (at = text.find("://")) != std::string_view::npos;) {
-    const bool is_web = text.substr(0, at).ends_with("http") || text.substr(0, at).ends_with("https");
-    out += text.substr(0, at + 3);
-    text.remove_prefix(at + 3);
-    if (!is_web) continue;
-    const std::string_view rest = text.substr(0, text.find_first_of(" \n\"'"));
-    const std::size_t hidden = credentials_length(rest);
-    out += (hidden > 0 ? "***@" : "") + without_token(rest.substr(hidden));
-    text.remove_prefix(rest.size());
-  }
-  return out.append(text);
 }
 
 std::string percent_decode(std::string_view text) {

@@ -14,7 +14,7 @@ KernelSide read_kernel_side(const fs::path& root) {
   }
   constexpr std::string_view nvidia = "0x10de";
   constexpr std::string_view display_controller = "0x03";
-  for (const fs::path& device : os::list_folder(root / "sys/bus/pci/devices")) {
+  for (const fs::path& device : os::list_if_readable(root / "sys/bus/pci/devices")) {
     side.has_card = side.has_card || (os::try_read_file(device / "vendor").value_or("").starts_with(nvidia) &&
                                       os::try_read_file(device / "class").value_or("").starts_with(display_controller));
   }

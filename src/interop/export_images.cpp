@@ -2,6 +2,8 @@
 // manifest's variables come with the prefix's activate.sh, so the only text of a user's here is a few plain names.
 #include <fmt/core.h>
 
+#include <set>
+
 #include "gpuenv/interop/export.hpp"
 
 namespace gpuenv::interop {
@@ -23,15 +25,31 @@ std::string create_command(const Exported& what) {
                      what.name, what.target.name);
 }
 
+/// The lines by which a build reaches a team's own sources. Neither an argument of the first stage nor a secret gets
+/// into the image.
+std::string private_access(const Exported& what) {
+  std::set<std::string> variables;
+  for (const lock::Package& package : what.target.packages) {
+    if (!package.location.empty() || contains(manifest::standard_sources(), package.source)) continue;
+    variables.insert(manifest::source_variable(package.source));
+  }
+  if (variables.empty()) return "";
+  return "# A source's URL comes from the manifest, or from --build-arg. For credentials: --secret "
+         "id=netrc,src=$HOME/.netrc\n"
+         "ARG " +
+         join({variables.begin(), variables.end()}, "\nARG ") + "\n";
+}
+
 }  // namespace
 
 std::string dockerfile(const Exported& what) {
+  const std::string access = private_access(what);
   return fmt::format(
       R"(# Put gpuenv's package beside the lock as gpuenv.deb. Then: docker build -t {3} . && docker run --gpus all -it {3}
 FROM {0} AS build
 COPY . /project
 RUN {1}
-RUN {2}
+{4}RUN {5}{2}
 
 FROM {0}
 COPY --from=build /opt/env /opt/env
@@ -39,7 +57,8 @@ ENV PATH=/opt/env/bin:$PATH NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIE
 ENTRYPOINT ["/bin/sh", "-c", ". /opt/env/activate.sh && exec \"$@\"", "sh"]
 CMD ["bash"]
 )",
-      base_image, set_up, create_command(what), lower(what.name));
+      base_image, set_up, create_command(what), lower(what.name), access,
+      access.empty() ? "" : "--mount=type=secret,id=netrc,target=/root/.netrc ");
 }
 
 std::string apptainer(const Exported& what) {

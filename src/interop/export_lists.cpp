@@ -8,6 +8,7 @@
 #include "gpuenv/interop/export.hpp"
 #include "gpuenv/manifest/edit.hpp"
 #include "gpuenv/prefix/install.hpp"
+#include "gpuenv/python/index.hpp"
 #include "gpuenv/python/version.hpp"
 
 namespace gpuenv::interop {
@@ -53,7 +54,8 @@ Strings index_options(const Exported& what) {
   for (const lock::Package& package : what.target.packages) {
     if (!package.is_python() || !package.location.empty() || package.index() == "pypi") continue;
     const std::string url = what.address_of(package.source) + (package.place.empty() ? "" : "/" + package.place);
-    lines.insert((url.ends_with(".html") || fetch::local_path(url) ? "--find-links " : "--extra-index-url ") + url);
+    const bool is_flat = python::is_page_of_links(url) || fetch::local_path(url);
+    lines.insert(fmt::format("{} {}", is_flat ? "--find-links" : "--extra-index-url", cut(url, "#links").first));
   }
   return {lines.begin(), lines.end()};
 }

@@ -8,6 +8,7 @@
 #include "gpuenv/manifest/manifest.hpp"
 #include "listing.hpp"
 #include "names.hpp"
+#include "sources.hpp"
 #include "wanted.hpp"
 
 namespace gpuenv::interop {
@@ -30,8 +31,13 @@ std::string cuda_in(std::string_view text) {
 
 class Importer {
  public:
-  Importer(const fs::path& file, fs::path folder) : listing_(read_listing(file)), folder_(std::move(folder)) {
-    result_.dropped = listing_.dropped;
+  Importer(const fs::path& file, fs::path folder, Secrets secrets)
+      : listing_(read_listing(file)),
+        folder_(std::move(folder)),
+        secrets_(secrets),
+        result_{.dropped = listing_.dropped},
+        sources_(listing_, folder_, secrets, wanted_, result_) {
+    on_linux_["python_version"] = book_.pythons().rbegin()->str();
     is_export_ = std::count_if(listing_.conda.begin(), listing_.conda.end(),
                                [](const Value& entry) {
                                  return std::count(entry.text().begin(), entry.text().end(), '=') == 2 &&
@@ -46,15 +52,8 @@ class Importer {
   Imported run() {
     for (const Value& entry : listing_.conda) take_conda(entry);
     for (const Value& entry : listing_.pip) take_pip(entry);
-    take_index(listing_.index, "pypi");
-    for (const std::string& index : listing_.further_indexes) {
-      take_index(index, fmt::format("index{}", wanted_.sources.size() + 1));
-    }
-    for (const std::string& channel : listing_.channels) {
-      if (channel != "conda-forge" && !wanted_.sources.contains(channel)) {
-        drop("the channel " + fetch::redacted(channel), "packages come from conda-forge, unless written CHANNEL::NAME");
-      }
-    }
+    for (const ListedIndex& index : listing_.indexes) read_cuda_of(fetch::redacted(index.url));
+    sources_.drop_channels();
     for (const auto& [name, weight] : weights_) {
       // The framework's own wheels decide these, whatever came along with them in the file.
       const bool follows =
@@ -63,6 +62,9 @@ class Importer {
     }
     std::erase_if(result_.versions, [](const auto& entry) { return entry.second.empty(); });
     write_manifest(wanted_, folder_, result_);
+    for (Strings* lines : {&result_.dropped, &result_.guessed}) {
+      for (std::string& line : *lines) line = fetch::censored(line);
+    }
     return std::move(result_);
   }
 
@@ -145,14 +147,7 @@ class Importer {
   }
 
   void keep_conda(const conda::MatchSpec& spec, const std::string& version) {
-    std::string channel = spec.field("channel");
-    if (!manifest::is_valid_name(channel) ||
-        contains(Strings{"defaults", "main", "anaconda", "conda-forge", "pytorch", "nvidia"}, channel)) {
-      channel.clear();
-    } else if (wanted_.sources.emplace(channel, "").second) {
-      result_.guessed.push_back(
-          fmt::format("the channel {0} has no address yet; give one with 'gpuenv config set {0} URL'", channel));
-    }
+    const std::string channel = sources_.source_of_channel(spec.field("channel"));
     const char* joint = version.empty() ? "" : is_digit(version.front()) && !contains(version, "|") ? "=" : " ";
     wanted_.conda.push_back(
         fmt::format("{}{}{}{}{}", channel, channel.empty() ? "" : "::", spec.name(), joint, version));
@@ -191,6 +186,7 @@ class Importer {
       if (project.starts_with("cupy-")) read_build(project);
       take_framework(*recipe, version, requirement.extras.empty() ? "" : "[" + join(requirement.extras, ",") + "]",
                      project != "jaxlib");
+      if (!sources_.source_of(project).empty()) add_pip({requirement.name});
     } else if (const std::string reason = reason_to_drop(project, false, is_export_);
                !reason.empty() || recipe != nullptr) {
       drop(requirement.str(), reason.empty() ? "it is for another system" : reason);
@@ -202,7 +198,14 @@ class Importer {
         requirement.specifiers =
             python::SpecifierSet::parse(fmt::format("=={}", release)).value_or(python::SpecifierSet());
       }
-      wanted_.pip.push_back(requirement.str());
+      add_pip(requirement);
+    }
+  }
+
+  void add_pip(const python::Requirement& requirement) {
+    wanted_.pip.push_back(requirement.str());
+    if (std::string source = sources_.source_of(requirement.project()); !source.empty()) {
+      wanted_.pip_sources[wanted_.pip.back()] = std::move(source);
     }
   }
 
@@ -213,7 +216,8 @@ class Importer {
       const std::string plain = contains(place, "ssh://") ? place : fetch::without_credentials(place);
       if (plain != place) drop("the credentials of " + plain, "they belong in ~/.netrc");
       if (editable) result_.guessed.push_back(plain + " is not editable; clone it for that");
-      wanted_.pip.push_back(plain);
+      wanted_.pip.push_back(secrets_ == Secrets::drop ? fetch::censored(plain) : plain);
+      if (wanted_.pip.back() != plain) drop("the token in " + plain, "write it into the manifest in place of ***");
       return;
     }
     const fs::path beside = fs::absolute(entry.location().file).parent_path();
@@ -224,41 +228,30 @@ class Importer {
                                       place.starts_with('.') || place.starts_with('/') ? "" : "./", place));
   }
 
-  void take_index(const std::string& address, const std::string& source) {
-    if (address.empty()) return;
-    const std::string url = fetch::redacted(address);
-    if (contains(url, "pytorch") || contains(url, "paddle") || contains(url, "jax")) {
-      const std::string cuda = cuda_in(cut(cut(url, "://").second, "/").second);
-      if (!cuda.empty()) state("cuda", cuda, Weight::index);
-      drop(url, "a framework's own index is used where the build needs it");
-      return;
-    }
-    wanted_.sources[source] = contains(url, "/t/***/") ? "" : url;
-    if (url != address) drop("the credentials of " + url, "they belong in ~/.netrc");
-    if (source == "pypi") return;
-    result_.guessed.push_back(fmt::format(
-        "every project from PyPI, and none from {}; write {{name: PROJECT, source: {}}} for those that are there", url,
-        source));
+  /// The URL of a framework's index, or of a team's copy of one, names the build.
+  void read_cuda_of(const std::string& url) {
+    if (!contains(url, "pytorch") && !contains(url, "paddle") && !contains(url, "jax")) return;
+    const std::string cuda = cuda_in(cut(cut(url, "://").second, "/").second);
+    if (!cuda.empty()) state("cuda", cuda, Weight::index);
   }
 
   const recipe::Book book_ = recipe::Book::built_in();
-  const python::MarkerEnvironment on_linux_{{"sys_platform", "linux"},
-                                            {"platform_system", "Linux"},
-                                            {"os_name", "posix"},
-                                            {"platform_machine", "x86_64"},
-                                            {"python_version", book_.pythons().rbegin()->str()}};
+  python::MarkerEnvironment on_linux_ = linux_markers();
   const Listing listing_;
   const fs::path folder_;
+  const Secrets secrets_;
   bool is_export_ = false;
   std::map<std::string, Weight> weights_;
   Wanted wanted_;
   Imported result_;
+  SourceImporter sources_;
 };
 
 }  // namespace
 
-Imported import_file(const fs::path& file, const fs::path& folder) {
-  return Importer(file, (fs::absolute(folder.empty() ? "." : folder) / "x").lexically_normal().parent_path()).run();
+Imported import_file(const fs::path& file, const fs::path& folder, Secrets secrets) {
+  return Importer(file, (fs::absolute(folder.empty() ? "." : folder) / "x").lexically_normal().parent_path(), secrets)
+      .run();
 }
 
 }  // namespace gpuenv::interop

@@ -59,18 +59,24 @@ class PipReader {
       if (++includes_ > most_includes) throw placed("").error("the files include each other without end");
       read_file(fs::path(origin->file).parent_path() / other);
     } else {
-      read_option(line);
+      // Several options may share a line.
+      for (const std::string& option : split(replace_all(line, " -", "\n-"), '\n'))
+        read_option(trim(option), origin->file);
     }
   }
 
  private:
-  void read_option(std::string_view line) {
-    const std::string index = option_value(line, "-i", "--index-url");
-    const std::string further = option_value(line, "", "--extra-index-url") + option_value(line, "-f", "--find-links");
-    if (!index.empty()) listing_.index = index;
-    if (!further.empty()) listing_.further_indexes.push_back(further);
-    if (index.empty() && further.empty()) {
-      listing_.dropped.push_back(fmt::format("{}: a manifest has no such option", line));
+  void read_option(std::string_view option, const fs::path& file) {
+    using Role = ListedIndex::Role;
+    if (const std::string index = option_value(option, "-i", "--index-url"); !index.empty()) {
+      std::erase_if(listing_.indexes, [](const ListedIndex& each) { return each.role == Role::pypi; });
+      listing_.indexes.insert(listing_.indexes.begin(), {Role::pypi, index, file});
+    } else if (const std::string extra = option_value(option, "", "--extra-index-url"); !extra.empty()) {
+      listing_.indexes.push_back({Role::first, extra, file});
+    } else if (const std::string links = option_value(option, "-f", "--find-links"); !links.empty()) {
+      listing_.indexes.push_back({.url = links, .file = file, .is_flat = true});
+    } else {
+      listing_.dropped.push_back(fmt::format("{}: a manifest has no such option", option));
     }
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "gpuenv/archive/tar_writer.hpp"
+#include "gpuenv/os/user_files.hpp"
 
 namespace gpuenv::interop {
 namespace {
@@ -14,25 +15,30 @@ constexpr std::uint64_t largest_table = 128'000'000;
 
 }  // namespace
 
-void write_pack(const fs::path& file, const lock::Lock& lock, const prefix::EntryOf& entry_of) {
-  os::replace_file_by(file, [&](os::File& out) {
-    out.write(fmt::format("{}{}\n", magic, format_version));
+std::uint64_t write_pack(const fs::path& file, const lock::Lock& lock, const prefix::EntryOf& entry_of) {
+  std::uint64_t size = 0;  // counted, since the file may be a pipe
+  os::save_file_by(file, [&](os::File& out) {
+    const auto write = [&](std::string_view bytes) {
+      out.write(bytes);
+      size += bytes.size();
+    };
+    write(fmt::format("{}{}\n", magic, format_version));
     Value parts = Value::list();
     for (const lock::Package& package : lock.targets.at(0).packages) {
       const store::Entry entry = entry_of(package);
-      const std::uint64_t offset = out.size();
+      const std::uint64_t offset = size;
       Hasher hasher;
       archive::write_tar_zst(entry.root, entry.members, [&](std::string_view bytes) {
         hasher.update(bytes);
-        out.write(bytes);
+        write(bytes);
       });
-      parts.push(
-          Value::map().set("offset", offset).set("size", out.size() - offset).set("sha256", hasher.finish().hex()));
+      parts.push(Value::map().set("offset", offset).set("size", size - offset).set("sha256", hasher.finish().hex()));
     }
     const Value table =
         Value::map().set("format", format_version).set("lock", lock::format_lock(lock)).set("parts", parts);
-    out.write(fmt::format("{}{:0{}}", to_json(table), out.size(), trailer_size));
+    write(fmt::format("{}{:0{}}", to_json(table), size, trailer_size));
   });
+  return size;
 }
 
 bool Pack::is_one(const fs::path& file) {

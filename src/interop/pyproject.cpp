@@ -1,8 +1,11 @@
 #include <fmt/core.h>
-#include <toml++/toml.h>
 
+#include <algorithm>
+
+#include "gpuenv/python/pyproject.hpp"
+#include "gpuenv/python/requirement.hpp"
 #include "gpuenv/python/version.hpp"
-#include "listing.hpp"
+#include "toml.hpp"
 
 namespace gpuenv::interop {
 namespace {
@@ -34,16 +37,7 @@ class Reader {
       for (const toml::node& entry : *list) listing_.pip.push_back(placed(entry.value_or(std::string()), entry));
     }
     if (const toml::table* table = document["tool"]["poetry"]["dependencies"].as_table()) read_poetry(*table);
-    for (const char* path : {"tool.uv.index", "tool.poetry.source", "tool.pdm.source"}) {
-      const toml::array* indexes = document.at_path(path).as_array();
-      for (std::size_t i = 0; indexes != nullptr && i < indexes->size(); ++i) {
-        if (const auto url = (*indexes)[i].at_path("url").value<std::string>()) {
-          listing_.further_indexes.push_back(*url);
-        }
-      }
-    }
-    for (const char* path :
-         {"project.optional-dependencies", "dependency-groups", "tool.poetry.group", "tool.uv.sources"}) {
+    for (const char* path : {"project.optional-dependencies", "dependency-groups", "tool.poetry.group"}) {
       if (document.at_path(path)) {
         listing_.dropped.push_back(fmt::format("{}: only the main dependencies are read", path));
       }
@@ -55,6 +49,7 @@ class Reader {
     for (const auto& [key, entry] : table) {
       const auto version =
           entry.is_string() ? entry.value<std::string>() : entry.at_path("version").value<std::string>();
+      if (!version && is_listed(key.str())) continue;  // Poetry 2 says here only where it comes from
       if (!version) {
         listing_.dropped.push_back(fmt::format("{}: it is not given by a version; add it under 'pip:'", key.str()));
       } else if (key.str() == "python") {
@@ -63,6 +58,13 @@ class Reader {
         listing_.pip.push_back(placed(std::string(key.str()) + poetry_range(*version), entry));
       }
     }
+  }
+
+  [[nodiscard]] bool is_listed(std::string_view name) const {
+    return std::any_of(listing_.pip.begin(), listing_.pip.end(), [&](const Value& entry) {
+      const auto requirement = python::Requirement::parse(entry.text());
+      return requirement && requirement->project() == python::normalize_name(name);
+    });
   }
 
   [[nodiscard]] Value placed(const std::string& text, const toml::node& node) const {
@@ -77,14 +79,23 @@ class Reader {
 
 }  // namespace
 
-void read_pyproject(const fs::path& file, Listing& listing) {
-  const auto origin = read_text(file);
+toml::table parse_toml(const Origin& origin) {
+  if (const int line = python::too_deep_toml_line(origin.text)) {
+    throw Error(Failure::input, "this line has too many dots for a TOML key").at(origin.locate(line));
+  }
   try {
-    Reader(origin, listing).read(toml::parse(origin->text));
+    return toml::parse(origin.text);
   } catch (const toml::parse_error& problem) {
     throw Error(Failure::input, fmt::format("not valid TOML: {}", problem.description()))
-        .at(origin->locate(static_cast<int>(problem.source().begin.line)));
+        .at(origin.locate(static_cast<int>(problem.source().begin.line)));
   }
+}
+
+void read_pyproject(const fs::path& file, Listing& listing) {
+  const auto origin = read_text(file);
+  const toml::table document = parse_toml(*origin);
+  Reader(origin, listing).read(document);
+  read_origins(document, file, listing);
 }
 
 }  // namespace gpuenv::interop

@@ -34,9 +34,16 @@ std::string text_of(const Wanted& wanted, const Imported& result) {
     text += fmt::format("{}: {}\n", key, !version.empty() ? scalar(version) : key == "python" ? "3" : "true");
   }
   if (wanted.full_toolkit) text += "toolkit: full\n";
-  add_list("pip", wanted.pip);
+  if (!wanted.pip.empty()) text += "pip:\n";
+  for (const std::string& item : wanted.pip) {
+    const auto source = wanted.pip_sources.find(item);
+    text += source == wanted.pip_sources.end()
+                ? "  - " + scalar(item) + "\n"
+                : fmt::format("  - {{name: {}, source: {}}}\n", scalar(item), source->second);
+  }
   add_list("conda", wanted.conda);
   add_map("sources", wanted.sources);
+  add_list("indexes", wanted.indexes);
   add_map("env", wanted.env);
   return text;
 }

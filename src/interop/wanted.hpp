@@ -12,8 +12,10 @@ struct Wanted {
   TextMap versions;  // an empty one means any
   bool full_toolkit = false;
   Strings pip;
+  TextMap pip_sources;  // by item of `pip`
   Strings conda;
   TextMap sources;
+  Strings indexes;
   TextMap env;
 };
 

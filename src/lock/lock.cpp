@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/process.hpp"
 
 namespace gpuenv::lock {
@@ -38,6 +39,10 @@ void sort_packages(std::vector<Package>& packages) {
   std::sort(packages.begin(), packages.end(), [](const Package& a, const Package& b) {
     return a.is_conda() != b.is_conda() ? a.is_conda() : a.name < b.name;
   });
+}
+
+std::string location_of(const manifest::DirectWish& wish) {
+  return wish.kind == manifest::DirectWish::Kind::url ? fetch::masked(wish.location) : wish.location;
 }
 
 fs::path local_location(const std::string& location, const fs::path& beside) {

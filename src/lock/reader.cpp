@@ -1,4 +1,5 @@
 #include "gpuenv/conda/repodata.hpp"
+#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/lock/lock.hpp"
 #include "gpuenv/manifest/manifest.hpp"
 #include "gpuenv/os/files.hpp"
@@ -6,8 +7,6 @@
 
 namespace gpuenv::lock {
 namespace {
-
-constexpr std::uint64_t max_lock_size = 64'000'000;
 
 /// These go into paths and addresses.
 std::string read_word(const Value& value) {
@@ -103,6 +102,9 @@ void read_location(const Value& entry, Package& package) {
   if ((is_git || contains(package.location, "://")) && !manifest::is_direct_url(package.location, is_git)) {
     throw entry["location"].is_not("an address that gpuenv installs from");
   }
+  if (!is_git && fetch::is_http(package.location) && fetch::masked(package.location) != package.location) {
+    package.secret_url = std::exchange(package.location, fetch::masked(package.location));
+  }
   package.ref = entry["ref"].text_or("");
   if (is_git) package.commit = entry.required("commit").text();
   if (is_git && (package.commit.size() < 40 || !is_word(package.commit, ""))) {
@@ -188,7 +190,7 @@ Target read_target(const Value& entry) {
 }  // namespace
 
 Lock read_lock(const fs::path& file) {
-  return parse_lock(parse_yaml(os::read_input_file(file, max_lock_size), file.string()));
+  return parse_lock(parse_yaml(os::read_input_file(file, max_file_size), file.string()));
 }
 
 Lock parse_lock(const Value& document) {

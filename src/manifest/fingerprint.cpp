@@ -72,7 +72,7 @@ class Lines {
 
 }  // namespace
 
-Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes) {
+Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes, Scheme scheme) {
   Lines lines;
   if (!manifest.name.empty()) lines.add({"name", manifest.name});
   if (!recipes.empty()) lines.add({"recipes", recipes});
@@ -83,8 +83,9 @@ Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes) {
     for (const auto& [name, value] : variables) lines.add({"build", project, name, value});
   }
   for (const auto& [project, isolated] : manifest.isolation) {
-    if (!isolated) lines.add({"no isolation", project});
+    if (!isolated || scheme == Scheme::current) lines.add({isolated ? "isolation" : "no isolation", project});
   }
+  if (manifest.indexes != Strings{"pypi"}) lines.add({"indexes", join(manifest.indexes, " ")});
   lines.add_wishes("", manifest.wishes);
   // The order of targets decides which one `create` takes.
   for (std::size_t i = 0; i < manifest.targets.size(); ++i) {

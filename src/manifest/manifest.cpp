@@ -61,6 +61,32 @@ gpu::HostFacts read_host(const Value& entry, Manifest& manifest) {
   return host;
 }
 
+/// People write values as they would for a shell.
+void warn_of_expansions(const Value& variables, Manifest& manifest) {
+  for (const Value& variable : variables.members()) {
+    const std::string text = variable.text_or("");
+    const Strings parts = split(text, '$');
+    const bool expects_shell =
+        text.starts_with("~/") || std::any_of(parts.begin() + 1, parts.end(), [](const std::string& part) {
+          return !part.empty() && (is_letter(part.front()) || contains("_{(", part.substr(0, 1)));
+        });
+    const bool is_search_path = variable.key() == "PATH" || variable.key() == "LD_LIBRARY_PATH";
+    if (!expects_shell && !is_search_path) continue;
+    manifest.warnings.push_back(
+        fmt::format("{}: the value of {} is taken literally{}{}", variable.location().str(), variable.key(),
+                    expects_shell ? ", so '$' and '~' are not expanded" : "",
+                    is_search_path ? "; it replaces the whole list, the environment's own directories included" : ""));
+  }
+}
+
+void read_indexes(const Value& list, const Strings& sources, Manifest& manifest) {
+  if (!list.items().empty()) manifest.indexes.clear();
+  for (const Value& entry : list.items()) {
+    if (contains(manifest.indexes, read_name(entry))) throw entry.error("'" + entry.text() + "' is listed twice");
+    manifest.indexes.push_back(checked_source(entry, entry.text(), sources));
+  }
+}
+
 void read_targets(const Value& targets, const Strings& sources, Manifest& manifest) {
   if (targets.members().size() > max_targets) {
     throw targets.error("there are more than " + counted(max_targets, "target"));
@@ -69,6 +95,7 @@ void read_targets(const Value& targets, const Strings& sources, Manifest& manife
     const Value entry = with_known_keys(written, {"platform", "driver", "glibc", "gpus", "wsl", "pip", "conda", "env"});
     Target target{key_as_name(written), read_host(entry, manifest), manifest.wishes};
     read_additions(entry, sources, target.wishes);
+    warn_of_expansions(entry["env"], manifest);
     manifest.targets.push_back(std::move(target));
   }
 }
@@ -92,6 +119,7 @@ void read_policies(const Value& document, Manifest& manifest) {
       manifest.isolation[python::normalize_name(entry.key())] = entry["isolation"].flag();
     }
     manifest.build_env[python::normalize_name(entry.key())] = recipe::read_variables(entry["env"]);
+    warn_of_expansions(entry["env"], manifest);
   }
 }
 
@@ -100,6 +128,10 @@ void read_policies(const Value& document, Manifest& manifest) {
 const Strings& standard_sources() {
   static const Strings names{"pypi", "conda-forge", "pytorch", "paddle", "jax", "nvidia"};
   return names;
+}
+
+std::string source_variable(const std::string& source, const char* what) {
+  return fmt::format("GPUENV_{}_", what) + upper(replace_all(replace_all(source, "-", "_"), ".", "_"));
 }
 
 bool is_valid_name(std::string_view name) {
@@ -140,6 +172,15 @@ Manifest read_manifest(const fs::path& file, const Value& replacements) {
   return parse_manifest(document, file);
 }
 
+Manifest read_sources(const fs::path& file) {
+  const Value written = parse_yaml(os::read_input_file(file, max_manifest_size), file.string());
+  Value document = Value::map();
+  for (const Value& member : written.members()) {
+    if (lower(member.key()) == "sources") document.set("sources", member);
+  }
+  return parse_manifest(document, file);
+}
+
 Manifest parse_manifest(const Value& written, const fs::path& file) {
   if (written["dependencies"].present()) {
     throw written["dependencies"]
@@ -148,7 +189,7 @@ Manifest parse_manifest(const Value& written, const fs::path& file) {
   }
   const Value document = with_known_keys(
       written, {"name", "framework", "python", "cuda", "cudnn", "nccl", "toolkit", "pip", "conda", "env", "targets",
-                "sources", "recipes", "exclude-newer", "overrides", "build", "prereleases"});
+                "sources", "indexes", "recipes", "exclude-newer", "overrides", "build", "prereleases"});
   Manifest manifest{.file = file, .book = read_book(document["recipes"], file)};
   if (document["name"].present()) manifest.name = read_name(document["name"]);
 
@@ -161,7 +202,10 @@ Manifest parse_manifest(const Value& written, const fs::path& file) {
   read_additions(document, sources, manifest.wishes);
   read_targets(document["targets"], sources, manifest);
   read_policies(document, manifest);
-  manifest.fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""));
+  read_indexes(document["indexes"], sources, manifest);
+  warn_of_expansions(document["env"], manifest);
+  manifest.fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::current);
+  manifest.former_fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::former);
   return manifest;
 }
 

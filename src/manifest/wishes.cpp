@@ -67,13 +67,6 @@ ComponentWish read_component(const Value& value) {
   return {true, read_version(value, untagged_version(value.key(), value.text()))};
 }
 
-std::string checked_source(const Value& value, const std::string& name, const Strings& sources) {
-  if (name.empty() || contains(sources, name)) return name;
-  const std::string nearest = did_you_mean(name, sources);
-  throw value.error("unknown source '" + name + "'")
-      .with_hint(nearest.empty() ? "declare it under 'sources:'" : nearest);
-}
-
 PipWish read_pip(const Value& entry, const Strings& sources) {
   if (entry.is_map() && !entry["name"].present() && !entry["source"].present()) {
     throw entry.error("'pip' takes a list of requirements").with_hint("write it as 'pip: [six==1.16, idna]'");
@@ -104,6 +97,13 @@ CondaWish read_conda(const Value& value, const Strings& sources) {
 }
 
 }  // namespace
+
+std::string checked_source(const Value& value, const std::string& name, const Strings& sources) {
+  if (name.empty() || contains(sources, name)) return name;
+  const std::string nearest = did_you_mean(name, sources);
+  throw value.error("unknown source '" + name + "'")
+      .with_hint(nearest.empty() ? "declare it under 'sources:'" : nearest);
+}
 
 void read_stack(const Value& document, const recipe::Book& book, Wishes& wishes) {
   for (const Value& value : document["framework"].items()) read_framework(value, book, wishes);

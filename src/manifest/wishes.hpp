@@ -10,4 +10,7 @@ void read_stack(const Value& document, const recipe::Book& book, Wishes& wishes)
 /// `pip`, `conda` and `env`, of the manifest or of one target.
 void read_additions(const Value& section, const Strings& sources, Wishes& wishes);
 
+/// `name`, which `value` holds, if it is empty or one of `sources`.
+std::string checked_source(const Value& value, const std::string& name, const Strings& sources);
+
 }  // namespace gpuenv::manifest

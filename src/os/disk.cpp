@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <map>
+#include <set>
 
 #include "gpuenv/base/text.hpp"
 #include "gpuenv/os/process.hpp"
@@ -57,7 +58,8 @@ class Tally {
 }  // namespace
 
 std::string disk_hint(int code) {
-  if (code == ENOSPC || code == EDQUOT) return "'gpuenv gc' frees what no environment uses; GPUENV_HOME can be moved";
+  if (code == ENOSPC || code == EDQUOT)
+    return "'gpuenv gc' frees what no environment uses; or move GPUENV_HOME, and run 'gpuenv create'";
   return code == EROFS ? "a read-only GPUENV_HOME serves to run, activate and verify; this needs a writable one" : "";
 }
 
@@ -81,6 +83,14 @@ bool on_different_filesystems(const fs::path& a, const fs::path& b) {
   return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 && first.st_dev != second.st_dev;
 }
 
+bool is_on_local_filesystem(const fs::path& path) {
+  constexpr std::uint32_t zfs_magic = 0x2FC12FC1;
+  const std::set<std::uint32_t> local{EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC,       BTRFS_SUPER_MAGIC, F2FS_SUPER_MAGIC,
+                                      TMPFS_MAGIC,      OVERLAYFS_SUPER_MAGIC, zfs_magic};
+  struct statfs kind {};
+  return statfs(path.c_str(), &kind) == 0 && local.contains(static_cast<std::uint32_t>(kind.f_type));
+}
+
 std::uint64_t reclaimable_bytes(const std::vector<fs::path>& trees) {
   Tally tally;
   for (const fs::path& tree : trees) tally.add(tree);
@@ -100,6 +110,10 @@ AdvisoryLocks::AdvisoryLocks(const fs::path& file)
 
 AdvisoryLocks::~AdvisoryLocks() {
   if (descriptor_ >= 0) close(descriptor_);
+}
+
+std::uint32_t AdvisoryLocks::number_for(const Sha256& digest) {
+  return static_cast<std::uint32_t>(std::stoul(digest.hex().substr(0, 7), nullptr, 16));
 }
 
 bool AdvisoryLocks::try_take(std::uint32_t number) const {

@@ -4,6 +4,7 @@
 #include <linux/fs.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <array>
@@ -37,7 +38,7 @@ File File::standard_input() {
 }
 
 File File::create(const fs::path& path, Access access) {
-  constexpr std::array<mode_t, 4> modes{0666, 0777, 0444, 0555};
+  constexpr std::array<mode_t, 5> modes{0666, 0777, 0444, 0555, 0600};
   const int descriptor =
       ::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, modes.at(static_cast<std::size_t>(access)));
   if (descriptor < 0) throw system_error("create", path.native());
@@ -47,6 +48,12 @@ File File::create(const fs::path& path, Access access) {
 File File::append(const fs::path& path) {
   const int descriptor = ::open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
   if (descriptor < 0) throw system_error("create", path.native());
+  return {descriptor, path};
+}
+
+File File::open_existing(const fs::path& path, bool at_end) {
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC | (at_end ? O_APPEND : 0));
+  if (descriptor < 0) throw system_error("write", path.native());
   return {descriptor, path};
 }
 
@@ -97,6 +104,24 @@ void File::write(std::string_view bytes) {
 void File::write_at(std::uint64_t offset, std::string_view bytes) {
   if (lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) throw system_error("write", path_.native());
   write(bytes);
+}
+
+void File::truncate(std::uint64_t length) {
+  if (ftruncate(descriptor_, static_cast<off_t>(length)) != 0) throw system_error("write", path_.native());
+}
+
+bool File::take_permissions_of(const fs::path& original) {
+  struct stat status {};
+  if (stat(original.c_str(), &status) != 0) throw system_error("examine", original.native());
+  const bool has_group = fchown(descriptor_, static_cast<uid_t>(-1), status.st_gid) == 0;
+  // Filesystems without modes or access control lists refuse these calls, and have nothing to lose.
+  fchmod(descriptor_, status.st_mode & ACCESSPERMS);
+  constexpr const char* acl = "system.posix_acl_access";
+  std::array<char, 4096> entries{};
+  const ssize_t length = getxattr(original.c_str(), acl, entries.data(), entries.size());
+  length > 0 ? fsetxattr(descriptor_, acl, entries.data(), static_cast<std::size_t>(length), 0)
+             : fremovexattr(descriptor_, acl);
+  return fchown(descriptor_, status.st_uid, static_cast<gid_t>(-1)) == 0 && has_group;
 }
 
 void File::set_modified(std::int64_t unix_seconds) {

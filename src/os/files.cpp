@@ -1,33 +1,19 @@
 #include "gpuenv/os/files.hpp"
 
-#include <fmt/core.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <random>
-#include <utility>
 
 #include "apart.hpp"
 #include "gpuenv/base/text.hpp"
 #include "gpuenv/os/process.hpp"
-#include "gpuenv/os/process_id.hpp"
 #include "system_error.hpp"
 
 namespace gpuenv::os {
 namespace {
-
-constexpr std::string_view staged_mark = ".gpuenv-new-";
-
-std::string temporary_name() {
-  static const std::string process = ProcessId::self().str();
-  return process + "_" + random_suffix();
-}
-
-fs::path sibling_of(const fs::path& path) {
-  return path.parent_path() / fmt::format("{}{}", staged_mark, temporary_name());
-}
 
 void rename_or_discard(const fs::path& staged, const fs::path& path) {
   if (rename(staged.c_str(), path.c_str()) == 0) return;
@@ -40,12 +26,22 @@ void sync_folder_of(const fs::path& path) {
   File::open(fs::absolute(path).parent_path()).sync();
 }
 
+std::vector<fs::path> list_into(const fs::path& folder, std::error_code& problem) {
+  std::vector<fs::path> paths;
+  for (fs::directory_iterator entry(folder, problem); !problem && entry != fs::directory_iterator();
+       entry.increment(problem)) {
+    paths.push_back(entry->path());
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
 bool remove_now(const fs::path& path) noexcept {
   std::error_code problem;
   if (fs::remove_all(path, problem); !problem) return true;
   // Builds and package scripts may leave folders without write permission.
   if (!fs::is_directory(fs::symlink_status(path, problem))) return false;
-  chmod(path.c_str(), S_IRWXU);
+  fs::permissions(path, fs::perms::owner_all, fs::perm_options::add, problem);
   for (fs::directory_iterator child(path, problem); !problem && child != fs::directory_iterator();
        child.increment(problem)) {
     remove_now(child->path());
@@ -71,6 +67,16 @@ std::optional<std::string> try_read_file(const fs::path& path) {
     return read_file(path);
   } catch (const Error&) {
     return std::nullopt;
+  }
+}
+
+std::optional<std::string> read_if_present(const fs::path& path) {
+  const auto is_missing = [&] { return access(path.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR); };
+  try {
+    return is_missing() ? std::nullopt : std::optional(read_file(path));
+  } catch (const Error&) {
+    if (is_missing()) return std::nullopt;  // it was removed meanwhile
+    throw;
   }
 }
 
@@ -108,38 +114,24 @@ void replace_file(const fs::path& path, std::string_view bytes, Durability durab
 void replace_file_by(const fs::path& path, const std::function<void(File&)>& write, Access access,
                      Durability durability) {
   if (path.has_parent_path()) fs::create_directories(path.parent_path());
-  const fs::path staged = sibling_of(path);
+  const fs::path staged = staged_sibling(path);
   try {
     File file = File::create(staged, access);
     write(file);
     if (durability == Durability::durable) file.sync();
   } catch (const Error& error) {
     unlink(staged.c_str());
-    throw Error(error.failure(), replace_all(error.what(), staged.native(), path.native()))
-        .with_hint(join(error.hints(), "; "));
+    throw naming_destination(error, staged, path);
   }
   rename_or_discard(staged, path);
   if (durability == Durability::durable) sync_folder_of(path);
 }
 
 void replace_symlink(const fs::path& link, const fs::path& target) {
-  const fs::path staged = sibling_of(link);
+  const fs::path staged = staged_sibling(link);
   if (symlink(target.c_str(), staged.c_str()) != 0) throw system_error("create", link.native());
   rename_or_discard(staged, link);
   sync_folder_of(link);
-}
-
-void sweep_staged(const fs::path& folder) {
-  for (const fs::path& path : list_folder(folder)) {
-    if (path.filename().native().starts_with(staged_mark) && is_orphaned(path)) unlink(path.c_str());
-  }
-}
-
-bool is_orphaned(const fs::path& path) {
-  std::string name = path.filename().string();
-  if (name.starts_with(staged_mark)) name.erase(0, staged_mark.size());
-  const auto owner = ProcessId::parse(name.substr(0, name.rfind('_')));
-  return owner && !owner->may_be_running(path);
 }
 
 bool overrides_permissions() {
@@ -147,13 +139,32 @@ bool overrides_permissions() {
 }
 
 std::vector<fs::path> list_folder(const fs::path& folder) {
-  std::vector<fs::path> paths;
-  std::error_code gone;
-  for (fs::directory_iterator entry(folder, gone); !gone && entry != fs::directory_iterator(); entry.increment(gone)) {
-    paths.push_back(entry->path());
+  std::error_code problem;
+  std::vector<fs::path> paths = list_into(folder, problem);
+  if (problem && problem != std::errc::no_such_file_or_directory && problem != std::errc::not_a_directory) {
+    throw system_error("list", folder.native(), problem.value());
   }
-  std::sort(paths.begin(), paths.end());
   return paths;
+}
+
+std::vector<fs::path> list_if_readable(const fs::path& folder) {
+  std::error_code ignored;
+  return list_into(folder, ignored);
+}
+
+std::optional<FileStatus> status_of(const fs::path& path) {
+  struct stat status {};
+  if (lstat(path.c_str(), &status) != 0) return std::nullopt;
+  const auto since_1970 = [](const timespec& time) {
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  };
+  return FileStatus{S_ISDIR(status.st_mode), S_ISLNK(status.st_mode),    static_cast<std::uint64_t>(status.st_size),
+                    status.st_nlink,         since_1970(status.st_mtim), since_1970(status.st_ctim)};
+}
+
+void touch(const fs::path& path) {
+  File::append(path);
+  if (utimensat(AT_FDCWD, path.c_str(), nullptr, AT_SYMLINK_NOFOLLOW) != 0) throw system_error("write", path.native());
 }
 
 bool remove_tree(const fs::path& path) noexcept {
@@ -166,6 +177,13 @@ bool is_within(const fs::path& path, const fs::path& folder) {
   return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
+bool is_digest_file(const fs::path& path) {
+  std::error_code unreadable;
+  const auto digest = Sha256::parse(path.filename().native());
+  return digest && digest->hex() == path.filename().native() &&
+         fs::is_regular_file(fs::symlink_status(path, unreadable));
+}
+
 bool is_contained_path(std::string_view path) {
   if (path.ends_with('/') || std::any_of(path.begin(), path.end(), is_control)) return false;
   do {
@@ -174,14 +192,6 @@ bool is_contained_path(std::string_view path) {
     path = rest;
   } while (!path.empty());
   return true;
-}
-
-std::string random_suffix() {
-  constexpr std::string_view alphabet = "0123456789abcdefghijklmnopqrstuvwxyz";
-  std::random_device random;
-  std::string suffix;
-  while (suffix.size() < 6) suffix += alphabet[random() % alphabet.size()];
-  return suffix;
 }
 
 void FileSharer::share(const fs::path& source, const fs::path& destination, bool program) {
@@ -200,31 +210,6 @@ void FileSharer::copy(const fs::path& source, const fs::path& destination, bool 
   if (can_clone_ && copied.try_clone(original)) return;
   can_clone_ = false;
   copied.copy_from(original);
-}
-
-ScopedFolder::ScopedFolder(fs::path path) : path_(std::move(path)) {
-  // Another process may remove the parent while that is empty.
-  for (int tries = 0; mkdir(path_.c_str(), 0777) != 0; ++tries) {
-    if (errno != ENOENT || tries == 100) throw system_error("create", path_.native());
-    fs::create_directories(path_.parent_path());
-  }
-}
-
-ScopedFolder ScopedFolder::temporary(const fs::path& parent) {
-  return ScopedFolder(parent / temporary_name());
-}
-
-void ScopedFolder::sweep(const fs::path& parent) {
-  for (const fs::path& folder : list_folder(parent)) {
-    if (is_orphaned(folder)) remove_tree(folder);
-  }
-}
-
-ScopedFolder::ScopedFolder(ScopedFolder&& other) noexcept
-    : path_(std::move(other.path_)), owned_(std::exchange(other.owned_, false)) {}
-
-ScopedFolder::~ScopedFolder() {
-  if (owned_) remove_tree(path_);
 }
 
 }  // namespace gpuenv::os

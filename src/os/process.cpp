@@ -11,6 +11,8 @@
 #include <csignal>
 #include <cstring>
 
+#include "apart.hpp"
+#include "gpuenv/os/umask.hpp"
 #include "system_error.hpp"
 
 namespace gpuenv::os {
@@ -97,7 +99,9 @@ pid_t spawn(const Command& command, int output, int errors) {
   if (!command.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  // In a session of its own it has no terminal, so a question that it asks there fails instead of waiting for ever.
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
+  keep_exit_statuses();
   pid_t child = 0;
   const int problem = posix_spawn(&child, program->c_str(), &actions, &attributes, arguments.get(), environment.get());
   posix_spawnattr_destroy(&attributes);
@@ -153,7 +157,9 @@ Outcome run(const Command& command) {
   for (bool ended = false; !ended;) {
     std::array<pollfd, 2> pipes{pollfd{output.reader(), POLLIN, 0}, pollfd{errors.reader(), POLLIN, 0}};
     poll(pipes.data(), pipes.size(), output.reader() < 0 && errors.reader() < 0 ? 1 : 50);
-    ended = waitpid(child, &status, WNOHANG) != 0;
+    const pid_t waited = waitpid(child, &status, WNOHANG);
+    if (waited < 0) throw system_error("wait for", command.arguments.front());
+    ended = waited != 0;
     outcome.timed_out =
         !ended && command.time_limit && std::chrono::steady_clock::now() - started > *command.time_limit;
     if (!ended && (outcome.timed_out || is_interrupted())) {
@@ -173,6 +179,7 @@ Outcome run(const Command& command) {
 
 void execute(const Strings& arguments, const Environment& environment) {
   const fs::path program = locate(arguments.at(0), environment);
+  const OwnUmask umask;
   execve(program.c_str(), CStrings(arguments).get(), CStrings(assignments(environment)).get());
   throw system_error("run", arguments[0]).as(Failure::cannot_execute);
 }

@@ -3,29 +3,20 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <csignal>
 
 #include "gpuenv/base/text.hpp"
+#include "gpuenv/os/disk.hpp"
 #include "gpuenv/os/files.hpp"
+#include "procfs.hpp"
 
 namespace gpuenv::os {
 namespace {
 
-constexpr std::chrono::days grace_for_other_hosts{30};
-
-struct Status {
-  std::uint64_t parent = 0;
-  std::uint64_t started = 0;
-};
-
-std::optional<Status> status_of(std::uint64_t pid) {
-  const auto line = try_read_file(fmt::format("/proc/{}/stat", pid));
-  if (!line) return std::nullopt;
-  // The command's name comes in parentheses and may hold anything; proc(5) lists the fields after it.
-  const Strings fields = words(std::string_view(*line).substr(line->rfind(')') + 1));
-  if (fields.size() < 20 || fields[0] == "Z") return std::nullopt;
-  return Status{parse_unsigned(fields[1]).value_or(0), parse_unsigned(fields[19]).value_or(0)};
-}
+constexpr std::chrono::days grace_for_unseen_processes{30};
+constexpr std::size_t boot_id_length = 8;
 
 std::string host_name() {
   std::array<char, 256> buffer{};
@@ -35,8 +26,15 @@ std::string host_name() {
   return name;
 }
 
-ProcessId identify(std::uint64_t pid) {
-  return {host_name(), pid, status_of(pid).value_or(Status{}).started};
+const ProcessId& this_process() {
+  static const ProcessId self{
+      host_name(),
+      static_cast<std::uint64_t>(getpid()),
+      procfs::own_status().value_or(procfs::Status{}).started,
+      try_read_file("/proc/sys/kernel/random/boot_id").value_or("00000000").substr(0, boot_id_length),
+      procfs::own_pid_namespace(),
+      geteuid()};
+  return self;
 }
 
 fs::path output_of(std::uint64_t pid) {
@@ -44,49 +42,98 @@ fs::path output_of(std::uint64_t pid) {
   return fs::read_symlink(fmt::format("/proc/{}/fd/1", pid), ignored);
 }
 
+/// Nothing when the file is gone. A file whose time cannot be read is as good as new.
+std::optional<std::chrono::seconds> age_of(const fs::path& file) {
+  std::error_code problem;
+  const auto written = fs::last_write_time(file, problem);
+  if (problem == std::errc::no_such_file_or_directory) return std::nullopt;
+  return problem ? std::chrono::seconds(0)
+                 : std::chrono::duration_cast<std::chrono::seconds>(fs::file_time_type::clock::now() - written);
+}
+
+/// Two machines may have one name. On a network filesystem, the other one cannot be told from an earlier boot.
+bool is_from_an_earlier_boot(const fs::path& trace) {
+  timespec uptime{};
+  clock_gettime(CLOCK_BOOTTIME, &uptime);
+  return is_on_local_filesystem(trace) && age_of(trace) > std::chrono::seconds(uptime.tv_sec);
+}
+
+bool runs_in_this_namespace(const ProcessId& process) {
+  // The kernel answers this for processes that /proc hides, too.
+  if (process.pid == 0 || (kill(static_cast<pid_t>(process.pid), 0) != 0 && errno == ESRCH)) return false;
+  const auto status = procfs::is_of_this_namespace() ? procfs::status_of(process.pid) : std::nullopt;
+  return !status || (!status->is_zombie && (process.started == 0 || status->started == process.started));
+}
+
+bool is_seen_in_another_namespace(const ProcessId& process) {
+  const std::vector<std::uint64_t> pids = procfs::pids();
+  return std::any_of(pids.begin(), pids.end(), [&](std::uint64_t pid) {
+    const auto status = procfs::status_of(pid);
+    return status && !status->is_zombie && (process.started == 0 || status->started == process.started) &&
+           procfs::inner_pid(pid).value_or(process.pid) == process.pid;
+  });
+}
+
 }  // namespace
 
 ProcessId ProcessId::self() {
-  return identify(static_cast<std::uint64_t>(getpid()));
+  return this_process();
 }
 
 ProcessId ProcessId::calling_shell() {
-  auto pid = static_cast<std::uint64_t>(getppid());
-  const fs::path output = output_of(static_cast<std::uint64_t>(getpid()));
+  ProcessId shell = this_process().descendants();
+  shell.pid = static_cast<std::uint64_t>(getppid());
+  if (!procfs::is_of_this_namespace()) return shell;
+  const fs::path output = output_of(this_process().pid);
   // Whoever writes to the same pipe as we do is on our side of the command substitution.
-  while (output.native().starts_with("pipe:") && output_of(pid) == output) {
-    const auto status = status_of(pid);
+  while (output.native().starts_with("pipe:") && output_of(shell.pid) == output) {
+    const auto status = procfs::status_of(shell.pid);
     if (!status || status->parent == 0) break;
-    pid = status->parent;
+    shell.pid = status->parent;
   }
-  return identify(pid);
+  shell.started = procfs::status_of(shell.pid).value_or(procfs::Status{}).started;
+  return shell;
 }
 
 std::optional<ProcessId> ProcessId::parse(std::string_view text) {
   const Strings parts = split(text, '_');
-  if (parts.size() != 3) return std::nullopt;
-  const auto pid = parse_unsigned(parts[1]);
-  const auto started = parse_unsigned(parts[2]);
-  if (!pid || !started) return std::nullopt;
-  return ProcessId{parts[0], *pid, *started};
+  if (parts.size() != 3 && parts.size() != 4) return std::nullopt;
+  ProcessId process{parts[0], parse_unsigned(parts[1]).value_or(0), parse_unsigned(parts[2]).value_or(0)};
+  if (const Strings scope = split(parts.back(), '-'); scope.size() == 3 && scope[0].size() == boot_id_length) {
+    process.boot = scope[0];
+    process.pid_namespace = parse_unsigned(scope[1]).value_or(0);
+    process.user = parse_unsigned(scope[2]).value_or(0);
+  }
+  return process.str() == text ? std::optional(process) : std::nullopt;
 }
 
 std::string ProcessId::str() const {
-  return fmt::format("{}_{}_{}", host, pid, started);
+  const std::string scope = boot.empty() ? "" : fmt::format("_{}-{}-{}", boot, pid_namespace, user);
+  return fmt::format("{}_{}_{}{}", host, pid, started, scope);
 }
 
 std::string ProcessId::program() const {
   return std::string(trim(try_read_file(fmt::format("/proc/{}/comm", pid)).value_or("")));
 }
 
+bool ProcessId::is_on_this_host() const {
+  return host == this_process().host && (boot.empty() || boot == this_process().boot);
+}
+
+bool ProcessId::is_in_this_namespace() const {
+  return is_on_this_host() && (boot.empty() || pid_namespace == this_process().pid_namespace);
+}
+
 bool ProcessId::may_be_running(const fs::path& trace) const {
-  if (host == host_name()) {
-    const auto status = status_of(pid);
-    return status && status->started == started;
-  }
-  std::error_code problem;
-  const auto written = fs::last_write_time(trace, problem);
-  return !problem && fs::file_time_type::clock::now() - written < grace_for_other_hosts;
+  if (is_in_this_namespace()) return runs_in_this_namespace(*this);
+  if (!is_on_this_host()) return is_recent(trace) && (host != this_process().host || !is_from_an_earlier_boot(trace));
+  if (pid != 0 && is_seen_in_another_namespace(*this)) return true;
+  return (!procfs::lists_all_namespaces() || procfs::hides_other_users()) && is_recent(trace);
+}
+
+bool is_recent(const fs::path& trace) {
+  const auto age = age_of(trace);
+  return age && *age < grace_for_unseen_processes;
 }
 
 }  // namespace gpuenv::os

@@ -15,10 +15,6 @@
 namespace gpuenv::prefix {
 namespace {
 
-fs::path digests_file(const fs::path& prefix) {
-  return records_folder(prefix) / "digests";
-}
-
 void add_hex(TextMap& digests, const std::string& path, const std::string& hex) {
   if (const auto digest = Sha256::parse(hex)) digests[path] = digest->base64();
 }
@@ -80,6 +76,10 @@ Strings differing(const fs::path& root, const Strings& paths, const TextMap& dig
 
 }  // namespace
 
+fs::path digests_file(const fs::path& prefix) {
+  return records_folder(prefix) / "digests";
+}
+
 std::string digest_of(const fs::path& path) {
   std::error_code problem;
   if (const fs::path target = fs::read_symlink(path, problem); !problem) return Sha256::of(target.native()).base64();
@@ -100,15 +100,20 @@ void note_digests(const fs::path& prefix, const Strings& paths) {
 }
 
 Rehashed rehash(const fs::path& prefix, const Inventory& inventory) {
-  const TextMap digests = read_digests(prefix, inventory);
-  Rehashed result;
   Strings paths;
   for (const auto& [path, file] : inventory) {
-    if (path.ends_with(".pyc")) continue;
-    if (digests.contains(path)) paths.push_back(path);
-    result.unknown += digests.contains(path) ? 0 : 1;
+    if (!path.ends_with(".pyc")) paths.push_back(path);
   }
-  result.changed = differing(prefix, paths, digests);
+  return rehash(prefix, inventory, paths);
+}
+
+Rehashed rehash(const fs::path& prefix, const Inventory& inventory, const Strings& paths) {
+  if (paths.empty()) return {};
+  const TextMap digests = read_digests(prefix, inventory);
+  Rehashed result;
+  Strings known;
+  for (const std::string& path : paths) (digests.contains(path) ? known : result.unknown).push_back(path);
+  result.changed = differing(prefix, known, digests);
   return result;
 }
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/os/process.hpp"
 #include "gpuenv/prefix/layout.hpp"
+#include "gpuenv/prefix/user_changes.hpp"
 #include "gpuenv/store/collection.hpp"
 #include "leases.hpp"
 
@@ -18,9 +20,29 @@ fs::path record_file(const fs::path& prefix) {
   return records_folder(prefix) / "generation.json";
 }
 
-/// The number in "2-k3x9qa"; nothing for what is not a generation's folder.
-std::optional<std::uint64_t> number_of(const fs::path& prefix) {
-  return parse_unsigned(cut(prefix.filename().native(), "-").first);
+/// What `delete` makes of the record, so that a later sweep still looks for a user's files.
+fs::path retired_file(const fs::path& prefix) {
+  return records_folder(prefix) / "retired.json";
+}
+
+std::uint64_t number_of(const fs::path& prefix) {
+  return generation_number(prefix.filename().native()).value_or(0);
+}
+
+/// The generations' directories, finished or not. Throws if it cannot tell which they are.
+std::vector<fs::path> prefixes_in(const fs::path& environment) {
+  std::vector<fs::path> prefixes = os::list_folder(environment);
+  std::erase_if(prefixes, [](const fs::path& path) {
+    return number_of(path) == 0 || fs::is_symlink(path) || !fs::is_directory(records_folder(path));
+  });
+  return prefixes;
+}
+
+/// The name that the link `current` holds. Empty when there is none, or when it is not gpuenv's.
+std::string current_name(const fs::path& environment) {
+  std::error_code missing;
+  std::string name = fs::read_symlink(environment / "current", missing).string();
+  return generation_number(name) ? name : "";
 }
 
 /// Nothing for one that is unfinished, or that has just been removed.
@@ -31,11 +53,12 @@ std::optional<Generation> read_generation(const fs::path& prefix) {
   record.require_format(format_version);
   return Generation{.name = prefix.parent_path().filename().string(),
                     .prefix = prefix,
-                    .number = number_of(prefix).value_or(0),
+                    .number = number_of(prefix),
                     .owner = record.required("owner").text(),
                     .target = record.required("target").text(),
                     .recipe_env = record["recipe_env"].text_map(),
-                    .env = record["env"].text_map()};
+                    .env = record["env"].text_map(),
+                    .history = record["history"].present() ? std::optional(record["history"].texts()) : std::nullopt};
 }
 
 /// All that decides what is installed: not the names, nor the host that was assumed.
@@ -45,14 +68,80 @@ std::string content_of(lock::Target target) {
   return lock::format_lock({.targets = {std::move(target)}});
 }
 
-void sweep_environment(const fs::path& environment) {
-  for (const fs::path& prefix : os::list_folder(environment)) {
+void write_record(const Generation& generation) {
+  Value record =
+      Value::map().set("format", format_version).set("owner", generation.owner).set("target", generation.target);
+  record.set("recipe_env", generation.recipe_env).set("env", generation.env);
+  if (generation.history) record.set("history", *generation.history);
+  if (const std::string text = to_json(record); os::try_read_file(record_file(generation.prefix)) != text) {
+    os::replace_file(record_file(generation.prefix), text, os::Durability::durable);
+  }
+}
+
+/// Without those that have been removed since.
+Strings history_of(const Generation& generation) {
+  const fs::path environment = generation.prefix.parent_path();
+  Strings names = generation.history.value_or(Strings());
+  if (!generation.history) {
+    for (const fs::path& prefix : prefixes_in(environment)) {
+      if (number_of(prefix) < generation.number) names.push_back(prefix.filename().string());
+    }
+    std::stable_sort(names.begin(), names.end(),
+                     [](const auto& a, const auto& b) { return number_of(a) < number_of(b); });
+  }
+  std::erase_if(names,
+                [&](const std::string& name) { return !generation_number(name) || !is_complete(environment / name); });
+  return names;
+}
+
+/// Nothing also for one whose record is damaged, which must not stand in the way of its replacement.
+std::optional<Generation> current_if_sound(const fs::path& environment) {
+  try {
+    const std::string name = current_name(environment);
+    return name.empty() ? std::nullopt : read_generation(environment / name);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+/// The caller holds the environment's lock. The history is part of the record that the link leads to, so both change
+/// in one step.
+void switch_to(Generation& generation, Switch direction) {
+  const fs::path environment = generation.prefix.parent_path();
+  const std::optional<Generation> left = current_if_sound(environment);
+  if (left && left->prefix == generation.prefix) {
+    generation.history = left->history;
+  } else {
+    generation.history = left ? history_of(*left) : Strings();
+    if (left && direction == Switch::forward) generation.history->push_back(left->prefix.filename().string());
+    std::erase(*generation.history, generation.prefix.filename().string());
+  }
+  write_record(generation);
+  os::replace_symlink(environment / "current", generation.prefix.filename());
+}
+
+Spared sweep_environment(const fs::path& environment) {
+  Spared spared;
+  std::vector<fs::path> prefixes = prefixes_in(environment);
+  for (const fs::path& prefix : prefixes) os::sweep_staged(records_folder(prefix));
+  std::erase_if(prefixes, is_complete);
+  std::optional<Usage> usage;
+  if (!prefixes.empty()) usage.emplace(environment);
+  for (const fs::path& prefix : prefixes) {
     // In this order, since a builder writes the record before it gives up its lease.
-    if (number_of(prefix) && !is_leased(prefix) && !is_complete(prefix)) os::remove_tree(prefix);
-    if (number_of(prefix)) os::sweep_staged(records_folder(prefix));
+    if (usage->is_in_use(prefix)) {
+      spared.in_use.push_back(prefix.string());
+    } else if (is_complete(prefix)) {
+      continue;
+    } else if (Strings changes = was_handed_over(prefix) ? user_changes(prefix) : Strings(); !changes.empty()) {
+      spared.changed[prefix.string()] = std::move(changes);
+    } else if (const auto files = set_aside(prefix)) {
+      os::remove_tree(*files);
+    }
   }
   os::sweep_staged(environment);
   remove_if_empty(environment);
+  return spared;
 }
 
 }  // namespace
@@ -79,8 +168,15 @@ bool is_complete(const fs::path& prefix) {
   return fs::exists(record_file(prefix));
 }
 
-void retire(const fs::path& prefix) {
-  fs::remove(record_file(prefix));
+bool was_handed_over(const fs::path& prefix) {
+  return is_complete(prefix) || fs::exists(retired_file(prefix));
+}
+
+std::optional<fs::path> set_aside(const fs::path& prefix) {
+  fs::path aside = os::staged_sibling(prefix);
+  std::error_code problem;
+  fs::rename(prefix, aside, problem);
+  return problem ? std::nullopt : std::optional(std::move(aside));
 }
 
 bool hold(const Generation& generation, const os::ProcessId& holder) {
@@ -89,47 +185,62 @@ bool hold(const Generation& generation, const os::ProcessId& holder) {
   return is_complete(generation.prefix);
 }
 
-void make_current(const Generation& generation) {
-  Value record =
-      Value::map().set("format", format_version).set("owner", generation.owner).set("target", generation.target);
-  const std::string text = to_json(record.set("recipe_env", generation.recipe_env).set("env", generation.env));
-  if (os::try_read_file(record_file(generation.prefix)) != text) {
-    os::replace_file(record_file(generation.prefix), text, os::Durability::durable);
-  }
-  const fs::path link = generation.prefix.parent_path() / "current";
-  std::error_code missing;
-  if (fs::read_symlink(link, missing) != generation.prefix.filename()) {
-    os::replace_symlink(link, generation.prefix.filename());
-  }
+void make_current(Generation generation, Switch direction) {
+  const fs::path environment = generation.prefix.parent_path();
+  // A read-only home allows this much.
+  const std::optional<Generation> current = current_if_sound(environment);
+  if (current && current->prefix == generation.prefix && current->owner == generation.owner) return;
+  const os::DirectoryLock lock(environment);
+  switch_to(generation, direction);
 }
 
 NewGeneration::NewGeneration(const fs::path& environment, Generation generation, const lock::Lock& lock)
     : generation_(std::move(generation)) {
-  generation_.prefix = environment / fmt::format("{}-{}", generation_.number, os::random_suffix());
-  write_lease(generation_.prefix, os::ProcessId::self());
+  if (os::status_of(environment / "current") && current_name(environment).empty()) {
+    throw Error(Failure::input, (environment / "current").string() + " is in the way, and gpuenv did not make it")
+        .with_hint("give the environment another name, or set GPUENV_HOME to a directory of its own");
+  }
   try {
-    os::replace_file(records_folder(generation_.prefix) / "gpuenv.lock", lock::format_lock(lock),
-                     os::Durability::cache);
+    os::ScopedFolder staged(os::staged_sibling(environment / "new"));
+    fs::create_directory(environment / "leases");
+    os::replace_file(records_folder(staged.path()) / "gpuenv.lock", lock::format_lock(lock), os::Durability::cache);
+    const os::DirectoryLock numbering(environment);
+    for (const fs::path& prefix : prefixes_in(environment)) {
+      generation_.number = std::max(generation_.number, number_of(prefix) + 1);
+    }
+    generation_.prefix = environment / fmt::format("{}-{}", generation_.number, os::random_suffix());
+    write_lease(generation_.prefix, os::ProcessId::self());
+    fs::rename(staged.path(), generation_.prefix);
+    staged.keep();
   } catch (...) {
-    release();
+    if (!generation_.prefix.empty()) drop_lease(generation_.prefix, os::ProcessId::self());
+    remove_if_empty(environment);
     throw;
   }
 }
 
 NewGeneration::~NewGeneration() {
-  release();
+  try {
+    if (const auto files = committed_ ? std::nullopt : set_aside(generation_.prefix)) os::remove_tree(*files);
+    drop_lease(generation_.prefix, os::ProcessId::self());
+    remove_if_empty(generation_.prefix.parent_path());
+  } catch (const std::exception&) {
+    return;  // the next sweep does the rest
+  }
 }
 
-void NewGeneration::release() const {
-  if (!committed_) os::remove_tree(generation_.prefix);
-  drop_lease(generation_.prefix, os::ProcessId::self());
-  remove_if_empty(generation_.prefix.parent_path());
-}
-
-void NewGeneration::commit() {
+Generation NewGeneration::commit(const std::function<bool(const Generation&)>& is_equivalent) {
   os::File::open(generation_.prefix).sync_filesystem();
+  const fs::path environment = generation_.prefix.parent_path();
+  const os::DirectoryLock lock(environment);
+  if (auto current = current_if_sound(environment); current && is_equivalent && is_equivalent(*current)) {
+    current->owner = generation_.owner;
+    write_record(*current);
+    return std::move(*current);
+  }
   committed_ = true;  // the link may lead here from now on, even if what follows fails
-  make_current(generation_);
+  switch_to(generation_, Switch::forward);
+  return generation_;
 }
 
 Strings Environments::names() const {
@@ -145,9 +256,8 @@ std::optional<Generation> Environments::find(const std::string& name) const {
   if (!manifest::is_valid_name(name)) return std::nullopt;
   // Between the two reads, the link may have moved and its generation been collected.
   for (fs::path tried;;) {
-    std::error_code missing;
-    const fs::path target = fs::read_symlink(folder_ / name / "current", missing);
-    if (missing || target == tried) return std::nullopt;
+    const fs::path target = current_name(folder_ / name);
+    if (target.empty() || target == tried) return std::nullopt;
     if (auto generation = read_generation(folder_ / name / target)) return generation;
     tried = target;
   }
@@ -163,62 +273,84 @@ Generation Environments::current(const std::string& name) const {
 
 std::vector<Generation> Environments::generations(const std::string& name) const {
   std::vector<Generation> generations;
-  for (const fs::path& prefix : os::list_folder(folder_ / name)) {
-    if (auto generation = number_of(prefix) ? read_generation(prefix) : std::nullopt) {
-      generations.push_back(std::move(*generation));
-    }
+  for (const fs::path& prefix : prefixes_in(folder_ / name)) {
+    if (auto generation = read_generation(prefix)) generations.push_back(std::move(*generation));
   }
   std::stable_sort(generations.begin(), generations.end(),
                    [](const Generation& a, const Generation& b) { return a.number < b.number; });
   return generations;
 }
 
+std::vector<Generation> Environments::predecessors(const Generation& current) const {
+  std::vector<Generation> generations;
+  for (const std::string& name : history_of(current)) {
+    if (auto generation = read_generation(folder_ / current.name / name)) {
+      generations.insert(generations.begin(), std::move(*generation));
+    }
+  }
+  return generations;
+}
+
 Strings Environments::folder_names() const {
   Strings names;
   for (const fs::path& environment : os::list_folder(folder_)) names.push_back(environment.filename().string());
+  std::erase_if(names, [](const std::string& name) { return !manifest::is_valid_name(name); });
   return names;
 }
 
 std::vector<Environments::Folder> Environments::folders(const std::string& name) const {
+  const fs::path environment = folder_ / name;
+  // In this order, since whoever finishes a generation or switches to it gives up the lease last.
+  const std::vector<fs::path> prefixes = prefixes_in(environment);
+  Usage usage(environment);
+  const std::string current = current_name(environment);
   std::vector<Folder> folders;
-  for (const fs::path& prefix : os::list_folder(folder_ / name)) {
-    if (!number_of(prefix)) continue;
-    // In this order, since whoever finishes a generation or switches to it gives up the lease last.
-    std::error_code missing;
-    folders.push_back({prefix, is_leased(prefix), is_complete(prefix),
-                       fs::read_symlink(folder_ / name / "current", missing) == prefix.filename()});
+  for (const fs::path& prefix : prefixes) {
+    const bool is_current = prefix.filename() == current;
+    folders.push_back({prefix, !is_current && usage.is_in_use(prefix), is_complete(prefix), is_current});
   }
-  std::stable_sort(folders.begin(), folders.end(),
-                   [](const Folder& a, const Folder& b) { return number_of(a.prefix) > number_of(b.prefix); });
+  const std::optional<Generation> record = current_if_sound(environment);
+  const Strings history = record ? history_of(*record) : Strings();
+  const auto rank = [&](const Folder& folder) {
+    const auto place = std::find(history.begin(), history.end(), folder.prefix.filename());
+    return std::pair(place == history.end() ? -1 : place - history.begin(), number_of(folder.prefix));
+  };
+  std::stable_sort(folders.begin(), folders.end(), [&](const Folder& a, const Folder& b) { return rank(a) > rank(b); });
   return folders;
 }
 
-NewGeneration Environments::begin(const std::string& name, const std::string& owner, const lock::Lock& lock) const {
-  Generation generation = generation_for(name, owner, lock.targets.at(0));
-  for (const fs::path& prefix : os::list_folder(folder_ / name)) {
-    generation.number = std::max(generation.number, number_of(prefix).value_or(0) + 1);
-  }
-  return {folder_ / name, std::move(generation), lock};
+void Environments::forget_ended_leases(const std::string& name) const {
+  Usage(folder_ / name).forget_ended();
 }
 
-Strings Environments::remove(const std::string& name) const {
+NewGeneration Environments::begin(const std::string& name, const std::string& owner, const lock::Lock& lock) const {
+  return {folder_ / name, generation_for(name, owner, lock.targets.at(0)), lock};
+}
+
+Spared Environments::remove(const std::string& name, bool force) const {
   const fs::path environment = folder_ / name;
-  if (!manifest::is_valid_name(name) || !fs::exists(environment)) static_cast<void>(current(name));
-  fs::remove(environment / "python");
-  fs::remove(environment / "current");
-  for (const fs::path& prefix : os::list_folder(environment)) {
-    if (number_of(prefix)) retire(prefix);
+  if (!manifest::is_valid_name(name) || (prefixes_in(environment).empty() && current_name(environment).empty())) {
+    static_cast<void>(current(name));
   }
-  sweep_environment(environment);
-  Strings spared;
-  for (const fs::path& prefix : os::list_folder(environment)) {
-    if (number_of(prefix)) spared.push_back(prefix.string());
+  if (os::try_read_file(environment / "python").value_or("").starts_with(interpreter_header)) {
+    fs::remove(environment / "python");
   }
-  return spared;
+  if (!current_name(environment).empty()) fs::remove(environment / "current");
+  for (const fs::path& prefix : prefixes_in(environment)) {
+    if (is_complete(prefix)) fs::rename(record_file(prefix), retired_file(prefix));
+    if (force) fs::remove(retired_file(prefix));
+  }
+  return sweep_environment(environment);
 }
 
 void Environments::sweep() const {
-  for (const fs::path& environment : os::list_folder(folder_)) sweep_environment(environment);
+  for (const fs::path& environment : os::list_if_readable(folder_)) {
+    try {
+      sweep_environment(environment);
+    } catch (const std::exception&) {
+      os::check_interrupt();  // else it is another user's, and closed to this one
+    }
+  }
 }
 
 }  // namespace gpuenv::prefix

@@ -6,6 +6,7 @@
 
 #include "gpuenv/conda/match_spec.hpp"
 #include "gpuenv/os/disk.hpp"
+#include "gpuenv/prefix/installation.hpp"
 #include "installers.hpp"
 
 namespace gpuenv::prefix {
@@ -100,11 +101,13 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   make_cuda_home(placer, target, entry_of);
   placer.settle();
   if (python) add_startup_hook(placer, target, *python);
+  if (python) add_lease_hook(placer, *python);
   add_pip_guard(placer, target);
   placer.settle();
   for (const std::string& clash : placer.clashes()) reporter.warn(clash);
   // The disk can work while the processor does, which leaves little for the flush before the switch.
   auto flush = std::async(std::launch::async, [&] { os::File::open(prefix).sync_filesystem(); });
+  write_installation(prefix, {prefix, sharing == Sharing::none});
   write_inventory(prefix, placer.inventory());
   note_digests(prefix, placer.own_work());
   flush.get();

@@ -44,6 +44,8 @@ void link_libpython(Placer& placer, const lock::Target& target);
 void make_cuda_home(Placer& placer, const lock::Target& target, const EntryOf& entry_of);
 /// Lets a Python that was started without activation find the same GPU libraries.
 void add_startup_hook(Placer& placer, const lock::Target& target, const PythonLayout& python);
+/// Makes Python take a lease on its generation, however it was started.
+void add_lease_hook(Placer& placer, const PythonLayout& python);
 /// Makes pip refuse to replace the GPU stack.
 void add_pip_guard(Placer& placer, const lock::Target& target);
 

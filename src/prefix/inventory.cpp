@@ -19,6 +19,10 @@ bool InstalledFile::matches(const fs::path& path) const {
   return is_link ? fs::is_symlink(path, problem) : fs::file_size(path, problem) == size;
 }
 
+fs::path inventory_file(const fs::path& prefix) {
+  return records_folder(prefix) / "files";
+}
+
 void write_inventory(const fs::path& prefix, const Inventory& inventory) {
   std::string text(header);
   std::string_view owner;
@@ -27,11 +31,11 @@ void write_inventory(const fs::path& prefix, const Inventory& inventory) {
     owner = file.owner;
     text += fmt::format("{} {} {}\n", file.is_link ? 'l' : 'f', file.size, path);
   }
-  os::replace_file(records_folder(prefix) / "files", text, os::Durability::cache);
+  os::replace_file(inventory_file(prefix), text, os::Durability::cache);
 }
 
 Inventory read_inventory(const fs::path& prefix) {
-  const fs::path file = records_folder(prefix) / "files";
+  const fs::path file = inventory_file(prefix);
   const std::string text = os::read_file(file);
   if (!text.starts_with(header)) throw Error(Failure::other, "cannot read " + file.string());
   Inventory inventory;
@@ -52,7 +56,7 @@ Strings added_distributions(const fs::path& prefix, const lock::Target& target, 
   const auto python = PythonLayout::of(target.packages);
   if (!python) return {};
   Strings added;
-  for (const fs::path& entry : os::list_folder(prefix / python->site_packages)) {
+  for (const fs::path& entry : os::list_if_readable(prefix / python->site_packages)) {
     if (entry.extension() != ".dist-info" && entry.extension() != ".egg-info" && entry.extension() != ".egg-link") {
       continue;
     }

@@ -1,35 +1,99 @@
 #include "leases.hpp"
 
+#include <algorithm>
+
 namespace gpuenv::prefix {
 namespace {
 
+fs::path leases_folder(const fs::path& environment) {
+  return environment / "leases";
+}
+
 fs::path lease_file(const fs::path& prefix, const os::ProcessId& holder) {
-  return prefix.parent_path() / "leases" / (prefix.filename().string() + "@" + holder.str());
+  return leases_folder(prefix.parent_path()) / (prefix.filename().string() + "@" + holder.str());
+}
+
+/// Keeps the number of leases small where `gc` is seldom run.
+void fold_ended_leases(const fs::path& environment) {
+  const os::ProcessId ours = os::ProcessId::self().descendants();
+  for (const fs::path& file : os::list_if_readable(leases_folder(environment))) {
+    const std::string name = file.filename().string();
+    const auto [generation, holder_name] = cut(name, "@");
+    const auto holder = os::ProcessId::parse(holder_name);
+    if (!holder || !generation_number(generation)) continue;
+    const bool is_foldable = *holder != ours && holder->descendants() == ours;
+    if ((!is_foldable && holder->is_on_this_host()) || holder->may_be_running(file)) continue;
+    is_foldable ? pass_on_lease(environment / generation, *holder) : drop_lease(environment / generation, *holder);
+  }
 }
 
 }  // namespace
 
-bool is_leased(const fs::path& prefix) {
-  bool leased = false;
-  for (const fs::path& file : os::list_folder(prefix.parent_path() / "leases")) {
-    const std::string name = file.filename().string();
-    const auto [generation, holder_name] = cut(name, "@");
-    const auto holder = os::ProcessId::parse(holder_name);
-    if (holder && !holder->may_be_running(file)) {
-      os::remove_tree(file);
-    } else if (generation == prefix.filename().native()) {
-      leased = true;
+Usage::Usage(const fs::path& environment) : name_(environment.filename().string()) {
+  // A lease may be passed on while the list is taken, but its successor is written first.
+  for (int pass = 0; pass < 2; ++pass) {
+    std::vector<fs::path> files;
+    try {
+      files = os::list_folder(leases_folder(environment));
+    } catch (const Error&) {
+      is_readable_ = false;
+    }
+    for (const fs::path& file : files) {
+      const std::string name = file.filename().string();
+      const auto [generation, holder_name] = cut(name, "@");
+      if (!generation_number(generation) || holder_name.empty() ||
+          std::any_of(leases_.begin(), leases_.end(), [&](const Lease& known) { return known.file == file; })) {
+        continue;
+      }
+      const auto holder = os::ProcessId::parse(holder_name);
+      leases_.push_back({file, std::string(generation), holder, os::status_of(file).value_or(os::FileStatus{}).modified,
+                         !holder || holder->may_be_running(file)});
     }
   }
-  return leased;
+}
+
+const os::ProcessTable& Usage::processes() {
+  if (!processes_) processes_.emplace();
+  return *processes_;
+}
+
+/// The end of the path is enough, since its suffix is random. A container may have the home at another path.
+bool Usage::has_process_in(const std::string& generation) {
+  return processes().mentions("/" + name_ + "/" + generation + "/");
+}
+
+bool Usage::is_in_force(const Lease& lease) {
+  return lease.is_running || has_process_in(lease.generation) ||
+         processes().may_lack_descendants_of(lease.holder.value(), lease.file);
+}
+
+bool Usage::is_in_use(const fs::path& prefix) {
+  const std::string generation = prefix.filename().string();
+  return !is_readable_ || std::any_of(leases_.begin(), leases_.end(), [&](const Lease& lease) {
+    return lease.generation == generation && is_in_force(lease);
+  }) || has_process_in(generation);
+}
+
+void Usage::forget_ended() {
+  for (const Lease& lease : leases_) {
+    if (is_in_force(lease)) continue;
+    const auto status = os::status_of(lease.file);
+    std::error_code ignored;
+    if (status && status->modified == lease.written) fs::remove(lease.file, ignored);  // else it has been renewed
+  }
+}
+
+std::optional<std::uint64_t> generation_number(std::string_view name) {
+  const auto [number, suffix] = cut(name, "-");
+  return os::is_random_suffix(suffix) && !number.starts_with('0') ? parse_unsigned(number) : std::nullopt;
 }
 
 void write_lease(const fs::path& prefix, const os::ProcessId& holder) {
-  // A sweep removes these folders while they are empty.
+  // A sweep removes these directories while they are empty.
   for (int tries = 0;; ++tries) {
     try {
-      fs::create_directories(prefix.parent_path() / "leases");
-      os::File::append(lease_file(prefix, holder));
+      fs::create_directories(leases_folder(prefix.parent_path()));
+      os::touch(lease_file(prefix, holder));
       return;
     } catch (const std::exception&) {
       if (tries == 20) throw;
@@ -39,8 +103,8 @@ void write_lease(const fs::path& prefix, const os::ProcessId& holder) {
 
 void take_lease(const fs::path& prefix, const os::ProcessId& holder) {
   try {
-    is_leased(prefix);
     write_lease(prefix, holder);
+    fold_ended_leases(prefix.parent_path());
   } catch (const std::exception&) {
     return;  // a read-only home
   }
@@ -51,11 +115,24 @@ void drop_lease(const fs::path& prefix, const os::ProcessId& holder) {
   fs::remove(lease_file(prefix, holder), ignored);
 }
 
+void pass_on_lease(const fs::path& prefix, const os::ProcessId& holder) {
+  try {
+    if (holder == holder.descendants() || !fs::exists(lease_file(prefix, holder))) return;
+    os::touch(lease_file(prefix, holder.descendants()));
+    drop_lease(prefix, holder);
+  } catch (const std::exception&) {
+    return;  // the lease stays, and does the same once its holder has ended
+  }
+}
+
 void remove_if_empty(const fs::path& environment) {
+  if (os::list_if_readable(environment) != std::vector{leases_folder(environment)}) return;
+  Usage(environment).forget_ended();
   std::error_code not_empty;
-  is_leased(environment / "none");
-  if (os::list_folder(environment).size() == 1) fs::remove(environment / "leases", not_empty);
-  fs::remove(environment, not_empty);
+  if (fs::is_directory(fs::symlink_status(leases_folder(environment), not_empty)) &&
+      fs::remove(leases_folder(environment), not_empty) && !fs::is_symlink(environment, not_empty)) {
+    fs::remove(environment, not_empty);
+  }
 }
 
 }  // namespace gpuenv::prefix

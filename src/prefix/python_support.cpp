@@ -1,3 +1,7 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "gpuenv/base/embedded.hpp"
 #include "gpuenv/fetch/url.hpp"
 #include "installers.hpp"
@@ -5,6 +9,23 @@
 namespace gpuenv::prefix {
 
 EmbeddedFiles embedded_files();
+
+namespace {
+
+/// Makes Python call `function` of src/prefix/<name>_hook.py at each start.
+void add_hook(Placer& placer, const PythonLayout& python, const std::string& name, const std::string& function,
+              const Value& arguments) {
+  const EmbeddedFiles files = embedded_files();
+  const auto source = std::find_if(files.begin(), files.end(),
+                                   [&](const EmbeddedFile& file) { return file.name.ends_with(name + "_hook.py"); });
+  // JSON without booleans or nulls is also Python.
+  placer.write(
+      fmt::format("{}/_gpuenv_{}.py", python.site_packages, name),
+      fmt::format("# -*- coding: utf-8 -*-\n{}\n\n{}(**{})\n", source->text, function, trim(to_json(arguments))));
+  placer.write(fmt::format("{}/_gpuenv_{}.pth", python.site_packages, name), fmt::format("import _gpuenv_{}\n", name));
+}
+
+}  // namespace
 
 void add_startup_hook(Placer& placer, const lock::Target& target, const PythonLayout& python) {
   const fs::path home = cuda_home(placer.root());
@@ -23,13 +44,14 @@ void add_startup_hook(Placer& placer, const lock::Target& target, const PythonLa
   if (libraries.members().empty()) return;
   for (const auto& [name, value] : target.env) variables[name] = value;
 
-  // JSON without booleans or nulls is also Python.
   const Value settings =
       Value::map().set("prefix", placer.root().string()).set("libraries", libraries).set("variables", variables);
-  const std::string hook = "# -*- coding: utf-8 -*-\n" + std::string(embedded_files().front().text) + "\n\ninstall(**" +
-                           std::string(trim(to_json(settings))) + ")\n";
-  placer.write(python.site_packages + "/_gpuenv_startup.py", hook);
-  placer.write(python.site_packages + "/_gpuenv_startup.pth", "import _gpuenv_startup\n");
+  add_hook(placer, python, "startup", "install", settings);
+}
+
+void add_lease_hook(Placer& placer, const PythonLayout& python) {
+  const fs::path way_up = placer.root().lexically_relative(placer.root() / python.site_packages);
+  add_hook(placer, python, "lease", "renew_lease", Value::map().set("way_up", way_up.string()));
 }
 
 void add_pip_guard(Placer& placer, const lock::Target& target) {

@@ -87,15 +87,23 @@ std::string metadata_in(const archive::Source& wheel, const std::string& project
 
 }  // namespace
 
+bool is_page_of_links(std::string_view url) {
+  return cut(url, "?").first.ends_with(".html") || url.ends_with("#links");
+}
+
+std::string Index::page_url(const std::string& project) const {
+  return is_page_of_links(url_) ? std::string(cut(url_, "#links").first) : fmt::format("{}/{}/", url_, project);
+}
+
 fetch::Pending Index::request_page(const std::string& project) const {
-  if (const auto path = fetch::local_path(url_); path && optional_ && !fs::exists(*path)) {
+  if (const auto path = fetch::local_path(url_); path && options_.is_optional && !fs::exists(*path)) {
     return [] { return fetch::Response{.status = 404}; };
   }
-  if (url_.ends_with(".html")) return cache_.page(url_);
+  if (is_page_of_links(url_)) return cache_.page(page_url(project));
   if (const auto folder = fetch::local_path(url_)) {
     return [root = *folder, project] { return folder_page(root, project); };
   }
-  return cache_.page(fmt::format("{}/{}/", url_, project), accepted_types);
+  return cache_.page(page_url(project), accepted_types);
 }
 
 void Index::prefetch(const std::string& project) {
@@ -106,10 +114,15 @@ const std::vector<IndexFile>& Index::files(const std::string& project) {
   if (const auto known = files_.find(project); known != files_.end()) return known->second;
   prefetch(project);
   const fetch::Response page = requested_.extract(project).mapped()();
-  // Indexes on object storage answer 403 for a project that they lack.
-  const bool lacking = (page.status == 404 || page.status == 403) && (optional_ || !url_.ends_with(".html"));
-  if (!page.ok() && !lacking) throw page.as_error();
-  return files_[project] = lacking ? std::vector<IndexFile>() : parse_index_page(page, project);
+  const bool is_absent = page.status == 404 || (page.status == 403 && options_.denies_what_it_lacks);
+  if (is_absent && (options_.is_optional || !is_page_of_links(url_))) return files_[project];
+  if (!page.ok()) throw page.as_error();
+  try {
+    return files_.emplace(project, parse_index_page(page, project)).first->second;
+  } catch (const Error&) {
+    cache_.forget_page(page_url(project));
+    throw;
+  }
 }
 
 std::optional<std::string> Index::wheel_metadata(const IndexFile& wheel) {

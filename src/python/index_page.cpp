@@ -67,6 +67,19 @@ bool is_other_web_page(std::string_view html) {
                      [](const std::string& piece) { return words(cut(piece, "<").first).size() > 1; });
 }
 
+/// HTML may leave out its end tags, so their absence alone convicts a page only where the transfer cannot vouch for
+/// its length, or where the page would otherwise say that the index lacks the package.
+bool is_cut_short(const fetch::Response& page, bool lists_nothing) {
+  if (!fetch::is_http(page.url)) return false;
+  const std::string text = lower(trim(page.body));
+  if (contains(text, "</html>") || contains(text, "</body>")) return false;
+  const std::size_t last_tag = text.rfind('<');
+  if (text.empty() || (last_tag != std::string::npos && text.find('>', last_tag) == std::string::npos)) return true;
+  if (!lists_nothing && page.is_delimited) return false;
+  return contains(text, "<!doctype") || contains(text, "<html") || contains(text, "<body") ||
+         (!page.is_delimited && (lists_nothing || text.compare(last_tag, 2, "<a") == 0));
+}
+
 /// `yanked` and `core-metadata` are true, or something that says more.
 bool is_set(const Value& value) {
   return value.present() && (value.kind() != Value::Kind::boolean || value.flag());
@@ -102,6 +115,7 @@ std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::
   try {
     if (contains(page.header("content-type"), "json")) return parse_json_page(page, project);
     std::vector<IndexFile> files = parse_html(page, project);
+    if (is_cut_short(page, files.empty())) throw Error(Failure::download, "it was cut short");
     if (files.empty() && is_other_web_page(page.body)) {
       throw Error(Failure::download, "it is some other web page")
           .with_hint("a proxy or a network's login page may be in the way");

@@ -30,6 +30,9 @@ void attach_constraint(Search& search, const PypiNode& framework, const recipe::
   if (constraint.omitted || project == framework.name() || search.problem().manifest.overrides.contains(project)) {
     return;
   }
+  // The constraint also binds conda's build of the project, through the node that links the two.
+  search.lessons().bounded.insert(project);
+  if (search.lessons().from_conda.contains(project)) pypi_node(search, project);
   search.when_present(pypi_key(constraint.beside.empty() ? project : constraint.beside), [&, project] {
     search.when_present(pypi_key(project), [&] { state_constraint(search, framework, constraint); });
   });

@@ -61,7 +61,8 @@ bool may_meet(const recipe::Recipe& recipe, const recipe::Release& build, const 
 
 std::string index_in(const Problem& problem, const recipe::Release& build, const std::string& project) {
   if (problem.indexes.contains(project) || !is_on_its_index(build, project)) return problem.index_of(project);
-  return replace_all(build.index, "{os}", is_linux(problem.host.platform) ? "linux" : "windows");
+  return replace_all(problem.replacing_pypi(build.index), "{os}",
+                     is_linux(problem.host.platform) ? "linux" : "windows");
 }
 
 bool holds(const Problem& problem, const recipe::Recipe& recipe, const recipe::Release& build, const Published& wheel) {

@@ -1,13 +1,15 @@
 #include "gpuenv/resolve/catalog.hpp"
 
+#include <algorithm>
+
 #include "gpuenv/fetch/url.hpp"
+#include "gpuenv/manifest/sites.hpp"
 
 namespace gpuenv::resolve {
 namespace {
 
-/// Object stores answer 403 for what they lack.
 bool is_there(const fetch::Response& response) {
-  if (!response.ok() && response.status != 403 && response.status != 404) throw response.as_error();
+  if (!response.ok() && response.status != 404) throw response.as_error();
   return response.ok();
 }
 
@@ -21,7 +23,15 @@ conda::Channel& Catalog::channel(const std::string& source, Platform platform) {
 python::Index& Catalog::index(const std::string& source) {
   const auto [name, place] = cut(source, "/");
   const std::string address = address_of_(std::string(name)) + (place.empty() ? "" : "/" + std::string(place));
-  return indexes_.try_emplace(address, address, cache_, !place.empty()).first->second;
+  if (const auto known = indexes_.find(address); known != indexes_.end()) return known->second;
+  // A manifest may also name a part of a framework's site, or of its mirror, as a source of its own.
+  const Strings& makers = manifest::framework_sources();
+  const bool is_frameworks = !place.empty() || manifest::is_frameworks_site(address) ||
+                             std::any_of(makers.begin(), makers.end(), [&](const std::string& maker) {
+                               return name != "pypi" && (address + "/").starts_with(address_of_(maker) + "/");
+                             });
+  return indexes_.try_emplace(address, address, cache_, python::Index::Options{!place.empty(), is_frameworks})
+      .first->second;
 }
 
 std::string Catalog::file_url(const std::string& source, const std::string& path) const {

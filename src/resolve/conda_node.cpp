@@ -159,7 +159,8 @@ void CondaNode::state(const std::string& text, bool required) {
 void CondaNode::note_python_project(std::size_t candidate) {
   if (!installs_python_project(candidate)) return;
   const std::string project = search().problem().book().project_of(name_);
-  if (search().lessons().from_conda.emplace(project, name_).second && search().find(pypi_key(project)) != nullptr) {
+  if (search().lessons().from_conda.emplace(project, name_).second &&
+      (search().find(pypi_key(project)) != nullptr || search().lessons().bounded.contains(project))) {
     throw Restart{};
   }
 }

@@ -48,7 +48,8 @@ const Workshop::Inspection& Distributions::inspection_of(const std::string& sour
 std::string Distributions::wheel_metadata(const std::string& source, const python::IndexFile& file) {
   if (direct_of(file) != nullptr) return inspection_of(source, file).metadata;
   const fetch::Cache& cache = services_.catalog.cache();
-  const std::string key = "metadata " + (file.sha256 ? file.sha256->hex() : fetch::without_credentials(file.url()));
+  const std::string key =
+      "metadata " + (file.sha256 ? file.sha256->hex() : fetch::masked(fetch::without_credentials(file.url())));
   const bool cacheable = file.sha256 || !fetch::local_path(file.url());
   if (auto text = cacheable ? cache.recall(key) : std::nullopt) return std::move(*text);
   if (const auto now = std::chrono::steady_clock::now(); now - last_sign_of_life_ > longest_silence) {
@@ -192,6 +193,8 @@ std::vector<lock::Package> Distributions::solve_build(const Problem& problem, co
                 .pins = of_side(problem.pins, true),
                 .indexes = problem.indexes,
                 .for_build = true};
+  build.asked_first = problem.asked_first;
+  if (problem.is_private(sdist.source)) build.asked_first.insert(build.asked_first.begin(), sdist.source);
   if (const lock::Package* pin = problem.pin(false, sdist.name)) {
     build.pins.insert(build.pins.end(), pin->build_with.begin(), pin->build_with.end());
   }

@@ -33,7 +33,7 @@ const python::IndexFile& Distributions::direct(const Problem& problem, const man
   const std::string key = fmt::format("direct {} {} {} {}", wish.location, wish.ref, wish.subdirectory, wish.editable);
   if (const auto known = directs_.find(key); known != directs_.end()) return known->second.file;
   const auto pin = std::find_if(problem.pins.begin(), problem.pins.end(), [&](const lock::Package& each) {
-    return each.location == wish.location && each.ref == wish.ref && each.subdirectory == wish.subdirectory;
+    return each.location == lock::location_of(wish) && each.ref == wish.ref && each.subdirectory == wish.subdirectory;
   });
   try {
     Places::Project fetched = places().fetch_project(wish, pin != problem.pins.end() ? &*pin : nullptr);

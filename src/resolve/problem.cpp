@@ -28,6 +28,7 @@ Problem problem_of(const manifest::Manifest& manifest, const manifest::Target& t
   std::string title = manifest.name.empty() ? "the environment" : fmt::format("environment '{}'", manifest.name);
   if (!manifest.targets.empty() && !target.name.empty()) title += fmt::format(" for target '{}'", target.name);
   Problem problem{manifest, title, in_fixed_order(target.wishes), target.host};
+  problem.asked_first = {manifest.indexes.begin(), manifest.indexes.end() - 1};
   for (const manifest::PipWish& wish : target.wishes.pip) {
     if (!wish.source.empty()) problem.indexes.emplace(wish.requirement.project(), wish.source);
   }
@@ -37,7 +38,12 @@ Problem problem_of(const manifest::Manifest& manifest, const manifest::Target& t
 std::string Problem::index_of(const std::string& project) const {
   if (const auto named = indexes.find(project); named != indexes.end()) return named->second;
   const recipe::Recipe* framework = book().framework(project);
-  return framework != nullptr && contains(framework->projects, project) ? framework->source : "pypi";
+  return replacing_pypi(framework != nullptr && contains(framework->projects, project) ? framework->source : "pypi");
+}
+
+bool Problem::is_private(const std::string& index) const {
+  return manifest.sources.contains(index) && !contains(manifest::standard_sources(), index) &&
+         !contains(manifest.indexes, index);
 }
 
 Strings Problem::channels_of(const std::string& name) const {

@@ -39,7 +39,8 @@ bool any_file(const PypiNode::Release& release, Predicate holds) {
 PypiNode::PypiNode(Search& search, std::string project)
     : Node(search),
       project_(std::move(project)),
-      source_(index_of(search, project_)),
+      source_(search.lessons().direct.contains(project_) ? search.problem().index_of(project_)
+                                                         : index_of(search, project_)),
       framework_(framework_of(search.problem(), project_)),
       pin_(search.problem().pin(false, project_)) {
   if (pin_ != nullptr) pinned_version_ = python::Version::parse(pin_->version);

@@ -76,27 +76,47 @@ bool applies(const python::Requirement& requirement, const Python& python, const
   return requirement.marker->evaluate(with_extra) && !requirement.marker->evaluate(python.markers);
 }
 
-bool is_private(const Problem& problem, const std::string& index) {
-  return problem.manifest.sources.contains(index) && !contains(manifest::standard_sources(), index);
+bool has_project(const Search& search, const std::string& index, const std::string& project) {
+  try {
+    return !search.catalog().index(index).files(project).empty();
+  } catch (const Error& error) {
+    throw source_error(error, index);
+  }
+}
+
+/// Whether neither the manifest nor a recipe says where the project is.
+bool may_be_anywhere(const Problem& problem, const std::string& project) {
+  return !problem.indexes.contains(project) && framework_of(problem, project) == nullptr;
 }
 
 /// What a private project needs may be private too, and anyone can register that name on the public index.
 void look_beside(Search& search, const std::string& index, const std::string& project) {
   const Problem& problem = search.problem();
-  if (!is_private(problem, index) || problem.indexes.contains(project) ||
-      search.lessons().private_indexes.contains(project) || framework_of(problem, project) != nullptr) {
+  if (!problem.is_private(index) || search.lessons().private_indexes.contains(project) ||
+      !may_be_anywhere(problem, project) || !has_project(search, index, project)) {
     return;
-  }
-  try {
-    if (search.catalog().index(index).files(project).empty()) return;
-  } catch (const Error& error) {
-    throw source_error(error, index);
   }
   search.lessons().private_indexes.emplace(project, index);
   if (search.find(pypi_key(project)) != nullptr) throw Restart{};
 }
 
 }  // namespace
+
+std::string index_of(const Search& search, const std::string& project) {
+  const Problem& problem = search.problem();
+  const TextMap& found = search.lessons().private_indexes;
+  if (found.contains(project)) return found.at(project);
+  for (const std::string& index : problem.asked_first) {
+    if (may_be_anywhere(problem, project) && has_project(search, index, project)) return index;
+  }
+  return problem.index_of(project);
+}
+
+void prefetch(const Search& search, const std::string& project) {
+  const Problem& problem = search.problem();
+  const bool is_open = !problem.asked_first.empty() && may_be_anywhere(problem, project);
+  search.catalog().index(is_open ? problem.asked_first.front() : index_of(search, project)).prefetch(project);
+}
 
 void require_project(Search& search, Fact fact, const python::Requirement& requirement,
                      const std::vector<Term>& conditions) {
@@ -120,7 +140,7 @@ void require_project(Search& search, Fact fact, const python::Requirement& requi
 }
 
 int PypiNode::precedence(const CandidateSet& allowed) const {
-  if (is_private(search().problem(), source_)) return -1;
+  if (search().problem().is_private(source_)) return -1;
   if (allowed.count() == 1) return 0;
   return search().lessons().decide_early.contains(project_) ? 1 : pin_ != nullptr ? 2 : 3;
 }
@@ -237,7 +257,7 @@ void PypiNode::state_requirements(const Node& subject, std::size_t candidate, co
       active.back().url.clear();
     } else {
       look_beside(search(), release(candidate).index, requirement.project());
-      search().catalog().index(index_of(search(), requirement.project())).prefetch(requirement.project());
+      prefetch(search(), requirement.project());
     }
   }
   for (python::Requirement& requirement : active) {

@@ -82,11 +82,11 @@ inline PypiNode& pypi_node(Search& search, const std::string& project) {
   return search.node<PypiNode>(pypi_key(project), project);
 }
 
-/// The problem's index for a project, unless the search has found it beside a private project that needs it.
-inline std::string index_of(const Search& search, const std::string& project) {
-  const auto found = search.lessons().private_indexes.find(project);
-  return found != search.lessons().private_indexes.end() ? found->second : search.problem().index_of(project);
-}
+/// The index that supplies a project: that of a private project which needs it, if it is there; else the first of the
+/// manifest's `indexes` that has it; else the problem's.
+std::string index_of(const Search& search, const std::string& project);
+/// Starts fetching the page that `index_of` will read first.
+void prefetch(const Search& search, const std::string& project);
 
 /// Makes `fact`'s subject need the project and its extras, whenever `conditions` hold.
 void require_project(Search& search, Fact fact, const python::Requirement& requirement,

@@ -100,10 +100,11 @@ inline Fact asked(const Location& where, const std::string& what) {
 /// What one attempt teaches the next.
 struct Lessons {
   std::set<std::string> tolerated_costs;
-  std::set<std::string> decide_early;                      // projects that kept losing to earlier decisions
-  std::map<std::string, std::string> from_conda;           // project to the conda package that also installs it
-  std::map<std::string, Strings> wheel_tags;               // of releases that the Python tried would have to build
-  std::set<std::string> opened_indexes;                    // of the frameworks' own, those that a chosen build is on
+  std::set<std::string> bounded;                  // projects that a recipe's constraint is about, whoever installs them
+  std::set<std::string> decide_early;             // projects that kept losing to earlier decisions
+  std::map<std::string, std::string> from_conda;  // project to the conda package that also installs it
+  std::map<std::string, Strings> wheel_tags;      // of releases that the Python tried would have to build
+  std::set<std::string> opened_indexes;           // of the frameworks' own, those that a chosen build is on
   std::map<std::string, const python::IndexFile*> direct;  // of the projects that have a place of their own
   TextMap private_indexes;  // of the projects that a private project needs, and that its index has
 };

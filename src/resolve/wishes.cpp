@@ -44,7 +44,7 @@ class PipWishesNode final : public Node {
     for (const manifest::PipWish& wish : problem.wishes.pip) {
       const auto& marker = wish.requirement.marker;
       if ((marker && !marker->evaluate(pythons.chosen(so_far).markers)) || !stated_.insert(&wish).second) continue;
-      search().catalog().index(problem.index_of(wish.requirement.project())).prefetch(wish.requirement.project());
+      prefetch(search(), wish.requirement.project());
       due.push_back(&wish);
     }
     for (const manifest::PipWish* wish : due) {

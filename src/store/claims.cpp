@@ -22,8 +22,8 @@ void Claims::add(const Sha256& entry) {
 std::set<std::string> Claims::read_all(const fs::path& home) {
   std::set<std::string> entries;
   for (const fs::path& folder : os::list_folder(home / "tmp")) {
-    if (os::is_orphaned(folder)) continue;
-    for (std::string& entry : words(os::try_read_file(folder / "claims").value_or(""))) {
+    if (!os::maker_of(folder) || os::is_orphaned(folder)) continue;
+    for (std::string& entry : words(os::read_if_present(folder / "claims").value_or(""))) {
       entries.insert(std::move(entry));
     }
   }

@@ -14,7 +14,7 @@ class Claims {
 
   /// After this, no collection takes the entry. Does nothing where it cannot write.
   void add(const Sha256& entry);
-  /// Those of all running processes.
+  /// Those of all running processes. Throws if some cannot be read.
   static std::set<std::string> read_all(const fs::path& home);
 
  private:

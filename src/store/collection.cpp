@@ -18,7 +18,8 @@ fs::path marks_folder(const fs::path& home) {
 bool is_under_way(const fs::path& mark) {
   std::error_code gone;
   const auto written = fs::last_write_time(mark, gone);
-  return !gone && !os::is_orphaned(mark) && fs::file_time_type::clock::now() - written < 2 * longest_collection;
+  return !gone && os::maker_of(mark) && !os::is_orphaned(mark) &&
+         fs::file_time_type::clock::now() - written < 2 * longest_collection;
 }
 
 }  // namespace
@@ -33,7 +34,7 @@ void Collection::require_in_force() const {
 }
 
 void await_collections(const fs::path& home) {
-  for (const fs::path& mark : os::list_folder(marks_folder(home))) {
+  for (const fs::path& mark : os::list_if_readable(marks_folder(home))) {
     while (is_under_way(mark)) {
       os::check_interrupt();
       std::this_thread::sleep_for(std::chrono::milliseconds(5));

@@ -16,17 +16,13 @@ using Clock = std::chrono::steady_clock;
 /// The holder of a lock may have been suspended.
 constexpr std::chrono::minutes patience{10};
 
-/// Two files that share a number only wait for each other.
-std::uint32_t lock_number(const Sha256& sha256) {
-  return static_cast<std::uint32_t>(std::stoul(sha256.hex().substr(0, 7), nullptr, 16));
-}
-
 /// Moves those that this process is to fetch out of `waiting`, and forgets those that have arrived.
 std::vector<const Artifact*> take_turn(const Store& store, const os::AdvisoryLocks& locks, bool is_impatient,
                                        std::vector<const Artifact*>& waiting) {
   std::vector<const Artifact*> mine;
   std::erase_if(waiting, [&](const Artifact* artifact) {
-    const bool granted = !artifact->sha256 || locks.try_take(lock_number(*artifact->sha256)) || is_impatient;
+    const bool granted =
+        !artifact->sha256 || locks.try_take(os::AdvisoryLocks::number_for(*artifact->sha256)) || is_impatient;
     if (artifact->sha256 && store.contains(*artifact->sha256)) return true;
     if (granted) mine.push_back(artifact);
     return granted;

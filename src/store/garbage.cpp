@@ -2,6 +2,7 @@
 #include "claims.hpp"
 #include "gpuenv/store/store.hpp"
 #include "spools.hpp"
+#include "staging.hpp"
 
 namespace gpuenv::store {
 
@@ -10,17 +11,16 @@ std::set<std::string> Store::claimed() const {
 }
 
 std::vector<fs::path> Store::entries_beside(const std::set<std::string>& kept) const {
-  std::vector<fs::path> entries = os::list_folder(home_ / "store");
-  std::erase_if(entries, [&](const fs::path& entry) {
-    return !Sha256::parse(entry.filename().native()) || kept.contains(entry.filename().native());
-  });
+  std::vector<fs::path> entries = os::list_if_readable(home_ / "store");
+  std::erase_if(entries,
+                [&](const fs::path& entry) { return kept.contains(entry.filename().native()) || !is_entry(entry); });
   return entries;
 }
 
 std::vector<fs::path> Store::debris() const {
-  std::vector<fs::path> paths = os::list_folder(partial_folder(home_));
+  std::vector<fs::path> paths = partial_downloads(home_);
   for (const fs::path& parent : std::set{home_ / "tmp", temporary_folder(home_)}) {
-    for (const fs::path& folder : os::list_folder(parent)) {
+    for (const fs::path& folder : os::list_if_readable(parent)) {
       if (os::is_orphaned(folder)) paths.push_back(folder);
     }
   }
@@ -29,23 +29,24 @@ std::vector<fs::path> Store::debris() const {
 
 void Store::sweep() const {
   for (const fs::path& parent : std::set{home_ / "tmp", temporary_folder(home_)}) {
-    for (const fs::path& folder : os::list_folder(parent)) {
+    for (const fs::path& folder : os::list_if_readable(parent)) {
       if (!os::is_orphaned(folder)) continue;
       shelve_spools(home_, folder);
       os::remove_tree(folder);
     }
   }
-  for (const fs::path& file : os::list_folder(partial_folder(home_))) {
-    if (fs::exists(home_ / "store" / file.filename())) os::remove_tree(file);
+  for (const fs::path& file : partial_downloads(home_)) {
+    if (is_entry(home_ / "store" / file.filename())) os::remove_tree(file);
   }
   os::ScopedFolder::sweep(home_ / "collecting");
   os::sweep_staged(home_ / "built");
 }
 
 void Store::forget_lost_builds() const {
-  for (const fs::path& file : os::list_folder(home_ / "built")) {
-    const auto key = Sha256::parse(file.filename().native());
-    if (key && !find_built(*key)) os::remove_tree(file);
+  for (const fs::path& file : os::list_if_readable(home_ / "built")) {
+    const auto wheel =
+        os::is_digest_file(file) ? Sha256::parse(trim(os::try_read_file(file).value_or(""))) : std::nullopt;
+    if (wheel && !contains(*wheel)) os::remove_tree(file);
   }
 }
 

@@ -12,6 +12,12 @@ fs::path partial_folder(const fs::path& home) {
   return os::on_different_filesystems(home, home / "store") ? home / "store/.partial" : home / "partial";
 }
 
+std::vector<fs::path> partial_downloads(const fs::path& home) {
+  std::vector<fs::path> files = os::list_if_readable(partial_folder(home));
+  std::erase_if(files, [](const fs::path& file) { return !os::is_digest_file(file); });
+  return files;
+}
+
 fs::path take_spool(const fs::path& home, const fs::path& scratch, const Sha256& sha256) {
   fs::path spool = scratch / (sha256.hex() + ".spool");
   std::error_code none_yet;
@@ -20,7 +26,7 @@ fs::path take_spool(const fs::path& home, const fs::path& scratch, const Sha256&
 }
 
 void shelve_spools(const fs::path& home, const fs::path& scratch) {
-  for (const fs::path& file : os::list_folder(scratch)) {
+  for (const fs::path& file : os::list_if_readable(scratch)) {
     if (file.extension() != ".spool" || !Sha256::parse(file.stem().native())) continue;
     std::error_code ignored;
     fs::create_directories(partial_folder(home), ignored);

@@ -10,6 +10,9 @@ namespace gpuenv::store {
 fs::path temporary_folder(const fs::path& home);
 fs::path partial_folder(const fs::path& home);
 
+/// Not whatever else a user keeps in a directory of that name.
+std::vector<fs::path> partial_downloads(const fs::path& home);
+
 /// Where to download those bytes to. It holds what an earlier run received, if anything.
 fs::path take_spool(const fs::path& home, const fs::path& scratch, const Sha256& sha256);
 /// Moves the spools in `scratch` to the partial downloads, as far as that is possible.

@@ -21,6 +21,15 @@ fs::path entry_folder(const fs::path& home, const Sha256& sha256) {
   return home / "store" / sha256.hex();
 }
 
+bool is_entry(const fs::path& folder) {
+  try {
+    return Sha256::parse(folder.filename().native()) &&
+           os::File::open(folder / "index").read_at(0, index_header.size()) == index_header;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 Entry read_entry(const fs::path& folder, const Sha256& sha256) {
   const std::string index = os::read_file(folder / "index");
   const auto damaged = [&] {

@@ -9,6 +9,8 @@
 namespace gpuenv::store {
 
 fs::path entry_folder(const fs::path& home, const Sha256& sha256);
+/// Whether gpuenv made it. Its name alone does not show that, since other tools name files by their digests too.
+bool is_entry(const fs::path& folder);
 Entry read_entry(const fs::path& folder, const Sha256& sha256);
 
 void write_index(const fs::path& folder, std::uint64_t size, const std::vector<archive::Member>& members);

@@ -76,7 +76,13 @@ void Store::drop_if_damaged(const Sha256& sha256) const {
 }
 
 void Store::drop(const Sha256& sha256) const {
-  fs::rename(entry_folder(home_, sha256), scratch().path() / "damaged");
+  const fs::path folder = entry_folder(home_, sha256);
+  // One of the two may be what is damaged.
+  if (!is_entry(folder) && !fs::is_directory(folder / "files")) {
+    throw Error(Failure::other, folder.string() + " is in the way, and is not a store entry")
+        .with_hint("move it away, or set GPUENV_HOME to a directory of its own");
+  }
+  fs::rename(folder, scratch().path() / "damaged");
 }
 
 std::optional<Sha256> Store::find_built(const Sha256& key) const {

@@ -53,7 +53,7 @@ Check check_host_driver(const Context& context, const Installation& installation
 /// that the frameworks load, and to those beside them.
 GpuLibraries link_for_probe(const Installation& installation, Files files, const fs::path& folder) {
   for (const auto& [name, file] : Files(files)) {
-    for (const fs::path& sibling : os::list_folder(file.parent_path())) {
+    for (const fs::path& sibling : os::list_if_readable(file.parent_path())) {
       const std::string stem = gpu::toolkit_stem(sibling.filename().native());
       if (stem == "nvrtc-builtins" || stem.starts_with("cudnn_")) files.emplace(sibling.filename().string(), sibling);
     }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "checks.hpp"
+#include "gpuenv/prefix/installation.hpp"
 
 namespace gpuenv::verify {
 
@@ -37,9 +38,16 @@ Check check_files(const fs::path& root, const lock::Target& target, const prefix
   std::string summary = fmt::format("{} of {} are in place", counted(inventory.size(), "file"),
                                     counted(target.packages.size(), "package"));
   if (deep) summary += ", with their hashes";
-  if (rehashed.unknown > 0) summary += fmt::format(" (but {} for which none is recorded)", rehashed.unknown);
+  if (!rehashed.unknown.empty()) {
+    summary += fmt::format(" (but {} for which none is recorded)", rehashed.unknown.size());
+  }
   std::vector<Finding> findings;
-  if (!problems.empty()) {
+  if (const auto origin = prefix::moved_from(root)) {
+    findings.push_back(
+        {Status::failed, "prefix-moved",
+         "it was installed at " + origin->string() + ", and its scripts and libraries still name that path",
+         "'gpuenv create' or 'gpuenv verify --repair' rebuilds it here, from the store."});
+  } else if (!problems.empty()) {
     const std::string more = problems.size() > 1 ? ", and " + counted(problems.size() - 1, "more file") : "";
     findings.push_back({Status::failed, "files-damaged", problems.front() + more,
                         "'gpuenv verify --repair' mends the environment and the store from the lock."});

@@ -68,7 +68,7 @@ void find_binaries(const Context& context, Installation& installation) {
     }
   }
   if (!fs::exists(context.root / "conda-meta")) return;
-  for (const fs::path& file : os::list_folder(context.root / "lib")) {
+  for (const fs::path& file : os::list_if_readable(context.root / "lib")) {
     if (gpu::toolkit_stem(file.filename().native()).empty() || !fs::exists(file)) continue;
     installation.toolkit.emplace(file.filename().string(), file);
   }
@@ -105,7 +105,7 @@ const recipe::Recipe* Installation::framework_of(const std::string& project) con
 Installation read_installation(const Context& context, const Value& survey) {
   Installation installation{survey.required("version").parsed<python::Version>("a version")};
   for (const std::string& site : survey["path"].texts()) {
-    for (const fs::path& folder : os::list_folder(site)) {
+    for (const fs::path& folder : os::list_if_readable(site)) {
       if (auto distribution = read_distribution(folder)) {
         installation.distributions.try_emplace(distribution->project, *distribution);
       }

@@ -117,7 +117,7 @@ Finding shadowed(const Context& context, Status status, const std::string& subje
                   fmt::format("{} comes from {}, outside the environment", subject, file.string()),
                   "Take that copy off the loader's path."};
   for (const fs::path& folder : folders_in(context.environment, "LD_LIBRARY_PATH")) {
-    for (const fs::path& entry : os::list_folder(folder)) {
+    for (const fs::path& entry : os::list_if_readable(folder)) {
       std::error_code ignored;
       if (!is_toolkit_library(entry.filename().string()) || !fs::equivalent(entry, file, ignored)) continue;
       finding.detail += ", through LD_LIBRARY_PATH";

@@ -8,12 +8,25 @@ namespace {
 
 /// A fault early in this list shows again as those after it, so it is the one to mend first.
 std::ptrdiff_t place_of(const std::string& cause) {
-  static const Strings causes{
-      "files-damaged",           "cpu-only-build",         "library-shadowed", "driver-missing",
-      "driver-library-mismatch", "driver-too-old",         "gpu-too-old",      "gpu-too-new",
-      "platform-unsupported",    "executable-stack",       "cuda-mismatch",    "cudnn-mismatch",
-      "library-missing",         "system-library-missing", "python-mismatch",  "python-package-conflict",
-      "package-missing",         "compiler-missing"};
+  static const Strings causes{"prefix-moved",
+                              "files-damaged",
+                              "cpu-only-build",
+                              "library-shadowed",
+                              "driver-missing",
+                              "driver-library-mismatch",
+                              "driver-too-old",
+                              "gpu-too-old",
+                              "gpu-too-new",
+                              "platform-unsupported",
+                              "executable-stack",
+                              "cuda-mismatch",
+                              "cudnn-mismatch",
+                              "library-missing",
+                              "system-library-missing",
+                              "python-mismatch",
+                              "python-package-conflict",
+                              "package-missing",
+                              "compiler-missing"};
   return std::find(causes.begin(), causes.end(), cause) - causes.begin();
 }
 

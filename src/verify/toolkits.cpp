@@ -25,7 +25,7 @@ std::string version_in(const fs::path& root) {
   }
   std::string version = fs::exists(root / "bin/nvcc") ? "of unknown version" : "";
   for (const char* folder : {"lib64", "lib", "."}) {
-    for (const fs::path& file : os::list_folder(root / folder)) {
+    for (const fs::path& file : os::list_if_readable(root / folder)) {
       if (gpu::toolkit_stem(file.filename().native()) != "cudart") continue;
       std::error_code ignored;
       const std::string name = fs::canonical(file, ignored).filename().string();
@@ -89,7 +89,7 @@ void add_those_on_paths(const Context& context, Toolkits& toolkits, std::vector<
 
 void add_those_in_usual_places(Toolkits& toolkits) {
   for (const char* parent : {"/usr/local", "/opt"}) {
-    for (const fs::path& folder : os::list_folder(parent)) {
+    for (const fs::path& folder : os::list_if_readable(parent)) {
       if (folder.filename().native().starts_with("cuda")) {
         toolkits.add(folder, folder.filename() == "cuda" ? "default" : "");
       }

@@ -2,6 +2,8 @@
 
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/prefix/user_changes.hpp"
+#include "owning_manifest.hpp"
 
 namespace gpuenv::workflow {
 
@@ -15,7 +17,7 @@ gpu::DetectedHost detect_as_required(const VerifyOptions& options, const Setting
   return host;
 }
 
-void warn_of_added(const prefix::Generation& generation, Reporter& reporter) {
+void warn_of_user_changes(const prefix::Generation& generation, Reporter& reporter) {
   Strings added;
   try {
     added = prefix::added_distributions(generation.prefix, generation.read_target(),
@@ -26,13 +28,17 @@ void warn_of_added(const prefix::Generation& generation, Reporter& reporter) {
   if (!added.empty()) {
     reporter.warn("installed by hand, and not carried over unless listed under 'pip:': " + join(added, ", "));
   }
+  if (const Strings changes = prefix::user_changes(generation.prefix); !changes.empty()) {
+    reporter.warn("added or changed by hand, and left behind in " + generation.prefix.string() + ": " +
+                  some_of(changes));
+  }
 }
 
 verify::Report run_checks(const prefix::Generation& generation, const lock::Target& target,
-                          const gpu::DetectedHost& host, const VerifyOptions& options, const Settings& settings,
-                          Reporter& reporter) {
+                          const gpu::DetectedHost& host, const VerifyOptions& options, const recipe::Book& book,
+                          const Settings& settings, Reporter& reporter) {
   gpu::HostFacts judged = host.facts.gpus.empty() ? target.host : host.facts;
-  if (options.machine.any()) judged = options.machine.applied_to(judged, recipe::Book::built_in());
+  if (options.machine.any()) judged = options.machine.applied_to(judged, book);
   judged.cpu_only = judged.cpu_only || target.host.cpu_only;
   return verify::verify({generation, target, activate::activated(generation, settings.environment, reporter), host,
                          judged, settings.probe, settings.check_time_limit, activate::deactivated(settings.environment),
@@ -41,8 +47,9 @@ verify::Report run_checks(const prefix::Generation& generation, const lock::Targ
 
 verify::Report verify_environment(const prefix::Generation& generation, const VerifyOptions& options,
                                   const Settings& settings, Reporter& reporter) {
-  return run_checks(generation, generation.read_target(), detect_as_required(options, settings), options, settings,
-                    reporter);
+  const auto manifest = options.machine.any() ? owning_manifest(generation.owner) : std::nullopt;
+  return run_checks(generation, generation.read_target(), detect_as_required(options, settings), options,
+                    *book_of(manifest), settings, reporter);
 }
 
 }  // namespace gpuenv::workflow

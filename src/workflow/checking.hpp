@@ -7,11 +7,9 @@ namespace gpuenv::workflow {
 /// Failure::no_gpu where the options require one.
 gpu::DetectedHost detect_as_required(const VerifyOptions& options, const Settings& settings);
 
-/// Names what pip has added to a generation that is about to be replaced.
-void warn_of_added(const prefix::Generation& generation, Reporter& reporter);
-
+/// `book` has the GPUs that the options may name.
 verify::Report run_checks(const prefix::Generation& generation, const lock::Target& target,
-                          const gpu::DetectedHost& host, const VerifyOptions& options, const Settings& settings,
-                          Reporter& reporter);
+                          const gpu::DetectedHost& host, const VerifyOptions& options, const recipe::Book& book,
+                          const Settings& settings, Reporter& reporter);
 
 }  // namespace gpuenv::workflow

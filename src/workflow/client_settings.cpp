@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/prefix/layout.hpp"
 
@@ -65,7 +66,7 @@ std::vector<fs::path> condarc_files(const os::Environment& environment) {
         user_config_folder(environment) / "conda", home / ".conda"}) {
     if (folder.empty()) continue;
     files.insert(files.end(), {folder / ".condarc", folder / "condarc"});
-    for (const fs::path& file : os::list_folder(folder / "condarc.d")) files.push_back(file);
+    for (const fs::path& file : os::list_if_readable(folder / "condarc.d")) files.push_back(file);
   }
   files.insert(files.end(), {home / ".condarc", home / ".mambarc", os::lookup(environment, "CONDARC")});
   return files;
@@ -106,7 +107,7 @@ std::optional<Address> ask_client(os::Environment environment, const fetch::Cach
     text = trim(text);
     url = text.substr(0, text.find_first_of(") \n"));
     if (!url->starts_with("http")) return std::nullopt;
-    cache.remember(key, *url);
+    if (fetch::masked(*url) == *url) cache.remember(key, *url);
   }
   return parse_address(*url, "the default of " + program->string(), {});
 }

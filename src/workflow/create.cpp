@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "checking.hpp"
 #include "finishing.hpp"
+#include "gpuenv/os/disk.hpp"
+#include "gpuenv/os/umask.hpp"
 #include "gpuenv/workflow/gc.hpp"
 #include "notices.hpp"
 #include "order.hpp"
@@ -36,7 +39,7 @@ class Creation {
     if (options_.prefix.empty()) current_ = environments_.find(result_.name);
     if (current_ && !order_.is_explicit() && options_.name.empty()) require_owner(*current_, options_.file);
     if (!options_.dry_run) clear_debris(settings_, options_.file);
-    order_.settle();
+    order_.settle(current_);
     result_.target = order_.target();
     if (!options_.prefix.empty()) {
       fill_own_prefix();
@@ -64,7 +67,7 @@ class Creation {
     if (result_.action == Action::restored) look_at_what_is_replaced();
     if (!same_project(generation.owner, owner_)) generation.owner = owner_;
     if (!options_.dry_run) {
-      if (options_.compile) compile_bytecode(generation, result_.target, settings_, reporter_);
+      order_.catch_up(generation);
       if (!passes_verification(generation)) return;
       prefix::make_current(generation);
       write_interpreter(generation, result_.target, settings_);
@@ -79,13 +82,39 @@ class Creation {
     if (options_.dry_run) return;
 
     const prefix::EntryOf entry_of = order_.prepare();
+    const auto turn = options_.rebuild ? nullptr : await_identical_create();
+    if (const auto now = turn ? environments_.find(result_.name) : std::nullopt; now && is_rivals(*now)) {
+      current_ = now;
+      if (prefix::hold(*now, os::ProcessId::self())) return reuse(*now);
+    }
     prefix::NewGeneration generation = environments_.begin(result_.name, owner_, order_.lock());
     order_.install(generation.get(), entry_of);
     if (!passes_verification(generation.get())) return;
-    generation.commit();
-    write_interpreter(generation.get(), result_.target, settings_);
-    show_licences(generation.get(), result_.target, settings_.home, reporter_);
-    result_.generation = generation.get();
+    result_.generation = generation.commit([&](const prefix::Generation& now) { return is_rivals(now); });
+    if (result_.generation->prefix != generation.get().prefix) result_.action = Action::unchanged;
+    write_interpreter(*result_.generation, result_.target, settings_);
+    show_licences(*result_.generation, result_.target, settings_.home, reporter_);
+  }
+
+  /// Whether another `create` has done, since this one began, what this one is about to do.
+  [[nodiscard]] bool is_rivals(const prefix::Generation& now) const {
+    return !options_.rebuild && (!current_ || now.prefix != current_->prefix) && order_.is_held_by(now);
+  }
+
+  /// This only saves work. Where there are no file locks, each `create` installs, and all but the first discard theirs.
+  [[nodiscard]] std::unique_ptr<os::AdvisoryLocks> await_identical_create() const {
+    constexpr std::chrono::minutes patience{10};  // the other one may have been suspended
+    auto locks = std::make_unique<os::AdvisoryLocks>(settings_.home / "creating.lock");
+    const std::uint32_t number =
+        os::AdvisoryLocks::number_for(Sha256::of(result_.name + lock::format_lock(order_.lock())));
+    if (locks->try_take(number)) return locks;
+    reporter_.note("Waiting for another gpuenv, which is installing the same into " + result_.name);
+    const auto began = std::chrono::steady_clock::now();
+    while (!locks->try_take(number) && std::chrono::steady_clock::now() - began < patience) {
+      os::check_interrupt();
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
+    return locks;
   }
 
   void fill_own_prefix() {
@@ -93,13 +122,18 @@ class Creation {
     place.prefix = fs::weakly_canonical(fs::absolute(options_.prefix) / "x").parent_path();
     if (OwnPrefix::is_finished(place.prefix) && order_.is_held_by(place)) {
       result_.action = Action::unchanged;
+      if (const os::OwnUmask umask; !options_.dry_run) order_.catch_up(place);
       if (options_.dry_run || passes_verification(place)) result_.generation = place;
       return;
     }
     result_.downloads = order_.downloads();
     if (options_.dry_run) return;
     OwnPrefix folder(place, order_.lock());
-    order_.install(place, order_.prepare());
+    const prefix::EntryOf entry_of = order_.prepare();
+    {
+      const os::OwnUmask umask;
+      order_.install(place, entry_of);
+    }
     if (!passes_verification(place)) return;
     folder.finish(reporter_);
     show_licences(place, result_.target, settings_.home, reporter_);
@@ -113,7 +147,7 @@ class Creation {
     } catch (const Error&) {
       return;  // a damaged generation must not stand in the way of its replacement
     }
-    warn_of_added(*current_, reporter_);
+    warn_of_user_changes(*current_, reporter_);
   }
 
   bool passes_verification(const prefix::Generation& generation) {

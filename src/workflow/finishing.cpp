@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "gpuenv/activate/fixed.hpp"
+#include "gpuenv/os/umask.hpp"
 #include "gpuenv/prefix/install.hpp"
 #include "gpuenv/prefix/layout.hpp"
+#include "gpuenv/workflow/sources.hpp"
 
 namespace gpuenv::workflow {
 namespace {
@@ -14,6 +16,30 @@ fs::path unfinished_mark(const fs::path& prefix) {
 }
 
 }  // namespace
+
+InstallStyle InstallStyle::of(const std::optional<prefix::Generation>& replaced, const os::Environment& environment) {
+  const prefix::Installation before = replaced ? prefix::read_installation(replaced->prefix) : prefix::Installation();
+  const std::string mode = os::lookup(environment, "GPUENV_LINK");
+  return {mode.empty() ? before.copied : mode == "copy", before.compiled};
+}
+
+void install_target(const prefix::Generation& generation, const lock::Target& target, const prefix::EntryOf& entry_of,
+                    InstallStyle style, const Settings& settings, Reporter& reporter) {
+  reporter.note("Installing " + counted(target.packages.size(), "package"));
+  os::Environment environment = without_secrets(activate::deactivated(settings.environment));
+  if (style.copy) environment["GPUENV_LINK"] = "copy";
+  prefix::install(generation.prefix, target, entry_of, environment, reporter);
+  if (style.compile) compile_bytecode(generation, target, settings, reporter);
+}
+
+void remember(const fs::path& prefix, bool prefix::Installation::*flag) {
+  prefix::Installation installation = prefix::read_installation(prefix);
+  try {
+    if (!std::exchange(installation.*flag, true)) prefix::write_installation(prefix, installation);
+  } catch (const std::exception&) {
+    return;  // a read-only home
+  }
+}
 
 void compile_bytecode(const prefix::Generation& generation, const lock::Target& target, const Settings& settings,
                       Reporter& reporter) {
@@ -29,21 +55,22 @@ void compile_bytecode(const prefix::Generation& generation, const lock::Target& 
   if (const os::Outcome outcome = os::run(command); outcome.signal != 0 || outcome.status > 1) {
     throw Error(Failure::other, "compiling bytecode " + outcome.ending()).with_details(last_lines(outcome.errors, 5));
   }
+  remember(root, &prefix::Installation::compiled);
 }
 
 void write_interpreter(const prefix::Generation& generation, const lock::Target& target, const Settings& settings) {
   if (!prefix::PythonLayout::of(target.packages)) return;
   const fs::path file = prefix::interpreter_of(generation);
   const std::string text =
-      fmt::format(R"script(#!/bin/sh
-# The Python of this environment's current generation, for editors.
-export GPUENV_HOME={0}
+      std::string(prefix::interpreter_header) + fmt::format(R"script(export GPUENV_HOME={0}
 test -x {1} && exec {1} run -n {2} -- python "$@"
 exec "$(readlink -f "$GPUENV_HOME/envs/{2}/current")/bin/python" "$@"
 )script",
-                  shell_quote(settings.home.string()), shell_quote(os::own_program().string()), generation.name);
+                                                            shell_quote(settings.home.string()),
+                                                            shell_quote(os::own_program().string()), generation.name);
   try {
-    if (os::try_read_file(file) != text) {
+    const std::optional<std::string> old = os::try_read_file(file);
+    if (old != text && (!os::status_of(file) || old.value_or("").starts_with(prefix::interpreter_header))) {
       os::replace_file_by(
           file, [&](os::File& out) { out.write(text); }, os::Access::writable_program);
     }
@@ -56,12 +83,18 @@ OwnPrefix::OwnPrefix(prefix::Generation generation, const lock::Lock& lock)
     : generation_(std::move(generation)), existed_(fs::exists(generation_.prefix)) {
   const fs::path& root = generation_.prefix;
   prefix::require_usable_path(root);
+  const os::OwnUmask umask;
+  for (const fs::path& builder : os::list_if_readable(unfinished_mark(root))) {
+    if (os::is_orphaned(builder)) continue;
+    throw Error(Failure::input, "another gpuenv may still be installing into " + root.string())
+        .with_hint("wait for it; or, if it has ended, remove that directory");
+  }
   if (fs::exists(unfinished_mark(root))) empty();
   if (existed_ && (!fs::is_directory(root) || !fs::is_empty(root))) {
     throw Error(Failure::input, root.string() + " is not an empty folder")
         .with_hint("such a prefix is not updated in place; remove it first");
   }
-  fs::create_directories(unfinished_mark(root));
+  os::ScopedFolder::temporary(unfinished_mark(root)).keep();
   os::write_file(prefix::records_folder(root) / "gpuenv.lock", lock::format_lock(lock));
 }
 
@@ -73,7 +106,7 @@ OwnPrefix::~OwnPrefix() {
 
 void OwnPrefix::empty() const {
   const fs::path records = prefix::records_folder(generation_.prefix);
-  for (const fs::path& path : os::list_folder(generation_.prefix)) {
+  for (const fs::path& path : os::list_if_readable(generation_.prefix)) {
     if (path != records) os::remove_tree(path);
   }
   os::remove_tree(records);  // last, since it has the mark
@@ -84,9 +117,10 @@ bool OwnPrefix::is_finished(const fs::path& prefix) {
 }
 
 void OwnPrefix::finish(Reporter& reporter) {
+  const os::OwnUmask umask;
   os::write_file(generation_.prefix / "activate.sh", activate::activation_script(generation_, reporter));
   os::File::open(generation_.prefix).sync_filesystem();
-  fs::remove(unfinished_mark(generation_.prefix));
+  fs::remove_all(unfinished_mark(generation_.prefix));
   finished_ = true;
 }
 

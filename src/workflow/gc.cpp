@@ -2,11 +2,14 @@
 
 #include "gpuenv/os/disk.hpp"
 #include "gpuenv/prefix/environments.hpp"
+#include "gpuenv/prefix/user_changes.hpp"
 #include "gpuenv/store/collection.hpp"
 #include "workbench.hpp"
 
 namespace gpuenv::workflow {
 namespace {
+
+using Folder = prefix::Environments::Folder;
 
 /// One run of `gc`. The order of its reads matters: a command gives up a claim or a lease only after it has made
 /// what it needed part of a generation, or current.
@@ -19,6 +22,7 @@ class Collector {
     if (options_.dry_run) {
       choose();
     } else {
+      choose_in_advance();
       begin();
       choose();
       collection_.reset();
@@ -30,6 +34,7 @@ class Collector {
       os::remove_tree(path);
     }
     store_.forget_lost_builds();
+    for (const std::string& name : environments_.folder_names()) environments_.forget_ended_leases(name);
     return result_;
   }
 
@@ -44,58 +49,101 @@ class Collector {
       announce();
     } catch (const std::exception&) {
       for (const fs::path& path : store_.debris()) os::remove_tree(path);
-      os::remove_tree(home_ / "cache");
+      for (const char* folder : {"cache", "cache/files"}) {
+        for (const fs::path& file : os::list_if_readable(home_ / folder)) {
+          if (os::is_digest_file(file)) os::remove_tree(file);
+        }
+      }
       announce();
     }
   }
 
+  /// Looking for a user's files reads every directory of a prefix, and other commands should not wait for that.
+  void choose_in_advance() {
+    const GcOptions rehearsal{options_.keep, true, options_.force};
+    Collector collector(rehearsal, home_);
+    collector.choose_all_generations();
+    user_changes_ = std::move(collector.user_changes_);
+  }
+
   void choose() {
-    kept_ = store_.claimed();
-    for (const std::string& name : environments_.folder_names()) choose_generations(name);
-    for (const fs::path& entry : store_.entries_beside(kept_)) {
+    note_if_unreadable([&] { kept_ = store_.claimed(); });
+    choose_all_generations();
+    for (const fs::path& entry : result_.unreadable.empty() ? store_.entries_beside(kept_) : std::vector<fs::path>()) {
       if (discard(entry)) result_.entries.push_back(entry.filename().string());
     }
     for (const fs::path& path : store_.debris()) discard(path);
   }
 
-  void choose_generations(const std::string& name) {
-    const std::vector<prefix::Environments::Folder> folders = environments_.folders(name);
-    std::size_t to_keep = environments_.find(name) ? options_.keep : 0;
-    for (const prefix::Environments::Folder& folder : folders) {
-      const bool is_kept = folder.is_current || (folder.is_complete && to_keep > 0);
-      if (is_kept && !folder.is_current) --to_keep;
-      if (is_kept || folder.is_leased) {
-        keep_entries_of(folder);
-        if (!is_kept && folder.is_complete) result_.spared.push_back(folder.prefix.string());
-        continue;
-      }
-      if (collection_) {
-        collection_->require_in_force();
-        prefix::retire(folder.prefix);
-      }
-      doomed_.push_back(folder.prefix);
-      result_.generations.push_back(folder.prefix.string());
+  /// What cannot be read may need any store entry.
+  template <class Step>
+  void note_if_unreadable(Step step) {
+    try {
+      step();
+    } catch (const Error& error) {
+      if (collection_) collection_->require_in_force();
+      os::check_interrupt();
+      result_.unreadable.emplace_back(error.what());
+    } catch (const fs::filesystem_error& problem) {
+      result_.unreadable.push_back("cannot read " + problem.path1().string() + ": " + problem.code().message());
     }
   }
 
-  void keep_entries_of(const prefix::Environments::Folder& folder) {
+  void choose_all_generations() {
+    for (const std::string& name : environments_.folder_names()) note_if_unreadable([&] { choose_generations(name); });
+  }
+
+  void choose_generations(const std::string& name) {
+    const std::vector<Folder> folders = environments_.folders(name);
+    std::size_t to_keep = environments_.find(name) ? options_.keep : 0;
+    for (const Folder& folder : folders) {
+      const bool is_kept = folder.is_current || (folder.is_complete && to_keep > 0);
+      if (is_kept && !folder.is_current) --to_keep;
+      if (is_kept || is_spared(folder) || !discard_generation(folder.prefix)) {
+        note_if_unreadable([&] { keep_entries_of(folder); });
+      }
+    }
+  }
+
+  bool is_spared(const Folder& folder) {
+    const std::string& prefix = folder.prefix.native();
+    if (folder.is_in_use && prefix::was_handed_over(prefix)) result_.spared.in_use.push_back(prefix);
+    if (folder.is_in_use) return true;
+    if (options_.force || !prefix::was_handed_over(prefix)) return false;
+    if (!user_changes_.contains(prefix)) user_changes_[prefix] = prefix::user_changes(prefix);
+    if (user_changes_[prefix].empty()) return false;
+    result_.spared.changed[prefix] = user_changes_[prefix];
+    return true;
+  }
+
+  bool discard_generation(const fs::path& prefix) {
+    if (collection_) collection_->require_in_force();
+    const std::optional<fs::path> files = collection_ ? prefix::set_aside(prefix) : prefix;
+    if (!files) return false;
+    doomed_.push_back(*files);
+    result_.generations.push_back(prefix.string());
+    return true;
+  }
+
+  void keep_entries_of(const Folder& folder) {
     try {
       const lock::Target target = prefix::Generation{.prefix = folder.prefix}.read_target();
       for (const lock::Package& package : target.packages) keep(package, target);
     } catch (const Error& error) {
       // An unfinished one has claims instead, and another command may have deleted this one meanwhile.
-      if (!folder.is_complete || !prefix::is_complete(folder.prefix)) return;
-      throw error.as(Failure::other)
-          .with_hint("gc cannot tell what this generation needs; delete its environment first");
+      if (folder.is_complete && prefix::is_complete(folder.prefix)) throw error.within(folder.prefix.string());
     }
   }
 
   void keep(const lock::Package& package, const lock::Target& target) {
-    kept_.insert({package.entry().hex(), installed_entry(store_, package, target).hex()});
+    // Earlier releases kept a copy of a project's whole directory, which nothing reads any more.
+    if (package.kind != lock::Kind::path) kept_.insert(package.entry().hex());
+    if (const Sha256 entry = installed_entry(store_, package, target); entry != package.entry())
+      kept_.insert(entry.hex());
     for (const lock::Package& tool : package.build_with) keep(tool, target);
   }
 
-  /// False when another process was first.
+  /// False when another process was first, or when it is another user's to remove.
   bool discard(const fs::path& path) {
     if (!collection_) {
       doomed_.push_back(path);
@@ -105,7 +153,10 @@ class Collector {
     const fs::path aside = trash_.value().path() / std::to_string(doomed_.size());
     std::error_code problem;
     fs::rename(path, aside, problem);
-    if (problem == std::errc::no_such_file_or_directory || problem == std::errc::cross_device_link) return false;
+    if (problem == std::errc::no_such_file_or_directory || problem == std::errc::cross_device_link ||
+        problem == std::errc::permission_denied || problem == std::errc::operation_not_permitted) {
+      return false;
+    }
     if (problem) throw fs::filesystem_error("", path, problem);
     doomed_.push_back(aside);
     return true;
@@ -118,6 +169,7 @@ class Collector {
   std::optional<os::ScopedFolder> trash_;
   std::optional<store::Collection> collection_;
   std::set<std::string> kept_;
+  std::map<std::string, Strings> user_changes_;  // by prefix
   std::vector<fs::path> doomed_;
   GcResult result_;
 };

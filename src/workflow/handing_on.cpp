@@ -4,9 +4,12 @@
 #include "gpuenv/interop/export.hpp"
 #include "gpuenv/interop/pack.hpp"
 #include "gpuenv/os/system.hpp"
+#include "gpuenv/os/user_files.hpp"
 #include "gpuenv/workflow/create.hpp"
 #include "gpuenv/workflow/project.hpp"
 #include "gpuenv/workflow/targets.hpp"
+#include "lock_faults.hpp"
+#include "owning_manifest.hpp"
 #include "workbench.hpp"
 
 namespace gpuenv::workflow {
@@ -30,9 +33,13 @@ struct Chosen {
   Chosen(const Choice& choice, const Settings& settings, Reporter& reporter)
       : beside(choice.owner.empty() ? choice.file : choice.owner) {
     if (choice.file.extension() != ".lock") manifest = read_project(choice.file, reporter);
-    lock = manifest ? lock_manifest(*manifest, {.check = choice.locked}, settings, reporter).lock
+    lock = manifest ? lock_manifest(*manifest, {.check = choice.locked, .to_install = true}, settings, reporter).lock
                     : lock::read_lock(choice.file);
-    if (!choice.owner.empty()) manifest = owning_manifest(choice.owner);
+    if (!manifest) {
+      manifest = owning_manifest(beside);
+      // An environment's own copy has only the target that was installed.
+      warn_of_faults(lock, choice.file, choice.owner.empty() ? manifest : std::nullopt, reporter);
+    }
     lock.name = environment_name(choice.name.empty() ? lock.name : choice.name, beside);
     lock.targets = {lock::Target(named_target(lock, choice.target, reporter))};
   }
@@ -43,6 +50,18 @@ struct Chosen {
 };
 
 }  // namespace
+
+void require_other_file(const fs::path& output, const Choice& choice) {
+  for (const fs::path& project : {choice.file, choice.owner, fs::path("gpuenv.yaml"), fs::path("gpuenv.yml")}) {
+    if (project.empty() || output.empty()) continue;
+    const auto manifest = project.extension() == ".lock" ? owning_manifest(project) : std::nullopt;
+    for (const fs::path& input : {project, lock::path_beside(project), manifest ? manifest->file : project}) {
+      if (!os::is_same_file(output, input) || !fs::exists(project)) continue;
+      throw Error(Failure::input, "-o would overwrite " + input.string() + ", which describes an environment")
+          .with_hint("name another file");
+    }
+  }
+}
 
 Packed pack_project(const Choice& choice, const fs::path& output, const Settings& settings, Reporter& reporter) {
   Chosen chosen(choice, settings, reporter);
@@ -66,9 +85,8 @@ Packed pack_project(const Choice& choice, const fs::path& output, const Settings
   const prefix::EntryOf entry_of = bench.prepare(target);
   const fs::path file = output.empty() ? fs::path(chosen.lock.name + ".gpack") : output;
   reporter.note("Packing " + counted(target.packages.size(), "package"));
-  os::sweep_staged(fs::absolute(file).parent_path());
-  interop::write_pack(file, chosen.lock, entry_of);
-  return {file, target};
+  os::sweep_staged(os::real_directory_of(file));
+  return {file, interop::write_pack(file, chosen.lock, entry_of), target};
 }
 
 Strings export_formats() {
@@ -82,11 +100,15 @@ std::string export_project(const Choice& choice, const std::string& format, cons
   const Chosen chosen(choice, settings, reporter);
   const lock::Target& target = chosen.lock.targets.front();
   Workbench bench(settings, chosen.manifest ? &*chosen.manifest : nullptr, chosen.beside, reporter);
-  return writers().at(format)(
+  std::string text = writers().at(format)(
       {chosen.lock.name, lock::path_beside(chosen.beside), target,
        [&](const std::string& source) { return fetch::redacted(bench.address_of(source)); },
        [&](const lock::Package& package) { return fetch::redacted(bench.locate(package, target.host.platform)); },
        reporter});
+  if (contains(text, "/***") || contains(text, "=***") || contains(text, "?***")) {
+    reporter.warn("the export has *** in place of the tokens in its URLs");
+  }
+  return text;
 }
 
 }  // namespace gpuenv::workflow

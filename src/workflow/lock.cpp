@@ -1,19 +1,86 @@
 #include "gpuenv/workflow/lock.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "default_target.hpp"
+#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/system.hpp"
+#include "gpuenv/os/user_files.hpp"
+#include "lock_faults.hpp"
 #include "workbench.hpp"
 
 namespace gpuenv::workflow {
 namespace {
 
-std::optional<lock::Lock> read_previous(const fs::path& file) {
-  if (!fs::exists(file)) return std::nullopt;
+std::optional<std::string> read_bytes(const fs::path& file) {
+  return fs::exists(file) ? std::optional(os::read_input_file(file, lock::max_file_size)) : std::nullopt;
+}
+
+std::optional<lock::Lock> parse_previous(const std::optional<std::string>& bytes, const fs::path& file) {
   try {
-    return lock::read_lock(file);
+    return bytes ? std::optional(lock::parse_lock(parse_yaml(*bytes, file.string()))) : std::nullopt;
   } catch (const Error& error) {
     throw error.with_hint(error.hints().empty() ? "restore the lock, or delete it to lock afresh" : "");
   }
+}
+
+/// Whether the lockfile serves as it is. Where it does not and the options forbid solving, Failure::stale_lock.
+bool serves(const std::optional<lock::Lock>& lock, const fs::path& file, const manifest::Manifest& manifest,
+            const LockOptions& options, Reporter& reporter) {
+  const std::string reason = lock ? reason_for_staleness(*lock, file, manifest) : "";
+  Error error(Failure::stale_lock, file.string() + (lock ? " is stale: " + reason : " does not exist"));
+  if (lock && reason.empty()) {
+    if (options.refresh && !options.check) return false;
+    const lock::Faults faults = lock::find_faults(*lock, &manifest, *manifest.book);
+    if (faults.missing.empty() && (faults.violated.empty() || options.to_install)) {
+      warn_of_faults(*lock, file, faults, &manifest, reporter);
+      return true;
+    }
+    error = Error(Failure::stale_lock, file.string() + " is not a complete and consistent solution")
+                .with_details(faults.all());
+    if (!options.check)
+      reporter.warn(fmt::format("{}, so it is solved again\n  {}", error.what(), join(faults.all(), "\n  ")));
+  }
+  if (!options.check) return false;
+  throw error.with_hint("run 'gpuenv lock -f " + shell_quote(manifest.file.string()) + "'");
+}
+
+/// A user's own setting for `pypi` is usually a public mirror, which would answer for a team's private names too.
+void warn_if_outranked(const manifest::Manifest& manifest, const Workbench& bench) {
+  const std::string declared = os::lookup(manifest.sources, "pypi");
+  const auto used = declared.empty() ? std::nullopt : bench.sources().find("pypi");
+  if (!used || used->origin == manifest.file ||
+      fetch::redacted(used->url) == fetch::address_to_url(fetch::redacted(declared), manifest.file.parent_path())) {
+    return;
+  }
+  bench.reporter().warn(fmt::format(
+      "{} outranks the URL that {} gives for 'pypi', so packages come from {}; an index with private packages needs a "
+      "name of its own, under 'sources' and 'indexes'",
+      used->origin, manifest.file.string(), fetch::redacted(used->url)));
+}
+
+/// If another process has locked the same manifest meanwhile, `result` becomes that.
+void write(LockResult& result, const manifest::Manifest& manifest, bool must_be_ours) {
+  const std::string text = lock::format_lock(result.lock);
+  const os::DirectoryLock turn(os::real_directory_of(manifest.file));
+  const std::optional<std::string> now = read_bytes(result.file);
+  if (now == text) return;
+  if (!now || now == result.replaced) return os::save_file(result.file, text);
+  if (auto theirs = parse_previous(now, result.file); !must_be_ours && is_lock_of(*theirs, manifest)) {
+    result.lock = std::move(*theirs);
+    return;
+  }
+  throw Error(Failure::other, result.file.string() + " was changed while gpuenv was solving, and is left as it is")
+      .with_hint("run the command again");
+}
+
+bool has_secrets(const lock::Lock& lock) {
+  return std::any_of(lock.targets.begin(), lock.targets.end(), [](const lock::Target& target) {
+    return std::any_of(target.packages.begin(), target.packages.end(),
+                       [](const lock::Package& package) { return !package.secret_url.empty(); });
+  });
 }
 
 lock::Lock solve(const manifest::Manifest& manifest, const std::vector<manifest::Target>& targets,
@@ -34,24 +101,18 @@ lock::Lock solve(const manifest::Manifest& manifest, const std::vector<manifest:
 LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& options, const Settings& settings,
                          Reporter& reporter) {
   const fs::path file = lock::path_beside(manifest.file);
-  const std::optional<lock::Lock> previous = read_previous(file);
-  const std::string redefined = previous ? redefined_folder(*previous, file) : "";
-  const bool fresh = previous && previous->manifest == manifest.fingerprint && redefined.empty();
-  if (fresh && (options.check || !options.refresh)) return {*previous, file, false};
-  if (options.check) {
-    throw Error(
-        Failure::stale_lock,
-        file.string() +
-            (previous ? " is stale: " + (redefined.empty() ? manifest.file.string() : "the project in " + redefined) +
-                            " has changed"
-                      : " does not exist"))
-        .with_hint("run 'gpuenv lock -f " + shell_quote(manifest.file.string()) + "'");
+  const std::optional<std::string> bytes = read_bytes(file);
+  const std::optional<lock::Lock> previous = parse_previous(bytes, file);
+  const bool is_fresh = serves(previous, file, manifest, options, reporter);
+  if (!is_fresh || !options.to_install) {
+    for (const std::string& warning : manifest.warnings) reporter.warn(warning);
   }
+  if (is_fresh) return {*previous, file, false, bytes};
 
-  for (const std::string& warning : manifest.warnings) reporter.warn(warning);
   std::vector<manifest::Target> targets = manifest.targets;
   if (targets.empty()) targets.push_back(default_target(manifest, options.machine, settings, reporter));
   Workbench bench(settings, &manifest, manifest.file, reporter);
+  warn_if_outranked(manifest, bench);
   lock::Lock pins = options.unpin_all ? lock::Lock() : previous.value_or(lock::Lock());
   for (lock::Target& target : pins.targets) {
     std::erase_if(target.packages, [&](const lock::Package& each) { return contains(options.unpinned, each.name); });
@@ -65,10 +126,16 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
         "this host has no GPU and the manifest has no 'targets', so the stack was not checked against any "
         "driver or GPU");
   }
-  const std::string text = lock::format_lock(lock);
-  const bool changed = !previous || lock::format_lock(*previous) != text;
-  if (changed && !options.dry_run) os::replace_file(file, text, os::Durability::durable);
-  return {lock, file, changed};
+  if (const Strings faults = lock::find_faults(lock, &manifest, *manifest.book).all(); !faults.empty()) {
+    throw Error(Failure::no_solution, "the solution that gpuenv found is not consistent, so it was not written")
+        .with_details(faults)
+        .with_hint("this is a fault in gpuenv; pinning these packages in the manifest may get around it");
+  }
+
+  const bool changed = !previous || has_secrets(*previous) || lock::format_lock(*previous) != lock::format_lock(lock);
+  LockResult result{lock, file, changed, bytes};
+  if (changed && !options.dry_run) write(result, manifest, options.refresh);
+  return result;
 }
 
 }  // namespace gpuenv::workflow

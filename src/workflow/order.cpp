@@ -4,9 +4,10 @@
 
 #include "checking.hpp"
 #include "finishing.hpp"
-#include "gpuenv/activate/activate.hpp"
 #include "gpuenv/workflow/project.hpp"
 #include "gpuenv/workflow/targets.hpp"
+#include "lock_faults.hpp"
+#include "owning_manifest.hpp"
 
 namespace gpuenv::workflow {
 
@@ -21,25 +22,32 @@ Order::Order(const CreateOptions& options, const Settings& settings, Reporter& r
     lock_ = pack_->lock();
   } else if (is_explicit_ || options.frozen) {
     lock_ = lock::read_lock(lock::path_beside(options.file));
+    manifest_ = owning_manifest(options.file);
   } else {
     manifest_ = read_project(options.file, reporter);
+    follows_manifest_ = true;
   }
   name_ = environment_name(!options.name.empty() ? options.name
-                           : manifest_           ? manifest_->name
+                           : follows_manifest_   ? manifest_->name
                                                  : lock_.name,
                            options.file);
 }
 
-void Order::settle() {
+void Order::settle(const std::optional<prefix::Generation>& replaced) {
+  style_ = InstallStyle::of(replaced, settings_.environment);
+  style_.copy = style_.copy || options_.copy;
+  style_.compile = style_.compile || options_.compile;
   const MachineFlags& machine = options_.verify.machine;
   if (options_.verify.require_gpu) host_ = detection_.get();
-  if (manifest_) {
-    lock_ = lock_manifest(*manifest_, {.check = options_.locked, .dry_run = options_.dry_run, .machine = machine},
-                          settings_, reporter_)
-                .lock;
+  if (follows_manifest_) {
+    const LockOptions options{
+        .check = options_.locked, .dry_run = options_.dry_run, .machine = machine, .to_install = true};
+    lock_ = lock_manifest(*manifest_, options, settings_, reporter_).lock;
+  } else {
+    warn_of_faults(lock_, pack_ ? options_.file : lock::path_beside(options_.file), manifest_, reporter_);
   }
   if (detection_.valid()) host_ = detection_.get();
-  const gpu::HostFacts facts = machine.any() ? machine.applied_to(host_.facts, recipe::Book::built_in()) : host_.facts;
+  const gpu::HostFacts facts = machine.any() ? machine.applied_to(host_.facts, *book_of(manifest_)) : host_.facts;
   lock::Target target = select_target(lock_, options_.target, facts);
   if (lock_.targets.size() > 1 || target.name != "default") reporter_.note("Using target '" + target.name + "'");
   if (!pack_) look_at_folders(target, options_.file, settings_.environment);
@@ -54,10 +62,21 @@ void Order::settle() {
 
 bool Order::is_held_by(const prefix::Generation& generation) const {
   try {
-    return (!whole_text_.empty() && generation.has_lock(whole_text_)) || generation.holds(target());
+    return ((!whole_text_.empty() && generation.has_lock(whole_text_)) || generation.holds(target())) &&
+           !prefix::moved_from(generation.prefix) &&
+           (!style_.copy || prefix::read_installation(generation.prefix).copied ||
+            !prefix::has_hard_links(generation.prefix));
   } catch (const Error&) {
     return false;  // it is damaged, or was collected meanwhile
   }
+}
+
+void Order::catch_up(const prefix::Generation& generation) const {
+  const prefix::Installation installation = prefix::read_installation(generation.prefix);
+  if (options_.compile || (style_.compile && !installation.compiled)) {
+    compile_bytecode(generation, target(), settings_, reporter_);
+  }
+  if (style_.copy && !installation.copied) remember(generation.prefix, &prefix::Installation::copied);
 }
 
 Workbench& Order::bench() {
@@ -82,17 +101,13 @@ prefix::EntryOf Order::prepare() {
 }
 
 void Order::install(const prefix::Generation& generation, const prefix::EntryOf& entry_of) const {
-  reporter_.note("Installing " + counted(target().packages.size(), "package"));
-  os::Environment environment = without_secrets(activate::deactivated(settings_.environment));
-  if (options_.copy) environment["GPUENV_LINK"] = "copy";
-  prefix::install(generation.prefix, target(), entry_of, environment, reporter_);
-  if (options_.compile) compile_bytecode(generation, target(), settings_, reporter_);
+  install_target(generation, target(), entry_of, style_, settings_, reporter_);
 }
 
 std::optional<verify::Report> Order::verify(const prefix::Generation& generation) const {
   if (options_.no_verify) return std::nullopt;
   reporter_.note("Verifying");
-  return run_checks(generation, target(), host_, options_.verify, settings_, reporter_);
+  return run_checks(generation, target(), host_, options_.verify, *book_of(manifest_), settings_, reporter_);
 }
 
 }  // namespace gpuenv::workflow

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "finishing.hpp"
 #include "gpuenv/interop/pack.hpp"
 #include "gpuenv/workflow/create.hpp"
 #include "workbench.hpp"
@@ -18,11 +19,14 @@ class Order {
   /// A lock or a pack says plainly which environment is meant, whoever had its name.
   [[nodiscard]] bool is_explicit() const { return is_explicit_; }
 
-  /// Locks if needed, and chooses the target. The rest is for after this.
-  void settle();
+  /// Locks if needed, and chooses the target. The rest is for after this. `replaced` is the generation that is current.
+  void settle(const std::optional<prefix::Generation>& replaced);
   [[nodiscard]] const lock::Lock& lock() const { return lock_; }
   [[nodiscard]] const lock::Target& target() const { return lock_.targets.front(); }
+  /// Whether it has these packages, at the path where it lies now, and as copies if those are asked for.
   [[nodiscard]] bool is_held_by(const prefix::Generation& generation) const;
+  /// Does to a prefix that holds the packages what installing them now would have done besides.
+  void catch_up(const prefix::Generation& generation) const;
 
   /// What would be downloaded. For a rebuild, that includes the damaged store entries.
   std::vector<lock::Package> downloads();
@@ -41,6 +45,8 @@ class Order {
   std::future<gpu::DetectedHost> detection_;
   gpu::DetectedHost host_;
   std::optional<manifest::Manifest> manifest_;
+  bool follows_manifest_ = false;  // else that only gives the sources' URLs and the team's recipes
+  InstallStyle style_;
   std::optional<interop::Pack> pack_;
   lock::Lock lock_;
   std::string name_;

@@ -52,7 +52,7 @@ void Places::clone(lock::Package& package, const std::string& ref) {
   bench_.reporter().note("Cloning " + package.location);
   package.folder = clones_.emplace_back(bench_.store().scratch()).path() / "clone";
   package.commit = build::check_out(package.location, ref, package.folder, environment_);
-  package.sha256 = bench_.store().add_tree(package.folder, build::source_files(package.folder, environment_));
+  package.sha256 = bench_.store().add_tree(package.folder, build::source_files(package.folder, environment_).files);
 }
 
 void Places::take_folder(Project& project) const {
@@ -62,8 +62,8 @@ void Places::take_folder(Project& project) const {
   package.folder = path_of(package.location);
   package.file = plain_name(package.folder.filename().string());
   package.sha256 = definition_of(package.folder / package.subdirectory);
-  const Strings files = build::source_files(package.folder, environment_);
-  package.content = package.editable ? content_of(package, files) : bench_.store().add_tree(package.folder, files);
+  const Strings files = build::source_files(package.folder, environment_).files;
+  package.content = content_of(package, files);
   describe_source(build::read_source(package.folder / package.subdirectory), files, project.inspection);
 }
 
@@ -87,6 +87,8 @@ void Places::take_file(Project& project, const Wish& wish, const lock::Package* 
   package.source = "url";
   std::string url = wish.location;
   std::optional<Sha256> expected = pin != nullptr ? std::optional(pin->sha256) : std::nullopt;
+  // What the lockfile masks may choose the file, so an equal location does not prove an equal URL.
+  if (package.location != wish.location && !bench_.is_offline()) expected.reset();
   if (wish.kind == Wish::Kind::file) {
     const fs::path path = path_of(wish.location);
     if (!fs::is_regular_file(path)) throw Error(Failure::input, path.string() + " does not exist");
@@ -96,13 +98,16 @@ void Places::take_file(Project& project, const Wish& wish, const lock::Package* 
   }
   project.inspection = bench_.inspect(package.source, url, package.file, wish.sha256 ? wish.sha256 : expected);
   package.sha256 = project.inspection.sha256;
+  if (pin != nullptr && !expected && pin->sha256 != package.sha256) {
+    bench_.reporter().warn(package.location + " gives another file than was locked; the lockfile now has the new one");
+  }
 }
 
 Places::Project Places::fetch_project(const Wish& wish, const lock::Package* pin) {
   const bool is_url = contains(wish.location, "://");
   const fs::path path = is_url ? fetch::percent_decode(cut(wish.location, "?").first) : wish.location;
   Project project{{.file = plain_name(path.filename().string()),
-                   .location = wish.location,
+                   .location = lock::location_of(wish),
                    .ref = wish.ref,
                    .subdirectory = wish.subdirectory,
                    .editable = wish.editable}};
@@ -164,10 +169,9 @@ void Places::restore(const lock::Package& package) {
     restore_file(package);
     return;
   }
-  const fs::path folder = path_of(package.location);
-  if (bench_.store().add_tree(folder, build::source_files(folder, environment_)) != package.entry()) {
-    throw Error(Failure::other, folder.string() + " has changed").with_hint("'gpuenv create' installs it as it is now");
-  }
+  lock::Package found = package;
+  found.folder = path_of(package.location);
+  static_cast<void>(bench_.builder().snapshot(found));
 }
 
 void look_at_folders(lock::Target& target, const fs::path& beside, const os::Environment& environment) {
@@ -175,7 +179,7 @@ void look_at_folders(lock::Target& target, const fs::path& beside, const os::Env
     if (package.kind != lock::Kind::path) continue;
     package.folder = lock::local_location(package.location, beside);
     definition_of(package.folder / package.subdirectory);
-    package.content = content_of(package, build::source_files(package.folder, environment));
+    package.content = content_of(package, build::source_files(package.folder, environment).files);
   }
 }
 

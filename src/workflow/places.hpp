@@ -21,7 +21,7 @@ class Places final : public resolve::Places {
   Project fetch_project(const manifest::DirectWish& wish, const lock::Package* pin) override;
   std::string metadata_inside(const lock::Package& package, const lock::Target& target) override;
 
-  /// Brings a locked folder, file or commit into the store.
+  /// Brings a locked file or commit into the store, or has the builder take its copy of a folder.
   void restore(const lock::Package& package);
   [[nodiscard]] fs::path path_of(const std::string& location) const { return lock::local_location(location, beside_); }
 

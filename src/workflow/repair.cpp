@@ -1,8 +1,9 @@
 #include "checking.hpp"
-#include "gpuenv/activate/activate.hpp"
+#include "finishing.hpp"
 #include "gpuenv/prefix/install.hpp"
 #include "gpuenv/prefix/inventory.hpp"
 #include "gpuenv/prefix/layout.hpp"
+#include "owning_manifest.hpp"
 #include "workbench.hpp"
 
 namespace gpuenv::workflow {
@@ -65,14 +66,12 @@ Repair repair_environment(const prefix::Generation& generation, const Settings& 
   bench.store().sweep();
   const prefix::EntryOf entry_of = bench.prepare(target);
   if (!repair.rebuilt) return repair;
-  warn_of_added(generation, reporter);
+  warn_of_user_changes(generation, reporter);
   prefix::NewGeneration fresh = prefix::Environments(settings.home).begin(generation.name, generation.owner, lock);
-  reporter.note("Installing " + counted(target.packages.size(), "package"));
-  prefix::install(fresh.get().prefix, target, entry_of, without_secrets(activate::deactivated(settings.environment)),
-                  reporter);
+  install_target(fresh.get(), target, entry_of, InstallStyle::of(generation, settings.environment), settings, reporter);
   trust_fresh_files(fresh.get().prefix, repair.refetched);
-  fresh.commit();
-  repair.generation = fresh.get();
+  repair.generation = fresh.commit();
+  write_interpreter(repair.generation, target, settings);
   return repair;
 }
 

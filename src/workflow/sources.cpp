@@ -6,28 +6,18 @@
 
 #include "client_settings.hpp"
 #include "gpuenv/fetch/url.hpp"
+#include "gpuenv/manifest/sites.hpp"
 #include "gpuenv/os/files.hpp"
+#include "gpuenv/os/user_files.hpp"
 
 namespace gpuenv::workflow {
-namespace {
 
-const TextMap& built_in_addresses() {
-  static const TextMap addresses{{"conda-forge", "https://prefix.dev/conda-forge"},
-                                 {"pytorch", "https://download.pytorch.org/whl"},
-                                 {"paddle", "https://www.paddlepaddle.org.cn"},
-                                 {"jax", "https://storage.googleapis.com/jax-releases"},
-                                 {"nvidia", "https://developer.download.nvidia.com/compute"}};
-  return addresses;
-}
-
-std::string variable_of(const std::string& source, const char* what = "SOURCE") {
-  return fmt::format("GPUENV_{}_", what) + upper(replace_all(replace_all(source, "-", "_"), ".", "_"));
-}
-
-}  // namespace
+using manifest::built_in_addresses;
+using manifest::source_variable;
 
 UserConfig UserConfig::read(const fs::path& file) {
-  const Value document = parse_yaml(os::try_read_file(file).value_or(""), file.string());
+  // To go on without its settings could send a private package's name to a public index.
+  const Value document = parse_yaml(os::status_of(file) ? os::read_if_present(file).value_or("") : "", file.string());
   document.allow_keys({"sources"});
   UserConfig config;
   for (const Value& source : document["sources"].members()) config.sources[source.key()] = join(source.texts(), "\n");
@@ -37,14 +27,11 @@ UserConfig UserConfig::read(const fs::path& file) {
 void UserConfig::write(const fs::path& file) const {
   Value addresses = Value::map();
   for (const auto& [name, text] : sources) addresses.set(name, contains(text, "\n") ? Value(split(text, '\n')) : text);
-  os::replace_file(file, to_yaml(Value::map().set("sources", addresses)), os::Durability::durable);
-  fs::permissions(file, fs::perms::owner_read | fs::perms::owner_write);  // addresses may hold credentials
+  os::save_private_file(file, to_yaml(Value::map().set("sources", addresses)));  // URLs may hold credentials
 }
 
 TextMap mirror_preset(const std::string& name) {
-  const TextMap hosts{{"aliyun", "https://mirrors.aliyun.com"},
-                      {"tuna", "https://mirrors.tuna.tsinghua.edu.cn"},
-                      {"ustc", "https://mirrors.ustc.edu.cn"}};
+  const TextMap& hosts = manifest::public_mirrors();
   if (!hosts.contains(name)) {
     throw Error(Failure::input, "unknown mirror '" + name + "'")
         .with_hint(nearest_or_all(name, {"aliyun", "tuna", "ustc", "none"}, "mirrors"));
@@ -85,8 +72,8 @@ Sources::Sources(const Settings& settings, const manifest::Manifest* manifest, c
 
 std::optional<Address> Sources::find(const std::string& source) const {
   const os::Environment& environment = settings_.environment;
-  if (const std::string text = os::lookup(environment, variable_of(source)); !text.empty()) {
-    return parse_address(text, variable_of(source), {});
+  if (const std::string text = os::lookup(environment, source_variable(source)); !text.empty()) {
+    return parse_address(text, source_variable(source), {});
   }
   if (const std::string text = os::lookup(config_.sources, source); !text.empty()) {
     return parse_address(text, settings_.config_file.string(), settings_.config_file.parent_path());
@@ -109,8 +96,8 @@ std::optional<Address> Sources::find(const std::string& source) const {
 std::string Sources::url(const std::string& source) const {
   if (const auto known = remaining_.find(source); known != remaining_.end()) return known->second.front();
   if (auto found = find(source)) {
-    const std::string user = os::lookup(settings_.environment, variable_of(source, "USERNAME"));
-    const std::string password = os::lookup(settings_.environment, variable_of(source, "PASSWORD"));
+    const std::string user = os::lookup(settings_.environment, source_variable(source, "USERNAME"));
+    const std::string password = os::lookup(settings_.environment, source_variable(source, "PASSWORD"));
     // They are for one host, and so not for the mirrors.
     if (!password.empty()) {
       found->url = fetch::with_credentials(found->url, user.empty() ? "__token__" : user, password);
@@ -120,7 +107,7 @@ std::string Sources::url(const std::string& source) const {
     return found->url;
   }
   throw Error(Failure::input, fmt::format("no address is known for the source '{}'", source))
-      .with_hint(fmt::format("run 'gpuenv config set {} URL', or set {}{}", source, variable_of(source),
+      .with_hint(fmt::format("run 'gpuenv config set {} URL', or set {}{}", source, source_variable(source),
                              source == "pypi" ? ", or install pip, whose default is then used" : ""));
 }
 

@@ -12,7 +12,8 @@ namespace gpuenv::workflow {
 
 Workbench::Workbench(const Settings& settings, const manifest::Manifest* manifest, const fs::path& project,
                      Reporter& reporter)
-    : reporter_(reporter),
+    : manifest_(manifest),
+      reporter_(reporter),
       fetcher_(settings.fetch),
       cache_(fetcher_, settings.home / "cache"),
       sources_(settings, manifest, cache_),
@@ -55,14 +56,31 @@ std::string Workbench::locate(const lock::Package& package, Platform platform) {
   return best->url();
 }
 
+std::string Workbench::whole_url(const lock::Package& package) const {
+  if (!contains(package.location, "***")) return package.location;
+  if (manifest_ != nullptr) {
+    std::vector<manifest::DirectWish> wishes = manifest_->wishes.direct;
+    for (const manifest::Target& target : manifest_->targets) {
+      wishes.insert(wishes.end(), target.wishes.direct.begin(), target.wishes.direct.end());
+    }
+    for (const manifest::DirectWish& wish : wishes) {
+      if (lock::location_of(wish) == package.location) return wish.location;
+    }
+  }
+  if (!package.secret_url.empty()) return package.secret_url;
+  throw Error(Failure::download, "its URL needs a token, which a lockfile does not hold: " + package.location)
+      .with_hint("put the manifest beside the lockfile, or install from a pack");
+}
+
 Workbench::Located Workbench::locate_all(const std::vector<lock::Package>& packages, Platform platform) {
   for (const lock::Package& package : packages) {
     if (package.is_python() && package.location.empty()) catalog_.index(package.index()).prefetch(package.name);
   }
   Located located;
   for (const lock::Package& package : packages) {
+    if (package.kind == lock::Kind::path) continue;
     try {
-      std::string url = locate(package, platform);
+      std::string url = package.location.empty() ? locate(package, platform) : whole_url(package);
       located.artifacts.push_back({package.file, package.source, std::move(url), package.sha256, package.size,
                                    sources_.has_fallback(package.source)});
     } catch (const Error& error) {
@@ -180,15 +198,6 @@ prefix::EntryOf Workbench::prepare(const lock::Target& target) {
                                            : store::Entry());
   }
   return [this, target](const lock::Package& package) { return builder_.installable(package, target); };
-}
-
-std::optional<manifest::Manifest> owning_manifest(const fs::path& owner) {
-  try {
-    if (owner.extension() != ".lock") return manifest::read_manifest(owner);
-  } catch (const Error&) {
-    // It has moved, or no longer reads.
-  }
-  return std::nullopt;
 }
 
 Sha256 installed_entry(const store::Store& store, const lock::Package& package, const lock::Target& target) {

@@ -17,6 +17,7 @@ class Workbench final : public resolve::Workshop {
   [[nodiscard]] resolve::Catalog& catalog() { return catalog_; }
   [[nodiscard]] Places& places() { return places_; }
   [[nodiscard]] Reporter& reporter() const { return reporter_; }
+  [[nodiscard]] const Sources& sources() const { return sources_; }
   [[nodiscard]] bool is_offline() const { return fetcher_.offline(); }
   [[nodiscard]] const store::Store& store() const { return store_; }
   [[nodiscard]] const build::Builder& builder() const { return builder_; }
@@ -44,6 +45,8 @@ class Workbench final : public resolve::Workshop {
  private:
   void add_missing(const lock::Package& package, const lock::Target& target, std::set<std::string>& seen,
                    std::vector<lock::Package>& missing) const;
+  /// A package's own URL with the secrets that a lockfile leaves out, which the manifest has.
+  [[nodiscard]] std::string whole_url(const lock::Package& package) const;
   void fetch_from_present_addresses(const lock::Target& target);
   struct Located {
     std::vector<store::Artifact> artifacts;
@@ -51,6 +54,7 @@ class Workbench final : public resolve::Workshop {
   };
   Located locate_all(const std::vector<lock::Package>& packages, Platform platform);
 
+  const manifest::Manifest* manifest_;
   Reporter& reporter_;
   fetch::Fetcher fetcher_;
   fetch::Cache cache_;
@@ -60,9 +64,6 @@ class Workbench final : public resolve::Workshop {
   build::Builder builder_;
   Places places_;
 };
-
-/// Of the project that made an environment, for the addresses of its sources. Nothing when there is none any more.
-std::optional<manifest::Manifest> owning_manifest(const fs::path& owner);
 
 /// The store entry that is installed for `package`: its own, or that of the wheel built from it.
 Sha256 installed_entry(const store::Store& store, const lock::Package& package, const lock::Target& target);

@@ -6,6 +6,7 @@ import json
 import re
 import threading
 from collections import defaultdict
+from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, unquote
 
@@ -14,6 +15,14 @@ import zstandard
 from packages import make_conda, make_metadata, make_sdist, make_zip, sha256, wheel_files
 
 PORTAL = b"<!DOCTYPE html><html><body><h1>Please sign in to the network</h1></body></html>"
+
+
+@dataclass
+class CutPage:
+    """A fault: the start of a page, sent as if that were all. A proxy may also give the length of that part."""
+
+    text: str
+    has_length: bool = False
 
 
 class Registry(ThreadingHTTPServer):
@@ -133,6 +142,9 @@ class Handler(BaseHTTPRequestHandler):
         if fault in ("silence", "announced", "endless"):
             self.never_finish(fault)
             return
+        if isinstance(fault, CutPage):
+            self.send_cut_page(fault, kind)
+            return
         if fault == "wrong":
             body = body[::-1]
         if fault == "portal":
@@ -160,6 +172,15 @@ class Handler(BaseHTTPRequestHandler):
             self.send_body(body, fault)
 
     do_HEAD = do_GET
+
+    def send_cut_page(self, page, kind):
+        self.close_connection = True
+        self.send_response(200)
+        self.send_header("Content-Type", kind)
+        self.send_header("ETag", f'"{sha256(self.server.content(unquote(self.path))[0])}"')
+        self.send_header(*(("Content-Length", len(page.text)) if page.has_length else ("Connection", "close")))
+        self.end_headers()
+        self.wfile.write(page.text.encode())
 
     def never_finish(self, how):
         self.close_connection = True

@@ -201,3 +201,14 @@ def test_mistakes_are_named_with_their_line(world, entry, words):
     assert words in error
     assert "gpuenv.yaml:2" in error
     assert "secret" not in error
+
+
+def test_ssh_gets_no_terminal_to_ask_on(world):
+    """This stands in for ssh at a new host. gpuenv has a terminal here, as it does for a user."""
+    ssh = write(world.folder / "bin", {"ssh": '#!/bin/sh\necho "$@" >> ~/asked\nread answer < /dev/tty\nexit 255\n'})
+    (ssh / "ssh").chmod(0o755)
+    world.env["PATH"] = f"{ssh}:{world.env['PATH']}"
+    world.manifest("pip: [git+ssh://git@localhost/app]")
+    result = world.execute("timeout", "-s", "KILL", "20", "script", "-qec", "gpuenv lock", "/dev/null", status=4)
+    assert "put your own key into ssh-agent" in result.stdout
+    assert "BatchMode=yes" in (world.folder / "asked").read_text()

@@ -141,3 +141,16 @@ def test_jobs_are_bounded_by_memory(world):
     write(world.project, {"recipes/ext.yaml": recipe})
     world.create(manifest(more="recipes: recipes"), "--no-verify")
     assert variables(world)["MAX_JOBS"] == "1"
+
+
+def test_asking_for_isolation_makes_the_lockfile_stale_and_so_does_ceasing_to(world):
+    write(world.project / "plain", {**project_files("plain"), "kernel.cu": ""})
+    texts = [
+        manifest(pip="./plain", more="toolkit: full\n" + more) for more in ("", "build: {plain: {isolation: true}}")
+    ]
+    world.lock(texts[0])
+    for text, is_inside in ((texts[1], False), (texts[0], True)):
+        world.manifest(text)
+        world.gpuenv("lock", "--check", status=5)
+        world.gpuenv("lock")
+        assert ("build-in" in world.locked("plain")) == is_inside

@@ -126,3 +126,11 @@ def test_the_xla_call_is_a_check_of_its_own(world, body, status, verified):
     world.plug_in("80")
     report = world.json("create", status=0 if verified else 6)
     assert (statuses(report)["framework-xla"], report["gpu_verified"]) == (status, verified)
+
+
+def test_a_teams_name_for_a_gpu_serves_create_and_verify(world):
+    (world.project / "recipes").mkdir()
+    (world.project / "recipes/gpus.yaml").write_text("format: 1\nkind: tables\ngpus: {'8.6': [Bench Card]}")
+    world.manifest("recipes: recipes")
+    for command in (["create"], ["create", "-f", "gpuenv.lock"], ["verify"]):
+        world.gpuenv(*command, "--gpu", "Bench Card")

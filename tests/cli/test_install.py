@@ -139,6 +139,7 @@ def test_the_lock_alone_gives_the_same_environment_from_another_mirror(world):
     mirror.stop()
     assert world.registry.requests == mirror.asked_for("repodata.json.zst") == []
     naming_the_prefix = ["_gpuenv_startup.py", "pip.conf", "generation.json", "digests", "files", "__pycache__"]
+    naming_the_prefix.append("installation.json")
     subprocess.run(
         ["diff", "-r", "--no-dereference", *(f"-x{n}" for n in naming_the_prefix), first, second], check=True
     )
@@ -151,3 +152,9 @@ def test_a_script_in_pips_shell_wrapper_runs_under_a_path_with_spaces(world):
     world.registry.conda("a", "1.0", {"bin/a": Program(script)}, depends=["python"])
     world.create("conda: [a]")
     assert world.gpuenv("run", "a").stdout == "ran\n"
+
+
+def test_a_scripts_failure_is_seen_although_the_parent_ignores_its_children(world):
+    world.registry.conda("c", "1", {"bin/.c-post-link.sh": "exit 3"})
+    world.manifest("conda: [c]")
+    assert "exited with status 3" in world.execute("env", "--ignore-signal=CHLD", "gpuenv", "create", status=1).stderr

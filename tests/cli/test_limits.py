@@ -87,3 +87,19 @@ def test_an_archive_of_too_many_members(world):
     offer(world, zstandard.compress(member.tobuf() * 10_000) * 1000)
     assert "more than 500000 members" in refusal(world, "create", 4)
     world.assert_nothing_half_made()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a" + ".a" * 300_000 + "=1",
+        "[a" + ".a" * 300_000 + "]",
+        "x=" + ("[\n{a" + ".a" * 3000 + "=") * 120 + "1" + "}]" * 120,
+    ],
+    ids=range(3),
+)
+def test_a_toml_key_without_end(world, text):
+    (world.project / "pyproject.toml").write_text(text)
+    assert "too many dots" in refusal(world, "import pyproject.toml", 2)
+    world.manifest("pip: [.]")
+    assert "too many dots" in refusal(world, "lock", 1)

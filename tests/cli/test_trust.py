@@ -14,15 +14,6 @@ WHEEL = "a-1-py3-none-any.whl"
 BASIC = "Basic " + base64.b64encode(b"me:s3cr/et").decode()
 
 
-@pytest.fixture
-def other(world):
-    """A second server, under another name for this host."""
-    server = Registry()
-    server.url = server.url.replace("127.0.0.1", "localhost")
-    yield server
-    server.stop()
-
-
 def certify(folder, name):
     """Returns a context for a server of that name, signed by the authority in ca.pem."""
     new = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes"]

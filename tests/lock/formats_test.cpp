@@ -12,7 +12,7 @@ TEST_CASE("locks of each format read whole, and are still fresh", "[lock]") {
     const fs::path manifest = source_path("tests/formats/" + name + ".yaml");
     const lock::Lock lock = lock::read_lock(lock::path_beside(manifest));
     CHECK(lock::format_lock(lock) == os::read_file(lock::path_beside(manifest)));
-    CHECK(lock.manifest.hex() == manifest::read_manifest(manifest).fingerprint.hex());
+    CHECK(lock.manifest.hex() == manifest::read_manifest(manifest).former_fingerprint.hex());
   }
 }
 

@@ -31,9 +31,9 @@ TEST_CASE("a sweep takes the folders of ended processes only", "[os]") {
   const os::ScopedFolder ours = os::ScopedFolder::temporary(parent.path());
   os::ProcessId reused_pid = os::ProcessId::self();
   ++reused_pid.started;
-  const fs::path orphan = parent.path() / (reused_pid.str() + "_abc");
-  const fs::path remote = parent.path() / "elsewhere_1_1_abc";
-  const fs::path remote_and_old = parent.path() / "elsewhere_2_2_abc";
+  const fs::path orphan = parent.path() / (reused_pid.str() + "_abc123");
+  const fs::path remote = parent.path() / "elsewhere_1_1_0a1b2c3d-1-0_abc123";
+  const fs::path remote_and_old = parent.path() / "elsewhere_2_2_0a1b2c3d-1-0_abc123";
   for (const fs::path& folder : {orphan, remote, remote_and_old}) fs::create_directory(folder);
   fs::last_write_time(remote_and_old, fs::file_time_type::clock::now() - std::chrono::days(31));
 

@@ -49,6 +49,8 @@ class Value {
   Value& set(std::string key, Value value);
   /// Like `set`, but leaves out null, empty text and empty collections.
   Value& set_if_any(std::string key, Value value);
+  /// It keeps its place in its file.
+  void set_text(std::string text) { text_ = std::move(text); }
   void set_origin(std::shared_ptr<const Origin> origin, int line);
 
   // Reading. What has the wrong shape throws Failure::input, with its place.

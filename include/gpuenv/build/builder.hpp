@@ -46,6 +46,10 @@ class Builder {
   /// Builds although the store has a wheel.
   [[nodiscard]] store::Entry build(const lock::Package& package, const lock::Target& target) const;
 
+  /// A copy of a local project's sources, which lasts as long as this object and which only this user can read. It
+  /// never enters the store. Throws if the project no longer has the package's `content`.
+  [[nodiscard]] fs::path snapshot(const lock::Package& package) const;
+
  private:
   /// Returns the file in which the backend's answer lies.
   [[nodiscard]] fs::path ask(const std::string& question, const lock::Package& sdist, const lock::Target& target,
@@ -55,6 +59,7 @@ class Builder {
   fs::path logs_;
   os::Environment environment_;
   Reporter& reporter_;
+  mutable std::map<std::string, os::ScopedFolder> snapshots_;  // by content
 };
 
 /// Stands for all that decides a build's result.

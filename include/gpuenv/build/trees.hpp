@@ -7,9 +7,15 @@
 
 namespace gpuenv::build {
 
-/// Relative paths. In a git work tree, what git does not ignore; elsewhere, all but environments, caches and the
-/// output of builds.
-Strings source_files(const fs::path& folder, const os::Environment& environment);
+/// Both are relative paths.
+struct SourceFiles {
+  Strings files;
+  Strings left_out;  // data, logs and secrets; a directory ends in a slash
+};
+
+/// What git tracks, and of the other files that it does not ignore, those that a build may read. Environments, caches
+/// and the output of builds are in neither list.
+SourceFiles source_files(const fs::path& folder, const os::Environment& environment);
 /// Those that an editable installation must be built again for.
 Strings compiled_files(Strings files);
 /// Of the files that give a project its name and requirements, whatever their line ends. Nothing when it has none.

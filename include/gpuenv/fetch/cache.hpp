@@ -13,6 +13,8 @@ class Cache {
   /// A page that may change: revalidated by ETag or date, and taken as it is when offline.
   Pending page(const std::string& url, const std::string& accept = "");
   Pending page(Request request);
+  /// For a page that turned out to be damaged, which the server would otherwise go on confirming by its ETag.
+  void forget_page(const std::string& url) const;
 
   /// Facts that do not change, under any `key`.
   [[nodiscard]] std::optional<std::string> recall(const std::string& key) const;

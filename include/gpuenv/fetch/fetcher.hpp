@@ -46,6 +46,7 @@ struct Response {
   std::string url;                             // after redirects
   std::map<std::string, std::string> headers;  // names in lower case
   std::string body;                            // of a success only
+  bool is_delimited = true;                    // false when only the end of the connection marked the end of the body
 
   [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
   [[nodiscard]] std::string header(const std::string& name) const;

@@ -18,12 +18,16 @@ struct Imported {
   TextMap versions;  // of python, cuda, cudnn and nccl
   Strings dropped;   // "what: why"
   Strings guessed;
+  Strings warnings;  // those of `dropped` that could let a public package stand in for a private one
 };
 
 /// Whether this is a requirements file, a pyproject.toml or an environment.yml, and so not a manifest.
 bool is_importable(const fs::path& file);
+/// What becomes of the credentials in URLs. Only a manifest that is never written or shown keeps them.
+enum class Secrets { keep, drop };
+
 /// Paths come out relative to `folder`, where the manifest is to lie. What is wrong with the file is
 /// Failure::input, with its line.
-Imported import_file(const fs::path& file, const fs::path& folder);
+Imported import_file(const fs::path& file, const fs::path& folder, Secrets secrets);
 
 }  // namespace gpuenv::interop

@@ -13,8 +13,8 @@
 
 namespace gpuenv::interop {
 
-/// `lock` has one target. The file appears whole or not at all.
-void write_pack(const fs::path& file, const lock::Lock& lock, const prefix::EntryOf& entry_of);
+/// `lock` has one target. A regular file appears whole or not at all. Returns the pack's size.
+std::uint64_t write_pack(const fs::path& file, const lock::Lock& lock, const prefix::EntryOf& entry_of);
 
 class Pack {
  public:

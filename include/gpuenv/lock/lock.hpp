@@ -8,6 +8,7 @@
 #include "gpuenv/base/sha256.hpp"
 #include "gpuenv/base/value.hpp"
 #include "gpuenv/gpu/fit.hpp"
+#include "gpuenv/manifest/manifest.hpp"
 #include "gpuenv/os/file.hpp"
 
 namespace gpuenv::lock {
@@ -41,8 +42,8 @@ struct Package {
   std::string place;  // of its index, under a source that has several: "cu118"; an archive's folder
 
   // Of what comes from no source: a URL, or a path relative to the lock.
-  std::string location;
-  std::string ref;  // that the manifest names
+  std::string location;  // with `***` in place of a URL's secrets
+  std::string ref;       // that the manifest names
   std::string commit;
   std::string subdirectory;
   bool editable = false;
@@ -54,6 +55,7 @@ struct Package {
   Strings build_in;
   std::uint64_t job_memory = 0;  // GB that one compiler process takes; 0 when unknown
   bool toolkit = false;          // it adds to CUDA_HOME, beside the components
+  std::string secret_url;        // the whole `location`, where an earlier release's lockfile has it; never written
 
   [[nodiscard]] bool is_conda() const { return kind == Kind::conda; }
   [[nodiscard]] bool is_python() const { return kind != Kind::conda && kind != Kind::archive; }
@@ -114,11 +116,15 @@ const Package* find_package(const std::vector<Package>& packages, bool conda, st
 /// Conda packages by name, then Python ones by name: the order in a lock.
 void sort_packages(std::vector<Package>& packages);
 
+/// The `location` that a lockfile gives it.
+std::string location_of(const manifest::DirectWish& wish);
 /// A package's `location` on this machine. `beside` is the manifest or the lock.
 fs::path local_location(const std::string& location, const fs::path& beside);
 
 /// `env.lock` for `env.yaml`.
 fs::path path_beside(const fs::path& manifest);
+inline constexpr std::uint64_t max_file_size = 64'000'000;
+
 /// Whatever is wrong with the file is Failure::input, with its line.
 Lock read_lock(const fs::path& file);
 Lock parse_lock(const Value& document);

@@ -16,6 +16,8 @@ class Editor {
   Editor(std::string_view bytes, std::string file);
 
   [[nodiscard]] const Value& document() const { return document_; }
+  /// A top-level key, in whatever case the file has it.
+  [[nodiscard]] const Value& member(const std::string& key) const;
   /// With the line ends and the byte-order mark that it had. UTF-16 becomes UTF-8.
   [[nodiscard]] std::string bytes() const;
 
@@ -30,7 +32,6 @@ class Editor {
   void put_target(const std::string& name, const std::string& description);
 
  private:
-  [[nodiscard]] const Value& member(const std::string& key) const;
   /// Refuses an edit that has changed another key, or has not given this one `expected` entries.
   void replace(std::size_t begin, std::size_t end, const std::string& text, const std::string& key,
                std::size_t expected);

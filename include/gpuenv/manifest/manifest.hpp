@@ -88,11 +88,16 @@ struct Manifest {
   Strings warnings;
 
   /// Changes with what is asked for, and not with comments, order, spacing or the sources' addresses.
-  /// Locks hold it, so its value for a given manifest must never change.
+  /// Lockfiles hold it, so a value that a release gave a manifest must stay this or `former_fingerprint`.
   Sha256 fingerprint;
 
   bool prereleases = false;               // they rank with final releases
   std::map<std::string, bool> isolation;  // by project, where the manifest says
+  /// The sources that are asked in turn for a Python package. The last one stands wherever `pypi` would.
+  Strings indexes{"pypi"};
+  /// The fingerprint without what earlier releases left out of it. A lockfile that has it is fresh, unless its content
+  /// shows otherwise.
+  Sha256 former_fingerprint;
 };
 
 /// Whatever is wrong with the file is Failure::input, with its line.
@@ -101,8 +106,14 @@ Manifest read_manifest(const fs::path& file);
 Manifest read_manifest(const fs::path& file, const Value& replacements);
 Manifest parse_manifest(const Value& written, const fs::path& file);
 
+/// A manifest with nothing but the file's `sources`, whatever is wrong with its other keys.
+Manifest read_sources(const fs::path& file);
+
 /// The sources that need no declaration.
 const Strings& standard_sources();
+/// The variable that gives a source's URL, or its USERNAME or PASSWORD: GPUENV_SOURCE_CONDA_FORGE.
+std::string source_variable(const std::string& source, const char* what = "SOURCE");
+
 /// Names of environments, targets and sources go into paths, prompts and variables.
 bool is_valid_name(std::string_view name);
 inline constexpr const char* name_rule =

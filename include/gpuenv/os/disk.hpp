@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "gpuenv/base/sha256.hpp"
 #include "gpuenv/os/file.hpp"
 
 namespace gpuenv::os {
@@ -15,6 +16,8 @@ void require_room(const fs::path& folder, std::uint64_t bytes, const std::string
 std::string disk_hint(int code);
 /// False when either is missing.
 bool on_different_filesystems(const fs::path& a, const fs::path& b);
+/// Whether it lies on a kind of filesystem that only one machine mounts.
+bool is_on_local_filesystem(const fs::path& path);
 /// What removing these trees would free: a file that also has a name elsewhere does not count.
 std::uint64_t reclaimable_bytes(const std::vector<fs::path>& trees);
 /// "<name>-<user's number>" under `parent`, for this user alone. Nothing if it cannot be made, or is another's.
@@ -29,6 +32,8 @@ class AdvisoryLocks {
   AdvisoryLocks& operator=(const AdvisoryLocks&) = delete;
   ~AdvisoryLocks();
 
+  /// Two digests that share a number only wait for each other.
+  static std::uint32_t number_for(const Sha256& digest);
   /// False only when someone else holds it. Never waits.
   [[nodiscard]] bool try_take(std::uint32_t number) const;
 

@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 namespace gpuenv::os {
 
-enum class Access { writable, writable_program, read_only, read_only_program };
+enum class Access { writable, writable_program, read_only, read_only_program, owner_only };
 
 /// An open file. Failures throw Failure::other and name the path.
 class File {
@@ -23,6 +23,8 @@ class File {
   static File create(const fs::path& path, Access access = Access::writable);
   /// Makes the file if it is missing. Writes go to its end.
   static File append(const fs::path& path);
+  /// Opens what is there for writing, through links, and whether it is a file, a pipe or a device.
+  static File open_existing(const fs::path& path, bool at_end);
 
   File(File&& other) noexcept;
   File& operator=(File&&) = delete;
@@ -36,6 +38,10 @@ class File {
   std::size_t read(std::span<char> buffer);
   void write(std::string_view bytes);
   void write_at(std::uint64_t offset, std::string_view bytes);
+  void truncate(std::uint64_t length);
+  /// Takes the mode and access control list of `original`, and its group and owner where that is allowed. Returns
+  /// whether it has both.
+  bool take_permissions_of(const fs::path& original);
   void set_modified(std::int64_t unix_seconds);
   /// Shares `source`'s blocks, where the filesystem can.
   bool try_clone(const File& source);

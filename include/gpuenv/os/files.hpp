@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -9,12 +10,15 @@
 
 #include "gpuenv/base/sha256.hpp"
 #include "gpuenv/os/file.hpp"
+#include "gpuenv/os/temporary.hpp"
 
 namespace gpuenv::os {
 
 std::string read_file(const fs::path& path);
 /// Nothing when the file is missing or unreadable.
 std::optional<std::string> try_read_file(const fs::path& path);
+/// Nothing when the file is missing. One that cannot be read is Failure::other.
+std::optional<std::string> read_if_present(const fs::path& path);
 /// For a file that a person named: its absence, or a size past `limit`, is Failure::input.
 std::string read_input_file(const fs::path& path, std::uint64_t limit);
 Sha256 hash_file(const fs::path& path);
@@ -23,30 +27,44 @@ Sha256 hash_file(const fs::path& path);
 void write_file(const fs::path& path, std::string_view bytes, Access access = Access::writable);
 
 enum class Durability { cache, durable };
-/// Readers see the old content or the new. Missing folders are made.
+/// For gpuenv's own files; `save_file` writes users'. Readers see the old content or the new. Missing folders are made.
 void replace_file(const fs::path& path, std::string_view bytes, Durability durability);
 /// The same, with what `write` puts into the new file.
 void replace_file_by(const fs::path& path, const std::function<void(File&)>& write, Access access = Access::writable,
                      Durability durability = Durability::durable);
 /// Atomically and durably makes `link` a symbolic link to `target`.
 void replace_symlink(const fs::path& link, const fs::path& target);
-/// Removes what a process that was killed in one of these two has left in `folder`.
-void sweep_staged(const fs::path& folder);
-/// Whether that is such a file, or a temporary folder, of a process that has ended.
-bool is_orphaned(const fs::path& path);
+
 /// Whether this user can write to a file that is marked read-only.
 bool overrides_permissions();
 
-/// Sorted. A missing folder is empty.
+/// Sorted. A missing folder is empty, and one that cannot be read is Failure::other.
 std::vector<fs::path> list_folder(const fs::path& folder);
+/// For a search that loses nothing by passing over a folder that it cannot read.
+std::vector<fs::path> list_if_readable(const fs::path& folder);
+
+struct FileStatus {
+  bool is_folder = false;
+  bool is_link = false;
+  std::uint64_t size = 0;
+  std::uint64_t names = 0;            // hard links
+  std::chrono::nanoseconds modified;  // which programs such as cp and tar set as they like
+  std::chrono::nanoseconds changed;   // which only the kernel sets, also when the file gains a name
+};
+
+/// Follows no link. Nothing when the file is missing or out of reach.
+std::optional<FileStatus> status_of(const fs::path& path);
+/// Makes an empty file, or sets the time of the one that is there to now.
+void touch(const fs::path& path);
 /// Never throws and follows no link. Returns whether all is gone.
 bool remove_tree(const fs::path& path) noexcept;
 /// Whether `path` is `folder` or lies under it, by spelling alone.
 bool is_within(const fs::path& path, const fs::path& folder);
+/// Whether it is a regular file whose name is a SHA-256 in lower case, as gpuenv names its partial downloads and
+/// cache entries.
+bool is_digest_file(const fs::path& path);
 /// Whether `path` is relative, has no "..", "." or empty part, and no control character.
 bool is_contained_path(std::string_view path);
-/// A few random letters and digits, for names that must not repeat.
-std::string random_suffix();
 
 /// Gives a file a second name by reflink, else by hard link, else by copy, and remembers whether reflinks fail.
 /// Several threads may use one.
@@ -58,28 +76,6 @@ class FileSharer {
 
  private:
   std::atomic<bool> can_clone_{true};
-};
-
-/// A folder that goes away with its owner, unless kept.
-class ScopedFolder {
- public:
-  /// Makes `path`, which must not exist yet.
-  explicit ScopedFolder(fs::path path);
-  /// A fresh folder under `parent`, named after this process so that `sweep` can tell when it is orphaned.
-  static ScopedFolder temporary(const fs::path& parent);
-  /// Removes the temporary folders that ended processes left under `parent`.
-  static void sweep(const fs::path& parent);
-
-  ScopedFolder(ScopedFolder&& other) noexcept;
-  ScopedFolder& operator=(ScopedFolder&&) = delete;
-  ~ScopedFolder();
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
-  void keep() { owned_ = false; }
-
- private:
-  fs::path path_;
-  bool owned_ = true;
 };
 
 }  // namespace gpuenv::os

@@ -40,7 +40,7 @@ struct Outcome {
   [[nodiscard]] std::string ending() const;
 };
 
-/// Runs with no input. At the time limit or an interrupt, the child and its descendants are killed.
+/// Runs with no input and no terminal. At the time limit or an interrupt, the child and its descendants are killed.
 Outcome run(const Command& command);
 /// Replaces this process. Throws Failure::command_not_found or Failure::cannot_execute.
 [[noreturn]] void execute(const Strings& arguments, const Environment& environment);

@@ -7,7 +7,12 @@
 //
 // A generation counts once its record, .gpuenv/generation.json, exists; that is written last. A folder
 // without one is being built, or is debris, and its lease tells which.
+//
+// The home may be a directory that a user keeps other things in. Nothing counts as a generation, and so nothing is
+// removed, unless it has a name of that form and holds .gpuenv/. A generation gets that name and loses it by a rename.
 #pragma once
+
+#include <functional>
 
 #include <optional>
 #include <string>
@@ -28,6 +33,9 @@ struct Generation {
   std::string target;
   TextMap recipe_env;  // values may hold ${VARIABLE}
   TextMap env;
+  /// The names of the generations that were current before it and were not rolled back from, oldest first. A record of
+  /// an earlier release has none, and then all lower numbers count.
+  std::optional<Strings> history;
 
   /// The part of the lock that was installed.
   [[nodiscard]] lock::Target read_target() const;
@@ -43,6 +51,10 @@ inline fs::path interpreter_of(const Generation& generation) {
   return generation.prefix.parent_path() / "python";
 }
 
+/// How that script begins.
+inline constexpr std::string_view interpreter_header =
+    "#!/bin/sh\n# The Python of this environment's current generation, for editors.\n";
+
 /// A generation under construction. Unless committed, it disappears with its owner.
 class NewGeneration {
  public:
@@ -52,14 +64,19 @@ class NewGeneration {
   ~NewGeneration();
 
   [[nodiscard]] const Generation& get() const { return generation_; }
-  /// Makes it durable, and then current.
-  void commit();
+  /// Makes it durable, and then current. If another process has meanwhile switched to a generation that
+  /// `is_equivalent`, that one stays current and is returned, and this one is given up.
+  Generation commit(const std::function<bool(const Generation&)>& is_equivalent = nullptr);
 
  private:
-  void release() const;
-
   Generation generation_;
   bool committed_ = false;
+};
+
+/// The generations that a removal has left in place.
+struct Spared {
+  Strings in_use;
+  std::map<std::string, Strings> changed;  // by prefix, its `user_changes`
 };
 
 class Environments {
@@ -74,39 +91,56 @@ class Environments {
   /// Oldest first.
   [[nodiscard]] std::vector<Generation> generations(const std::string& name) const;
 
+  /// Those that `rollback` would go back through, the next one first.
+  [[nodiscard]] std::vector<Generation> predecessors(const Generation& current) const;
+
   /// Also those that have no current generation.
   [[nodiscard]] Strings folder_names() const;
   struct Folder {
     fs::path prefix;
-    bool is_leased = false;
+    bool is_in_use = false;
     bool is_complete = false;
     bool is_current = false;
   };
-  /// Newest first, and also the unfinished ones.
+  /// Also the unfinished ones. The current one's predecessors come first, and then the others from the newest.
+  /// Throws if the environment cannot be read.
   [[nodiscard]] std::vector<Folder> folders(const std::string& name) const;
+  void forget_ended_leases(const std::string& name) const;
 
   /// `lock` has the one target to install.
   [[nodiscard]] NewGeneration begin(const std::string& name, const std::string& owner, const lock::Lock& lock) const;
-  /// Returns the prefixes that were spared because they are in use; a later `sweep` takes them.
-  [[nodiscard]] Strings remove(const std::string& name) const;
-  /// Removes unfinished and deleted generations that nothing uses.
+  /// Removes the generations that nothing uses and, unless forced, that have no files of a user's. A later `sweep`
+  /// takes those that were in use.
+  [[nodiscard]] Spared remove(const std::string& name, bool force) const;
+  /// Removes unfinished and deleted generations on the same terms.
   void sweep() const;
 
  private:
   fs::path folder_;
 };
 
+enum class Switch {
+  forward,  // the generation that is left joins the history
+  back,     // it is rejected
+};
+
 /// Atomically, and with `generation`'s owner, which may be a new one.
-void make_current(const Generation& generation);
+void make_current(Generation generation, Switch direction = Switch::forward);
 
 bool is_complete(const fs::path& prefix);
-/// Makes a generation debris, at once.
-void retire(const fs::path& prefix);
+/// Whether it was ever complete, so that a user may have had files in it, and `delete --force` has not given those up.
+bool was_handed_over(const fs::path& prefix);
+/// Takes a generation out of its environment at once, and returns where its files now lie. Nothing if that fails.
+std::optional<fs::path> set_aside(const fs::path& prefix);
+
 /// Takes a lease, and returns whether that was in time.
 [[nodiscard]] bool hold(const Generation& generation, const os::ProcessId& holder);
 
 /// Keeps a generation from being removed while a process lives. Does nothing where it cannot write.
 void take_lease(const fs::path& prefix, const os::ProcessId& holder);
+/// For a holder that has started nothing in the generation.
 void drop_lease(const fs::path& prefix, const os::ProcessId& holder);
+/// For a holder that leaves the generation, and may have started jobs in it.
+void pass_on_lease(const fs::path& prefix, const os::ProcessId& holder);
 
 }  // namespace gpuenv::prefix

@@ -23,6 +23,8 @@ inline constexpr const char* own_files = "gpuenv";
 /// By path, relative to the prefix.
 using Inventory = std::map<std::string, InstalledFile>;
 
+fs::path inventory_file(const fs::path& prefix);
+fs::path digests_file(const fs::path& prefix);
 void write_inventory(const fs::path& prefix, const Inventory& inventory);
 Inventory read_inventory(const fs::path& prefix);
 
@@ -34,9 +36,11 @@ void note_digests(const fs::path& prefix, const Strings& paths);
 /// Reads every byte, on all cores. Paths are relative to the prefix.
 struct Rehashed {
   Strings changed;
-  std::size_t unknown = 0;  // files with no recorded digest
+  Strings unknown;  // files with no recorded digest
 };
 Rehashed rehash(const fs::path& prefix, const Inventory& inventory);
+/// The same for some of the inventory's paths.
+Rehashed rehash(const fs::path& prefix, const Inventory& inventory, const Strings& paths);
 /// Whether the files of a store entry still have the digests that its package lists.
 bool has_listed_content(const store::Entry& entry, bool is_conda);
 

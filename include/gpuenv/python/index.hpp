@@ -32,11 +32,19 @@ struct IndexFile {
 /// The wheels and source distributions of `project` on a page; other links are left out.
 std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::string& project);
 
+/// Whether the URL is that of one page with links to all files, as pip's --find-links takes: it ends in .html or
+/// #links.
+bool is_page_of_links(std::string_view url);
+
 class Index {
  public:
-  /// An `optional` index that is not there counts as empty: a mirror may hold only some of a maker's.
-  Index(std::string url, fetch::Cache& cache, bool optional = false)
-      : url_(std::move(url)), cache_(cache), optional_(optional) {}
+  struct Options {
+    bool is_optional = false;  // if it is not there, it counts as empty: a mirror may hold only some of a maker's
+    bool denies_what_it_lacks = false;  // with status 403, as the frameworks' own indexes do
+  };
+
+  Index(std::string url, fetch::Cache& cache, Options options)
+      : url_(std::move(url)), cache_(cache), options_(options) {}
 
   /// Starts fetching a project's page.
   void prefetch(const std::string& project);
@@ -46,13 +54,14 @@ class Index {
   std::optional<std::string> wheel_metadata(const IndexFile& wheel);
 
  private:
+  [[nodiscard]] std::string page_url(const std::string& project) const;
   [[nodiscard]] fetch::Pending request_page(const std::string& project) const;
   [[nodiscard]] std::optional<std::string> read_sidecar(const IndexFile& wheel) const;
   std::optional<std::string> read_by_ranges(const IndexFile& wheel);
 
   std::string url_;
   fetch::Cache& cache_;
-  bool optional_;
+  Options options_;
   std::map<std::string, fetch::Pending> requested_;
   std::map<std::string, std::vector<IndexFile>> files_;
   bool serves_ranges_ = true;

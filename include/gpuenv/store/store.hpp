@@ -81,7 +81,7 @@ class Store {
   /// Removes the temporary folders of processes that were killed.
   void sweep() const;
 
-  /// The names of the entries that running processes have asked about.
+  /// The names of the entries that running processes have asked about. Throws if that cannot be known.
   [[nodiscard]] std::set<std::string> claimed() const;
   /// The folders of all entries but those.
   [[nodiscard]] std::vector<fs::path> entries_beside(const std::set<std::string>& kept) const;

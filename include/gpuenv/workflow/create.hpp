@@ -16,6 +16,9 @@ struct VerifyOptions {
 verify::Report verify_environment(const prefix::Generation& generation, const VerifyOptions& options,
                                   const Settings& settings, Reporter& reporter);
 
+/// Names what a user has installed, added or patched in a generation that is about to be left.
+void warn_of_user_changes(const prefix::Generation& generation, Reporter& reporter);
+
 struct Repair {
   prefix::Generation generation;  // the current one
   Strings refetched;              // the packages whose store entries were damaged or gone
@@ -36,7 +39,8 @@ struct CreateOptions {
   bool no_verify = false;
   bool rebuild = false;
   VerifyOptions verify;
-  fs::path prefix;    // to install into, instead of a generation in the home
+  fs::path prefix;  // to install into, instead of a generation in the home
+  // These two also hold if the generation that is replaced was made with them.
   bool copy = false;  // no file is a hard link into the store
   bool compile = false;
 };

@@ -14,15 +14,19 @@ struct LockOptions {
   MachineFlags machine;
   Strings unpinned;  // packages that are to move as if they had not been locked
   bool unpin_all = false;
+  /// A fresh lockfile that breaks a constraint, as earlier releases' may, then stays as it is, with a warning.
+  bool to_install = false;
 };
 
 struct LockResult {
   lock::Lock lock;
   fs::path file;
   bool changed = false;
+  std::optional<std::string> replaced;  // the file's bytes when it was read, if it existed
 };
 
-/// Leaves a fresh lock alone; otherwise solves, keeping the pins that still fit, and writes it.
+/// Leaves a fresh lock alone; otherwise solves, keeping the pins that still fit, and writes it. It does not overwrite a
+/// lockfile that something else has written meanwhile.
 LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& options, const Settings& settings,
                          Reporter& reporter);
 

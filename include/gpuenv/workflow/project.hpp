@@ -9,6 +9,9 @@ namespace gpuenv::workflow {
 /// A manifest, or another tool's file as the manifest that `import` would make of it.
 manifest::Manifest read_project(const fs::path& file, Reporter& reporter);
 
+/// `file` is the one that was imported.
+manifest::Manifest imported_manifest(const interop::Imported& imported, const fs::path& file);
+
 struct Edit {
   enum class Kind { add, remove, update };
 
@@ -23,7 +26,7 @@ struct EditResult {
   LockResult after;
 };
 
-/// Writes the manifest and its lock only once the new one is solved.
+/// Writes the manifest and its lock only once the new one is solved. If either was changed meanwhile, it begins again.
 EditResult edit_project(const fs::path& file, const Edit& edit, const Settings& settings, Reporter& reporter);
 
 /// A manifest, which is locked if needed, or a lock; and the target's name, or none for the first.
@@ -38,8 +41,12 @@ struct Choice {
 
 struct Packed {
   fs::path file;
+  std::uint64_t size = 0;
   lock::Target target;
 };
+/// Failure::input if `output` is the manifest or the lockfile of `choice`, or of the working directory.
+void require_other_file(const fs::path& output, const Choice& choice);
+
 /// An empty `output` is NAME.gpack in the working folder.
 Packed pack_project(const Choice& choice, const fs::path& output, const Settings& settings, Reporter& reporter);
 

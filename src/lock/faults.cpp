@@ -1,0 +1,174 @@
+#include "gpuenv/lock/faults.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpuenv/python/interpreter.hpp"
+
+namespace gpuenv::lock {
+namespace {
+
+bool depends_on_python(const Package& package) {
+  return std::any_of(package.depends.begin(), package.depends.end(),
+                     [](const std::string& spec) { return conda::spec_name(spec) == "python"; });
+}
+
+bool matches(const conda::MatchSpec& spec, const Package& package) {
+  const auto version = conda::Version::parse(package.version);
+  // A lockfile does not record these two.
+  if (!version || !spec.field("build_number").empty() || !spec.field("md5").empty()) return true;
+  return spec.matches({.name = package.name,
+                       .version = *version,
+                       .build = package.build,
+                       .subdir = package.subdir,
+                       .file = package.file,
+                       .sha256 = package.sha256});
+}
+
+class Inspection {
+ public:
+  Inspection(const Target& target, const manifest::Manifest* manifest, const recipe::Book& book, std::string heading,
+             Faults& faults)
+      : target_(target), manifest_(manifest), heading_(std::move(heading)), faults_(faults) {
+    for (const Package& package : target.packages) {
+      if (package.is_conda()) conda_[package.name] = &package;
+      if (package.is_conda() && depends_on_python(package)) from_conda_[book.project_of(package.name)] = &package;
+    }
+  }
+
+  void check_packages() {
+    for (const Package& package : target_.packages) {
+      package.is_conda() ? check_conda(package) : check_python(package, target_.packages);
+    }
+    for (const Part& part : target_.stack) {
+      for (const std::string& text : part.constraints) {
+        const auto constraint = python::Requirement::parse(text);
+        if (!constraint || contains(part.packages, constraint->project())) continue;
+        compare(fmt::format("{} {} allows only {}", part.name, part.version, text), constraint->specifiers,
+                installer_of(constraint->project(), target_.packages));
+      }
+    }
+  }
+
+  void check_requests(const manifest::Wishes& wishes, const recipe::Book& book) {
+    const std::string asks = "the manifest asks for ";
+    if (wishes.python && !conda_.contains("python")) lacks(asks + "Python");
+    for (const manifest::FrameworkWish& wish : wishes.frameworks) {
+      const Strings& projects = book.recipe(wish.recipe).projects;
+      const auto is_from_conda = [&](const std::string& project) { return from_conda_.contains(project); };
+      if (target_.part(wish.recipe) == nullptr && std::none_of(projects.begin(), projects.end(), is_from_conda)) {
+        lacks(asks + wish.recipe);
+      }
+    }
+    for (const manifest::CondaWish& wish : wishes.conda) check_spec(asks + wish.spec.str(), wish.spec, true);
+    for (const manifest::PipWish& wish : wishes.pip) {
+      if (applies(wish.requirement)) require(asks + wish.requirement.brief(), wish.requirement, target_.packages);
+    }
+    for (const manifest::DirectWish& wish : wishes.direct) {
+      const auto is_it = [&](const Package& package) { return package.location == location_of(wish); };
+      if (applies(wish.requirement) && std::none_of(target_.packages.begin(), target_.packages.end(), is_it)) {
+        lacks(asks + location_of(wish));
+      }
+    }
+  }
+
+ private:
+  void lacks(const std::string& need) { faults_.missing.push_back(heading_ + need + ", which is not locked"); }
+
+  void violates(const std::string& need, const Package& package) {
+    faults_.violated.push_back(fmt::format("{}{}, but {} {} is locked", heading_, need, package.name, package.version));
+  }
+
+  [[nodiscard]] bool applies(const python::Requirement& requirement) const {
+    if (!requirement.marker || !conda_.contains("python")) return true;
+    const python::Interpreter interpreter{
+        .version = python::Version::parse(conda_.at("python")->version).value_or(python::Version()),
+        .platform = target_.host.platform};
+    return requirement.marker->evaluate(interpreter.markers());
+  }
+
+  /// A Python project may have come from conda.
+  [[nodiscard]] const Package* installer_of(const std::string& project, const std::vector<Package>& among) const {
+    const Package* package = find_package(among, false, project);
+    if (package != nullptr && package->is_python()) return package;
+    return from_conda_.contains(project) ? from_conda_.at(project) : nullptr;
+  }
+
+  void compare(const std::string& need, const python::SpecifierSet& specifiers, const Package* package) {
+    const auto version = package != nullptr ? python::Version::parse(package->version) : std::nullopt;
+    if (version && !specifiers.contains(*version)) violates(need, *package);
+  }
+
+  void require(const std::string& need, const python::Requirement& requirement, const std::vector<Package>& among) {
+    const Package* package = installer_of(requirement.project(), among);
+    if (package == nullptr) lacks(need);
+    compare(need, requirement.specifiers, package);
+  }
+
+  void check_python(const Package& package, const std::vector<Package>& among) {
+    for (const std::string& text : package.depends) {
+      auto requirement = python::Requirement::repair(text);
+      if (!requirement) continue;
+      if (manifest_ == nullptr) {
+        requirement->specifiers = {};
+      } else if (manifest_->overrides.contains(requirement->project())) {
+        requirement->specifiers = manifest_->overrides.at(requirement->project());
+      }
+      require(fmt::format("{} {} needs {}", package.name, package.version, requirement->brief()), *requirement, among);
+    }
+    for (const Package& tool : package.build_with) check_python(tool, package.build_with);
+  }
+
+  void check_spec(const std::string& need, const conda::MatchSpec& spec, bool is_required) {
+    const auto found = conda_.find(spec.name());
+    if (found == conda_.end() && is_required) lacks(need);
+    if (found != conda_.end() && !matches(spec, *found->second)) violates(need, *found->second);
+  }
+
+  void check_conda(const Package& package) {
+    for (const bool is_required : {true, false}) {
+      for (const std::string& text : is_required ? package.depends : package.constrains) {
+        const auto spec = text.starts_with("__") ? std::nullopt : conda::MatchSpec::parse(text);
+        if (!spec || (package.name == "python" && spec->name() == "pip")) continue;
+        check_spec(
+            fmt::format("{} {} {} {}", package.name, package.version, is_required ? "needs" : "allows only", text),
+            *spec, is_required);
+      }
+    }
+  }
+
+  const Target& target_;
+  const manifest::Manifest* manifest_;
+  std::string heading_;
+  Faults& faults_;
+  std::map<std::string, const Package*> conda_;
+  std::map<std::string, const Package*> from_conda_;  // by Python project
+};
+
+}  // namespace
+
+Strings Faults::all() const {
+  Strings lines = missing;
+  lines.insert(lines.end(), violated.begin(), violated.end());
+  return lines;
+}
+
+Faults find_faults(const Lock& lock, const manifest::Manifest* manifest, const recipe::Book& book) {
+  Faults faults;
+  std::map<std::string, const manifest::Wishes*> requests;
+  if (manifest != nullptr) {
+    if (manifest->targets.empty()) requests[lock.targets.front().name] = &manifest->wishes;
+    for (const manifest::Target& target : manifest->targets) requests[target.name] = &target.wishes;
+  }
+  for (const Target& target : lock.targets) {
+    Inspection inspection(target, manifest, book, lock.targets.size() > 1 ? "target '" + target.name + "': " : "",
+                          faults);
+    if (const auto request = requests.extract(target.name)) inspection.check_requests(*request.mapped(), book);
+    inspection.check_packages();
+  }
+  for (const auto& request : requests) faults.missing.push_back("the target '" + request.first + "' is not locked");
+  return faults;
+}
+
+}  // namespace gpuenv::lock

@@ -1,0 +1,126 @@
+#include "gpuenv/os/temporary.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <random>
+#include <thread>
+#include <utility>
+
+#include "gpuenv/os/files.hpp"
+#include "gpuenv/os/process.hpp"
+#include "system_error.hpp"
+
+namespace gpuenv::os {
+namespace {
+
+constexpr std::string_view suffix_alphabet = "0123456789abcdefghijklmnopqrstuvwxyz";
+constexpr std::size_t suffix_length = 6;
+constexpr std::string_view staged_mark = ".gpuenv-new-";
+constexpr std::string_view lock_ending = ".lock";
+constexpr std::chrono::minutes longest_lock{1};
+
+std::string temporary_name() {
+  return ProcessId::self().str() + "_" + random_suffix();
+}
+
+bool is_staged(const fs::path& path) {
+  return path.filename().native().starts_with(staged_mark);
+}
+
+/// Earlier releases' names, such as "node7_2024_11_k3x9qa", could be anyone's. What is inside tells more.
+bool has_our_content(const fs::path& folder) {
+  const std::vector<fs::path> files = list_if_readable(folder);
+  return std::any_of(files.begin(), files.end(), [](const fs::path& file) {
+    return file.filename() == "claims" || file.filename() == "call_backend.py" || file.extension() == ".spool";
+  });
+}
+
+bool has_rival(const fs::path& mark) {
+  // Both times are the filesystem's, so the hosts' clocks need not agree.
+  const auto now = fs::last_write_time(mark);
+  const std::vector<fs::path> others = list_folder(mark.parent_path());
+  return std::any_of(others.begin(), others.end(), [&](const fs::path& other) {
+    if (other == mark || !is_staged(other) || !other.native().ends_with(lock_ending)) return false;
+    std::error_code gone;
+    const auto written = fs::last_write_time(other, gone);
+    return !gone && now - written < longest_lock && !is_orphaned(other);
+  });
+}
+
+}  // namespace
+
+std::string random_suffix() {
+  std::random_device random;
+  std::string suffix;
+  while (suffix.size() < suffix_length) suffix += suffix_alphabet[random() % suffix_alphabet.size()];
+  return suffix;
+}
+
+bool is_random_suffix(std::string_view text) {
+  return text.size() == suffix_length && text.find_first_not_of(suffix_alphabet) == std::string_view::npos;
+}
+
+fs::path staged_sibling(const fs::path& path) {
+  return path.parent_path() / (std::string(staged_mark) + temporary_name());
+}
+
+void sweep_staged(const fs::path& folder) {
+  for (const fs::path& path : list_if_readable(folder)) {
+    if (is_staged(path) && is_orphaned(path)) remove_tree(path);
+  }
+}
+
+std::optional<ProcessId> maker_of(const fs::path& path) {
+  std::string name = path.filename().string();
+  if (is_staged(path)) name.erase(0, staged_mark.size());
+  if (is_staged(path) && name.ends_with(lock_ending)) name.resize(name.size() - lock_ending.size());
+  const std::size_t last = name.rfind('_');
+  if (last == std::string::npos || !is_random_suffix(name.substr(last + 1))) return std::nullopt;
+  return ProcessId::parse(name.substr(0, last));
+}
+
+bool is_orphaned(const fs::path& path) {
+  const auto maker = maker_of(path);
+  return maker && (is_staged(path) || !maker->boot.empty() || maker->is_on_this_host() || has_our_content(path)) &&
+         !maker->may_be_running(path);
+}
+
+ScopedFolder::ScopedFolder(fs::path path) : path_(std::move(path)) {
+  // Another process may remove the parent while that is empty.
+  for (int tries = 0; mkdir(path_.c_str(), 0777) != 0; ++tries) {
+    if (errno != ENOENT || tries == 100) throw system_error("create", path_.native());
+    fs::create_directories(path_.parent_path());
+  }
+}
+
+ScopedFolder ScopedFolder::temporary(const fs::path& parent) {
+  return ScopedFolder(parent / temporary_name());
+}
+
+void ScopedFolder::sweep(const fs::path& parent) {
+  for (const fs::path& folder : list_if_readable(parent)) {
+    if (is_orphaned(folder)) remove_tree(folder);
+  }
+}
+
+ScopedFolder::ScopedFolder(ScopedFolder&& other) noexcept
+    : path_(std::move(other.path_)), owned_(std::exchange(other.owned_, false)) {}
+
+ScopedFolder::~ScopedFolder() {
+  if (owned_) remove_tree(path_);
+}
+
+DirectoryLock::DirectoryLock(const fs::path& directory) {
+  if (access(directory.c_str(), R_OK | W_OK) != 0 && errno != ENOENT) return;
+  for (std::random_device random;;) {
+    mark_.emplace(staged_sibling(directory / "mark") += lock_ending);
+    if (!has_rival(mark_->path())) return;
+    mark_.reset();
+    check_interrupt();
+    std::this_thread::sleep_for(std::chrono::milliseconds(1 + random() % 30));
+  }
+}
+
+}  // namespace gpuenv::os

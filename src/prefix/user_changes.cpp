@@ -1,0 +1,97 @@
+// Hashing a prefix takes as long as installing it, so times choose the files to hash. The inventory is written when
+// the installation ends, after the post-link scripts. A file that it does not list and that is older than it was made
+// by such a script. A file that it lists is hashed only if it may have been written since.
+#include "gpuenv/prefix/user_changes.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/prefix/layout.hpp"
+
+namespace gpuenv::prefix {
+namespace {
+
+bool is_disposable(const std::string& path) {
+  return path == ".gpuenv" || path == "conda-meta/history" || path == "var/cache" || path.ends_with("/__pycache__") ||
+         path.ends_with(".pyc") || path.ends_with(".pyo");
+}
+
+class Survey {
+ public:
+  explicit Survey(const fs::path& prefix)
+      : prefix_(prefix),
+        inventory_(read_inventory(prefix)),
+        installed_(os::status_of(inventory_file(prefix)).value_or(os::FileStatus{}).modified) {}
+
+  Strings run() {
+    Strings changes = changes_under("");
+    const Rehashed rehashed = rehash(prefix_, inventory_, suspects_);
+    changes.insert(changes.end(), rehashed.changed.begin(), rehashed.changed.end());
+    // Some packages list no digests. The first generations recorded none at all, and have only their sizes to go by.
+    for (const std::string& path : fs::exists(digests_file(prefix_)) ? rehashed.unknown : Strings()) {
+      if (os::status_of(prefix_ / path).value_or(os::FileStatus{}).modified > installed_) changes.push_back(path);
+    }
+    std::sort(changes.begin(), changes.end());
+    return changes;
+  }
+
+ private:
+  /// `folder` is empty, or ends in a slash.
+  Strings changes_under(const std::string& folder) {
+    os::check_interrupt();
+    Strings changes;
+    for (const fs::path& file : os::list_folder(prefix_ / folder)) {
+      const std::string path = folder + file.filename().native();
+      if (is_disposable(path)) continue;
+      const auto status = os::status_of(file);
+      if (status && status->is_folder) {
+        add_folder(path + "/", changes);
+      } else if (!status || is_changed(path, *status)) {
+        changes.push_back(path);
+      }
+    }
+    return changes;
+  }
+
+  void add_folder(const std::string& folder, Strings& changes) {
+    Strings inside;
+    try {
+      inside = changes_under(folder);
+    } catch (const Error& error) {
+      if (error.failure() == Failure::interrupted) throw;
+      inside = {folder};
+    }
+    const auto next = inventory_.lower_bound(folder);
+    if (inside.size() > 1 && (next == inventory_.end() || !next->first.starts_with(folder))) inside = {folder};
+    changes.insert(changes.end(), inside.begin(), inside.end());
+  }
+
+  /// False also for a file that only its hash can judge.
+  bool is_changed(const std::string& path, const os::FileStatus& status) {
+    const auto listed = inventory_.find(path);
+    if (listed == inventory_.end()) return status.changed > installed_;
+    if (status.is_link != listed->second.is_link || (!status.is_link && status.size != listed->second.size))
+      return true;
+    // A hard link's time of change moves whenever another environment links the same file.
+    if ((status.names > 1 ? status.modified : status.changed) > installed_) suspects_.push_back(path);
+    return false;
+  }
+
+  const fs::path& prefix_;
+  const Inventory inventory_;
+  const std::chrono::nanoseconds installed_;
+  Strings suspects_;
+};
+
+}  // namespace
+
+Strings user_changes(const fs::path& prefix) {
+  try {
+    return Survey(prefix).run();
+  } catch (const Error& error) {
+    if (error.failure() == Failure::interrupted) throw;
+    return {"./"};  // without its inventory, any file may be the user's
+  }
+}
+
+}  // namespace gpuenv::prefix

@@ -1,0 +1,25 @@
+#include "gpuenv/python/pyproject.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "gpuenv/base/text.hpp"
+
+namespace gpuenv::python {
+
+// A key stands on one line, and toml++ allows 256 nested values. So the keys on the way to any value, its table's
+// header included, lie on at most 258 lines, and the dots of the 258 lines that have most bound the depth.
+int too_deep_toml_line(std::string_view text) {
+  constexpr std::size_t most_lines = 258;
+  constexpr std::ptrdiff_t most_dots = 5000;
+  std::vector<std::pair<std::ptrdiff_t, int>> lines;
+  for (const std::string& line : split(text, '\n')) {
+    lines.emplace_back(std::count(line.begin(), line.end(), '.'), static_cast<int>(lines.size()) + 1);
+  }
+  std::sort(lines.begin(), lines.end(), std::greater());
+  std::ptrdiff_t dots = 0;
+  for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) dots += lines[i].first;
+  return dots > most_dots ? lines.front().second : 0;
+}
+
+}  // namespace gpuenv::python

@@ -1,0 +1,169 @@
+#include "manifest_edits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpuenv/python/requirement.hpp"
+
+namespace gpuenv::workflow {
+namespace {
+
+bool is_stack_key(const std::string& name) {
+  return name == "python" || contains(recipe::component_names(), name);
+}
+
+/// The package that an item of a list, or a word on the command line, is about. For a path or an address without a
+/// name, that itself.
+std::string subject_of(std::string_view text) {
+  text = trim(text);
+  if (contains(text, "::")) text = cut(text, "::").second;
+  if (text.starts_with("-e ")) text = trim(text.substr(3));
+  const std::string_view name = text.substr(0, text.find_first_of(" =<>!~[;@("));
+  return is_word(name, "._-") && is_alnum(name.front()) ? python::normalize_name(name) : std::string(text);
+}
+
+manifest::Editor::Test is_about(const std::string& subject, const recipe::Book& book) {
+  return [subject, &book](const Value& item) {
+    const std::string other = subject_of((item.is_map() ? item["name"] : item).text_or(""));
+    return other == subject || (book.framework(other) != nullptr && book.framework(other) == book.framework(subject));
+  };
+}
+
+std::vector<Value> items_about(const manifest::Editor& editor, const std::string& key,
+                               const manifest::Editor::Test& test) {
+  const auto items = editor.member(key).items();
+  std::vector<Value> found;
+  std::copy_if(items.begin(), items.end(), std::back_inserter(found),
+               [&](const Value& item) { return item.present() && test(item); });
+  return found;
+}
+
+/// "name[extras] rest", which is the form of a framework, and of a conda spec without its channel.
+struct Parts {
+  explicit Parts(std::string_view text) {
+    text = trim(text);
+    name = text.substr(0, text.find_first_of(" =<>!~["));
+    rest = text.substr(name.size());
+    if (!rest.starts_with('[')) return;
+    extras = split(cut(rest.substr(1), "]").first, ',');
+    rest = std::string(cut(rest, "]").second);
+  }
+
+  std::string name;
+  Strings extras;
+  std::string rest;
+};
+
+Strings united(Strings extras, const Strings& more) {
+  for (const std::string& extra : more) {
+    const auto is_it = [&](const std::string& each) {
+      return python::normalize_name(trim(each)) == python::normalize_name(trim(extra));
+    };
+    if (std::none_of(extras.begin(), extras.end(), is_it)) extras.push_back(extra);
+  }
+  return extras;
+}
+
+void add_stack_key(manifest::Editor& editor, const std::string& key, std::string_view version) {
+  if (version.starts_with('=')) version.remove_prefix(version.starts_with("==") ? 2 : 1);
+  const Value& old = editor.member(key);
+  if (old.is_map() && !version.empty()) throw old.error(key + " comes from a file; change that by hand");
+  if (version.empty() && (old.is_map() || !contains(Strings{"", "false", "no", "off"}, lower(old.text_or(""))))) return;
+  editor.set(key, !version.empty() ? std::string(version) : key == "python" ? "3" : "true");
+}
+
+void add_conda(manifest::Editor& editor, const std::string& text, const manifest::Editor::Test& is_same) {
+  const std::vector<Value> old = items_about(editor, "conda", is_same);
+  if (old.empty()) return editor.put_item("conda", text, is_same);
+  const auto split_channel = [](std::string_view spec) {
+    const std::size_t end = contains(spec, "::") ? spec.find("::") + 2 : 0;
+    return std::pair(std::string(spec.substr(0, end)), std::string(spec.substr(end)));
+  };
+  const auto [old_channel, old_spec] = split_channel(old.front().text());
+  const auto [channel, spec] = split_channel(text);
+  const std::string merged =
+      (channel.empty() ? old_channel : channel) + (Parts(spec).name == trim(spec) ? old_spec : spec);
+  if (merged != old.front().text()) editor.put_item("conda", merged, is_same);
+}
+
+void add_framework(manifest::Editor& editor, const std::string& text, const manifest::Editor::Test& is_same) {
+  const std::vector<Value> old = items_about(editor, "framework", is_same);
+  if (old.empty()) return editor.put_item("framework", text, is_same);
+  const Parts before(old.front().text());
+  const Parts given(text);
+  if (given.extras.empty() && given.rest.empty()) return;
+  // A framework's extra names its build, so a new one takes the old one's place.
+  const Strings& extras = given.extras.empty() ? before.extras : given.extras;
+  editor.put_item("framework",
+                  given.name + (extras.empty() ? "" : "[" + join(extras, ",") + "]") +
+                      (given.rest.empty() ? before.rest : given.rest),
+                  is_same);
+}
+
+std::optional<python::Requirement> requirement_of(const Value& item) {
+  return python::Requirement::parse((item.is_map() ? item["name"] : item).text_or(""));
+}
+
+void add_pip(manifest::Editor& editor, const std::string& text, const manifest::Editor::Test& is_same) {
+  auto given = python::Requirement::parse(text);
+  // An entry with another marker is for other machines, and stays.
+  const manifest::Editor::Test is_replaced = [&](const Value& item) {
+    if (!is_same(item)) return false;
+    const auto other = requirement_of(item);
+    return !given || !given->marker || !other || !other->marker || other->marker->str() == given->marker->str();
+  };
+  const std::vector<Value> old = items_about(editor, "pip", is_replaced);
+  const auto before = old.empty() ? std::nullopt : requirement_of(old.front());
+  if (!given || !before) return editor.put_item("pip", text, is_replaced);
+
+  python::Requirement merged = *before;
+  merged.extras = united(before->extras, given->extras);
+  if (given->marker) merged.marker = given->marker;
+  if (!given->url.empty() || !given->specifiers.clauses.empty()) {
+    merged.url = given->url;
+    merged.specifiers = given->specifiers;
+  }
+  if (merged == *before) return;
+  // Replacing such an item would move a private project to the public index.
+  if (old.front().is_map() || (!before->url.empty() && merged.url.empty())) {
+    throw old.front().error(given->project() + " has a source of its own; change its version by hand");
+  }
+  if (old.size() > 1) throw old.back().error(given->project() + " is listed more than once; change it by hand");
+  editor.put_item("pip", merged == *given ? text : merged.str(), is_replaced);
+}
+
+}  // namespace
+
+void add_package(manifest::Editor& editor, const std::string& text, bool conda, const recipe::Book& book) {
+  const std::string subject = subject_of(text);
+  const manifest::Editor::Test is_same = is_about(subject, book);
+  if (is_stack_key(subject)) {
+    add_stack_key(editor, subject, trim(std::string_view(text).substr(subject.size())));
+  } else if (conda || contains(text, "::")) {
+    add_conda(editor, text, is_same);
+  } else if (book.framework(subject) != nullptr && !contains(text, "@")) {
+    add_framework(editor, text, is_same);
+  } else {
+    add_pip(editor, text, is_same);
+  }
+}
+
+void remove_package(manifest::Editor& editor, const std::string& text, const recipe::Book& book) {
+  const std::string subject = subject_of(text);
+  Strings listed;
+  bool found = is_stack_key(subject) && editor.document()[subject].present();
+  if (found) editor.set(subject, "");
+  for (const char* key : {"framework", "pip", "conda"}) {
+    found = editor.remove_items(key, is_about(subject, book)) || found;
+    for (const Value& item : editor.document()[key].items()) {
+      listed.push_back(subject_of((item.is_map() ? item["name"] : item).text_or("")));
+    }
+  }
+  if (found) return;
+  const std::string nearest = did_you_mean(subject, listed);
+  throw Error(Failure::input, "the manifest does not list '" + text + "'")
+      .with_hint(nearest.empty() ? "'gpuenv why " + shell_quote(text) + "' shows what brings a package in" : nearest);
+}
+
+}  // namespace gpuenv::workflow

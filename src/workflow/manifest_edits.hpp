@@ -1,0 +1,14 @@
+// What `add` and `remove` do to a manifest's text.
+#pragma once
+
+#include "gpuenv/manifest/edit.hpp"
+#include "gpuenv/recipe/book.hpp"
+
+namespace gpuenv::workflow {
+
+/// Of a package that the manifest lists already, this changes only what `text` states: a bare name changes nothing, a
+/// version leaves the extras, marker, channel and source alone, and extras leave the version alone.
+void add_package(manifest::Editor& editor, const std::string& text, bool conda, const recipe::Book& book);
+void remove_package(manifest::Editor& editor, const std::string& text, const recipe::Book& book);
+
+}  // namespace gpuenv::workflow

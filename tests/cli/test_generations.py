@@ -1,0 +1,173 @@
+"""What an environment keeps from one generation to the next: its history, a user's files, and how it is installed."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from packages import Mislisted
+from projects import write
+from world import SITE_PACKAGES
+
+
+@pytest.fixture(autouse=True)
+def releases(world):
+    for version in "1234":
+        files = {"a/__init__.py": f"version = {version}\n", "a/liba.so": "binary"}
+        world.registry.wheel("a", version, files, scripts=["tool = os:sync"])
+    world.registry.wheel("b", "1", {"b.py": ""})
+
+
+def install(world, *versions):
+    return [world.create(f"pip: [a=={version}]") for version in versions]
+
+
+def test_rollback_returns_to_what_was_in_use_and_gc_keeps_that(world):
+    _, bad = install(world, 1, 2)
+    world.gpuenv("rollback")
+    install(world, 3)
+    assert world.json("gc", "--dry-run")["generations"] == [str(bad)]
+    assert world.json("rollback")["generation"] == 1
+    assert "its generations are: 1, 2, 3" in world.gpuenv("rollback", status=2).stderr
+
+
+def test_rollback_undoes_the_return_to_an_older_lockfile_and_goes_on_from_there(world):
+    install(world, 1, 2, 3, 4, 2)
+    assert [world.json("rollback")["generation"] for _ in range(3)] == [4, 3, 1]
+    world.gpuenv("rollback", status=2)
+    world.gpuenv("rollback", "--to", "4")
+    assert world.json("rollback")["generation"] == 1
+
+
+def at_once(world, commands):
+    processes = [world.start(*command, "--json", stdout=subprocess.PIPE) for command in commands]
+    results = [json.loads(process.communicate(timeout=100)[0]) for process in processes]
+    assert [process.returncode for process in processes] == [0] * len(commands), results
+    return results
+
+
+@pytest.mark.parametrize("locks", [True, False])
+def test_identical_creates_at_once_make_one_generation(world, locks):
+    install(world, 1)
+    world.registry.conda("slow", "1", {"bin/.slow-post-link.sh": "sleep 0.5"})
+    world.manifest("pip: [a==2]\nconda: [slow]")
+    world.break_disk("" if locks else "no-locks")
+    results = at_once(world, [["create"]] * 8)
+    assert len({result["prefix"] for result in results}) == 1
+    assert sorted(result["action"] for result in results) == ["created"] + ["unchanged"] * 7
+    assert len(list(world.home.glob("envs/demo/*-*"))) == 2
+    assert world.json("rollback")["generation"] == 1
+
+
+def test_rebuilds_at_once_get_numbers_of_their_own(world):
+    install(world, 1)
+    results = at_once(world, [["create", "--rebuild", "--no-verify"]] * 16)
+    assert sorted(result["generation"] for result in results) == list(range(2, 18))
+    assert len({world.json("rollback")["generation"] for _ in range(16)}) == 16
+
+
+MINE = {"nltk_data/a": "", "nltk_data/b": "", "etc/conda/activate.d/my.sh": "", f"{SITE_PACKAGES}/a/weights.bin": ""}
+NAMED = ["etc/conda/activate.d/my.sh", f"{SITE_PACKAGES}/a/__init__.py", f"{SITE_PACKAGES}/a/weights.bin", "nltk_data/"]
+
+
+def change_by_hand(prefix):
+    """The patch keeps the file's size, and all keep old times, as after `cp -p`."""
+    module = f"{SITE_PACKAGES}/a/__init__.py"
+    (prefix / module).unlink()
+    write(prefix, {**MINE, module: "version = 9\n"})
+    for path in (*MINE, module):
+        os.utime(prefix / path, (1, 1))
+
+
+def test_a_users_files_are_named_and_outlast_gc(world):
+    [first] = install(world, 1)
+    change_by_hand(first)
+    assert f"left behind in {first}: {', '.join(NAMED)}\n" in world.gpuenv("add", "b").stderr
+    result = world.gpuenv("gc", "--keep", "0", "--json")
+    assert json.loads(result.stdout)["changed"] == [{"prefix": str(first), "files": NAMED}]
+    assert "'gpuenv gc --force' removes it" in result.stderr
+    assert (first / "nltk_data/a").exists()
+    assert world.json("gc", "--keep", "0", "--force")["generations"] == [str(first)]
+    assert not first.exists()
+
+
+def test_they_outlast_delete_too_but_do_not_come_back(world):
+    first, second = install(world, 1, 2)
+    change_by_hand(second)
+    assert world.json("delete", "demo")["changed"] == [{"prefix": str(second), "files": NAMED}]
+    assert not first.exists()
+    assert install(world, 2) != [second]
+    world.gpuenv("gc", "--keep", "0")
+    assert (second / "nltk_data/a").exists()
+    world.gpuenv("delete", "demo", "--force")
+    world.assert_nothing_half_made()
+
+
+def test_what_scripts_and_python_write_is_not_the_users(world):
+    script = 'echo made > "$PREFIX/etc/loaders.cache"; rm -f "$PREFIX/etc/c"; echo patched > "$PREFIX/etc/c"'
+    world.registry.conda("c", "1", {"etc/c": "", "bin/.c-post-link.sh": script})
+    world.registry.wheel("odd", "1", {"libodd.so": Mislisted("x")})
+    first = world.create("pip: [a==1, odd]\nconda: [c]")
+    world.python("import a")
+    world.gpuenv("create", "-n", "twin")
+    (first / SITE_PACKAGES / "a/__init__.py").touch()
+    assert "by hand" not in world.gpuenv("add", "b").stderr
+    assert world.json("gc", "--keep", "0")["generations"] == [str(first)]
+
+
+@pytest.mark.parametrize("of_earlier_release", [False, True])
+@pytest.mark.parametrize("repair", [["create"], ["verify", "--repair"]])
+def test_a_moved_home_fails_and_is_rebuilt_from_the_store(world, repair, of_earlier_release):
+    [first] = install(world, 1)
+    if of_earlier_release:
+        (first / ".gpuenv/installation.json").unlink(missing_ok=True)
+    world.env["GPUENV_HOME"] = str(shutil.move(world.home, world.folder / "bigger disk"))
+    [finding] = world.json("verify", "--deep", status=6)["findings"]
+    assert finding["cause"] == "prefix-moved"
+    assert f"installed at {first}," in finding["detail"]
+    assert ("rebuilds it here" in world.gpuenv("run", "true").stderr) != of_earlier_release
+    world.gpuenv(*repair, "--offline")
+    world.gpuenv("run", "tool")
+    assert world.json("create")["action"] == "unchanged"
+
+
+@pytest.mark.parametrize("of_earlier_release", [False, True])
+def test_another_path_to_the_same_home_is_no_move(world, of_earlier_release):
+    world.forget_everything()  # which puts a space into its path
+    [first] = install(world, 1)
+    if of_earlier_release:
+        (first / ".gpuenv/installation.json").unlink(missing_ok=True)
+    (world.folder / "link").symlink_to(world.home)
+    world.env["GPUENV_HOME"] = str(world.folder / "link")
+    assert world.json("create")["action"] == "unchanged"
+
+
+def style(world):
+    """Whether it has copies, and whether it has bytecode for a module that nothing has imported."""
+    site = Path(world.json("list")["prefix"]) / SITE_PACKAGES
+    return (site / "a/liba.so").stat().st_nlink == 1, (site / "a/__pycache__").exists()
+
+
+def test_copy_takes_effect_on_an_unchanged_lockfile(world):
+    install(world, 1)
+    if style(world)[0]:
+        pytest.skip("this filesystem has reflinks")
+    assert world.json("create", "--copy")["action"] == "created"
+    assert style(world) == (True, False)
+    assert [world.json("create", *flags)["action"] for flags in ([], ["--copy"])] == ["unchanged"] * 2
+    world.env["GPUENV_LINK"] = "auto"
+    world.gpuenv("create", "--rebuild")
+    assert style(world) == (False, False)
+
+
+@pytest.mark.parametrize("command", [["add", "b"], ["verify", "--repair"], ["create", "--rebuild"]])
+def test_copy_and_compile_last(world, command):
+    first = world.create("pip: [a]", "--copy")
+    world.gpuenv("create", "--compile")
+    (first / "bin/tool").unlink()
+    world.gpuenv(*command)
+    assert world.json("list")["prefix"] != str(first)
+    assert style(world) == (True, True)
