@@ -50,6 +50,17 @@ fs::path private_source(const fs::path& parent) {
   return parent / "private/source";
 }
 
+/// It replaces the log of an earlier failure, but no other file of that name.
+fs::path write_log(const fs::path& folder, const std::string& source, const std::string& output) {
+  const std::string heading = "# gpuenv: the output of building " + source + "\n";
+  fs::path log = folder / (source + ".log");
+  if (os::status_of(log) && !os::try_read_file(log).value_or("").starts_with(heading)) {
+    log = folder / (source + "." + os::random_suffix() + ".log");
+  }
+  os::replace_file(log, heading + fetch::censored(output), os::Durability::cache);
+  return log;
+}
+
 /// What is installed while `package` is built.
 lock::Target tools_for(const lock::Package& package, const lock::Target& target) {
   if (package.build_in.empty()) {
@@ -167,8 +178,7 @@ fs::path Builder::ask(const std::string& question, const lock::Package& sdist, c
   umask.reset();
   if (const auto answer = os::try_read_file(folder / "out" / "answer"); outcome.ok() && answer) return *answer;
 
-  const fs::path log = logs_ / (sdist.file + ".log");
-  os::replace_file(log, fetch::censored(outcome.output), os::Durability::cache);
+  const fs::path log = write_log(logs_, sdist.file, outcome.output);
   const bool lacks_module = sdist.build_in.empty() && contains(outcome.output, "No module named");
   const bool lacks_file = sdist.kind == lock::Kind::path && !sdist.editable && contains(outcome.output, "No such file");
   throw Error(Failure::other, fmt::format("cannot build {}: its backend {}", sdist.file, outcome.ending()))

@@ -77,7 +77,8 @@ SourceFiles select_build_inputs(const fs::path& folder, Strings tracked, const S
     std::string path;
     for (const std::string& part : split(file, '/')) {
       const bool is_unwanted =
-          (path.empty() && !wanted.contains(part)) || (is_output_or_secret(part) && !matches_any(named, part));
+          (path.empty() && !wanted.contains(part)) || (is_output_or_secret(part) && !matches_any(named, part) &&
+                                                       !os::status_of(folder / path / part / "__init__.py"));
       path += part + (path.size() + part.size() < file.size() ? "/" : "");
       if (!is_unwanted) continue;
       if (!part.starts_with("gpuenv.")) left_out.insert(path);

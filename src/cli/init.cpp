@@ -19,6 +19,9 @@ constexpr const char* schema_file = "gpuenv.schema.json";
 fs::path new_manifest(const Arguments& arguments) {
   fs::path file =
       arguments.has("--file") ? fs::path(arguments.value("--file")) : local_manifest().value_or("gpuenv.yaml");
+  if (file.extension() == ".lock") {
+    throw Error(Failure::input, "a manifest's name cannot end in .lock, as a lockfile's does");
+  }
   if (fs::exists(file) && !arguments.has("--force") && !arguments.has("--dry-run")) {
     throw Error(Failure::input, file.string() + " exists already")
         .with_hint("name another with -f, or replace it with --force");

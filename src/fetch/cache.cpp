@@ -21,8 +21,9 @@ std::string serialize(const Response& response, const std::string& requested_url
   const std::string body = censored_page(response.body);
   const bool is_whole = body == response.body && (is_implied || masked(url) == url);
   std::string text = fmt::format("{}\n{}\n", response.status, is_implied ? "" : masked(url));
-  for (const std::string name : kept_headers)
+  for (const std::string name : kept_headers) {
     text += (is_whole || name == "content-type" ? response.header(name) : "") + "\n";
+  }
   return text + body;
 }
 

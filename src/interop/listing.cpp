@@ -60,8 +60,9 @@ class PipReader {
       read_file(fs::path(origin->file).parent_path() / other);
     } else {
       // Several options may share a line.
-      for (const std::string& option : split(replace_all(line, " -", "\n-"), '\n'))
+      for (const std::string& option : split(replace_all(line, " -", "\n-"), '\n')) {
         read_option(trim(option), origin->file);
+      }
     }
   }
 

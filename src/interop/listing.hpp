@@ -31,6 +31,7 @@ struct Listing {
   Strings channels;
   std::vector<ListedIndex> indexes;  // in the order in which they are asked
   TextMap index_names;               // by project, where the file ties one to an index
+  Strings direct_projects;           // that the file ties to a repository, a URL or a path
   TextMap env;
   Strings dropped;
 };

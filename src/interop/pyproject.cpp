@@ -91,11 +91,15 @@ toml::table parse_toml(const Origin& origin) {
   }
 }
 
+Pyproject Pyproject::read(const fs::path& file) {
+  return {fs::absolute(file).lexically_normal(), parse_toml(*read_text(file))};
+}
+
 void read_pyproject(const fs::path& file, Listing& listing) {
   const auto origin = read_text(file);
-  const toml::table document = parse_toml(*origin);
-  Reader(origin, listing).read(document);
-  read_origins(document, file, listing);
+  const Pyproject project{fs::absolute(file).lexically_normal(), parse_toml(*origin)};
+  Reader(origin, listing).read(project.document);
+  read_origins(project, listing);
 }
 
 }  // namespace gpuenv::interop

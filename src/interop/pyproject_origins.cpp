@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/python/requirement.hpp"
@@ -11,20 +13,7 @@
 namespace gpuenv::interop {
 namespace {
 
-using Node = toml::node_view<const toml::node>;
 using Role = ListedIndex::Role;
-
-std::string text_of(Node node) {
-  return node.value_or(std::string());
-}
-
-/// The items of an array; anything else is an array of itself.
-std::vector<Node> items_of(Node node) {
-  if (!node.is_array()) return node ? std::vector{node} : std::vector<Node>();
-  std::vector<Node> items;
-  for (const toml::node& item : *node.as_array()) items.emplace_back(item);
-  return items;
-}
 
 void read_uv_indexes(Node settings, const fs::path& file, std::vector<ListedIndex>& indexes) {
   for (const Node index : items_of(settings["index"])) {
@@ -77,29 +66,8 @@ Node origin_in(Node table, const std::string& project) {
   for (const auto& [key, entry] : *table.as_table()) {
     if (python::normalize_name(key.str()) != project) continue;
     const std::vector<Node> origins = items_of(Node(entry));
-    if (const auto found = std::find_if(origins.begin(), origins.end(), is_for_linux); found != origins.end())
+    if (const auto found = std::find_if(origins.begin(), origins.end(), is_for_linux); found != origins.end()) {
       return *found;
-  }
-  return {};
-}
-
-/// Relative to `root`. Empty when no member has that name.
-fs::path workspace_member(const toml::table& document, const fs::path& root, const std::string& project) {
-  for (const Node pattern : items_of(document.at_path("tool.uv.workspace.members"))) {
-    std::vector<fs::path> folders{root};
-    for (const std::string& part : split(text_of(pattern), '/')) {
-      if (part.empty() || part == ".") continue;
-      for (const fs::path& parent : std::exchange(folders, {})) {
-        for (const fs::path& child : os::list_if_readable(parent)) {
-          if (glob_matches(part, child.filename().native())) folders.push_back(child);
-        }
-      }
-    }
-    for (const fs::path& folder : folders) {
-      if (!os::status_of(folder / "pyproject.toml")) continue;
-      const toml::table member = parse_toml(*read_text(folder / "pyproject.toml"));
-      if (python::normalize_name(text_of(member.at_path("project.name"))) == project)
-        return folder.lexically_relative(root);
     }
   }
   return {};
@@ -110,7 +78,7 @@ std::string direct_requirement(python::Requirement requirement, Node origin, con
                                bool is_editable) {
   if (!path.empty()) {
     const std::string extras = requirement.extras.empty() ? "" : "[" + join(requirement.extras, ",") + "]";
-    return fmt::format("{}{}{}{}{}", is_editable ? "-e " : "", path.starts_with('/') ? "" : "./", path, extras,
+    return fmt::format("{}./{}{}{}", is_editable ? "-e " : "", path, extras,
                        requirement.marker ? "; " + requirement.marker->str() : "");
   }
   requirement.url = text_of(origin["url"]);
@@ -124,39 +92,139 @@ std::string direct_requirement(python::Requirement requirement, Node origin, con
   return requirement.str();
 }
 
-}  // namespace
+class OriginReader {
+ public:
+  OriginReader(const Pyproject& project, Listing& listing)
+      : project_(project), workspace_(workspace_of(project)), listing_(listing), visited_{project.file} {}
 
-void read_origins(const toml::table& document, const fs::path& file, Listing& listing) {
-  if (const fs::path own = file.parent_path() / "uv.toml"; os::status_of(own)) {
-    const toml::table settings = parse_toml(*read_text(own));
-    read_uv_indexes(Node(settings), own, listing.indexes);
+  void run() {
+    read_indexes(project_);
+    if (!workspace_.empty()) read_indexes(workspace_.front());
+    if (workspace_.empty() && !project_["tool.uv"] && !project_["tool.poetry"] && !project_["tool.pdm"]) {
+      read_nearest_uv_toml();
+    }
+    for (const Value& entry : listing_.pip) {
+      if (const auto requirement = python::Requirement::parse(entry.text())) listed_.insert(requirement->project());
+    }
+    for (Value& entry : std::exchange(listing_.pip, {})) take(std::move(entry), project_);
+    if (const toml::table* sources = project_["tool.uv.sources"].as_table()) report_unused(*sources);
   }
-  read_uv_indexes(document.at_path("tool.uv"), file, listing.indexes);
-  read_poetry_indexes(document.at_path("tool.poetry.source"), file, listing.indexes);
-  read_pdm_indexes(document.at_path("tool.pdm.source"), file, listing.indexes);
-  std::erase_if(listing.indexes, [](const ListedIndex& index) { return index.url.empty(); });
 
-  for (Value& entry : listing.pip) {
+ private:
+  void add(const std::vector<ListedIndex>& indexes) {
+    for (const ListedIndex& index : indexes) {
+      const auto is_it = [&](const ListedIndex& each) { return each.url == index.url && each.name == index.name; };
+      // One with a name and no URL has that in the tool's own configuration.
+      const bool is_pypi_itself = index.url.empty() && (index.name.empty() || index.role == Role::pypi);
+      if (!is_pypi_itself && std::none_of(listing_.indexes.begin(), listing_.indexes.end(), is_it)) {
+        listing_.indexes.push_back(index);
+      }
+    }
+  }
+
+  bool read_uv_toml(const fs::path& folder) {
+    if (!os::status_of(folder / "uv.toml")) return false;
+    const Pyproject settings = Pyproject::read(folder / "uv.toml");
+    std::vector<ListedIndex> indexes;
+    read_uv_indexes(Node(settings.document), settings.file, indexes);
+    add(indexes);
+    return true;
+  }
+
+  void read_nearest_uv_toml() {
+    fs::path folder = project_.file.parent_path();
+    while (!read_uv_toml(folder) && folder.has_relative_path()) folder = folder.parent_path();
+  }
+
+  void read_indexes(const Pyproject& project) {
+    read_uv_toml(project.file.parent_path());
+    std::vector<ListedIndex> indexes;
+    read_uv_indexes(project["tool.uv"], project.file, indexes);
+    read_poetry_indexes(project["tool.poetry.source"], project.file, indexes);
+    read_pdm_indexes(project["tool.pdm.source"], project.file, indexes);
+    add(indexes);
+  }
+
+  /// A member's own entry outranks the workspace's. Paths in it are relative to the directory that comes with it.
+  [[nodiscard]] std::pair<Node, fs::path> origin_of(const std::string& name, const Pyproject& user) const {
+    for (const char* table : {"tool.uv.sources", "tool.poetry.dependencies"}) {
+      if (const Node origin = origin_in(user[table], name); origin.is_table()) return {origin, user.file.parent_path()};
+    }
+    if (workspace_.empty()) return {};
+    return {origin_in(workspace_.front()["tool.uv.sources"], name), workspace_.front().file.parent_path()};
+  }
+
+  [[nodiscard]] fs::path member_folder(const Value& entry, const std::string& name) const {
+    for (const Pyproject& member : workspace_) {
+      if (python::normalize_name(text_of(member["project.name"])) == name) return member.file.parent_path();
+    }
+    throw entry.error(name + " is to come from the uv workspace, which has no such member");
+  }
+
+  /// `user` is the project that has this dependency.
+  void take(Value entry, const Pyproject& user) {
     const auto requirement = python::Requirement::parse(entry.text());
-    if (!requirement || !requirement->url.empty()) continue;
-    const std::string project = requirement->project();
-    Node origin = origin_in(document.at_path("tool.uv.sources"), project);
-    if (!origin) origin = origin_in(document.at_path("tool.poetry.dependencies"), project);
+    const std::string name = requirement ? requirement->project() : "";
+    const auto [origin, base] =
+        requirement && requirement->url.empty() ? origin_of(name, user) : std::pair<Node, fs::path>();
     if (const std::string index = text_of(origin["index"]) + text_of(origin["source"]); !index.empty()) {
-      listing.index_names[project] = index;
+      listing_.index_names[name] = index;
     }
     const bool is_member = origin["workspace"].value_or(false);
-    const std::string path = is_member ? workspace_member(document, fs::absolute(file).parent_path(), project).string()
-                                       : text_of(origin["path"]);
-    if (is_member && path.empty()) {
-      throw entry.error(requirement->name + " is a member of a uv workspace that this file does not define")
-          .with_hint("import the workspace's own pyproject.toml, or give the package a 'path' under [tool.uv.sources]");
-    }
+    const fs::path path = is_member        ? member_folder(entry, name)
+                          : origin["path"] ? (base / text_of(origin["path"])).lexically_normal()
+                                           : fs::path();
     const bool is_editable = origin["editable"].value_or(origin["develop"].value_or(is_member));
-    if (std::string direct = direct_requirement(*requirement, origin, path, is_editable); !direct.empty()) {
+    const std::string relative = path.empty() ? "" : path.lexically_relative(project_.file.parent_path()).string();
+    if (std::string direct = origin ? direct_requirement(*requirement, origin, relative, is_editable) : "";
+        !direct.empty()) {
       entry.set_text(std::move(direct));
+      listing_.direct_projects.push_back(name);
+    }
+    listing_.pip.push_back(entry);
+    if (const fs::path file = path / "pyproject.toml";
+        !path.empty() && os::status_of(file) && visited_.insert(file).second) {
+      take_needs_of(Pyproject::read(file), requirement->extras, entry);
     }
   }
+
+  /// A wheel's metadata has only their names, which would then be sought on PyPI.
+  void take_needs_of(const Pyproject& local, const Strings& extras, Value entry) {
+    read_indexes(local);
+    std::vector<Node> needs = items_of(local["project.dependencies"]);
+    for (const std::string& extra : extras) {
+      for (const Node need : items_of(local["project.optional-dependencies"][extra])) needs.push_back(need);
+    }
+    for (const Node need : needs) {
+      const auto requirement = python::Requirement::parse(text_of(need));
+      if (!requirement || !origin_of(requirement->project(), local).first ||
+          !listed_.insert(requirement->project()).second) {
+        continue;
+      }
+      entry.set_text(text_of(need));
+      take(entry, local);
+    }
+  }
+
+  void report_unused(const toml::table& sources) {
+    for (const auto& [name, origin] : sources) {
+      if (listed_.contains(python::normalize_name(name.str()))) continue;
+      listing_.dropped.push_back(fmt::format(
+          "the source of {}: no main dependency has that name; if you add it, give it its source", name.str()));
+    }
+  }
+
+  const Pyproject& project_;
+  const std::vector<Pyproject> workspace_;
+  Listing& listing_;
+  std::set<fs::path> visited_;
+  std::set<std::string> listed_;  // projects
+};
+
+}  // namespace
+
+void read_origins(const Pyproject& project, Listing& listing) {
+  OriginReader(project, listing).run();
 }
 
 }  // namespace gpuenv::interop

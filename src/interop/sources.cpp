@@ -14,9 +14,12 @@ using Role = ListedIndex::Role;
 
 /// As a manifest in `folder` has to spell it.
 std::string address_of(const ListedIndex& index, const fs::path& folder) {
-  if (fetch::is_http(index.url))
+  if (fetch::is_http(index.url)) {
     return index.url + (index.is_flat && !python::is_page_of_links(index.url) ? "#links" : "");
-  if (contains(index.url, "://") || index.url.starts_with('/') || index.url.starts_with('$')) return index.url;
+  }
+  if (index.url.empty() || contains(index.url, "://") || index.url.starts_with('/') || index.url.starts_with('$')) {
+    return index.url;
+  }
   return "./" +
          (fs::absolute(index.file).parent_path() / index.url).lexically_normal().lexically_relative(folder).string();
 }
@@ -46,8 +49,8 @@ SourceImporter::SourceImporter(const Listing& listing, const fs::path& folder, S
     if (index.role == Role::last) in_place_of_pypi.push_back(name);
     if (index.role != Role::first) continue;
     wanted.indexes.push_back(name);
-    result.guessed.push_back(
-        fmt::format("each package that {} has comes from there, and not from PyPI", fetch::redacted(index.url)));
+    result.guessed.push_back(fmt::format("each package that {} has comes from there, and not from PyPI",
+                                         index.url.empty() ? name : fetch::redacted(index.url)));
   }
   if (in_place_of_pypi.empty() && !wanted.indexes.empty()) in_place_of_pypi.emplace_back("pypi");
   wanted.indexes.insert(wanted.indexes.end(), in_place_of_pypi.begin(), in_place_of_pypi.end());
@@ -102,9 +105,22 @@ void SourceImporter::drop_channels() {
     const std::string line = fmt::format("the channel {}: packages come from conda-forge, unless written CHANNEL::NAME",
                                          fetch::redacted(channel));
     result_.dropped.push_back(line);
-    if (contains(channel, "://") && !is_public_channel(channel))
+    if (contains(channel, "://") && !is_public_channel(channel)) {
       result_.warnings.push_back("nothing is taken from " + line);
+    }
   }
+}
+
+OwnOrigins own_origins(const fs::path& pyproject) {
+  const Listing listing = read_listing(pyproject);
+  Wanted wanted;
+  Imported unused;
+  SourceImporter sources(listing, pyproject.parent_path(), Secrets::drop, wanted, unused);
+  OwnOrigins origins{listing.direct_projects, !wanted.indexes.empty()};
+  for (const auto& [project, index] : listing.index_names) {
+    if (!contains(Strings{"", "pypi"}, sources.source_of(project))) origins.projects.push_back(project);
+  }
+  return origins;
 }
 
 }  // namespace gpuenv::interop

@@ -38,6 +38,7 @@ class Inspection {
   }
 
   void check_packages() {
+    if (conda_.contains("python") && !conda_.contains("pip")) lacks("Python comes with pip");
     for (const Package& package : target_.packages) {
       package.is_conda() ? check_conda(package) : check_python(package, target_.packages);
     }
@@ -107,6 +108,9 @@ class Inspection {
   }
 
   void check_python(const Package& package, const std::vector<Package>& among) {
+    if (package.is_python() && !conda_.contains("python")) {
+      lacks(package.name + " " + package.version + " needs Python");
+    }
     for (const std::string& text : package.depends) {
       auto requirement = python::Requirement::repair(text);
       if (!requirement) continue;

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "fingerprint.hpp"
+#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/files.hpp"
 #include "spelling.hpp"
 #include "wishes.hpp"
@@ -61,10 +62,15 @@ gpu::HostFacts read_host(const Value& entry, Manifest& manifest) {
   return host;
 }
 
-/// People write values as they would for a shell.
-void warn_of_expansions(const Value& variables, Manifest& manifest) {
+/// People write values as they would for a shell of their own.
+void warn_of_values(const Value& variables, Manifest& manifest) {
   for (const Value& variable : variables.members()) {
     const std::string text = variable.text_or("");
+    if (fetch::censored(text) != text) {
+      manifest.warnings.push_back(
+          fmt::format("{}: the value of {} may hold credentials, and goes into the lockfile as it is",
+                      variable.location().str(), variable.key()));
+    }
     const Strings parts = split(text, '$');
     const bool expects_shell =
         text.starts_with("~/") || std::any_of(parts.begin() + 1, parts.end(), [](const std::string& part) {
@@ -95,7 +101,7 @@ void read_targets(const Value& targets, const Strings& sources, Manifest& manife
     const Value entry = with_known_keys(written, {"platform", "driver", "glibc", "gpus", "wsl", "pip", "conda", "env"});
     Target target{key_as_name(written), read_host(entry, manifest), manifest.wishes};
     read_additions(entry, sources, target.wishes);
-    warn_of_expansions(entry["env"], manifest);
+    warn_of_values(entry["env"], manifest);
     manifest.targets.push_back(std::move(target));
   }
 }
@@ -119,7 +125,7 @@ void read_policies(const Value& document, Manifest& manifest) {
       manifest.isolation[python::normalize_name(entry.key())] = entry["isolation"].flag();
     }
     manifest.build_env[python::normalize_name(entry.key())] = recipe::read_variables(entry["env"]);
-    warn_of_expansions(entry["env"], manifest);
+    warn_of_values(entry["env"], manifest);
   }
 }
 
@@ -203,7 +209,7 @@ Manifest parse_manifest(const Value& written, const fs::path& file) {
   read_targets(document["targets"], sources, manifest);
   read_policies(document, manifest);
   read_indexes(document["indexes"], sources, manifest);
-  warn_of_expansions(document["env"], manifest);
+  warn_of_values(document["env"], manifest);
   manifest.fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::current);
   manifest.former_fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::former);
   return manifest;

@@ -58,8 +58,9 @@ class Tally {
 }  // namespace
 
 std::string disk_hint(int code) {
-  if (code == ENOSPC || code == EDQUOT)
+  if (code == ENOSPC || code == EDQUOT) {
     return "'gpuenv gc' frees what no environment uses; or move GPUENV_HOME, and run 'gpuenv create'";
+  }
   return code == EROFS ? "a read-only GPUENV_HOME serves to run, activate and verify; this needs a writable one" : "";
 }
 

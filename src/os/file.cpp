@@ -32,9 +32,13 @@ File File::open(const fs::path& path) {
 }
 
 File File::standard_input() {
-  const int descriptor = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-  if (descriptor < 0) throw system_error("read", "standard input");
-  return {descriptor, "standard input"};
+  return duplicate(STDIN_FILENO, "standard input");
+}
+
+File File::duplicate(int descriptor, const fs::path& name) {
+  const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  if (copy < 0) throw system_error("open", name.native());
+  return {copy, name};
 }
 
 File File::create(const fs::path& path, Access access) {

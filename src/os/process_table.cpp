@@ -38,8 +38,9 @@ void ProcessTable::add(std::uint64_t pid) {
   const auto variables = try_read_file(process / "environ");
   if (const auto user = variables ? std::nullopt : user_of(process)) unreadable_users_.insert(*user);
   for (const std::string& variable : split(variables.value_or(""), '\0')) {
-    if (!variable.starts_with("PATH=")) continue;
-    for (std::string& directory : split(cut(variable, "=").second, ':')) paths_.insert(std::move(directory));
+    const auto [name, value] = cut(variable, "=");
+    if (name != "PATH" && name != "CONDA_PREFIX") continue;
+    for (const std::string& directory : split(value, ':')) paths_.insert(directory + "/");
   }
   // Some programs overwrite their variables to set their title, and some are started by their path alone.
   paths_.emplace(cut(try_read_file(process / "cmdline").value_or(""), {"\0", 1}).first);

@@ -39,7 +39,9 @@ class Saver {
   bool save(const std::function<void(File&)>& write, std::optional<std::string_view> expected = std::nullopt) {
     const fs::file_status status = fs::symlink_status(path_);
     if (fs::exists(status) && !fs::is_regular_file(status)) {
-      File stream = File::open_existing(path_, true);
+      const auto own =
+          is_same_file(path_.parent_path(), "/proc/self/fd") ? parse_unsigned(path_.filename().native()) : std::nullopt;
+      File stream = own ? File::duplicate(static_cast<int>(*own), path_) : File::open_existing(path_, true);
       write(stream);
       return true;
     }

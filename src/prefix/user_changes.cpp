@@ -70,8 +70,9 @@ class Survey {
   bool is_changed(const std::string& path, const os::FileStatus& status) {
     const auto listed = inventory_.find(path);
     if (listed == inventory_.end()) return status.changed > installed_;
-    if (status.is_link != listed->second.is_link || (!status.is_link && status.size != listed->second.size))
+    if (status.is_link != listed->second.is_link || (!status.is_link && status.size != listed->second.size)) {
       return true;
+    }
     // A hard link's time of change moves whenever another environment links the same file.
     if ((status.names > 1 ? status.modified : status.changed) > installed_) suspects_.push_back(path);
     return false;

@@ -102,9 +102,11 @@ class WheelInstaller {
           true);
   }
 
-  /// The archive's digest vouches for the content, so the shipped RECORD's hash is passed on unchecked.
+  /// The archive's digest vouches for the content, so the shipped RECORD's hash is passed on unchecked. A file that it
+  /// gives none for is hashed once installed.
   void place(const std::string& path, const archive::Member& member) {
-    placer_.place(path, entry_, member);
+    const bool is_listed = shipped_[member.path].starts_with("sha256=") || path.ends_with(".pyc");
+    is_listed ? placer_.place(path, entry_, member) : placer_.place_unlisted(path, entry_, member);
     note(path, shipped_[member.path], member.size);
   }
 

@@ -17,9 +17,10 @@ constexpr const char* accepted_types =
 /// A folder as the page that a web server would give for it.
 fetch::Response folder_page(const fs::path& root, const std::string& project) {
   if (!fs::is_directory(root)) throw Error(Failure::download, "the folder " + root.string() + " does not exist");
-  const fs::path folder = fs::is_directory(root / project) ? root / project : root;
+  std::error_code unreadable;  // then so is the page
+  const fs::path folder = fs::is_directory(root / project, unreadable) ? root / project : root;
   fetch::Response page{.status = 200, .url = fetch::file_url(folder / "index.html")};
-  if (auto html = os::try_read_file(folder / "index.html")) {
+  if (auto html = os::read_if_present(folder / "index.html")) {
     page.body = std::move(*html);
     return page;
   }
@@ -101,7 +102,13 @@ fetch::Pending Index::request_page(const std::string& project) const {
   }
   if (is_page_of_links(url_)) return cache_.page(page_url(project));
   if (const auto folder = fetch::local_path(url_)) {
-    return [root = *folder, project] { return folder_page(root, project); };
+    return [root = *folder, project] {
+      try {
+        return folder_page(root, project);
+      } catch (const Error& error) {
+        throw error.as(Failure::download);
+      }
+    };
   }
   return cache_.page(page_url(project), accepted_types);
 }

@@ -26,9 +26,10 @@ python::Index& Catalog::index(const std::string& source) {
   if (const auto known = indexes_.find(address); known != indexes_.end()) return known->second;
   // A manifest may also name a part of a framework's site, or of its mirror, as a source of its own.
   const Strings& makers = manifest::framework_sources();
+  const bool is_pypi = name == "pypi";
   const bool is_frameworks = !place.empty() || manifest::is_frameworks_site(address) ||
                              std::any_of(makers.begin(), makers.end(), [&](const std::string& maker) {
-                               return name != "pypi" && (address + "/").starts_with(address_of_(maker) + "/");
+                               return !is_pypi && (address + "/").starts_with(address_of_(maker) + "/");
                              });
   return indexes_.try_emplace(address, address, cache_, python::Index::Options{!place.empty(), is_frameworks})
       .first->second;

@@ -78,7 +78,7 @@ void Store::drop_if_damaged(const Sha256& sha256) const {
 void Store::drop(const Sha256& sha256) const {
   const fs::path folder = entry_folder(home_, sha256);
   // One of the two may be what is damaged.
-  if (!is_entry(folder) && !fs::is_directory(folder / "files")) {
+  if (!is_entry(folder) && !fs::is_directory(folder / "files") && !fs::is_empty(folder)) {
     throw Error(Failure::other, folder.string() + " is in the way, and is not a store entry")
         .with_hint("move it away, or set GPUENV_HOME to a directory of its own");
   }

@@ -62,6 +62,7 @@ class Creation {
   }
 
   void reuse(prefix::Generation generation) {
+    current_ = environments_.find(result_.name);  // another `create` may have switched meanwhile
     // Without a current one, an earlier run was killed just before it switched.
     if (current_) result_.action = generation.prefix == current_->prefix ? Action::unchanged : Action::restored;
     if (result_.action == Action::restored) look_at_what_is_replaced();
@@ -83,21 +84,19 @@ class Creation {
 
     const prefix::EntryOf entry_of = order_.prepare();
     const auto turn = options_.rebuild ? nullptr : await_identical_create();
-    if (const auto now = turn ? environments_.find(result_.name) : std::nullopt; now && is_rivals(*now)) {
-      current_ = now;
-      if (prefix::hold(*now, os::ProcessId::self())) return reuse(*now);
-    }
+    const std::optional<prefix::Generation> now = environments_.find(result_.name);
+    if (now && is_by_a_rival(*now) && prefix::hold(*now, os::ProcessId::self())) return reuse(*now);
     prefix::NewGeneration generation = environments_.begin(result_.name, owner_, order_.lock());
     order_.install(generation.get(), entry_of);
     if (!passes_verification(generation.get())) return;
-    result_.generation = generation.commit([&](const prefix::Generation& now) { return is_rivals(now); });
+    result_.generation = generation.commit([&](const prefix::Generation& other) { return is_by_a_rival(other); });
     if (result_.generation->prefix != generation.get().prefix) result_.action = Action::unchanged;
     write_interpreter(*result_.generation, result_.target, settings_);
     show_licences(*result_.generation, result_.target, settings_.home, reporter_);
   }
 
   /// Whether another `create` has done, since this one began, what this one is about to do.
-  [[nodiscard]] bool is_rivals(const prefix::Generation& now) const {
+  [[nodiscard]] bool is_by_a_rival(const prefix::Generation& now) const {
     return !options_.rebuild && (!current_ || now.prefix != current_->prefix) && order_.is_held_by(now);
   }
 

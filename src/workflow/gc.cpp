@@ -138,8 +138,9 @@ class Collector {
   void keep(const lock::Package& package, const lock::Target& target) {
     // Earlier releases kept a copy of a project's whole directory, which nothing reads any more.
     if (package.kind != lock::Kind::path) kept_.insert(package.entry().hex());
-    if (const Sha256 entry = installed_entry(store_, package, target); entry != package.entry())
+    if (const Sha256 entry = installed_entry(store_, package, target); entry != package.entry()) {
       kept_.insert(entry.hex());
+    }
     for (const lock::Package& tool : package.build_with) keep(tool, target);
   }
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "default_target.hpp"
-#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/system.hpp"
 #include "gpuenv/os/user_files.hpp"
 #include "lock_faults.hpp"
+#include "namesakes.hpp"
 #include "workbench.hpp"
 
 namespace gpuenv::workflow {
@@ -40,25 +40,12 @@ bool serves(const std::optional<lock::Lock>& lock, const fs::path& file, const m
     }
     error = Error(Failure::stale_lock, file.string() + " is not a complete and consistent solution")
                 .with_details(faults.all());
-    if (!options.check)
+    if (!options.check) {
       reporter.warn(fmt::format("{}, so it is solved again\n  {}", error.what(), join(faults.all(), "\n  ")));
+    }
   }
   if (!options.check) return false;
   throw error.with_hint("run 'gpuenv lock -f " + shell_quote(manifest.file.string()) + "'");
-}
-
-/// A user's own setting for `pypi` is usually a public mirror, which would answer for a team's private names too.
-void warn_if_outranked(const manifest::Manifest& manifest, const Workbench& bench) {
-  const std::string declared = os::lookup(manifest.sources, "pypi");
-  const auto used = declared.empty() ? std::nullopt : bench.sources().find("pypi");
-  if (!used || used->origin == manifest.file ||
-      fetch::redacted(used->url) == fetch::address_to_url(fetch::redacted(declared), manifest.file.parent_path())) {
-    return;
-  }
-  bench.reporter().warn(fmt::format(
-      "{} outranks the URL that {} gives for 'pypi', so packages come from {}; an index with private packages needs a "
-      "name of its own, under 'sources' and 'indexes'",
-      used->origin, manifest.file.string(), fetch::redacted(used->url)));
 }
 
 /// If another process has locked the same manifest meanwhile, `result` becomes that.
@@ -132,6 +119,7 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
         .with_hint("this is a fault in gpuenv; pinning these packages in the manifest may get around it");
   }
 
+  warn_of_ignored_origins(manifest, lock, reporter);
   const bool changed = !previous || has_secrets(*previous) || lock::format_lock(*previous) != lock::format_lock(lock);
   LockResult result{lock, file, changed, bytes};
   if (changed && !options.dry_run) write(result, manifest, options.refresh);

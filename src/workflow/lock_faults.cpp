@@ -37,8 +37,9 @@ void warn_of_faults(const lock::Lock& lock, const fs::path& file, const lock::Fa
       manifest != nullptr && lock.manifest != manifest->fingerprint && manifest->indexes != Strings{"pypi"};
   for (const lock::Target& target : lock.targets) {
     for (const lock::Package& package : target.packages) {
-      if (may_be_namesakes && package.source != "pypi" && contains(manifest->indexes, package.source))
+      if (may_be_namesakes && package.source != "pypi" && contains(manifest->indexes, package.source)) {
         may_be_namesakes = false;
+      }
       if (package.secret_url.empty()) continue;
       reporter.warn(fmt::format("{} may hold a token, in the URL of {}; 'gpuenv lock --refresh' takes it out",
                                 file.string(), package.name));

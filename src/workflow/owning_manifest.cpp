@@ -29,8 +29,9 @@ std::optional<manifest::Manifest> owning_manifest(const fs::path& file) {
   }
   for (const char* extension : {".yaml", ".yml", ".toml", ".txt"}) {
     const fs::path beside = fs::path(file).replace_extension(extension);
-    if (auto manifest = beside != file && os::status_of(beside) ? read_what_reads(beside) : std::nullopt)
+    if (auto manifest = beside != file && os::status_of(beside) ? read_what_reads(beside) : std::nullopt) {
       return manifest;
+    }
   }
   return std::nullopt;
 }

@@ -26,6 +26,7 @@ THEIRS = [
     f"built/{DIGEST}",
     "tmp/exp_2024_11_backup/x",
     "collecting/stamps",
+    "logs/bad-1.tar.gz.log",
     "cache/huggingface/model",
     "cache/files/run_1_2_final/x",
 ]
@@ -61,6 +62,12 @@ def test_no_command_removes_or_replaces_them(world, theirs):
     assert "is in the way" in world.gpuenv("create", "-n", "atari", status=2).stderr
     world.gpuenv("delete", "demo")
     assert len(world.json("gc")["entries"]) == 4
+
+
+def test_nor_does_the_log_of_a_failed_build(world, theirs):
+    world.registry.sdist("bad", "1", hook="1 / 0")
+    world.manifest("pip: [bad]")
+    assert "the whole output is in" in world.gpuenv("create", status=1).stderr
 
 
 def test_nor_does_gc_when_it_has_to_make_room_first(world, theirs):

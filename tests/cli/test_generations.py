@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from packages import Mislisted
+from packages import Mislisted, make_metadata, make_zip, wheel_files
 from projects import write
 from world import SITE_PACKAGES
 
@@ -143,6 +143,16 @@ def test_another_path_to_the_same_home_is_no_move(world, of_earlier_release):
     (world.folder / "link").symlink_to(world.home)
     world.env["GPUENV_HOME"] = str(world.folder / "link")
     assert world.json("create")["action"] == "unchanged"
+
+
+def test_a_copied_home_has_no_files_of_the_users(world):
+    files = wheel_files("bare", "1", make_metadata("bare", "1"), {"bare.py": ""})
+    world.registry.offer("bare", "bare-1-py3-none-any.whl", make_zip({**files, "bare-1.dist-info/RECORD": ""}))
+    world.create("pip: [bare]")
+    world.execute("cp", "-r", world.home, world.folder / "copy")
+    world.env["GPUENV_HOME"] = str(world.folder / "copy")
+    assert "by hand" not in world.gpuenv("create").stderr
+    assert len(world.json("gc", "--keep", "0")["generations"]) == 1
 
 
 def style(world):

@@ -84,8 +84,8 @@ def test_leases_do_not_pile_up(world):
 def test_a_job_in_another_pid_namespace(world):
     require(*OWN_PIDS)
     first = world.create("conda: [c 1]")
-    # Only its lease shows this one, since it has given up the environment's PATH.
-    with job(world, *OWN_PIDS, "gpuenv", "run", "--", "env", "PATH=/usr/bin:/bin", "sh", "-c", WAIT):
+    # Only its lease shows this one, since it has given up the environment's variables.
+    with job(world, *OWN_PIDS, "gpuenv", "run", "--", "env", "-i", "PATH=/usr/bin:/bin", "sh", "-c", WAIT):
         world.create("conda: [c 2]")
         assert collected(world) == []
     # Only from the host's own namespace can it be seen that another has ended.

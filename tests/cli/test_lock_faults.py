@@ -52,6 +52,7 @@ def put(world, name, replacement=None):
         ("c", "the manifest asks for c"),
         ("dep", "a 1 needs dep<2"),
         ("libc", "c 1 needs libc 1.*"),
+        ("pip", "Python comes with pip"),
     ],
 )
 def test_a_package_is_missing(world, name, need):

@@ -122,8 +122,8 @@ def test_output_goes_into_a_pipe_or_a_device(world, command, start):
 
     # This is what /dev/stdout is. The test has a link of its own, since a failure would replace it.
     (world.project / "stdout").symlink_to("/proc/self/fd/1")
-    world.execute("sh", "-c", f"echo first > log; gpuenv {' '.join(command)} -o stdout >> log")
-    assert (world.project / "log").read_bytes() == b"first\n" + received[0]
+    world.execute("sh", "-c", f"(echo first; gpuenv {' '.join(command)} -o stdout; echo last) > log")
+    assert (world.project / "log").read_bytes() == b"first\n" + received[0] + b"last\n"
     assert received[0].startswith(start)
 
 
@@ -140,6 +140,7 @@ def test_nor_the_file_that_is_imported(world):
     (world.project / "requirements.txt").write_text("a\n")
     world.gpuenv("export", "-f", "requirements.txt", "--format", "requirements", "-o", "requirements.txt", status=2)
     world.gpuenv("import", "requirements.txt", "-o", "requirements.txt", "--force", status=2)
+    world.gpuenv("import", "requirements.txt", "-o", "gpuenv.lock", "--force", status=2)
     assert (world.project / "requirements.txt").read_text() == "a\n"
 
 

@@ -1,5 +1,6 @@
 """Anyone can register a private package's name on the public index. Nothing makes gpuenv take that one."""
 
+import json
 import shutil
 
 import pytest
@@ -218,3 +219,36 @@ def test_so_does_the_command_in_a_dockerfile(world, other):
     world.forget_everything()
     command = text[text.index("gpuenv create") :].splitlines()[0]
     world.execute("sh", "-c", command.replace("/project/", "./").replace("/opt/env", "env"))
+
+
+@pytest.mark.parametrize("file", ["pyproject.toml", "libs/app/pyproject.toml"])
+def test_a_workspaces_sources_hold_for_its_members_dependencies(world, other, file):
+    root = '[project]\nname = "root"\ndependencies = ["app"]\n[tool.uv.workspace]\nmembers = ["libs/*"]\n'
+    root += "[tool.uv.sources]\napp = {workspace = true}\ntrainer = {workspace = true}\nhelper = {index = 'corp'}\n"
+    write(
+        world.project,
+        {"pyproject.toml": f"{root}[[tool.uv.index]]\nexplicit = true\n{CORP.format(url=other.url + '/simple')}"},
+    )
+    write(world.project / "libs/app", project_files("app", requires=["trainer", "public"]))
+    write(world.project / "libs/trainer", project_files("trainer", "5", requires=["helper"]))
+    result = world.gpuenv("lock", "-f", file, "--json")
+    versions = {package["name"]: package["version"] for package in json.loads(result.stdout)["packages"]}
+    assert (versions["trainer"], versions["helper"], "warning" in result.stderr) == ("5", "1", False)
+
+
+def test_an_index_that_is_defined_in_another_file(world, other):
+    write(world.project / "app", {"pyproject.toml": PROJECT})
+    write(world.project, {"uv.toml": "[[index]]\n" + CORP.format(url=other.url + "/simple")})
+    assert "trainer-1-" in str(world.json("lock", "-f", "app/pyproject.toml"))
+    write(world.project / "pdm", {"pyproject.toml": PROJECT + '[[tool.pdm.source]]\nname = "corp"'})
+    assert "gpuenv config set corp URL" in world.gpuenv("lock", "-f", "pdm/pyproject.toml", status=2).stderr
+
+
+@pytest.mark.parametrize("more", ["", "explicit = true\n[tool.uv.sources]\ntrainer = {index = 'corp'}"])
+def test_a_local_projects_own_indexes_are_named_where_the_manifest_lacks_them(world, other, more):
+    index = "[[tool.uv.index]]\n" + CORP.format(url=other.url + "/simple") + more
+    write(world.project, project_files("app", requires=["trainer"], more=index))
+    world.manifest("pip: [-e .]")
+    assert "these are locked from PyPI: trainer;" in world.gpuenv("lock").stderr
+    world.manifest(f"pip: [-e .]\nsources: {{corp: {other.url}/simple}}\nindexes: [corp, pypi]")
+    assert "warning" not in world.gpuenv("lock").stderr

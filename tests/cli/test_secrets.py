@@ -164,3 +164,14 @@ def test_only_its_owner_can_reach_the_copy_that_is_built(world):
     setup = "import os, pathlib\nassert any(p.stat().st_mode & 0o077 == 0 for p in pathlib.Path.cwd().parents[:2])"
     write(world.project, project_files("app", setup=setup))
     world.create("pip: [.]")
+
+
+def test_a_subpackage_is_code_whatever_its_name(world):
+    setup = "import glob; assert glob.glob('src/loggers/*/__init__.py')"
+    write(world.project, {**project_files("app", setup=setup), "src/loggers/wandb/__init__.py": ""})
+    world.create("pip: [.]")
+
+
+def test_credentials_in_a_variable_are_the_users_text_and_are_named(world):
+    world.manifest("env: {INDEX: 'http://me:s3cret@localhost/simple'}")
+    assert "the value of INDEX may hold credentials, and goes into the lockfile" in world.gpuenv("lock").stderr

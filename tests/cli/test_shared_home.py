@@ -57,3 +57,10 @@ def test_a_configuration_that_cannot_be_read_is_not_taken_for_empty(team):
     run(team, ANN, "gpuenv config set pypi /; chmod 0 .config/gpuenv/config.yaml")
     assert "Permission denied" in team.execute(*as_user(team, ANN, "gpuenv config set corp /"), status=1).stderr
     assert "pypi" in (team.folder / f"u{ANN}/.config/gpuenv/config.yaml").read_text()
+
+
+def test_a_private_index_that_cannot_be_read_is_not_taken_for_empty(team):
+    team.registry.wheel("trainer", "99")
+    manifest = "sources: {corp: ./wheels}\nindexes: [corp, pypi]\npip: [trainer]"
+    run(team, ANN, f"mkdir -m 0 wheels; echo '{manifest}' > gpuenv.yaml")
+    assert "Permission denied" in team.execute(*as_user(team, ANN, "gpuenv lock"), status=4).stderr

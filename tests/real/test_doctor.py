@@ -18,10 +18,12 @@ class Patient:
 
     def conda(self, verb, specs, root=None):
         channel = "" if verb == "remove" else "--override-channels -c $GPUENV_SOURCE_CONDA_FORGE"
-        self.machine.shell(f"{MICROMAMBA} {verb} --no-rc -qy -r mamba -p {root or self.root} {channel} {specs}")
+        # An empty mirror is silent while it fetches a file, for longer than its clients wait by default.
+        client = f"MAMBA_NO_LOW_SPEED_LIMIT=1 {MICROMAMBA}"
+        self.machine.shell(f"{client} {verb} --no-rc -qy -r mamba -p {root or self.root} {channel} {specs}")
 
     def pip(self, words):
-        index = "PIP_CONFIG_FILE=/dev/null PIP_INDEX_URL=$GPUENV_SOURCE_PYPI PIP_NO_CACHE_DIR=1"
+        index = "PIP_CONFIG_FILE=/dev/null PIP_INDEX_URL=$GPUENV_SOURCE_PYPI PIP_NO_CACHE_DIR=1 PIP_TIMEOUT=900"
         self.machine.shell(f"{index} {self.root}/bin/python -m pip --disable-pip-version-check -q {words}")
 
     @contextlib.contextmanager

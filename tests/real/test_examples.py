@@ -188,6 +188,21 @@ def test_example(fresh_machine, name):
     created = {each: create(fresh_machine, each) for each in [name, *EXAMPLES[name].beside]}
     for each, result in created.items():
         check(fresh_machine, each, result)
+        fresh_machine.shell(f"gpuenv lock --check -f examples/envs/{each}.yaml")
+    # Nothing that installing, verifying and computing have written is taken for a file of the user's.
+    for each in created:
+        assert json.loads(fresh_machine.shell(f"gpuenv delete {each} --json").stdout)["changed"] == []
+
+
+def test_a_moved_home_is_rebuilt_and_keeps_what_pip_installed(fresh_machine):
+    create(fresh_machine, "hello")
+    fresh_machine.shell("gpuenv run -n hello pip install --quiet --index-url $GPUENV_SOURCE_PYPI six==1.16.0")
+    fresh_machine.env["GPUENV_HOME"] = str((fresh_machine.folder / "home").rename(fresh_machine.folder / "moved"))
+    assert "prefix-moved" in fresh_machine.shell("gpuenv verify hello", status=6).stdout
+    assert "site-packages/six.py" in fresh_machine.shell("gpuenv create -f examples/envs/hello.yaml --offline").stderr
+    fresh_machine.shell("gpuenv run -n hello pip --version")
+    (kept,) = json.loads(fresh_machine.shell("gpuenv gc --keep 0 --json").stdout)["changed"]
+    assert [file.split("site-packages/")[1] for file in kept["files"]] == ["six-1.16.0.dist-info/", "six.py"]
 
 
 def test_no_example_is_left_out():

@@ -30,4 +30,12 @@ enum class Secrets { keep, drop };
 /// Failure::input, with its line.
 Imported import_file(const fs::path& file, const fs::path& folder, Secrets secrets);
 
+/// What a pyproject.toml takes from elsewhere than PyPI and the frameworks' indexes.
+struct OwnOrigins {
+  Strings projects;          // that it ties to an index, a repository, a URL or a path
+  bool has_indexes = false;  // that it asks for every package
+};
+
+OwnOrigins own_origins(const fs::path& pyproject);
+
 }  // namespace gpuenv::interop

@@ -19,6 +19,8 @@ class File {
  public:
   static File open(const fs::path& path);
   static File standard_input();
+  /// One of this process's open descriptors, which `name` stands for in messages. The two share their position.
+  static File duplicate(int descriptor, const fs::path& name);
   /// Makes a new file, open for reading and writing. Fails if anything is there, a link included.
   static File create(const fs::path& path, Access access = Access::writable);
   /// Makes the file if it is missing. Writes go to its end.

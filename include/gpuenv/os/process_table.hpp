@@ -8,7 +8,7 @@
 namespace gpuenv::os {
 
 /// The files and directories that this host's other processes run from, as far as this user may look: each one's
-/// program, the libraries that it has mapped, and the directories of the PATH that it was started with.
+/// program, the libraries that it has mapped, and the PATH and CONDA_PREFIX that it was started with.
 class ProcessTable {
  public:
   ProcessTable();
