@@ -7,12 +7,13 @@ using namespace gpuenv;
 using namespace gpuenv::testing;
 
 TEST_CASE("locks of each format read whole, and are still fresh", "[lock]") {
-  for (const std::string name : {"1/tf25", "1/everything", "2/builds", "3/places"}) {
+  for (const std::string name : {"1/tf25", "1/everything", "2/builds", "3/places", "3/private"}) {
     CAPTURE(name);
     const fs::path manifest = source_path("tests/formats/" + name + ".yaml");
     const lock::Lock lock = lock::read_lock(lock::path_beside(manifest));
     CHECK(lock::format_lock(lock) == os::read_file(lock::path_beside(manifest)));
-    CHECK(lock.manifest.hex() == manifest::read_manifest(manifest).former_fingerprint.hex());
+    const manifest::Manifest read = manifest::read_manifest(manifest);
+    CHECK((lock.manifest == read.fingerprint || lock.manifest == read.former_fingerprint));
   }
 }
 
