@@ -1,0 +1,1 @@
+"""Golden lockfiles, plans and conflict messages. README.md describes them."""
