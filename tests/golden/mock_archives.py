@@ -61,4 +61,4 @@ def wheel(name: str, metadata: str) -> bytes:
 
 def sdist(name: str, members: Mapping[str, str]) -> bytes:
     top = name.removesuffix(".tar.gz")
-    return gzip.compress(make_tar({f"{top}/{path}": text for path, text in members.items()}))
+    return gzip.compress(make_tar({f"{top}/{path}": text for path, text in members.items()}), mtime=0)

@@ -21,7 +21,7 @@ from .index import Json, UnrecordedError
 from .recording import Recording
 
 T = TypeVar("T")
-HASH_AND_SIZE = re.compile(r'([0-9a-f]{64})("?,?\s+"?size"?: )\d+')
+HASH_AND_SIZE = re.compile(r'"?(?P<hash>[0-9a-f]{64})"?(?P<between>,?\s+"?size"?: )\d+')
 
 
 def recorded(answers: Mapping[str, T], key: str) -> T:
@@ -77,8 +77,12 @@ class Replay:
 
     def restore_hashes(self, text: str) -> str:
         def restore(found: re.Match[str]) -> str:
-            real = self.real.get(found[1])
-            return f"{real[0]}{found[2]}{real[1]}" if real else found[0]
+            if found["hash"] not in self.real:
+                return found[0]
+            digest, size = self.real[found["hash"]]
+            # JSON quotes every hash. A lockfile quotes one that YAML could take for a binary number.
+            quote = '"' if '"size"' in found["between"] or digest.startswith("0b") else ""
+            return f"{quote}{digest}{quote}{found['between']}{size}"
 
         return HASH_AND_SIZE.sub(restore, text)
 

@@ -15,7 +15,8 @@ from .index import Index, UnrecordedError
 from .server import serving
 
 # These lines depend on timing, on the order of downloads, or on the sizes of mock archives.
-PROGRESS = re.compile(r"^(Fetch(ing|ed) .*|  \S+ \([\d.]+ [kMG]?B\)|Still resolving: .*)\n", re.MULTILINE)
+SIZE = r"[\d.]+ [kMG]?B\b"
+PROGRESS = re.compile(rf"(?m)^(Fetch(ing|ed) |Still resolving: |  \S+ \({SIZE}|  (unpacking )?{SIZE}).*\n")
 
 
 def built_binary() -> Path:

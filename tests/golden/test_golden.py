@@ -57,3 +57,12 @@ def test_an_unrecorded_request_is_named() -> None:
     hello = next(case for case in CASES if case.name == "examples/hello")
     with pytest.raises(UnrecordedError, match=r"(?s)GET /pypi/numpy/.*scripts/golden --record"):
         run_case(hello, built_binary(), Replay(recording))
+
+
+@pytest.mark.parametrize(("mock", "real"), [('"0b{}"', "1c{}"), ("1c{}", '"0b{}"')])
+def test_a_restored_hash_is_quoted_as_the_real_one_is(mock: str, real: str) -> None:
+    """The hash of the mock Python depends on this interpreter's path, so any machine may meet either form."""
+    mock, real = mock.format("a" * 62), real.format("f" * 62)
+    index = Replay(Recording({}, [], {}, {}, {}))
+    index.real[mock.strip('"')] = real.strip('"'), 5000
+    assert index.restore_hashes(f"sha256: {mock}\n  size: 7\n") == f"sha256: {real}\n  size: 5000\n"
