@@ -79,11 +79,19 @@ class Recorder:
 
     def recording(self, lockfiles: Iterable[str]) -> Recording:
         repodata = {subdir: json.loads(fetch(f"{self.conda_url}/{subdir}/repodata.json")) for subdir in self.subdirs}
-        used = self.wheels.keys() | {path.removeprefix("pypi/") for path in self.downloads}
+        used = self.wheels.keys() | {path.removeprefix("pypi/") for path in self.downloads if path.startswith("pypi/")}
+        for path in used:
+            self.add_size(*path.split("/"))
         pages = {project: trimming.trim_page(project, files.values(), used) for project, files in self.pages.items()}
         downloads = {path: self.build_files(path) for path in self.downloads}
         records = trimming.trim_repodata(repodata, self.conda_names | locked_conda_names(lockfiles))
         return Recording(records, sorted(self.conda_names), pages, self.wheels, downloads)
+
+    def add_size(self, project: str, name: str) -> None:
+        """Not every index lists sizes."""
+        if "size" not in self.pages[project][name]:
+            with urllib.request.urlopen(urllib.request.Request(self.url_of(project, name), method="HEAD")) as response:
+                self.pages[project][name]["size"] = int(response.headers["Content-Length"])
 
     def build_files(self, path: str) -> dict[str, str]:
         _, project, name = path.split("/")

@@ -59,6 +59,8 @@ def trim_page(project: str, files: Iterable[Json], used: Container[str]) -> list
         entry = {"filename": name}
         if file.get("requires-python"):
             entry["requires-python"] = file["requires-python"]
+        if file.get("upload-time"):
+            entry["upload-time"] = file["upload-time"][:10] + "T00:00:00Z"  # exclude-newer counts in days
         if file.get("yanked"):
             entry["yanked"] = True
         if f"{project}/{name}" in used and "sha256" in file["hashes"]:

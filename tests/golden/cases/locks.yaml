@@ -198,6 +198,7 @@ prereleases:
 exclude-newer:
   manifest: |
     conda: [python, numpy]
+    pip: [requests]
     exclude-newer: 2023-06-30
     targets:
       ci: {gpus: none}
