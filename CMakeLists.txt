@@ -68,22 +68,21 @@ target_include_directories(gpuenv_fetch SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 gpuenv_module(archive USES os LINKS ZLIB::ZLIB PkgConfig::isal PkgConfig::zstd Threads::Threads)
 # So is libarchive.
 target_include_directories(gpuenv_archive SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
-gpuenv_module(conda USES fetch archive LINKS simdjson::simdjson)
-gpuenv_module(python USES fetch archive)
-gpuenv_module(nvidia USES os)
-gpuenv_module(gpu USES os)
+gpuenv_module(binary USES os)
+gpuenv_module(conda USES os LINKS simdjson::simdjson)
+gpuenv_module(python USES fetch)
 
-gpuenv_embed(probe_files probe "${PROJECT_SOURCE_DIR}/src/probe/kernel.ptx")
-gpuenv_module(probe USES gpu SOURCES ${probe_files})
+gpuenv_embed(probe_files nvidia::probe "${PROJECT_SOURCE_DIR}/src/nvidia/probe/kernel.ptx")
+gpuenv_module(nvidia USES binary SOURCES ${probe_files})
 
 file(GLOB_RECURSE recipes CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/recipes/*.yaml")
 gpuenv_to_json(recipes_as_json ${recipes})
 gpuenv_embed(recipe_files recipe ${recipes_as_json})
-gpuenv_module(recipe USES python gpu SOURCES ${recipe_files})
+gpuenv_module(recipe USES python nvidia SOURCES ${recipe_files})
 gpuenv_module(logs USES recipe)
 gpuenv_module(manifest USES recipe conda)
 gpuenv_module(lock USES manifest)
-gpuenv_module(resolve USES solver lock nvidia)
+gpuenv_module(registry USES manifest archive)
 gpuenv_module(store USES fetch archive nvidia)
 
 gpuenv_embed(prefix_files prefix "${PROJECT_SOURCE_DIR}/src/prefix/startup_hook.py"
@@ -93,10 +92,12 @@ gpuenv_module(activate USES prefix)
 
 gpuenv_embed(build_files build "${PROJECT_SOURCE_DIR}/src/build/call_backend.py")
 gpuenv_module(build USES activate LINKS PkgConfig::tomlplusplus SOURCES ${build_files})
+gpuenv_module(distribution USES build registry)
+gpuenv_module(resolve USES solver distribution)
 
 file(GLOB verify_scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/verify/*.py")
 gpuenv_embed(verify_files verify ${verify_scripts})
-gpuenv_module(verify USES prefix probe logs SOURCES ${verify_files})
+gpuenv_module(verify USES prefix logs SOURCES ${verify_files})
 gpuenv_module(interop USES resolve prefix LINKS PkgConfig::tomlplusplus)
 gpuenv_module(workflow USES interop build verify)
 

@@ -4,9 +4,10 @@
 # may include; LINKS names third-party libraries, which stay private to it.
 function(gpuenv_module name)
   cmake_parse_arguments(ARG "" "" "USES;LINKS;SOURCES" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.cpp")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.cpp")
   add_library(gpuenv_${name} STATIC ${sources} ${ARG_SOURCES})
-  target_include_directories(gpuenv_${name} PUBLIC "${PROJECT_SOURCE_DIR}/include")
+  target_include_directories(gpuenv_${name} PUBLIC "${PROJECT_SOURCE_DIR}/include"
+                             PRIVATE "${PROJECT_SOURCE_DIR}/src/${name}")
   foreach(used IN LISTS ARG_USES)
     if(NOT TARGET gpuenv_${used})
       message(FATAL_ERROR "module ${name} uses ${used}, which is not declared before it")
@@ -20,7 +21,7 @@ endfunction()
 #
 # Generates the source of gpuenv::MODULE::embedded_files(), declared in base/embedded.hpp's terms.
 function(gpuenv_embed output module)
-  set(source "${PROJECT_BINARY_DIR}/generated/${module}_files.cpp")
+  set(source "${PROJECT_BINARY_DIR}/generated/${output}.cpp")
   add_custom_command(
     OUTPUT "${source}"
     COMMAND "${CMAKE_COMMAND}" "-DMODULE=${module}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${ARGN}"

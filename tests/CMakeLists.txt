@@ -6,7 +6,7 @@ set(GPUENV_TEST_PYTHON "${Python3_EXECUTABLE}" CACHE FILEPATH "A Python with the
 # One program for the unit tests, with a folder and a tag for each module.
 file(GLOB unit_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
 add_library(properties STATIC properties/properties.cpp)
-target_link_libraries(properties PUBLIC gpuenv_conda gpuenv_python gpuenv_gpu PRIVATE gpuenv_warnings BZip2::BZip2)
+target_link_libraries(properties PUBLIC gpuenv_archive gpuenv_conda gpuenv_python gpuenv_nvidia PRIVATE gpuenv_warnings BZip2::BZip2)
 add_library(fuzzer_code OBJECT properties/fuzzer.cpp)
 target_link_libraries(fuzzer_code PUBLIC properties PRIVATE gpuenv_warnings)
 if(GPUENV_SANITIZE MATCHES fuzzer)
@@ -28,11 +28,11 @@ target_compile_options(unit_tests PRIVATE -O0)
 
 find_path(CUDA_HEADERS cuda.h HINTS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include)
 if(CUDA_HEADERS)
-  set_source_files_properties(probe/declarations_test.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${CUDA_HEADERS}")
+  set_source_files_properties(nvidia/declarations_test.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${CUDA_HEADERS}")
 endif()
 
 # A test that prints SKIPPED is reported as skipped: see support/testing.hpp.
-foreach(tag base os solver fetch archive conda python nvidia gpu recipe manifest lock resolve activate workflow
+foreach(tag base os solver fetch archive conda python nvidia recipe manifest lock resolve activate workflow
             properties conformance cuda-headers)
   add_test(NAME unit.${tag} COMMAND unit_tests "[${tag}]")
 endforeach()
@@ -50,7 +50,7 @@ add_double(disk disk 1 doubles/disk.cpp)
 add_double(nvml nvidia-ml 1 doubles/nvml.cpp)
 add_library(library_code OBJECT doubles/library.cpp doubles/faults.cpp)
 set_target_properties(library_code PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_definitions(library_code PRIVATE GPUENV_KERNEL_PTX="${PROJECT_SOURCE_DIR}/src/probe/kernel.ptx")
+target_compile_definitions(library_code PRIVATE GPUENV_KERNEL_PTX="${PROJECT_SOURCE_DIR}/src/nvidia/probe/kernel.ptx")
 target_link_libraries(library_code PRIVATE gpuenv_warnings)
 add_double(library double 1 $<TARGET_OBJECTS:library_code>)
 target_link_options(library PRIVATE "LINKER:--enable-new-dtags")
@@ -70,3 +70,12 @@ foreach(story IN LISTS stories)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "GPUENV_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 900
                        SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
+
+# The real binary on a recorded index, against the expected lockfiles and messages.
+add_test(NAME golden COMMAND "${GPUENV_TEST_PYTHON}" -m pytest -q -rs "${CMAKE_CURRENT_SOURCE_DIR}/golden")
+set_tests_properties(golden PROPERTIES ENVIRONMENT "GPUENV_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 900
+                     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+
+# The local mirror, with its clients pointed at indexes on loopback.
+add_test(NAME mirror COMMAND "${GPUENV_TEST_PYTHON}" -m pytest -q -rs "${CMAKE_CURRENT_SOURCE_DIR}/mirror")
+set_tests_properties(mirror PROPERTIES TIMEOUT 900)

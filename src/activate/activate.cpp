@@ -10,9 +10,9 @@ namespace {
 
 constexpr std::chrono::seconds script_time_limit{30};
 
-void prepend(os::Environment& environment, const std::string& name, const fs::path& folder) {
+void prepend(os::Environment& environment, const std::string& name, const fs::path& directory) {
   std::string& value = environment[name];
-  value = folder.string() + (value.empty() ? "" : ":" + value);
+  value = directory.string() + (value.empty() ? "" : ":" + value);
 }
 
 /// For a full toolkit. conda's own bin/nvcc does not see cuDNN or the wheels' headers, so CUDA_HOME's comes first.
@@ -24,9 +24,9 @@ void add_compilers(const fs::path& root, os::Environment& environment) {
   environment["CUDAHOSTCXX"] = (root / "bin/g++").string();
 }
 
-Strings files_in(const fs::path& folder, std::string_view extension) {
+Strings files_in(const fs::path& directory, std::string_view extension) {
   Strings files;
-  for (const fs::path& file : os::list_folder(folder)) {
+  for (const fs::path& file : os::list_directory(directory)) {
     if (file.extension() == extension) files.push_back(file.string());
   }
   return files;
@@ -85,7 +85,7 @@ os::Environment activated(const prefix::Generation& generation, const os::Enviro
     after["CUDA_HOME"] = after["CUDA_PATH"] = cuda.string();
     prepend(after, "PATH", cuda / "bin");
     // WSL's loader cache knows libcuda.so.1, but not the libcuda.so that cuDNN 8 asks for.
-    if (const auto driver = os::wsl_driver_folder()) prepend(after, "LD_LIBRARY_PATH", *driver);
+    if (const auto driver = os::wsl_driver_directory()) prepend(after, "LD_LIBRARY_PATH", *driver);
     prepend(after, "LD_LIBRARY_PATH", cuda / "lib64");
   }
   prepend(after, "PATH", root / "bin");
@@ -95,7 +95,7 @@ os::Environment activated(const prefix::Generation& generation, const os::Enviro
     for (const auto& [name, value] : parse_json(os::read_file(file), file).text_map()) after[name] = value;
   }
   apply_package_scripts(root, after, reporter);
-  for (const auto& [name, text] : generation.recipe_env) after[name] = prefix::expand_variables(text, after);
+  for (const auto& [name, text] : generation.recipe_env) after[name] = os::expand_variables(text, after);
   for (const auto& [name, value] : generation.env) after[name] = value;
   add_job_caches(after);
   note_undo(before, after);

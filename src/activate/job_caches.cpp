@@ -9,19 +9,19 @@ namespace gpuenv::activate {
 
 void add_job_caches(os::Environment& environment) {
   if (!environment.contains("SLURM_JOB_ID")) return;
-  std::optional<fs::path> folder;
+  std::optional<fs::path> directory;
   for (const std::string& parent :
        {os::lookup(environment, "SLURM_TMPDIR"), os::lookup(environment, "TMPDIR"), std::string("/tmp")}) {
-    if (!folder && !parent.empty()) folder = os::private_folder(parent, "gpuenv");
+    if (!directory && !parent.empty()) directory = os::private_directory(parent, "gpuenv");
   }
-  if (!folder) return;
+  if (!directory) return;
   const TextMap caches{{"CUDA_CACHE_PATH", "cuda"},
                        {"TRITON_CACHE_DIR", "triton"},
                        {"TORCHINDUCTOR_CACHE_DIR", "inductor"},
                        {"TORCH_EXTENSIONS_DIR", "extensions"},
                        {"CUPY_CACHE_DIR", "cupy"},
                        {"NUMBA_CACHE_DIR", "numba"}};
-  for (const auto& [variable, name] : caches) environment.emplace(variable, (*folder / name).string());
+  for (const auto& [variable, name] : caches) environment.emplace(variable, (*directory / name).string());
 }
 
 }  // namespace gpuenv::activate

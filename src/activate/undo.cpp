@@ -18,18 +18,18 @@ bool is_search_path(std::string_view name) {
   return name == "PATH" || name == "LD_LIBRARY_PATH";
 }
 
-/// `now` without the folders that activation added in going from `old` to `given`.
+/// `now` without the directories that activation added in going from `old` to `given`.
 std::string without_additions(const std::string& now, const std::string& old, const std::string& given) {
-  const auto remove_once = [](Strings& folders, const std::string& folder) {
-    if (const auto found = std::find(folders.begin(), folders.end(), folder); found != folders.end()) {
-      folders.erase(found);
+  const auto remove_once = [](Strings& directories, const std::string& directory) {
+    if (const auto found = std::find(directories.begin(), directories.end(), directory); found != directories.end()) {
+      directories.erase(found);
     }
   };
   Strings added = split(given, ':');
-  for (const std::string& folder : split(old, ':')) remove_once(added, folder);
-  Strings folders = split(now, ':');
-  for (const std::string& folder : added) remove_once(folders, folder);
-  return join(folders, ":");
+  for (const std::string& directory : split(old, ':')) remove_once(added, directory);
+  Strings directories = split(now, ':');
+  for (const std::string& directory : added) remove_once(directories, directory);
+  return join(directories, ":");
 }
 
 }  // namespace

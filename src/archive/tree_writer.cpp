@@ -39,15 +39,16 @@ std::string TreeWriter::clean_name(std::string_view name) {
   return path;
 }
 
-void TreeWriter::make_folders(const std::string& path) {
-  if (path.empty() || folders_.contains(path)) return;
-  if (const auto found = members_.find(path); found != members_.end() && found->second.type != Member::Type::folder) {
+void TreeWriter::make_directories(const std::string& path) {
+  if (path.empty() || directories_.contains(path)) return;
+  if (const auto found = members_.find(path);
+      found != members_.end() && found->second.type != Member::Type::directory) {
     throw damaged("'" + path + "' is a file or link, and also a folder");
   }
-  make_folders(parent_of(path));
-  if (folders_.size() >= max_members) throw refused("it has more than " + counted(max_members, "folder"));
+  make_directories(parent_of(path));
+  if (directories_.size() >= max_members) throw refused("it has more than " + counted(max_members, "folder"));
   fs::create_directory(root_ / path);
-  folders_.insert(path);
+  directories_.insert(path);
 }
 
 void TreeWriter::count_member() {
@@ -57,19 +58,19 @@ void TreeWriter::count_member() {
 
 Member& TreeWriter::claim(const std::string& path, Member::Type type) {
   count_member();
-  if (type == Member::Type::folder) {
-    make_folders(path);
+  if (type == Member::Type::directory) {
+    make_directories(path);
   } else {
-    if (folders_.contains(path)) throw damaged("'" + path + "' is a folder, and also a file or link");
-    make_folders(parent_of(path));
+    if (directories_.contains(path)) throw damaged("'" + path + "' is a folder, and also a file or link");
+    make_directories(parent_of(path));
     if (members_.contains(path)) fs::remove(root_ / path);
     link_targets_.erase(path);
   }
   return members_[path] = {path, type};
 }
 
-void TreeWriter::add_folder(const std::string& path) {
-  claim(path, Member::Type::folder);
+void TreeWriter::add_directory(const std::string& path) {
+  claim(path, Member::Type::directory);
 }
 
 void TreeWriter::add_file(const std::string& path, bool program, std::int64_t modified,
@@ -91,7 +92,7 @@ void TreeWriter::add_file(const std::string& path, bool program, std::int64_t mo
 
 void TreeWriter::add_hard_link(const std::string& path, const std::string& existing) {
   const auto found = members_.find(existing);
-  if (found == members_.end() || found->second.type == Member::Type::folder) {
+  if (found == members_.end() || found->second.type == Member::Type::directory) {
     throw damaged("'" + path + "' is a hard link to '" + existing + "', which is no file of the archive");
   }
   if (path == existing) return;

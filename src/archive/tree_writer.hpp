@@ -8,7 +8,7 @@
 
 namespace gpuenv::archive {
 
-/// Makes an archive's members under one folder, and is the only code that does. Symbolic links are
+/// Makes an archive's members under one directory, and is the only code that does. Symbolic links are
 /// made last, when nothing more is written, so no write can pass through one.
 class TreeWriter {
  public:
@@ -18,7 +18,7 @@ class TreeWriter {
   /// A member's name without "./" and final slash; empty for the root. Throws if it would escape.
   static std::string clean_name(std::string_view name);
 
-  void add_folder(const std::string& path);
+  void add_directory(const std::string& path);
   /// `next_chunk` gives the content piece by piece, and an empty piece at the end.
   void add_file(const std::string& path, bool program, std::int64_t modified,
                 const std::function<std::string_view()>& next_chunk);
@@ -30,16 +30,16 @@ class TreeWriter {
   std::vector<Member> finish();
 
  private:
-  /// Records the member, in place of an earlier one of its name, and makes its parent folders.
+  /// Records the member, in place of an earlier one of its name, and makes its parent directories.
   Member& claim(const std::string& path, Member::Type type);
   void count_member();
-  void make_folders(const std::string& path);
+  void make_directories(const std::string& path);
 
   fs::path root_;
   const std::atomic<std::uint64_t>& consumed_;
   std::size_t seen_ = 0;
   std::map<std::string, Member> members_;
-  std::set<std::string> folders_;
+  std::set<std::string> directories_;
   std::map<std::string, std::string> link_targets_;
   std::uint64_t total_size_ = 0;
 };

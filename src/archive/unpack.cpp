@@ -49,7 +49,7 @@ void extract_members(Reader& reader, TreeWriter& tree, bool is_zip, const Filter
       const std::string original = TreeWriter::clean_name(existing);
       if (!wanted || wanted(original)) tree.add_hard_link(path, original);
     } else if (type == AE_IFDIR) {
-      tree.add_folder(path);
+      tree.add_directory(path);
     } else if (type == AE_IFLNK) {
       std::string_view target = libarchive().entry_symlink(entry) != nullptr ? libarchive().entry_symlink(entry) : "";
       if (is_zip) {
@@ -129,7 +129,7 @@ std::vector<Member> unpack_zip_stream(const Source& source, Format format, TreeW
       Reader inner({.read = [&](std::uint64_t, std::span<char> part) { return zip.read(part); }}, Reader::Mode::tar);
       extract_members(inner, tree, false);
     } else if (name->ends_with('/')) {
-      if (!path.empty()) tree.add_folder(path);
+      if (!path.empty()) tree.add_directory(path);
     } else if (!path.empty()) {
       tree.add_file(path, false, zip.modified(), [&] { return std::string_view(buffer.data(), zip.read(buffer)); });
       if (checksums.emplace(path, zip.checksum()).first->second != zip.checksum()) {
@@ -182,7 +182,7 @@ std::vector<Member> unpack(const Source& source, Format format, const fs::path& 
     if (!is_tar) return unpack_zip_stream(input.source, format, tree());
     if (is_bzip2(source)) return unpack_with(decompress_bzip2(input.source), format, Reader::Mode::tar, tree());
   } catch (const Error& error) {
-    if (error.failure() != Failure::download || !error.cause().empty()) throw;
+    if (error.failure() != Failure::download || error.cause() != Cause::none) throw;
     os::remove_tree(destination);
   }
   // The quick readers take only the usual forms, so libarchive decides whether this one is valid.

@@ -26,9 +26,9 @@ Error Error::with_details(const std::vector<std::string>& lines) const {
   return copy;
 }
 
-Error Error::with_cause(std::string cause) const {
+Error Error::with_cause(Cause cause) const {
   Error copy = *this;
-  copy.cause_ = std::move(cause);
+  copy.cause_ = cause;
   return copy;
 }
 

@@ -199,6 +199,11 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string listed(const Strings& items) {
+  if (items.size() < 2) return join(items, "");
+  return join({items.begin(), items.end() - 1}, ", ") + " and " + items.back();
+}
+
 std::string some_of(const Strings& items) {
   constexpr std::size_t most_named = 12;
   if (items.size() <= most_named) return join(items, ", ");

@@ -37,7 +37,7 @@ void copy_item(const fs::path& from, const fs::path& to) {
 /// Builds write into their source, which is shared with other builds.
 void copy_source(const fs::path& from, const fs::path& to) {
   fs::create_directory(to);
-  for (const fs::path& item : os::list_folder(from)) {
+  for (const fs::path& item : os::list_directory(from)) {
     fs::is_directory(fs::symlink_status(item)) ? copy_source(item, to / item.filename())
                                                : copy_item(item, to / item.filename());
   }
@@ -51,11 +51,11 @@ fs::path private_source(const fs::path& parent) {
 }
 
 /// It replaces the log of an earlier failure, but no other file of that name.
-fs::path write_log(const fs::path& folder, const std::string& source, const std::string& output) {
+fs::path write_log(const fs::path& directory, const std::string& source, const std::string& output) {
   const std::string heading = "# gpuenv: the output of building " + source + "\n";
-  fs::path log = folder / (source + ".log");
+  fs::path log = directory / (source + ".log");
   if (os::status_of(log) && !os::try_read_file(log).value_or("").starts_with(heading)) {
-    log = folder / (source + "." + os::random_suffix() + ".log");
+    log = directory / (source + "." + os::random_suffix() + ".log");
   }
   os::replace_file(log, heading + fetch::censored(output), os::Durability::cache);
   return log;
@@ -63,24 +63,24 @@ fs::path write_log(const fs::path& folder, const std::string& source, const std:
 
 /// What is installed while `package` is built.
 lock::Target tools_for(const lock::Package& package, const lock::Target& target) {
-  if (package.build_in.empty()) {
+  if (package.build.is_isolated()) {
     lock::Target tools{.packages = prefix::python_closure(target.packages)};
-    tools.packages.insert(tools.packages.end(), package.build_with.begin(), package.build_with.end());
+    tools.packages.insert(tools.packages.end(), package.build.with.begin(), package.build.with.end());
     return tools;
   }
   lock::Target tools = target;
   std::erase_if(tools.packages, [&](const lock::Package& other) {
-    const bool can_wait = !other.build_in.empty() || other.kind == lock::Kind::path;
+    const bool can_wait = !other.build.is_isolated() || other.kind() == lock::Kind::path;
     const bool in_stack = std::any_of(target.stack.begin(), target.stack.end(),
                                       [&](const lock::Part& part) { return contains(part.packages, other.name); });
-    return can_wait && (other.name == package.name || (!in_stack && !contains(package.build_in, other.name)));
+    return can_wait && (other.name == package.name || (!in_stack && !contains(package.build.inside, other.name)));
   });
   return tools;
 }
 
 void set_up_compilers(const lock::Package& package, const lock::Target& tools, const fs::path& root,
                       os::Environment& environment) {
-  const std::uint64_t each = (package.job_memory > 0 ? package.job_memory : usual_job_memory) << 30U;
+  const std::uint64_t each = (package.build.job_memory > 0 ? package.build.job_memory : usual_job_memory) << 30U;
   const std::string jobs =
       std::to_string(std::clamp<std::uint64_t>(os::available_memory() / each, 1, os::core_count()));
   for (const char* name : {"MAX_JOBS", "CMAKE_BUILD_PARALLEL_LEVEL"}) environment.emplace(name, jobs);
@@ -90,31 +90,40 @@ void set_up_compilers(const lock::Package& package, const lock::Target& tools, c
   environment["CXX"] = (root / "bin/g++").string();
 }
 
+/// Returns the directory on this machine that holds the package's source, or an empty path if there is none.
+fs::path checkout_of(const lock::Package& package) {
+  if (const auto* git = package.from<lock::GitOrigin>()) return git->clone;
+  const auto* local = package.from<lock::DirectoryOrigin>();
+  return local != nullptr ? local->absolute : fs::path();
+}
+
 /// Such backends ask git for the version. A copy has no history, so it borrows that while the version is unknown.
 void tell_version(const lock::Package& package, const Source& source, const fs::path& copy,
                   os::Environment& environment) {
   const std::string tools = python::normalize_name(join(source.requirements, " "));
-  if (package.kind == lock::Kind::sdist || (!contains(tools, "scm") && !contains(tools, "vcs"))) return;
+  if (package.kind() == lock::Kind::sdist || (!contains(tools, "scm") && !contains(tools, "vcs"))) return;
+  const fs::path checkout = checkout_of(package);
   if (!package.version.empty()) {
     environment.emplace("SETUPTOOLS_SCM_PRETEND_VERSION", package.version);
-  } else if (!package.folder.empty() && fs::exists(package.folder / ".git")) {
-    fs::create_symlink(package.folder / ".git", copy / ".git");
+  } else if (!checkout.empty() && fs::exists(checkout / ".git")) {
+    fs::create_symlink(checkout / ".git", copy / ".git");
   }
 }
 
-/// A folder may state its requirements and version in files that the lock does not watch.
+/// A directory may state its requirements and version in files that the lock does not watch.
 void compare_with_lock(const store::Entry& wheel, const lock::Package& package, Reporter& reporter) {
   const auto metadata = python::Metadata::parse(
       os::read_file(wheel.root / python::find_dist_info(wheel.paths(), package.name) / "METADATA"));
   for (const python::Requirement& each : metadata.requirements) {
     const std::string text = python::Requirement{each.project(), each.extras, each.specifiers}.brief();
     if (each.marker || contains(package.depends, text)) continue;
-    throw Error(Failure::stale_lock, fmt::format("the lock is stale: {} now needs {}", package.location, each.brief()))
+    throw Error(Failure::stale_lock,
+                fmt::format("the lock is stale: {} now needs {}", package.location(), each.brief()))
         .with_hint("run 'gpuenv lock --refresh'");
   }
   if (python::Version::parse(metadata.version) == python::Version::parse(package.version)) return;
   reporter.warn(fmt::format("{} is now version {}, and the lock has {}; 'gpuenv lock --refresh' updates that",
-                            package.location, metadata.version, package.version));
+                            package.location(), metadata.version, package.version));
 }
 
 }  // namespace
@@ -123,21 +132,21 @@ fs::path Builder::snapshot(const lock::Package& package) const {
   const std::string content = package.entry().hex();
   if (snapshots_.contains(content)) return snapshots_.at(content).path() / "private/source";
   const auto changed = [&] {
-    return Error(Failure::other, package.location + " has changed")
+    return Error(Failure::other, package.location() + " has changed")
         .with_hint("'gpuenv create' installs it as it is now");
   };
-  if (!fs::is_directory(package.folder)) throw changed();
-  const auto [files, left_out] = source_files(package.folder, environment_);
+  if (!fs::is_directory(checkout_of(package))) throw changed();
+  const auto [files, left_out] = source_files(checkout_of(package), environment_);
   if (!left_out.empty()) {
     reporter_.note(fmt::format("Building {} without {}; MANIFEST.in or 'git add' can name what it needs",
-                               package.location, some_of(left_out)));
+                               package.location(), some_of(left_out)));
   }
-  os::ScopedFolder scratch = store_.scratch();
+  os::ScopedDirectory scratch = store_.scratch();
   fs::path copy = private_source(scratch.path());
   for (const std::string& file : files) {
     os::check_interrupt();
     fs::create_directories((copy / file).parent_path());
-    copy_item(package.folder / file, copy / file);
+    copy_item(checkout_of(package) / file, copy / file);
   }
   if (store::digest_of_tree(copy, files) != package.entry()) throw changed();
   snapshots_.emplace(content, std::move(scratch));
@@ -145,9 +154,9 @@ fs::path Builder::snapshot(const lock::Package& package) const {
 }
 
 fs::path Builder::ask(const std::string& question, const lock::Package& sdist, const lock::Target& target,
-                      const fs::path& folder) const {
+                      const fs::path& directory) const {
   const lock::Target tools = tools_for(sdist, target);
-  const prefix::Generation place{.name = "build", .prefix = folder / "env", .env = sdist.build_env};
+  const prefix::Generation place{.name = "build", .prefix = directory / "env", .env = sdist.build.env};
   os::Environment environment = activate::deactivated(environment_);
   environment.erase("PYTHONPATH");
   environment["SOURCE_DATE_EPOCH"] = source_date;
@@ -155,32 +164,34 @@ fs::path Builder::ask(const std::string& question, const lock::Package& sdist, c
   prefix::install(
       place.prefix, tools, [&](const lock::Package& package) { return installable(package, target); }, environment,
       reporter_);
-  if (!sdist.build_in.empty()) set_up_compilers(sdist, tools, place.prefix, environment);
+  if (!sdist.build.is_isolated()) set_up_compilers(sdist, tools, place.prefix, environment);
 
-  const fs::path top = sdist.editable ? sdist.folder : private_source(folder);
-  if (!sdist.editable) {
-    copy_source(sdist.kind == lock::Kind::path ? snapshot(sdist) : top_folder(store_.open(sdist.entry())), top);
+  const fs::path top = sdist.is_editable() ? checkout_of(sdist) : private_source(directory);
+  if (!sdist.is_editable()) {
+    copy_source(sdist.kind() == lock::Kind::path ? snapshot(sdist) : top_directory(store_.open(sdist.entry())), top);
   }
-  const Source source = read_source(top / sdist.subdirectory);
-  if (!sdist.editable) tell_version(sdist, source, top, environment);
-  fs::create_directory(folder / "out");
-  os::write_file(folder / "call_backend.py", embedded_files().front().text);
-  os::Command command{.arguments = {(place.prefix / prefix::PythonLayout::of(tools.packages).value().program).string(),
-                                    (folder / "call_backend.py").string(), question,
-                                    sdist.editable ? "editable" : "wheel", (folder / "out").string(), source.backend},
-                      .environment = activate::activated(place, environment, reporter_),
-                      .folder = source.root,
-                      .merge_streams = true};
+  const Source source = read_source(top / sdist.build.subdirectory);
+  if (!sdist.is_editable()) tell_version(sdist, source, top, environment);
+  fs::create_directory(directory / "out");
+  os::write_file(directory / "call_backend.py", embedded_files().front().text);
+  os::Command command{
+      .arguments = {(place.prefix / prefix::PythonLayout::of(tools.packages).value().program).string(),
+                    (directory / "call_backend.py").string(), question, sdist.is_editable() ? "editable" : "wheel",
+                    (directory / "out").string(), source.backend},
+      .environment = activate::activated(place, environment, reporter_),
+      .directory = source.root,
+      .merge_streams = true};
   command.arguments.insert(command.arguments.end(), source.backend_path.begin(), source.backend_path.end());
   std::optional<os::OwnUmask> umask;
-  if (sdist.editable) umask.emplace();  // its backend writes into the user's directory
+  if (sdist.is_editable()) umask.emplace();  // its backend writes into the user's directory
   const os::Outcome outcome = os::run(command);
   umask.reset();
-  if (const auto answer = os::try_read_file(folder / "out" / "answer"); outcome.ok() && answer) return *answer;
+  if (const auto answer = os::try_read_file(directory / "out" / "answer"); outcome.ok() && answer) return *answer;
 
   const fs::path log = write_log(logs_, sdist.file, outcome.output);
-  const bool lacks_module = sdist.build_in.empty() && contains(outcome.output, "No module named");
-  const bool lacks_file = sdist.kind == lock::Kind::path && !sdist.editable && contains(outcome.output, "No such file");
+  const bool lacks_module = sdist.build.is_isolated() && contains(outcome.output, "No module named");
+  const bool lacks_file =
+      sdist.kind() == lock::Kind::path && !sdist.is_editable() && contains(outcome.output, "No such file");
   throw Error(Failure::other, fmt::format("cannot build {}: its backend {}", sdist.file, outcome.ending()))
       .with_details(last_lines(outcome.output, shown_lines))
       .with_hint("the whole output is in " + log.string())
@@ -192,8 +203,9 @@ fs::path Builder::ask(const std::string& question, const lock::Package& sdist, c
 }
 
 Strings Builder::further_requirements(const lock::Package& sdist, const Python& python) const {
-  const os::ScopedFolder folder = store_.scratch();
-  return parse_json(os::read_file(ask("requirements", sdist, {.packages = python}, folder.path())), sdist.file).texts();
+  const os::ScopedDirectory directory = store_.scratch();
+  return parse_json(os::read_file(ask("requirements", sdist, {.packages = python}, directory.path())), sdist.file)
+      .texts();
 }
 
 std::string Builder::metadata(const lock::Package& sdist, const Python& python) const {
@@ -201,8 +213,8 @@ std::string Builder::metadata(const lock::Package& sdist, const Python& python) 
 }
 
 std::string Builder::metadata(const lock::Package& package, const lock::Target& target) const {
-  const os::ScopedFolder folder = store_.scratch();
-  return os::read_file(ask("metadata", package, target, folder.path()));
+  const os::ScopedDirectory directory = store_.scratch();
+  return os::read_file(ask("metadata", package, target, directory.path()));
 }
 
 store::Entry Builder::installable(const lock::Package& package, const Python& python) const {
@@ -216,20 +228,20 @@ store::Entry Builder::installable(const lock::Package& package, const lock::Targ
 }
 
 store::Entry Builder::build(const lock::Package& package, const lock::Target& target) const {
-  const auto gpus = package.build_env.find("TORCH_CUDA_ARCH_LIST");
-  reporter_.note("Building " + package.file + (gpus != package.build_env.end() ? " for " + gpus->second : ""));
-  const os::ScopedFolder folder = store_.scratch();
-  const fs::path wheel = ask("wheel", package, target, folder.path());
+  const auto gpus = package.build.env.find("TORCH_CUDA_ARCH_LIST");
+  reporter_.note("Building " + package.file + (gpus != package.build.env.end() ? " for " + gpus->second : ""));
+  const os::ScopedDirectory directory = store_.scratch();
+  const fs::path wheel = ask("wheel", package, target, directory.path());
   auto name = python::FileName::parse_wheel(wheel.filename().string());
   const auto locked = python::Version::parse(package.version);
-  // A build may add a local label, such as the CUDA that it found. A folder's version may have moved on.
+  // A build may add a local label, such as the CUDA that it found. A directory's version may have moved on.
   if (!name || name->project != package.name || !locked ||
-      (package.kind == lock::Kind::sdist && std::is_neq(name->version.compare_public(*locked)))) {
+      (package.kind() == lock::Kind::sdist && std::is_neq(name->version.compare_public(*locked)))) {
     throw Error(Failure::other, fmt::format("building {} gave {}, which is not {} {}", package.file,
                                             wheel.filename().string(), package.name, package.version));
   }
   const Sha256 built = store_.add_file(wheel);
-  if (package.kind == lock::Kind::path) compare_with_lock(store_.open(built), package, reporter_);
+  if (package.kind() == lock::Kind::path) compare_with_lock(store_.open(built), package, reporter_);
   store_.note_built(build_key(package, target), built);
   return store_.open(built);
 }

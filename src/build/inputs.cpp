@@ -42,12 +42,12 @@ bool is_output_or_secret(std::string_view name) {
 }
 
 /// The words and patterns in the files that steer the build, split at slashes too.
-Strings names_in_build_files(const fs::path& folder) {
+Strings names_in_build_files(const fs::path& directory) {
   std::string text;
   for (const std::string& name :
        words("pyproject.toml setup.cfg setup.py MANIFEST.in CMakeLists.txt meson.build Makefile "
              "Cargo.toml build.rs build.py hatch_build.py pdm_build.py backend.py")) {
-    text += decode_text(os::try_read_file(folder / name).value_or("")) + " ";
+    text += decode_text(os::try_read_file(directory / name).value_or("")) + " ";
   }
   for (char& c : text) c = is_word({&c, 1}, "._-+*") || static_cast<unsigned char>(c) >= 0x80 ? c : ' ';
   const Strings all = words(text);
@@ -60,12 +60,12 @@ Strings names_in_build_files(const fs::path& folder) {
 
 }  // namespace
 
-SourceFiles select_build_inputs(const fs::path& folder, Strings tracked, const Strings& untracked) {
+SourceFiles select_build_inputs(const fs::path& directory, Strings tracked, const Strings& untracked) {
   std::map<std::string, bool> has_code;  // by top-level name
   for (const Strings* files : {&std::as_const(tracked), &untracked}) {
     for (const std::string& file : *files) has_code[std::string(cut(file, "/").first)] |= is_code(file);
   }
-  const Strings named = untracked.empty() ? Strings() : names_in_build_files(folder);
+  const Strings named = untracked.empty() ? Strings() : names_in_build_files(directory);
   std::set<std::string> wanted;
   for (const auto& [top, is_source] : has_code) {
     if (is_source || is_customary(top) || matches_any(named, cut(top, " ").first)) wanted.insert(top);
@@ -78,7 +78,7 @@ SourceFiles select_build_inputs(const fs::path& folder, Strings tracked, const S
     for (const std::string& part : split(file, '/')) {
       const bool is_unwanted =
           (path.empty() && !wanted.contains(part)) || (is_output_or_secret(part) && !matches_any(named, part) &&
-                                                       !os::status_of(folder / path / part / "__init__.py"));
+                                                       !os::status_of(directory / path / part / "__init__.py"));
       path += part + (path.size() + part.size() < file.size() ? "/" : "");
       if (!is_unwanted) continue;
       if (!part.starts_with("gpuenv.")) left_out.insert(path);

@@ -13,6 +13,6 @@ inline constexpr std::array definition_files{"pyproject.toml", "setup.cfg", "set
 /// Takes all of `tracked`. Of `untracked` it takes source code, the customary files of a project, every top-level
 /// directory that has source code in it, and whatever the build's own files name; but no logs or secrets that they do
 /// not.
-SourceFiles select_build_inputs(const fs::path& folder, Strings tracked, const Strings& untracked);
+SourceFiles select_build_inputs(const fs::path& directory, Strings tracked, const Strings& untracked);
 
 }  // namespace gpuenv::build

@@ -54,10 +54,11 @@ std::string metadata_of(const toml::table& project) {
 std::string with_egg_requirements(const fs::path& root, const std::string& metadata) {
   if (contains(cut(metadata, "\n\n").first, "\nRequires-Dist:")) return metadata;
   std::string lines;
-  for (const fs::path& folder : os::list_folder(root)) {
-    if (folder.extension() != ".egg-info") continue;
+  for (const fs::path& directory : os::list_directory(root)) {
+    if (directory.extension() != ".egg-info") continue;
     std::string section;
-    for (const std::string& line : split(decode_text(os::try_read_file(folder / "requires.txt").value_or("")), '\n')) {
+    for (const std::string& line :
+         split(decode_text(os::try_read_file(directory / "requires.txt").value_or("")), '\n')) {
       if (line.starts_with('[')) {
         section = cut(line.substr(1), "]").first;
       } else if (!line.empty()) {
@@ -87,13 +88,13 @@ void read_pyproject(const std::string& text, Source& source) {
 
 }  // namespace
 
-fs::path top_folder(const store::Entry& entry) {
-  const std::vector<fs::path> top = os::list_folder(entry.root);
+fs::path top_directory(const store::Entry& entry) {
+  const std::vector<fs::path> top = os::list_directory(entry.root);
   return top.size() == 1 && fs::is_directory(fs::symlink_status(top.front())) ? top.front() : entry.root;
 }
 
 Source read_source(const store::Entry& entry) {
-  return read_source(top_folder(entry));
+  return read_source(top_directory(entry));
 }
 
 Source read_source(const fs::path& root) {

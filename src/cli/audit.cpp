@@ -7,7 +7,7 @@ namespace {
 
 int run_audit(const Invocation& invocation) {
   const prefix::Generation generation = named_environment(invocation, invocation.arguments.value("NAME"));
-  const verify::Report report = verify::audit(generation, read_book(invocation.arguments));
+  const verify::Report report = verify::audit(generation, read_recipes(invocation.arguments));
   Value json = Value::map().set("name", generation.name);
   add_report(json, report);
   if (!invocation.json()) print_checks(report);

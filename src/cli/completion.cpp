@@ -46,7 +46,7 @@ Strings values_for(const Command& command, const Option& option, const fs::path&
   if (option.value == "SHELL") return {"bash", "zsh", "sh", "fish", "tcsh", "powershell"};
   if (option.value == "FORMAT") return split(replace_all(option.help, " ", ""), ',');
   if (option.value == "CHECK") return verify::skippable_checks();
-  if (option.names == "FRAMEWORK") return recipe::Book::built_in().framework_names();
+  if (option.names == "FRAMEWORK") return recipe::RecipeIndex::built_in().framework_names();
   if (option.names == "ACTION") return {"set", "unset", "mirror"};
   const bool is_environment = option.names == "NAME" || option.names == "-n,--name";
   return is_environment && command.name != "config" ? prefix::Environments(home).names() : Strings();

@@ -1,14 +1,14 @@
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/umask.hpp"
 #include "gpuenv/os/user_files.hpp"
-#include "gpuenv/workflow/sources.hpp"
+#include "gpuenv/registry/sources.hpp"
 #include "shared.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
 std::string checked_address(const std::string& source, const std::string& text, Console& console) {
-  std::string url = workflow::parse_address(text, "the command line", {}).url;
+  std::string url = registry::parse_source_url(text, "the command line", {}).url;
   if (const auto path = fetch::local_path(url); path && !fs::exists(*path)) {
     throw Error(Failure::input, "'" + text + "' is neither a URL nor a folder that exists")
         .with_hint("a URL begins with https:// or http://");
@@ -34,7 +34,7 @@ void change(const Arguments& arguments, const fs::path& file, Console& console) 
   }
   const os::OwnUmask umask;
   const os::DirectoryLock lock(os::real_directory_of(file));
-  workflow::UserConfig config = workflow::UserConfig::read(file);
+  registry::UserConfig config = registry::UserConfig::read(file);
   if (action == "set") {
     Strings urls;
     for (const std::string& text : arguments.values("ADDRESS")) urls.push_back(checked_address(name, text, console));
@@ -45,7 +45,7 @@ void change(const Arguments& arguments, const fs::path& file, Console& console) 
     config.sources.erase("pypi");
     config.sources.erase("conda-forge");
   } else {
-    for (const auto& [source, address] : workflow::mirror_preset(name)) config.sources[source] = address;
+    for (const auto& [source, address] : registry::mirror_preset(name)) config.sources[source] = address;
   }
   config.write(file);
 }
@@ -59,7 +59,7 @@ int run_config(const Invocation& invocation) {
   if (arguments.has("--file") || local_manifest()) manifest = manifest::read_manifest(manifest_file(arguments));
   fetch::Fetcher unused({.offline = true});
   const fetch::Cache cache(unused, settings.home / "cache");
-  const workflow::Sources sources(settings, manifest ? &*manifest : nullptr, cache);
+  const registry::Sources sources(settings.environment, settings.config_file, manifest ? &*manifest : nullptr, cache);
 
   Value list = Value::list();
   std::vector<Strings> rows{{"SOURCE", "ADDRESS", "FROM"}};

@@ -83,7 +83,7 @@ Value error_json(const Error& error) {
       Value::map().set("code", static_cast<int>(error.failure())).set("message", fetch::censored(error.what()));
   json.set("details", censored(error.details()))
       .set("hints", censored(error.hints()))
-      .set("cause", error.cause().empty() ? Value() : Value(error.cause()));
+      .set("cause", error.cause() == Cause::none ? Value() : Value(to_string(error.cause())));
   const Location& where = error.location();
   return json.set("file", where.file.empty() ? Value() : Value(where.file))
       .set("line", where.line > 0 ? Value(where.line) : Value());

@@ -39,7 +39,7 @@ void print_plan(const workflow::CreateResult& result) {
   std::vector<Strings> rows;
   for (const lock::Package& package : result.downloads) {
     bytes += package.size;
-    rows.push_back({package.source, format_bytes(package.size), package.file});
+    rows.push_back({package.source(), format_bytes(package.size), package.file});
   }
   print(fmt::format("Would install {} into {}, and fetch {} ({})\n", counted(result.target.packages.size(), "package"),
                     result.name, counted(rows.size(), "file"), format_bytes(bytes)));

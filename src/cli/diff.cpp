@@ -8,9 +8,9 @@
 namespace gpuenv::cli {
 namespace {
 
-Strings target_names(const lock::Lock& before, const lock::Lock& after) {
+Strings target_names(const lock::Lockfile& before, const lock::Lockfile& after) {
   Strings names;
-  for (const lock::Lock* lock : {&after, &before}) {
+  for (const lock::Lockfile* lock : {&after, &before}) {
     for (const lock::Target& target : lock->targets) {
       if (!contains(names, target.name)) names.push_back(target.name);
     }
@@ -19,7 +19,7 @@ Strings target_names(const lock::Lock& before, const lock::Lock& after) {
 }
 
 /// A lock that did not exist at that revision is empty.
-lock::Lock lock_at(const std::string& revision, const fs::path& file, const os::Environment& environment) {
+lock::Lockfile lock_at(const std::string& revision, const fs::path& file, const os::Environment& environment) {
   const auto git = [&](Strings arguments) {
     arguments.insert(arguments.begin(), "git");
     return os::run({std::move(arguments), environment, fs::absolute(file).parent_path()});
@@ -29,7 +29,7 @@ lock::Lock lock_at(const std::string& revision, const fs::path& file, const os::
   }
   const std::string name = revision + ":./" + file.filename().string();
   const os::Outcome shown = git({"cat-file", "blob", name});
-  return shown.ok() ? lock::parse_lock(parse_yaml(shown.output, name)) : lock::Lock();
+  return shown.ok() ? lock::parse_lockfile(parse_yaml(shown.output, name)) : lock::Lockfile();
 }
 
 /// The version, and whatever else tells it from the other side.
@@ -37,15 +37,15 @@ std::string cell(const lock::Package* package, const lock::Package* other) {
   if (package == nullptr) return "";
   std::string text = package->version;
   if (other != nullptr && other->version == package->version) {
-    text += " " + (other->build != package->build ? package->build
-                   : other->file != package->file ? package->file
-                                                  : "sha256 " + package->sha256.hex().substr(0, 12));
+    text += " " + (other->build_string() != package->build_string() ? package->build_string()
+                   : other->file != package->file                   ? package->file
+                                                                    : "sha256 " + package->sha256.hex().substr(0, 12));
   }
-  if (other != nullptr && other->index() != package->index()) text += " from " + package->index();
+  if (other != nullptr && other->source_path() != package->source_path()) text += " from " + package->source_path();
   return "`" + replace_all(replace_all(text, "`", "'"), "|", "\\|") + "`";
 }
 
-std::string describe(const lock::Lock& lock, const std::string& name) {
+std::string describe(const lock::Lockfile& lock, const std::string& name) {
   for (const lock::Target& target : lock.targets) {
     if (target.name != name) continue;
     const std::string stack = describe_stack(target);
@@ -55,12 +55,12 @@ std::string describe(const lock::Lock& lock, const std::string& name) {
   return "no such target";
 }
 
-std::string as_markdown(const lock::Lock& before, const lock::Lock& after) {
+std::string as_markdown(const lock::Lockfile& before, const lock::Lockfile& after) {
   Strings sections;
   for (const std::string& name : target_names(before, after)) {
     std::string rows;
     for (const lock::Change& change : lock::changes_between(packages_of(before, name), packages_of(after, name))) {
-      rows += fmt::format("| `{}` | {} | {} | {} |\n", change.either().name, to_string(change.either().kind),
+      rows += fmt::format("| `{}` | {} | {} | {} |\n", change.either().name, to_string(change.either().kind()),
                           cell(change.before, change.after), cell(change.after, change.before));
     }
     std::string text;
@@ -78,12 +78,12 @@ int run_diff(const Invocation& invocation) {
   const std::string old = arguments.has("OLD") ? arguments.value("OLD") : "HEAD";
   const std::string next = arguments.value("NEW");
   const auto read = [&](const std::string& what) {
-    if (!what.empty() && (fs::is_regular_file(what) || what.ends_with(".lock"))) return lock::read_lock(what);
+    if (!what.empty() && (fs::is_regular_file(what) || what.ends_with(".lock"))) return lock::read_lockfile(what);
     const fs::path file = lock::path_beside(project_file(arguments));
-    return what.empty() ? lock::read_lock(file) : lock_at(what, file, invocation.settings.environment);
+    return what.empty() ? lock::read_lockfile(file) : lock_at(what, file, invocation.settings.environment);
   };
-  const lock::Lock before = read(old);
-  const lock::Lock after = read(next);
+  const lock::Lockfile before = read(old);
+  const lock::Lockfile after = read(next);
   if (invocation.json()) {
     print_json(Value::map().set("changes", changes_json(before, after)));
   } else {
@@ -94,7 +94,7 @@ int run_diff(const Invocation& invocation) {
 
 }  // namespace
 
-const std::vector<lock::Package>& packages_of(const lock::Lock& lock, const std::string& target) {
+const std::vector<lock::Package>& packages_of(const lock::Lockfile& lock, const std::string& target) {
   static const std::vector<lock::Package> none;
   for (const lock::Target& each : lock.targets) {
     if (each.name == target) return each.packages;
@@ -102,14 +102,14 @@ const std::vector<lock::Package>& packages_of(const lock::Lock& lock, const std:
   return none;
 }
 
-Value changes_json(const lock::Lock& before, const lock::Lock& after) {
+Value changes_json(const lock::Lockfile& before, const lock::Lockfile& after) {
   Value changes = Value::list();
   for (const std::string& name : target_names(before, after)) {
     for (const lock::Change& change : lock::changes_between(packages_of(before, name), packages_of(after, name))) {
       Value entry = Value::map()
                         .set("target", name)
                         .set("name", change.either().name)
-                        .set("kind", to_string(change.either().kind));
+                        .set("kind", to_string(change.either().kind()));
       entry.set("before", change.before != nullptr ? Value(change.before->version) : Value());
       changes.push(entry.set("after", change.after != nullptr ? Value(change.after->version) : Value()));
     }

@@ -8,10 +8,10 @@ namespace {
 int run_doctor(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   const workflow::VerifyOptions options = verify_options(arguments);
-  const recipe::Book book = read_book(arguments);
+  const recipe::RecipeIndex recipes = read_recipes(arguments);
   os::catch_interrupts();
   const workflow::DoctorResult result =
-      workflow::doctor(arguments.value("--python"), options, book, invocation.settings);
+      workflow::doctor(arguments.value("--python"), options, recipes, invocation.settings);
   Value json = Value::map();
   add_report(json, result.report);
   json.set("manifest", result.manifest.empty() ? Value() : Value(result.manifest));

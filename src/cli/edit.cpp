@@ -8,7 +8,8 @@ namespace {
 using Kind = workflow::Edit::Kind;
 
 /// The environment that was made from this manifest, if there is one.
-std::optional<prefix::Generation> environment_of(const fs::path& file, const lock::Lock& lock, const fs::path& home) {
+std::optional<prefix::Generation> environment_of(const fs::path& file, const lock::Lockfile& lock,
+                                                 const fs::path& home) {
   try {
     auto generation = prefix::Environments(home).find(workflow::environment_name(lock.name, file));
     if (generation) workflow::require_owner(*generation, file);
@@ -32,12 +33,12 @@ template <Kind kind>
 int run_edit(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   workflow::Edit edit{kind, arguments.values("PACKAGE"), arguments.has("--conda"), arguments.has("--dry-run")};
-  for (const std::string& folder : arguments.values("--editable")) edit.packages.push_back("-e " + folder);
+  for (const std::string& directory : arguments.values("--editable")) edit.packages.push_back("-e " + directory);
   if (edit.packages.empty() && kind != Kind::update) throw Error(Failure::input, "name a package");
   const fs::path file = manifest_file(arguments);
   os::catch_interrupts();
   const auto [before, after] = workflow::edit_project(file, edit, invocation.settings, invocation.console);
-  const lock::Lock old = before.value_or(lock::Lock());
+  const lock::Lockfile old = before.value_or(lock::Lockfile());
   Value json = Value::map().set("lock", after.file.string()).set("changed", after.changed).set("dry_run", edit.dry_run);
   json.set("changes", changes_json(old, after.lock));
   if (!invocation.json()) {

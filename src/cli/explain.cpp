@@ -36,10 +36,10 @@ void print_findings(const std::vector<logs::Finding>& findings) {
 }
 
 int run_explain(const Invocation& invocation) {
-  const recipe::Book book = read_book(invocation.arguments);
-  const gpu::HostFacts host = machine_flags(invocation.arguments).applied_to({}, book);
+  const recipe::RecipeIndex recipes = read_recipes(invocation.arguments);
+  const nvidia::TargetHost host = machine_flags(invocation.arguments).applied_to({}, recipes);
   os::File log = open_log(invocation.arguments.value("FILE"));
-  const logs::Explanation explanation = logs::explain_file(log, book, host);
+  const logs::Explanation explanation = logs::explain_file(log, recipes, host);
   if (!explanation.left_out.empty()) invocation.console.warn("the log is very large, so " + explanation.left_out);
   if (!invocation.json()) {
     print_findings(explanation.findings);

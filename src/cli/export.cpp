@@ -15,7 +15,7 @@ workflow::Choice choice_of(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   if (arguments.has("NAME") || (!arguments.has("--file") && !local_manifest() && !fs::exists("gpuenv.lock"))) {
     const prefix::Generation generation = held_environment(invocation, arguments.value("NAME"));
-    return {prefix::records_folder(generation.prefix) / "gpuenv.lock", generation.target, false, generation.name,
+    return {prefix::records_directory(generation.prefix) / "gpuenv.lock", generation.target, false, generation.name,
             generation.owner};
   }
   return {project_file(arguments), target_name(invocation), arguments.has("--locked")};

@@ -4,11 +4,11 @@ namespace gpuenv::cli {
 namespace {
 
 int run_host(const Invocation& invocation) {
-  const gpu::DetectedHost host = workflow::detect_host(invocation.settings);
-  const gpu::HostFacts& facts = host.facts;
+  const nvidia::DetectedHost host = workflow::detect_host(invocation.settings);
+  const nvidia::TargetHost& facts = host.facts;
   if (invocation.json()) {
     Value gpus = Value::list();
-    for (const gpu::Gpu& gpu : facts.gpus) {
+    for (const nvidia::Gpu& gpu : facts.gpus) {
       gpus.push(Value::map()
                     .set("name", gpu.name)
                     .set("capability", gpu.capability ? Value(gpu.capability->str()) : Value()));

@@ -62,9 +62,9 @@ int run_init(const Invocation& invocation) {
   };
   Strings frameworks = framework_words(arguments);
   for (std::string& framework : frameworks) framework = manifest::scalar(framework);
-  const recipe::Book book = recipe::Book::built_in();
-  const gpu::HostFacts host =
-      machine_flags(arguments).applied_to(workflow::detect_host(invocation.settings).facts, book);
+  const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
+  const nvidia::TargetHost host =
+      machine_flags(arguments).applied_to(workflow::detect_host(invocation.settings).facts, recipes);
 
   std::string text =
       fmt::format("# yaml-language-server: $schema={}\n# Whatever is left out, gpuenv chooses.\n", schema_file);
@@ -79,7 +79,7 @@ int run_init(const Invocation& invocation) {
   if (host.gpus.empty() && !host.cpu_only) {
     text += "  # No GPU was found here. Add 'driver: 550, gpus: [A100]', or 'gpus: none' for CPU builds.\n";
   }
-  text += "  this-host: " + workflow::describe_host(host, book) + "\n";
+  text += "  this-host: " + workflow::describe_host(host, recipes) + "\n";
   manifest::parse_manifest(parse_yaml(text, file.string()), file);
 
   if (!arguments.has("--dry-run")) {

@@ -6,7 +6,7 @@
 namespace gpuenv::cli {
 namespace {
 
-fs::path kernels_folder(const os::Environment& environment) {
+fs::path kernels_directory(const os::Environment& environment) {
   if (const fs::path own = os::lookup(environment, "JUPYTER_DATA_DIR"); !own.empty()) return own / "kernels";
   const fs::path data = os::lookup(environment, "XDG_DATA_HOME");
   return (data.is_absolute() ? data : fs::path(os::lookup(environment, "HOME")) / ".local/share") / "jupyter/kernels";
@@ -29,21 +29,21 @@ int run_jupyter(const Invocation& invocation) {
     name = generation.name;
   }
   const std::string kernel = "gpuenv-" + lower(name);
-  const fs::path folder = kernels_folder(invocation.settings.environment) / kernel;
+  const fs::path directory = kernels_directory(invocation.settings.environment) / kernel;
   if (removes) {
-    if (!fs::remove(folder / "kernel.json")) throw Error(Failure::input, "there is no kernel " + kernel);
+    if (!fs::remove(directory / "kernel.json")) throw Error(Failure::input, "there is no kernel " + kernel);
     std::error_code not_empty;
-    fs::remove(folder, not_empty);  // a user may have put a logo there
+    fs::remove(directory, not_empty);  // a user may have put a logo there
   } else {
     Value spec = Value::map().set("argv", Strings{os::own_program().string(), "run", "-n", name, "--", "python", "-m",
                                                   "ipykernel_launcher", "-f", "{connection_file}"});
     spec.set("display_name", name + " (gpuenv)")
         .set("language", "python")
         .set("env", TextMap{{"GPUENV_HOME", invocation.settings.home.string()}});
-    os::save_file(folder / "kernel.json", to_json(spec.set("metadata", Value::map().set("debugger", true))));
+    os::save_file(directory / "kernel.json", to_json(spec.set("metadata", Value::map().set("debugger", true))));
   }
   if (invocation.json()) {
-    print_json(Value::map().set("name", name).set("kernel", kernel).set("folder", folder.string()));
+    print_json(Value::map().set("name", name).set("kernel", kernel).set("folder", directory.string()));
   } else {
     print((removes ? "Removed the kernel " : "Registered the kernel ") + kernel + "\n");
   }

@@ -18,7 +18,8 @@ int run_list(const Invocation& invocation) {
   }
   std::vector<Strings> rows{{"NAME", "VERSION", "KIND", "SOURCE", "BUILD"}};
   for (const lock::Package& package : target.packages) {
-    rows.push_back({package.name, package.version, to_string(package.kind), package.source, package.build});
+    rows.push_back(
+        {package.name, package.version, to_string(package.kind()), package.source(), package.build_string()});
   }
   print_table(rows);
   return 0;

@@ -55,7 +55,7 @@ int dispatch(Strings words, const os::Environment& environment, Console& console
   }
   words.erase(words.begin());
   if (first == "__probe" && !words.empty()) {
-    print(words.front() == "driver" ? to_json(gpu::query_driver()) : verify::run_probe(words));
+    print(words.front() == "driver" ? to_json(nvidia::query_driver()) : verify::run_probe(words));
     std::_Exit(0);  // after an error, NVIDIA's libraries can hang in their destructors
   }
   if (first == "__complete" || first == "__manual") {

@@ -67,21 +67,23 @@ Value stack_json(const resolve::Plan& plan) {
 
 Value plan_json(const workflow::TargetPlan& planned) {
   const resolve::Plan& plan = planned.plan;
-  Strings lines{plan.refusal ? plan.refusal->what() : summary(plan)};
-  const Strings& reasons = plan.refusal ? plan.refusal->details() : plan.warnings;
+  Strings lines{plan.conflict ? plan.conflict->what() : summary(plan)};
+  const Strings& reasons = plan.conflict ? plan.conflict->details() : plan.warnings;
   lines.insert(lines.end(), reasons.begin(), reasons.end());
   Value needs =
       Value::map().set("driver", version_or_null(plan.needs.driver)).set("glibc", version_or_null(plan.needs.glibc));
-  Value json =
-      Value::map().set("verdict", to_string(plan.verdict)).set("cause", plan.cause).set("message", join(lines, "\n"));
+  Value json = Value::map()
+                   .set("verdict", to_string(plan.verdict))
+                   .set("cause", to_string(plan.cause))
+                   .set("message", join(lines, "\n"));
   json.set("stack", stack_json(plan)).set("needs", std::move(needs)).set("warnings", plan.warnings);
-  return json.set("suggestions", plan.refusal ? plan.refusal->hints() : Strings())
+  return json.set("suggestions", plan.conflict ? plan.conflict->hints() : Strings())
       .set("target", or_null(planned.target));
 }
 
-std::string describe_host(const gpu::HostFacts& host) {
+std::string describe_host(const nvidia::TargetHost& host) {
   Strings facts{to_string(host.platform) + (host.wsl ? " under WSL 2" : "")};
-  for (const gpu::Gpu& gpu : host.gpus) facts.push_back(gpu.str());
+  for (const nvidia::Gpu& gpu : host.gpus) facts.push_back(gpu.str());
   if (host.gpus.empty()) facts.emplace_back(host.cpu_only ? "no GPU" : "GPU unknown");
   if (!host.cpu_only) facts.push_back("driver " + version_or_null(host.driver).text_or("unknown"));
   return join(facts, ", ");
@@ -96,8 +98,9 @@ std::string describe_origin(const resolve::Choice& choice) {
 }
 
 std::string headline(const resolve::Plan& plan) {
-  if (plan.verdict == gpu::Verdict::works) return "This works";
-  return plan.cause.starts_with("unknown-") ? "This is not known to run" : "This runs, with a warning,";
+  if (plan.verdict == nvidia::Verdict::works) return "This works";
+  const bool is_unknown = plan.cause == Cause::unknown_release || plan.cause == Cause::unknown_gpu;
+  return is_unknown ? "This is not known to run" : "This runs, with a warning,";
 }
 
 void print_plan(const workflow::TargetPlan& planned) {
@@ -127,17 +130,17 @@ int run_plan(const Invocation& invocation) {
     Value targets = Value::list();
     for (const workflow::TargetPlan& planned : plans) targets.push(plan_json(planned));
     Value json = plan_json(worst).set("targets", std::move(targets));
-    print_json(json.set_if_any("error", worst.plan.refusal ? error_json(*worst.plan.refusal) : Value()));
+    print_json(json.set_if_any("error", worst.plan.conflict ? error_json(*worst.plan.conflict) : Value()));
   }
   for (const workflow::TargetPlan& planned : plans) {
-    if (planned.plan.refusal) {
-      invocation.console.error(*planned.plan.refusal);
+    if (planned.plan.conflict) {
+      invocation.console.error(*planned.plan.conflict);
     } else if (!invocation.json()) {
       print_plan(planned);
     }
     for (const std::string& warning : planned.plan.warnings) invocation.console.warn(warning);
   }
-  return worst.plan.refusal ? static_cast<int>(Failure::no_solution) : 0;
+  return worst.plan.conflict ? static_cast<int>(Failure::no_solution) : 0;
 }
 
 }  // namespace

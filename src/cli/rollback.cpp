@@ -37,7 +37,7 @@ int run_rollback(const Invocation& invocation) {
   if (!dry_run) {
     prefix::make_current(*chosen, arguments.has("--to") ? prefix::Switch::forward : prefix::Switch::back);
     prefix::drop_lease(chosen->prefix, os::ProcessId::self());
-    workflow::clear_debris(invocation.settings, {});
+    workflow::clear_stale_files(invocation.settings, {});
   }
   if (invocation.json()) {
     print_json(Value::map()

@@ -22,9 +22,9 @@ std::vector<Option> with_check_options(std::vector<Option> options);
 workflow::VerifyOptions verify_options(const Arguments& arguments);
 Option recipes_option();
 /// The built-in recipes, and those of --recipes over them.
-recipe::Book read_book(const Arguments& arguments);
+recipe::RecipeIndex read_recipes(const Arguments& arguments);
 
-/// The manifest in the working folder, if there is one.
+/// The manifest in the working directory, if there is one.
 std::optional<fs::path> local_manifest();
 /// --file, or else that.
 fs::path manifest_file(const Arguments& arguments);
@@ -34,21 +34,21 @@ fs::path project_file(const Arguments& arguments);
 std::string target_name(const Invocation& invocation);
 /// Each FRAMEWORK with its version, so that `tensorflow 2.5` needs no quotes.
 Strings framework_words(const Arguments& arguments);
-/// The environment called `name`; without one, this folder's project's, or else the active one.
+/// The environment called `name`; without one, this directory's project's, or else the active one.
 prefix::Generation named_environment(const Invocation& invocation, std::string name);
 /// The same, under a lease.
 prefix::Generation held_environment(const Invocation& invocation, const std::string& name,
                                     const os::ProcessId& holder = os::ProcessId::self());
 
-Value version_or_null(const std::optional<Dotted>& version);
+Value version_or_null(const std::optional<NumericVersion>& version);
 /// Adds the target's packages to a `packages` list.
 void add_packages(Value& list, const std::vector<lock::Package>& packages, const std::string& target);
 /// "tensorflow 2.5.0, python 3.8.20, cuda 11.2.2".
 std::string describe_stack(const lock::Target& target);
 
 /// None for a target that the lock lacks.
-const std::vector<lock::Package>& packages_of(const lock::Lock& lock, const std::string& target);
-Value changes_json(const lock::Lock& before, const lock::Lock& after);
+const std::vector<lock::Package>& packages_of(const lock::Lockfile& lock, const std::string& target);
+Value changes_json(const lock::Lockfile& before, const lock::Lockfile& after);
 /// Nothing when there was nothing before.
 void print_changes(const std::vector<lock::Package>& before, const std::vector<lock::Package>& after);
 

@@ -7,29 +7,32 @@
 namespace gpuenv::cli {
 namespace {
 
-fs::path xdg_folder(const os::Environment& environment, const char* variable, const char* under_home) {
-  if (const fs::path folder = os::lookup(environment, variable); folder.is_absolute()) return folder / "gpuenv";
+fs::path xdg_directory(const os::Environment& environment, const char* variable, const char* under_home) {
+  if (const fs::path directory = os::lookup(environment, variable); directory.is_absolute())
+    return directory / "gpuenv";
   const std::string home = os::lookup(environment, "HOME");
   return home.empty() ? fs::path() : fs::path(home) / under_home / "gpuenv";
 }
 
-std::optional<Dotted> version_flag(const Arguments& arguments, const std::string& flag, const std::string& example) {
+std::optional<NumericVersion> version_flag(const Arguments& arguments, const std::string& flag,
+                                           const std::string& example) {
   if (!arguments.has(flag)) return std::nullopt;
-  auto version = Dotted::parse(arguments.value(flag));
+  auto version = NumericVersion::parse(arguments.value(flag));
   if (!version) throw Error(Failure::input, flag + " takes a version, such as " + example);
   return version;
 }
 
-/// The one environment that was made from a file in the nearest folder, from here upwards, that has any.
+/// The one environment that was made from a file in the nearest directory, from here upwards, that has any.
 std::string made_near_here(const prefix::Environments& environments) {
-  std::map<fs::path, Strings> by_folder;
+  std::map<fs::path, Strings> by_directory;
   for (const std::string& name : environments.names()) {
     if (const auto generation = environments.find(name)) {
-      by_folder[fs::path(generation->owner).parent_path()].push_back(name);
+      by_directory[fs::path(generation->owner).parent_path()].push_back(name);
     }
   }
-  for (fs::path folder = fs::current_path(); folder.has_relative_path(); folder = folder.parent_path()) {
-    if (by_folder.contains(folder)) return by_folder[folder].size() == 1 ? by_folder[folder].front() : "";
+  for (fs::path directory = fs::current_path(); directory.has_relative_path(); directory = directory.parent_path()) {
+    if (by_directory.contains(directory))
+      return by_directory[directory].size() == 1 ? by_directory[directory].front() : "";
   }
   return "";
 }
@@ -48,17 +51,17 @@ void read_seconds(const os::Environment& environment, const std::string& variabl
 workflow::Settings read_settings(os::Environment environment, const Arguments& arguments) {
   workflow::Settings settings{.home = os::lookup(environment, "GPUENV_HOME"),
                               .probe = {os::own_program().string(), "__probe"}};
-  if (settings.home.empty()) settings.home = xdg_folder(environment, "XDG_DATA_HOME", ".local/share");
+  if (settings.home.empty()) settings.home = xdg_directory(environment, "XDG_DATA_HOME", ".local/share");
   if (settings.home.empty()) throw Error(Failure::input, "neither GPUENV_HOME nor HOME is set");
   settings.home = fs::absolute(settings.home).lexically_normal();
-  const fs::path config_folder = xdg_folder(environment, "XDG_CONFIG_HOME", ".config");
-  settings.config_file = (config_folder.empty() ? settings.home : config_folder) / "config.yaml";
+  const fs::path config_directory = xdg_directory(environment, "XDG_CONFIG_HOME", ".config");
+  settings.config_file = (config_directory.empty() ? settings.home : config_directory) / "config.yaml";
 
   settings.fetch.offline = arguments.has("--offline");
   for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "PIP_CERT"}) {
     if (settings.fetch.ca_bundle.empty()) settings.fetch.ca_bundle = os::lookup(environment, variable);
   }
-  settings.fetch.ca_folder = os::lookup(environment, "SSL_CERT_DIR");
+  settings.fetch.ca_directory = os::lookup(environment, "SSL_CERT_DIR");
   settings.fetch.netrc = os::lookup(environment, "NETRC");
   read_seconds(environment, "GPUENV_VERIFY_TIMEOUT", settings.check_time_limit);
   read_seconds(environment, "GPUENV_STALL_TIMEOUT", settings.fetch.stall_limit);
@@ -122,13 +125,13 @@ Option recipes_option() {
   return {"--recipes", "FOLDER", "A team's own recipes and messages, over the built-in ones"};
 }
 
-recipe::Book read_book(const Arguments& arguments) {
-  recipe::Book book = recipe::Book::built_in();
-  if (!arguments.has("--recipes")) return book;
-  const std::string folder = arguments.value("--recipes");
-  if (!fs::is_directory(folder)) throw Error(Failure::input, "there is no folder " + folder);
-  book.add_folder(folder);
-  return book;
+recipe::RecipeIndex read_recipes(const Arguments& arguments) {
+  recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
+  if (!arguments.has("--recipes")) return recipes;
+  const std::string directory = arguments.value("--recipes");
+  if (!fs::is_directory(directory)) throw Error(Failure::input, "there is no folder " + directory);
+  recipes.add_directory(directory);
+  return recipes;
 }
 
 std::optional<fs::path> local_manifest() {

@@ -6,7 +6,7 @@
 
 namespace gpuenv::cli {
 
-Value version_or_null(const std::optional<Dotted>& version) {
+Value version_or_null(const std::optional<NumericVersion>& version) {
   return version ? Value(version->str()) : Value();
 }
 
@@ -15,8 +15,8 @@ void add_packages(Value& list, const std::vector<lock::Package>& packages, const
     Value entry = Value::map()
                       .set("name", package.name)
                       .set("version", package.version)
-                      .set("kind", to_string(package.kind))
-                      .set("source", package.source);
+                      .set("kind", to_string(package.kind()))
+                      .set("source", package.source());
     list.push(entry.set("file", package.file)
                   .set("sha256", package.sha256.hex())
                   .set("size", package.size)
@@ -27,7 +27,7 @@ void add_packages(Value& list, const std::vector<lock::Package>& packages, const
 std::string describe_stack(const lock::Target& target) {
   Strings parts;
   for (const lock::Part& part : target.stack) parts.push_back(part.name + " " + part.version);
-  if (const lock::Package* python = lock::find_package(target.packages, true, "python")) {
+  if (const lock::Package* python = lock::find_package(target.packages, lock::Ecosystem::conda, "python")) {
     const auto frameworks = std::count_if(target.stack.begin(), target.stack.end(),
                                           [](const lock::Part& part) { return part.is_framework(); });
     parts.insert(parts.begin() + frameworks, "python " + python->version);

@@ -25,7 +25,7 @@ int run_slurm(const Invocation& invocation) {
   if (found.host.gpus.empty()) {
     invocation.console.warn("no node showed a GPU; if they have to be asked for, give srun's option after '--'");
   }
-  const std::string description = workflow::describe_host(found.host, recipe::Book::built_in());
+  const std::string description = workflow::describe_host(found.host, recipe::RecipeIndex::built_in());
   if (!invocation.json()) print("targets:\n  " + name + ": " + description + "\n");
 
   Value written;

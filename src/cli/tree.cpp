@@ -19,7 +19,7 @@ lock::Target read_subject(const Invocation& invocation, const std::string& name)
   if (!name.empty() || (!arguments.has("--file") && !fs::exists("gpuenv.lock"))) {
     return named_environment(invocation, name).read_target();
   }
-  const lock::Lock lock = lock::read_lock(lock::path_beside(project_file(arguments)));
+  const lock::Lockfile lock = lock::read_lockfile(lock::path_beside(project_file(arguments)));
   return workflow::named_target(lock, target_name(invocation), invocation.console);
 }
 
@@ -62,7 +62,7 @@ Value node_json(const lock::Target& target, const lock::Graph& graph, std::size_
   };
   const lock::Package& package = target.packages[index];
   Value node =
-      Value::map().set("name", package.name).set("version", package.version).set("kind", to_string(package.kind));
+      Value::map().set("name", package.name).set("version", package.version).set("kind", to_string(package.kind()));
   return node.set("needs", listed(graph.needs[index])).set("needed_by", listed(graph.needed_by[index]));
 }
 

@@ -34,8 +34,8 @@ void Repodata::save(const fs::path& path, const std::string& validator) const {
     total += size;
   }
   fs::create_directories(path.parent_path());
-  const os::ScopedFolder folder = os::ScopedFolder::temporary(path.parent_path());
-  os::File file = os::File::create(folder.path() / "new");
+  const os::ScopedDirectory directory = os::ScopedDirectory::temporary(path.parent_path());
+  os::File file = os::File::create(directory.path() / "new");
   std::string pending = fmt::format("{}{} {}\n{}", magic, heading.size(), total, heading);
   for (const std::string& name : sorted) {
     for (const Place& place : places_.at(name)) {
@@ -46,7 +46,7 @@ void Repodata::save(const fs::path& path, const std::string& validator) const {
     pending.clear();
   }
   file.write(pending);
-  fs::rename(folder.path() / "new", path);
+  fs::rename(directory.path() / "new", path);
 }
 
 std::optional<Repodata> Repodata::open(const fs::path& path, const std::string& subdir) {

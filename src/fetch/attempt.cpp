@@ -73,7 +73,7 @@ Attempt::Attempt(Transfer& transfer, Request request, const FetchOptions& option
   curl().easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
   curl().easy_setopt(easy, CURLOPT_WRITEDATA, this);
   if (!options.ca_bundle.empty()) curl().easy_setopt(easy, CURLOPT_CAINFO, options.ca_bundle.c_str());
-  if (!options.ca_folder.empty()) curl().easy_setopt(easy, CURLOPT_CAPATH, options.ca_folder.c_str());
+  if (!options.ca_directory.empty()) curl().easy_setopt(easy, CURLOPT_CAPATH, options.ca_directory.c_str());
   if (!options.netrc.empty()) curl().easy_setopt(easy, CURLOPT_NETRC_FILE, options.netrc.c_str());
   if (transfer.compressible()) curl().easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
   if (request_.headers_only) curl().easy_setopt(easy, CURLOPT_NOBODY, 1L);
@@ -101,7 +101,7 @@ std::size_t Attempt::on_body(char* data, std::size_t size, std::size_t count, vo
     attempt.declined_ = !attempt.response_.ok() ? (attempt.ignored_ += size * count) > buffer_bytes
                                                 : !attempt.transfer_.receive(attempt.response_, {data, size * count});
   } catch (const Error& error) {
-    if (error.cause() == cause_web_page) attempt.passing_trouble_ = error;
+    if (error.cause() == Cause::web_page) attempt.passing_trouble_ = error;
     attempt.failure_ = std::current_exception();
   } catch (...) {
     attempt.failure_ = std::current_exception();
@@ -116,8 +116,8 @@ void Attempt::note_status() {
   response_.status = status != 0 ? static_cast<int>(status) : request_.range.empty() ? 200 : 206;
 }
 
-std::optional<Attempt::Setback> Attempt::conclude(CURLcode code) {
-  if (passing_trouble_) return Setback{*passing_trouble_, {}};
+std::optional<Attempt::RetryableError> Attempt::conclude(CURLcode code) {
+  if (passing_trouble_) return RetryableError{*passing_trouble_, {}};
   if (failure_) std::rethrow_exception(failure_);
   note_status();
   response_.url = request_.url;
@@ -130,12 +130,13 @@ std::optional<Attempt::Setback> Attempt::conclude(CURLcode code) {
       throw error.with_hint("if your network has a certificate authority of its own, set SSL_CERT_FILE to its bundle");
     }
     if (!is_transient(code)) throw Error(error);
-    return Setback{std::move(error), {}};
+    return RetryableError{std::move(error), {}};
   }
   if (is_transient(response_.status)) {
     curl_off_t asked = 0;
     curl().easy_getinfo(handle(), CURLINFO_RETRY_AFTER, &asked);
-    return Setback{response_.as_error(), std::chrono::seconds(std::clamp<curl_off_t>(asked, 0, longest_retry_after))};
+    return RetryableError{response_.as_error(),
+                          std::chrono::seconds(std::clamp<curl_off_t>(asked, 0, longest_retry_after))};
   }
   const char* effective = nullptr;
   curl().easy_getinfo(handle(), CURLINFO_EFFECTIVE_URL, &effective);

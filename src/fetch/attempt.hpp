@@ -17,12 +17,12 @@ class Attempt {
 
   [[nodiscard]] CURL* handle() const { return handle_.get(); }
 
-  struct Setback {
+  struct RetryableError {
     Error error;
     std::chrono::seconds retry_after;  // what the server asked for, or zero
   };
   /// Completes the transfer, or throws what no retry can mend, or returns what a retry may.
-  std::optional<Setback> conclude(CURLcode code);
+  std::optional<RetryableError> conclude(CURLcode code);
 
  private:
   static std::size_t on_header(char* data, std::size_t size, std::size_t count, void* self);

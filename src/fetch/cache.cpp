@@ -81,12 +81,12 @@ Pending Cache::page(Request request) {
 
 void Cache::forget_page(const std::string& url) const {
   std::error_code ignored;
-  fs::remove(folder_ / Sha256::of(page_key(url)).hex(), ignored);
+  fs::remove(directory_ / Sha256::of(page_key(url)).hex(), ignored);
 }
 
 // An entry begins with its length, so that one cut short by a power failure is a miss.
 std::optional<std::string> Cache::recall(const std::string& key) const {
-  auto text = os::try_read_file(folder_ / Sha256::of(key).hex());
+  auto text = os::try_read_file(directory_ / Sha256::of(key).hex());
   if (!text) return std::nullopt;
   const auto [length, content] = cut(*text, "\n");
   if (parse_unsigned(length) != content.size()) return std::nullopt;
@@ -96,7 +96,8 @@ std::optional<std::string> Cache::recall(const std::string& key) const {
 
 void Cache::remember(const std::string& key, std::string_view text) const {
   try {
-    os::replace_file(folder_ / Sha256::of(key).hex(), fmt::format("{}\n{}", text.size(), text), os::Durability::cache);
+    os::replace_file(directory_ / Sha256::of(key).hex(), fmt::format("{}\n{}", text.size(), text),
+                     os::Durability::cache);
   } catch (const std::exception&) {
     return;  // the next run works it out again
   }

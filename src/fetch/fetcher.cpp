@@ -115,7 +115,7 @@ class Fetcher::Loop {
     }
   }
 
-  void schedule_retry(Job& job, const Attempt::Setback& setback) const {
+  void schedule_retry(Job& job, const Attempt::RetryableError& setback) const {
     job.fruitless_attempts = job.transfer->kept() > job.kept ? 1 : job.fruitless_attempts + 1;
     job.kept = job.transfer->kept();
     if (++job.attempts >= max_attempts || job.fruitless_attempts > options_.retries) {

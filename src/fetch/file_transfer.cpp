@@ -35,7 +35,7 @@ class FileTransfer final : public Transfer, public Download {
     if (size_limit_ && received_ + bytes.size() > *size_limit_) {
       throw Error(Failure::download,
                   fmt::format("{} is larger than the expected {} bytes", redacted(url_), *size_limit_))
-          .with_cause(std::string(cause_wrong_bytes));
+          .with_cause(Cause::wrong_bytes);
     }
     file().write(bytes);
     hasher_.update(bytes);
@@ -94,7 +94,7 @@ class FileTransfer final : public Transfer, public Download {
   std::uint64_t first_position(const Response& head, std::string_view bytes) const {
     if (contains(head.header("content-type"), "html") && trim(bytes).starts_with('<')) {
       throw Error(Failure::download, redacted(url_) + " answered with a web page instead of the file")
-          .with_cause(std::string(cause_web_page))
+          .with_cause(Cause::web_page)
           .with_hint("a proxy or a network's login page may be in the way");
     }
     if (head.status != 206) return 0;
@@ -102,7 +102,7 @@ class FileTransfer final : public Transfer, public Download {
     const std::uint64_t first = parse_unsigned(cut(cut(range, " ").second, "-").first).value_or(received_.load());
     if (first <= received_) return first;
     throw Error(Failure::download, redacted(url_) + " answered with another range than was asked for")
-        .with_cause(std::string(cause_wrong_bytes));
+        .with_cause(Cause::wrong_bytes);
   }
 
   /// Opened at the first byte, so that waiting transfers hold no descriptor.
@@ -132,7 +132,7 @@ class FileTransfer final : public Transfer, public Download {
   const std::string url_;
   const fs::path spool_;
   const std::optional<std::uint64_t> size_limit_;
-  std::mutex creation_;  // once `cancel` has returned, no spool appears in the caller's folder
+  std::mutex creation_;  // once `cancel` has returned, no spool appears in the caller's directory
   std::unique_ptr<os::File> file_;
   Hasher hasher_;
   bool started_ = false;

@@ -64,7 +64,7 @@ std::string Response::header(const std::string& name) const {
 Error Response::as_error() const {
   const std::string where = redacted(url);
   if (status == 404 || status == 410) {
-    return Error(Failure::download, where + " does not exist").with_cause(std::string(cause_not_found));
+    return Error(Failure::download, where + " does not exist").with_cause(Cause::not_found);
   }
   const bool denied = status == 401 || status == 403;
   return Error(Failure::download, fmt::format("{} answered with HTTP status {}", where, status))

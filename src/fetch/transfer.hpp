@@ -9,9 +9,6 @@
 
 namespace gpuenv::fetch {
 
-/// `Error::cause()` of what `receive` throws when another attempt may do better.
-inline constexpr std::string_view cause_web_page = "web-page";
-
 /// Called on the loop's thread only. A transfer takes one or more attempts and ends with one call
 /// of `complete` or `fail`.
 class Transfer {

@@ -45,7 +45,7 @@ bool is_http(std::string_view url) {
   return contains(url, "://") && (scheme == "http" || scheme == "https");
 }
 
-std::optional<std::string> address_to_url(std::string_view address, const fs::path& relative_to) {
+std::optional<std::string> location_to_url(std::string_view address, const fs::path& relative_to) {
   address = trim(address);
   std::string url;
   if (is_http(address)) {

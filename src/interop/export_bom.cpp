@@ -9,13 +9,11 @@ namespace {
 
 std::string purl_of(const lock::Package& package) {
   const auto encoded = fetch::percent_encode;
-  const char* type = package.is_conda()                                ? "conda"
-                     : package.is_python() && package.location.empty() ? "pypi"
-                                                                       : "generic";
+  const char* type = package.is_conda() ? "conda" : package.is_python() && !package.is_direct() ? "pypi" : "generic";
   std::string purl = fmt::format("pkg:{}/{}@{}", type, encoded(package.name), encoded(package.version));
   if (!package.is_conda()) return purl;
-  return fmt::format("{}?build={}&channel={}&subdir={}", purl, encoded(package.build), package.source,
-                     encoded(package.subdir));
+  return fmt::format("{}?build={}&channel={}&subdir={}", purl, encoded(package.build_string()), package.source(),
+                     encoded(package.conda().subdir));
 }
 
 }  // namespace
@@ -29,8 +27,8 @@ std::string cyclonedx(const Exported& what) {
     const lock::Package& package = packages[i];
     Value component = Value::map().set("type", "library").set("bom-ref", purl_of(package)).set("name", package.name);
     component.set("version", package.version).set("purl", purl_of(package));
-    // The digest of a folder or a commit is gpuenv's own, which no other tool could repeat.
-    if (package.kind != lock::Kind::git && package.kind != lock::Kind::path) {
+    // The digest of a directory or a commit is gpuenv's own, which no other tool could repeat.
+    if (package.kind() != lock::Kind::git && package.kind() != lock::Kind::path) {
       component.set("hashes",
                     Value::list().push(Value::map().set("alg", "SHA-256").set("content", package.sha256.hex())));
     }

@@ -1,4 +1,4 @@
-// Recipes for images. Each installs the lock into /opt/env with gpuenv's .deb, and keeps only that folder. The
+// Recipes for images. Each installs the lock into /opt/env with gpuenv's .deb, and keeps only that directory. The
 // manifest's variables come with the prefix's activate.sh, so the only text of a user's here is a few plain names.
 #include <fmt/core.h>
 
@@ -30,8 +30,8 @@ std::string create_command(const Exported& what) {
 std::string private_access(const Exported& what) {
   std::set<std::string> variables;
   for (const lock::Package& package : what.target.packages) {
-    if (!package.location.empty() || contains(manifest::standard_sources(), package.source)) continue;
-    variables.insert(manifest::source_variable(package.source));
+    if (package.is_direct() || contains(manifest::standard_sources(), package.source())) continue;
+    variables.insert(manifest::source_variable(package.source()));
   }
   if (variables.empty()) return "";
   return "# A source's URL comes from the manifest, or from --build-arg. For credentials: --secret "

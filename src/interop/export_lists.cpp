@@ -8,7 +8,7 @@
 #include "gpuenv/interop/export.hpp"
 #include "gpuenv/manifest/edit.hpp"
 #include "gpuenv/prefix/install.hpp"
-#include "gpuenv/python/index.hpp"
+#include "gpuenv/python/index_page.hpp"
 #include "gpuenv/python/version.hpp"
 
 namespace gpuenv::interop {
@@ -18,7 +18,7 @@ void warn_of_the_rest(const Exported& what, bool has_conda, bool has_pip) {
   Strings archives;
   std::size_t others = 0;
   for (const lock::Package& package : what.target.packages) {
-    if (package.kind == lock::Kind::archive) archives.push_back(package.file);
+    if (package.kind() == lock::Kind::archive) archives.push_back(package.file);
     others += (package.is_conda() && !has_conda) || (package.is_python() && !has_pip) ? 1 : 0;
   }
   if (!archives.empty()) what.reporter.warn("neither conda nor pip can install " + join(archives, ", "));
@@ -35,25 +35,27 @@ std::string one_word(const std::string& text) {
 
 std::string requirement_of(const lock::Package& package) {
   const std::string inside =
-      package.subdirectory.empty() ? "" : "#subdirectory=" + fetch::percent_encode(package.subdirectory);
-  if (package.kind == lock::Kind::git) {
-    return fmt::format("{} @ git+{}@{}{}", package.name, one_word(package.location), package.commit, inside);
+      package.build.subdirectory.empty() ? "" : "#subdirectory=" + fetch::percent_encode(package.build.subdirectory);
+  if (const auto* git = package.from<lock::GitOrigin>()) {
+    return fmt::format("{} @ git+{}@{}{}", package.name, one_word(package.location()), git->commit, inside);
   }
-  if (contains(package.location, "://")) {
-    return fmt::format("{} @ {}{}", package.name, one_word(package.location), inside);
+  if (package.from<lock::UrlOrigin>() != nullptr) {
+    return fmt::format("{} @ {}{}", package.name, one_word(package.location()), inside);
   }
-  if (package.location.empty()) return package.name + "==" + package.version;
-  const std::string path = (fs::path(".") / package.location / package.subdirectory).lexically_normal().string();
+  if (!package.is_direct()) return package.name + "==" + package.version;
+  const std::string path =
+      (fs::path(".") / package.location() / package.build.subdirectory).lexically_normal().string();
   if (!is_word(path, "._-+/")) throw Error(Failure::input, "a requirements file cannot name the path " + path);
-  return fmt::format("{}{}{}", package.editable ? "-e " : "",
+  return fmt::format("{}{}{}", package.is_editable() ? "-e " : "",
                      path.starts_with('.') || path.starts_with('/') ? "" : "./", path);
 }
 
 Strings index_options(const Exported& what) {
   std::set<std::string> lines;
   for (const lock::Package& package : what.target.packages) {
-    if (!package.is_python() || !package.location.empty() || package.index() == "pypi") continue;
-    const std::string url = what.address_of(package.source) + (package.place.empty() ? "" : "/" + package.place);
+    const auto* origin = package.from<lock::IndexOrigin>();
+    if (origin == nullptr || origin->index() == "pypi") continue;
+    const std::string url = what.address_of(origin->source) + (origin->subindex.empty() ? "" : "/" + origin->subindex);
     const bool is_flat = python::is_page_of_links(url) || fetch::local_path(url);
     lines.insert(fmt::format("{} {}", is_flat ? "--find-links" : "--extra-index-url", cut(url, "#links").first));
   }
@@ -66,24 +68,26 @@ std::string in_quotes(const std::string& text) {
 }
 
 std::string pylock_origin(const Exported& what, const lock::Package& package) {
-  const std::string inside = package.subdirectory.empty() ? "" : ", subdirectory = " + in_quotes(package.subdirectory);
-  if (package.kind == lock::Kind::path) {
-    return fmt::format("directory = {{ path = {}, editable = {}{} }}\n", in_quotes(package.location), package.editable,
-                       inside);
+  const std::string inside =
+      package.build.subdirectory.empty() ? "" : ", subdirectory = " + in_quotes(package.build.subdirectory);
+  if (package.kind() == lock::Kind::path) {
+    return fmt::format("directory = {{ path = {}, editable = {}{} }}\n", in_quotes(package.location()),
+                       package.is_editable(), inside);
   }
-  if (package.kind == lock::Kind::git) {
-    return fmt::format("vcs = {{ type = \"git\", url = {}, commit-id = {}{} }}\n", in_quotes(package.location),
-                       in_quotes(package.commit), inside);
+  if (const auto* git = package.from<lock::GitOrigin>()) {
+    return fmt::format("vcs = {{ type = \"git\", url = {}, commit-id = {}{} }}\n", in_quotes(package.location()),
+                       in_quotes(git->commit), inside);
   }
   const std::string version = "version = " + in_quotes(package.version) + "\n";
   const std::string sums = fmt::format("size = {}, hashes = {{ sha256 = \"{}\" }}", package.size, package.sha256.hex());
-  if (!package.location.empty()) {
-    return fmt::format("{}archive = {{ {} = {}, {}{} }}\n", version, contains(package.location, "://") ? "url" : "path",
-                       in_quotes(package.location), sums, inside);
+  if (package.is_direct()) {
+    return fmt::format("{}archive = {{ {} = {}, {}{} }}\n", version,
+                       package.from<lock::UrlOrigin>() != nullptr ? "url" : "path", in_quotes(package.location()), sums,
+                       inside);
   }
   const std::string file =
       fmt::format("{{ name = {}, url = {}, {} }}", in_quotes(package.file), in_quotes(what.url_of(package)), sums);
-  return version + (package.kind == lock::Kind::wheel ? "wheels = [" + file + "]\n" : "sdist = " + file + "\n");
+  return version + (package.kind() == lock::Kind::wheel ? "wheels = [" + file + "]\n" : "sdist = " + file + "\n");
 }
 
 }  // namespace
@@ -108,9 +112,11 @@ std::string environment_yml(const Exported& what) {
   for (const lock::Package& package : what.target.packages) {
     if (package.is_python()) pip.push_back(requirement_of(package));
     if (!package.is_conda()) continue;
-    const std::string channel = package.source == "conda-forge" ? package.source : what.address_of(package.source);
+    const std::string channel =
+        package.source() == "conda-forge" ? package.source() : what.address_of(package.source());
     if (!contains(channels, channel)) channels.push_back(channel);
-    conda += "  - " + manifest::scalar(fmt::format("{}={}={}", package.name, package.version, package.build)) + "\n";
+    conda += "  - " + manifest::scalar(fmt::format("{}={}={}", package.name, package.version, package.build_string())) +
+             "\n";
   }
   std::string text = "name: " + in_quotes(what.name) + "\nchannels:\n";
   for (const std::string& channel : channels) text += "  - " + manifest::scalar(channel) + "\n";
@@ -125,7 +131,7 @@ std::string requirements(const Exported& what) {
   warn_of_the_rest(what, false, true);
   const auto& packages = what.target.packages;
   const bool has_hashes = std::none_of(packages.begin(), packages.end(), [](const lock::Package& each) {
-    return each.kind == lock::Kind::git || each.kind == lock::Kind::path;
+    return each.kind() == lock::Kind::git || each.kind() == lock::Kind::path;
   });
   if (!has_hashes) what.reporter.warn("the hashes are left out, since pip takes none beside a folder or a repository");
   std::string text = "# pip install --no-deps -r THIS_FILE\n";
@@ -141,7 +147,7 @@ std::string requirements(const Exported& what) {
 std::string pylock(const Exported& what) {
   warn_of_the_rest(what, false, true);
   std::string text = "lock-version = \"1.0\"\ncreated-by = \"gpuenv\"\n";
-  const lock::Package* python = lock::find_package(what.target.packages, true, "python");
+  const lock::Package* python = lock::find_package(what.target.packages, lock::Ecosystem::conda, "python");
   if (const auto version = python != nullptr ? python::Version::parse(python->version) : std::nullopt) {
     text += fmt::format("requires-python = \"=={}.{}.*\"\n", version->part(0), version->part(1));
   }

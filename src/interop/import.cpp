@@ -31,13 +31,13 @@ std::string cuda_in(std::string_view text) {
 
 class Importer {
  public:
-  Importer(const fs::path& file, fs::path folder, Secrets secrets)
+  Importer(const fs::path& file, fs::path directory, Secrets secrets)
       : listing_(read_listing(file)),
-        folder_(std::move(folder)),
+        directory_(std::move(directory)),
         secrets_(secrets),
         result_{.dropped = listing_.dropped},
-        sources_(listing_, folder_, secrets, wanted_, result_) {
-    on_linux_["python_version"] = book_.pythons().rbegin()->str();
+        sources_(listing_, directory_, secrets, wanted_, result_) {
+    on_linux_["python_version"] = recipes_.pythons().rbegin()->str();
     is_export_ = std::count_if(listing_.conda.begin(), listing_.conda.end(),
                                [](const Value& entry) {
                                  return std::count(entry.text().begin(), entry.text().end(), '=') == 2 &&
@@ -61,7 +61,7 @@ class Importer {
       if (!follows) wanted_.versions[name] = result_.versions[name];
     }
     std::erase_if(result_.versions, [](const auto& entry) { return entry.second.empty(); });
-    write_manifest(wanted_, folder_, result_);
+    write_manifest(wanted_, directory_, result_);
     for (Strings* lines : {&result_.dropped, &result_.guessed}) {
       for (std::string& line : *lines) line = fetch::censored(line);
     }
@@ -74,7 +74,8 @@ class Importer {
   }
 
   void state(const std::string& name, std::string version, Weight weight) {
-    if (const Strings parts = split(version, '.'); name == "cuda" && parts.size() > 2 && Dotted::parse(version)) {
+    if (const Strings parts = split(version, '.');
+        name == "cuda" && parts.size() > 2 && NumericVersion::parse(version)) {
       version = parts[0] + "." + parts[1];
     }
     std::string& known = result_.versions[name];
@@ -101,7 +102,7 @@ class Importer {
     for (const std::string_view ending : {"-gpu", "-cpu"}) {
       if (name.ends_with(ending)) name.resize(name.size() - ending.size());
     }
-    return book_.framework(name);
+    return recipes_.framework(name);
   }
 
   void take_framework(const recipe::Recipe& recipe, std::string version, const std::string& extras, bool leads) {
@@ -137,7 +138,7 @@ class Importer {
       const bool is_number = !version.empty() && is_digit(version.front());
       const std::string project = name == "pyg"      ? "torch-geometric"
                                   : name == "ignite" ? "pytorch-ignite"
-                                                     : book_.project_of(name);
+                                                     : recipes_.project_of(name);
       wanted_.pip.push_back(project + (is_number ? "==" : "") + version +
                             (is_number && split(version, '.').size() < 3 ? ".*" : ""));
       result_.guessed.push_back(wanted_.pip.back() + " from PyPI, since conda's build would bring a second framework");
@@ -222,7 +223,7 @@ class Importer {
     }
     const fs::path beside = fs::absolute(entry.location().file).parent_path();
     if (!place.starts_with('/')) {
-      place = (beside / replace_all(place, "\\", "/")).lexically_normal().lexically_relative(folder_).string();
+      place = (beside / replace_all(place, "\\", "/")).lexically_normal().lexically_relative(directory_).string();
     }
     wanted_.pip.push_back(fmt::format("{}{}{}", editable ? "-e " : "",
                                       place.starts_with('.') || place.starts_with('/') ? "" : "./", place));
@@ -235,10 +236,10 @@ class Importer {
     if (!cuda.empty()) state("cuda", cuda, Weight::index);
   }
 
-  const recipe::Book book_ = recipe::Book::built_in();
+  const recipe::RecipeIndex recipes_ = recipe::RecipeIndex::built_in();
   python::MarkerEnvironment on_linux_ = linux_markers();
   const Listing listing_;
-  const fs::path folder_;
+  const fs::path directory_;
   const Secrets secrets_;
   bool is_export_ = false;
   std::map<std::string, Weight> weights_;
@@ -249,8 +250,9 @@ class Importer {
 
 }  // namespace
 
-Imported import_file(const fs::path& file, const fs::path& folder, Secrets secrets) {
-  return Importer(file, (fs::absolute(folder.empty() ? "." : folder) / "x").lexically_normal().parent_path(), secrets)
+Imported import_file(const fs::path& file, const fs::path& directory, Secrets secrets) {
+  return Importer(file, (fs::absolute(directory.empty() ? "." : directory) / "x").lexically_normal().parent_path(),
+                  secrets)
       .run();
 }
 

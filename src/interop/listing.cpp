@@ -52,8 +52,8 @@ class PipReader {
     }
     if (!line.starts_with('-')) {
       listing_.pip.push_back(placed(std::string(line)));
-    } else if (const std::string folder = option_value(line, "-e", "--editable"); !folder.empty()) {
-      listing_.pip.push_back(placed("-e " + folder));
+    } else if (const std::string directory = option_value(line, "-e", "--editable"); !directory.empty()) {
+      listing_.pip.push_back(placed("-e " + directory));
     } else if (const std::string other = option_value(line, "-r", "--requirement");
                !other.empty() && !line.starts_with("--require-")) {
       if (++includes_ > most_includes) throw placed("").error("the files include each other without end");

@@ -15,7 +15,7 @@ constexpr std::uint64_t largest_table = 128'000'000;
 
 }  // namespace
 
-std::uint64_t write_pack(const fs::path& file, const lock::Lock& lock, const prefix::EntryOf& entry_of) {
+std::uint64_t write_pack(const fs::path& file, const lock::Lockfile& lock, const prefix::EntryOf& entry_of) {
   std::uint64_t size = 0;  // counted, since the file may be a pipe
   os::save_file_by(file, [&](os::File& out) {
     const auto write = [&](std::string_view bytes) {
@@ -35,7 +35,7 @@ std::uint64_t write_pack(const fs::path& file, const lock::Lock& lock, const pre
       parts.push(Value::map().set("offset", offset).set("size", size - offset).set("sha256", hasher.finish().hex()));
     }
     const Value table =
-        Value::map().set("format", format_version).set("lock", lock::format_lock(lock)).set("parts", parts);
+        Value::map().set("format", format_version).set("lock", lock::format_lockfile(lock)).set("parts", parts);
     write(fmt::format("{}{:0{}}", to_json(table), size, trailer_size));
   });
   return size;
@@ -58,7 +58,7 @@ Pack::Pack(fs::path file) : file_(std::move(file)) {
     throw Error(Failure::download, "this pack is cut short or damaged").at({name}).with_hint("copy it again");
   }
   const Value table = parse_json(input.read_at(*start, end - *start), name);
-  lock_ = lock::parse_lock(parse_yaml(table.required("lock").text(), name));
+  lock_ = lock::parse_lockfile(parse_yaml(table.required("lock").text(), name));
   const auto& packages = lock_.targets.front().packages;
   if (lock_.targets.size() != 1 || table["parts"].items().size() != packages.size()) {
     throw table.error("its parts are not those of its lock");

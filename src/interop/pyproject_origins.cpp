@@ -122,9 +122,9 @@ class OriginReader {
     }
   }
 
-  bool read_uv_toml(const fs::path& folder) {
-    if (!os::status_of(folder / "uv.toml")) return false;
-    const Pyproject settings = Pyproject::read(folder / "uv.toml");
+  bool read_uv_toml(const fs::path& directory) {
+    if (!os::status_of(directory / "uv.toml")) return false;
+    const Pyproject settings = Pyproject::read(directory / "uv.toml");
     std::vector<ListedIndex> indexes;
     read_uv_indexes(Node(settings.document), settings.file, indexes);
     add(indexes);
@@ -132,8 +132,8 @@ class OriginReader {
   }
 
   void read_nearest_uv_toml() {
-    fs::path folder = project_.file.parent_path();
-    while (!read_uv_toml(folder) && folder.has_relative_path()) folder = folder.parent_path();
+    fs::path directory = project_.file.parent_path();
+    while (!read_uv_toml(directory) && directory.has_relative_path()) directory = directory.parent_path();
   }
 
   void read_indexes(const Pyproject& project) {
@@ -154,7 +154,7 @@ class OriginReader {
     return {origin_in(workspace_.front()["tool.uv.sources"], name), workspace_.front().file.parent_path()};
   }
 
-  [[nodiscard]] fs::path member_folder(const Value& entry, const std::string& name) const {
+  [[nodiscard]] fs::path member_directory(const Value& entry, const std::string& name) const {
     for (const Pyproject& member : workspace_) {
       if (python::normalize_name(text_of(member["project.name"])) == name) return member.file.parent_path();
     }
@@ -171,7 +171,7 @@ class OriginReader {
       listing_.index_names[name] = index;
     }
     const bool is_member = origin["workspace"].value_or(false);
-    const fs::path path = is_member        ? member_folder(entry, name)
+    const fs::path path = is_member        ? member_directory(entry, name)
                           : origin["path"] ? (base / text_of(origin["path"])).lexically_normal()
                                            : fs::path();
     const bool is_editable = origin["editable"].value_or(origin["develop"].value_or(is_member));

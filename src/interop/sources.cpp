@@ -5,15 +5,15 @@
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/manifest/manifest.hpp"
 #include "gpuenv/manifest/sites.hpp"
-#include "gpuenv/python/index.hpp"
+#include "gpuenv/python/index_page.hpp"
 
 namespace gpuenv::interop {
 namespace {
 
 using Role = ListedIndex::Role;
 
-/// As a manifest in `folder` has to spell it.
-std::string address_of(const ListedIndex& index, const fs::path& folder) {
+/// As a manifest in `directory` has to spell it.
+std::string address_of(const ListedIndex& index, const fs::path& directory) {
   if (fetch::is_http(index.url)) {
     return index.url + (index.is_flat && !python::is_page_of_links(index.url) ? "#links" : "");
   }
@@ -21,7 +21,7 @@ std::string address_of(const ListedIndex& index, const fs::path& folder) {
     return index.url;
   }
   return "./" +
-         (fs::absolute(index.file).parent_path() / index.url).lexically_normal().lexically_relative(folder).string();
+         (fs::absolute(index.file).parent_path() / index.url).lexically_normal().lexically_relative(directory).string();
 }
 
 bool is_public_channel(std::string_view channel) {
@@ -32,7 +32,7 @@ bool is_public_channel(std::string_view channel) {
 
 }  // namespace
 
-SourceImporter::SourceImporter(const Listing& listing, const fs::path& folder, Secrets secrets, Wanted& wanted,
+SourceImporter::SourceImporter(const Listing& listing, const fs::path& directory, Secrets secrets, Wanted& wanted,
                                Imported& result)
     : listing_(listing), secrets_(secrets), wanted_(wanted), result_(result) {
   Strings in_place_of_pypi;
@@ -45,7 +45,7 @@ SourceImporter::SourceImporter(const Listing& listing, const fs::path& folder, S
     }
     const std::string name = index.role == Role::pypi ? "pypi" : free_name(index.name, "index");
     indexes_.emplace(lower(index.name), name);
-    declare(name, address_of(index, folder));
+    declare(name, address_of(index, directory));
     if (index.role == Role::last) in_place_of_pypi.push_back(name);
     if (index.role != Role::first) continue;
     wanted.indexes.push_back(name);

@@ -8,8 +8,8 @@ namespace gpuenv::interop {
 
 class SourceImporter {
  public:
-  /// Declares all of the listing's indexes but the frameworks' own. `folder` is where the manifest is to lie.
-  SourceImporter(const Listing& listing, const fs::path& folder, Secrets secrets, Wanted& wanted, Imported& result);
+  /// Declares all of the listing's indexes but the frameworks' own. `directory` is where the manifest is to lie.
+  SourceImporter(const Listing& listing, const fs::path& directory, Secrets secrets, Wanted& wanted, Imported& result);
 
   /// The source that the file ties a Python project to; empty when there is none, or when it is a framework's index.
   std::string source_of(const std::string& project);

@@ -10,17 +10,17 @@ namespace {
 std::vector<fs::path> member_files(const Pyproject& root) {
   std::vector<fs::path> files;
   for (const Node pattern : items_of(root["tool.uv.workspace.members"])) {
-    std::vector<fs::path> folders{root.file.parent_path()};
+    std::vector<fs::path> directories{root.file.parent_path()};
     for (const std::string& part : split(text_of(pattern), '/')) {
       if (part.empty() || part == ".") continue;
-      for (const fs::path& parent : std::exchange(folders, {})) {
+      for (const fs::path& parent : std::exchange(directories, {})) {
         for (const fs::path& child : os::list_if_readable(parent)) {
-          if (glob_matches(part, child.filename().native())) folders.push_back(child);
+          if (glob_matches(part, child.filename().native())) directories.push_back(child);
         }
       }
     }
-    for (const fs::path& folder : folders) {
-      if (os::status_of(folder / "pyproject.toml")) files.push_back(folder / "pyproject.toml");
+    for (const fs::path& directory : directories) {
+      if (os::status_of(directory / "pyproject.toml")) files.push_back(directory / "pyproject.toml");
     }
   }
   return files;
@@ -29,11 +29,11 @@ std::vector<fs::path> member_files(const Pyproject& root) {
 /// As uv does, this looks no further than the nearest project above.
 std::optional<Pyproject> root_of(const Pyproject& project) {
   if (project["tool.uv.workspace"]) return project;
-  for (fs::path folder = project.file.parent_path(); folder.has_relative_path();) {
-    folder = folder.parent_path();
-    if (!os::status_of(folder / "pyproject.toml")) continue;
-    if (!contains(decode_text(os::try_read_file(folder / "pyproject.toml").value_or("")), "workspace")) break;
-    Pyproject root = Pyproject::read(folder / "pyproject.toml");
+  for (fs::path directory = project.file.parent_path(); directory.has_relative_path();) {
+    directory = directory.parent_path();
+    if (!os::status_of(directory / "pyproject.toml")) continue;
+    if (!contains(decode_text(os::try_read_file(directory / "pyproject.toml").value_or("")), "workspace")) break;
+    Pyproject root = Pyproject::read(directory / "pyproject.toml");
     const std::vector<fs::path> members = member_files(root);
     if (std::find(members.begin(), members.end(), project.file) != members.end()) return root;
     break;

@@ -49,17 +49,19 @@ std::string text_of(const Wanted& wanted, const Imported& result) {
 }
 
 /// Empty when the recipes know of nothing against it.
-std::string objection(const Wanted& wanted, const Imported& result, const fs::path& folder) {
+std::string objection(const Wanted& wanted, const Imported& result, const fs::path& directory) {
   const auto parsed =
-      manifest::parse_manifest(parse_yaml(text_of(wanted, result), "the imported manifest"), folder / "gpuenv.yaml");
+      manifest::parse_manifest(parse_yaml(text_of(wanted, result), "the imported manifest"), directory / "gpuenv.yaml");
   const resolve::Plan plan =
-      resolve::plan(parsed, {"", {Platform::linux_64, manifest::default_glibc()}, parsed.wishes});
-  return !plan.refusal ? "" : plan.refusal->details().empty() ? plan.refusal->what() : plan.refusal->details().back();
+      resolve::plan(parsed, {"", {Platform::linux_64, manifest::default_glibc()}, parsed.requirements});
+  return !plan.conflict                     ? ""
+         : plan.conflict->details().empty() ? plan.conflict->what()
+                                            : plan.conflict->details().back();
 }
 
 }  // namespace
 
-void write_manifest(Wanted wanted, const fs::path& folder, Imported& result) {
+void write_manifest(Wanted wanted, const fs::path& directory, Imported& result) {
   if (!manifest::is_valid_name(wanted.name) || wanted.name == "base") {
     if (!wanted.name.empty()) {
       result.dropped.push_back("the name " + wanted.name + ": the folder's name serves instead");
@@ -68,18 +70,18 @@ void write_manifest(Wanted wanted, const fs::path& folder, Imported& result) {
   }
   for (auto& [name, version] : wanted.versions) {
     const Strings parts = split(version, '.');
-    if (parts.size() <= 2 || !Dotted::parse(version)) continue;
+    if (parts.size() <= 2 || !NumericVersion::parse(version)) continue;
     result.guessed.push_back(fmt::format("any {} {}.{} for {}, since channels differ in their patch releases", name,
                                          parts[0], parts[1], version));
     version = parts[0] + "." + parts[1];
   }
   // conda builds the frameworks against other libraries than their makers do.
-  const std::string reason = objection(wanted, result, folder);
+  const std::string reason = objection(wanted, result, directory);
   for (const Strings& left_out : {Strings{"cudnn", "nccl"}, Strings{"cuda", "cudnn", "nccl"}}) {
     if (reason.empty()) break;
     Wanted looser = wanted;
     std::erase_if(looser.versions, [&](const auto& entry) { return contains(left_out, entry.first); });
-    if (looser.versions.size() == wanted.versions.size() || !objection(looser, result, folder).empty()) continue;
+    if (looser.versions.size() == wanted.versions.size() || !objection(looser, result, directory).empty()) continue;
     for (const auto& [name, version] : wanted.versions) {
       if (contains(left_out, name)) {
         result.dropped.push_back(fmt::format("{} {}: the framework's wheel is built for another stack", name, version));

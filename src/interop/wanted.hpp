@@ -20,6 +20,6 @@ struct Wanted {
 };
 
 /// Sets the result's manifest, and reports the versions that it has to loosen or leave out.
-void write_manifest(Wanted wanted, const fs::path& folder, Imported& result);
+void write_manifest(Wanted wanted, const fs::path& directory, Imported& result);
 
 }  // namespace gpuenv::interop

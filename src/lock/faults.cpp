@@ -20,20 +20,20 @@ bool matches(const conda::MatchSpec& spec, const Package& package) {
   if (!version || !spec.field("build_number").empty() || !spec.field("md5").empty()) return true;
   return spec.matches({.name = package.name,
                        .version = *version,
-                       .build = package.build,
-                       .subdir = package.subdir,
+                       .build = package.build_string(),
+                       .subdir = package.conda().subdir,
                        .file = package.file,
                        .sha256 = package.sha256});
 }
 
 class Inspection {
  public:
-  Inspection(const Target& target, const manifest::Manifest* manifest, const recipe::Book& book, std::string heading,
-             Faults& faults)
+  Inspection(const Target& target, const manifest::Manifest* manifest, const recipe::RecipeIndex& recipes,
+             std::string heading, Faults& faults)
       : target_(target), manifest_(manifest), heading_(std::move(heading)), faults_(faults) {
     for (const Package& package : target.packages) {
       if (package.is_conda()) conda_[package.name] = &package;
-      if (package.is_conda() && depends_on_python(package)) from_conda_[book.project_of(package.name)] = &package;
+      if (package.is_conda() && depends_on_python(package)) from_conda_[recipes.project_of(package.name)] = &package;
     }
   }
 
@@ -52,24 +52,26 @@ class Inspection {
     }
   }
 
-  void check_requests(const manifest::Wishes& wishes, const recipe::Book& book) {
+  void check_requests(const manifest::Requirements& requirements, const recipe::RecipeIndex& recipes) {
     const std::string asks = "the manifest asks for ";
-    if (wishes.python && !conda_.contains("python")) lacks(asks + "Python");
-    for (const manifest::FrameworkWish& wish : wishes.frameworks) {
-      const Strings& projects = book.recipe(wish.recipe).projects;
+    if (requirements.python && !conda_.contains("python")) lacks(asks + "Python");
+    for (const manifest::FrameworkRequirement& requested : requirements.frameworks) {
+      const Strings& projects = recipes.recipe(requested.recipe).projects;
       const auto is_from_conda = [&](const std::string& project) { return from_conda_.contains(project); };
-      if (target_.part(wish.recipe) == nullptr && std::none_of(projects.begin(), projects.end(), is_from_conda)) {
-        lacks(asks + wish.recipe);
+      if (target_.part(requested.recipe) == nullptr && std::none_of(projects.begin(), projects.end(), is_from_conda)) {
+        lacks(asks + requested.recipe);
       }
     }
-    for (const manifest::CondaWish& wish : wishes.conda) check_spec(asks + wish.spec.str(), wish.spec, true);
-    for (const manifest::PipWish& wish : wishes.pip) {
-      if (applies(wish.requirement)) require(asks + wish.requirement.brief(), wish.requirement, target_.packages);
+    for (const manifest::CondaRequirement& requested : requirements.conda)
+      check_spec(asks + requested.spec.str(), requested.spec, true);
+    for (const manifest::PypiRequirement& requested : requirements.pip) {
+      if (applies(requested.requirement))
+        require(asks + requested.requirement.brief(), requested.requirement, target_.packages);
     }
-    for (const manifest::DirectWish& wish : wishes.direct) {
-      const auto is_it = [&](const Package& package) { return package.location == location_of(wish); };
-      if (applies(wish.requirement) && std::none_of(target_.packages.begin(), target_.packages.end(), is_it)) {
-        lacks(asks + location_of(wish));
+    for (const manifest::DirectRequirement& requested : requirements.direct) {
+      const auto is_it = [&](const Package& package) { return package.location() == location_of(requested); };
+      if (applies(requested.requirement) && std::none_of(target_.packages.begin(), target_.packages.end(), is_it)) {
+        lacks(asks + location_of(requested));
       }
     }
   }
@@ -91,8 +93,8 @@ class Inspection {
 
   /// A Python project may have come from conda.
   [[nodiscard]] const Package* installer_of(const std::string& project, const std::vector<Package>& among) const {
-    const Package* package = find_package(among, false, project);
-    if (package != nullptr && package->is_python()) return package;
+    const Package* package = find_package(among, Ecosystem::pypi, project);
+    if (package != nullptr) return package;
     return from_conda_.contains(project) ? from_conda_.at(project) : nullptr;
   }
 
@@ -121,7 +123,7 @@ class Inspection {
       }
       require(fmt::format("{} {} needs {}", package.name, package.version, requirement->brief()), *requirement, among);
     }
-    for (const Package& tool : package.build_with) check_python(tool, package.build_with);
+    for (const Package& tool : package.build.with) check_python(tool, package.build.with);
   }
 
   void check_spec(const std::string& need, const conda::MatchSpec& spec, bool is_required) {
@@ -132,7 +134,7 @@ class Inspection {
 
   void check_conda(const Package& package) {
     for (const bool is_required : {true, false}) {
-      for (const std::string& text : is_required ? package.depends : package.constrains) {
+      for (const std::string& text : is_required ? package.depends : package.conda().constrains) {
         const auto spec = text.starts_with("__") ? std::nullopt : conda::MatchSpec::parse(text);
         if (!spec || (package.name == "python" && spec->name() == "pip")) continue;
         check_spec(
@@ -158,17 +160,17 @@ Strings Faults::all() const {
   return lines;
 }
 
-Faults find_faults(const Lock& lock, const manifest::Manifest* manifest, const recipe::Book& book) {
+Faults find_faults(const Lockfile& lock, const manifest::Manifest* manifest, const recipe::RecipeIndex& recipes) {
   Faults faults;
-  std::map<std::string, const manifest::Wishes*> requests;
+  std::map<std::string, const manifest::Requirements*> requests;
   if (manifest != nullptr) {
-    if (manifest->targets.empty()) requests[lock.targets.front().name] = &manifest->wishes;
-    for (const manifest::Target& target : manifest->targets) requests[target.name] = &target.wishes;
+    if (manifest->targets.empty()) requests[lock.targets.front().name] = &manifest->requirements;
+    for (const manifest::Target& target : manifest->targets) requests[target.name] = &target.requirements;
   }
   for (const Target& target : lock.targets) {
-    Inspection inspection(target, manifest, book, lock.targets.size() > 1 ? "target '" + target.name + "': " : "",
+    Inspection inspection(target, manifest, recipes, lock.targets.size() > 1 ? "target '" + target.name + "': " : "",
                           faults);
-    if (const auto request = requests.extract(target.name)) inspection.check_requests(*request.mapped(), book);
+    if (const auto request = requests.extract(target.name)) inspection.check_requests(*request.mapped(), recipes);
     inspection.check_packages();
   }
   for (const auto& request : requests) faults.missing.push_back("the target '" + request.first + "' is not locked");

@@ -3,18 +3,18 @@
 #include <algorithm>
 
 #include "gpuenv/conda/match_spec.hpp"
-#include "gpuenv/recipe/book.hpp"
+#include "gpuenv/recipe/index.hpp"
 
 namespace gpuenv::lock {
 
 Graph graph_of(const Target& target) {
   const std::vector<Package>& packages = target.packages;
-  const recipe::Book book = recipe::Book::built_in();
+  const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
   std::map<std::pair<bool, std::string>, std::size_t> places;
   for (std::size_t i = 0; i < packages.size(); ++i) {
     places[{packages[i].is_conda(), packages[i].name}] = i;
     // A Python project may have come from conda.
-    if (packages[i].is_conda()) places.emplace(std::pair(false, book.project_of(packages[i].name)), i);
+    if (packages[i].is_conda()) places.emplace(std::pair(false, recipes.project_of(packages[i].name)), i);
   }
   Graph graph{std::vector<std::vector<Edge>>(packages.size()), std::vector<std::vector<Edge>>(packages.size())};
   const auto connect = [&](std::size_t from, bool conda, const std::string& name, const std::string& requirement) {
@@ -47,13 +47,13 @@ Graph graph_of(const Target& target) {
 std::vector<Change> changes_between(const std::vector<Package>& before, const std::vector<Package>& after) {
   std::vector<Change> changes;
   for (const Package& package : after) {
-    const Package* old = find_package(before, package.is_conda(), package.name);
+    const Package* old = find_package(before, package.ecosystem(), package.name);
     if (old == nullptr || old->file != package.file || old->sha256 != package.sha256) {
       changes.push_back({old, &package});
     }
   }
   for (const Package& old : before) {
-    if (find_package(after, old.is_conda(), old.name) == nullptr) changes.push_back({&old, nullptr});
+    if (find_package(after, old.ecosystem(), old.name) == nullptr) changes.push_back({&old, nullptr});
   }
   return changes;
 }

@@ -1,6 +1,6 @@
 #include "gpuenv/conda/repodata.hpp"
 #include "gpuenv/fetch/url.hpp"
-#include "gpuenv/lock/lock.hpp"
+#include "gpuenv/lock/lockfile.hpp"
 #include "gpuenv/manifest/manifest.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/python/file_name.hpp"
@@ -23,10 +23,10 @@ Strings read_words(const Value& list) {
   return texts;
 }
 
-gpu::HostFacts read_host(const Value& entry) {
+nvidia::TargetHost read_host(const Value& entry) {
   entry.allow_keys({"platform", "glibc", "driver", "gpus", "wsl"});
-  gpu::HostFacts host{recipe::read_platform(entry.required("platform")), recipe::read_numbers(entry["glibc"]),
-                      recipe::read_numbers(entry["driver"])};
+  nvidia::TargetHost host{recipe::read_platform(entry.required("platform")), recipe::read_numbers(entry["glibc"]),
+                          recipe::read_numbers(entry["driver"])};
   host.wsl = entry["wsl"].present() && entry["wsl"].flag();
   host.cpu_only = entry["gpus"].kind() == Value::Kind::text && entry["gpus"].text() == "none";
   if (host.cpu_only) return host;
@@ -34,15 +34,15 @@ gpu::HostFacts read_host(const Value& entry) {
     gpu.allow_keys({"name", "capability"});
     host.gpus.push_back({gpu["name"].text_or("")});
     if (gpu["capability"].present()) {
-      host.gpus.back().capability = gpu["capability"].parsed<gpu::Capability>("a compute capability");
+      host.gpus.back().capability = gpu["capability"].parsed<nvidia::Capability>("a compute capability");
     }
   }
   return host;
 }
 
-gpu::Needs read_needs(const Value& entry) {
+nvidia::Needs read_needs(const Value& entry) {
   entry.allow_keys({"glibc", "driver", "code"});
-  gpu::Needs needs{recipe::read_numbers(entry["glibc"]), recipe::read_numbers(entry["driver"])};
+  nvidia::Needs needs{recipe::read_numbers(entry["glibc"]), recipe::read_numbers(entry["driver"])};
   for (const Value& code : entry["code"].items()) {
     code.allow_keys({"library", "sass", "ptx", "ptx-driver"});
     needs.code.push_back({code.required("library").text(), recipe::read_capabilities(code["sass"]),
@@ -51,9 +51,10 @@ gpu::Needs read_needs(const Value& entry) {
   return needs;
 }
 
-Provider read_provider(const Value& value) {
-  for (const Provider provider : {Provider::conda, Provider::wheels, Provider::framework, Provider::archives}) {
-    if (value.text_or("conda") == to_string(provider)) return provider;
+recipe::ComponentSource read_component_source(const Value& value) {
+  using enum recipe::ComponentSource;
+  for (const recipe::ComponentSource source : {conda, wheels, bundled, archives}) {
+    if (value.text_or("conda") == to_string(source)) return source;
   }
   throw value.is_not("conda, wheels, framework or archives");
 }
@@ -67,7 +68,7 @@ Part read_part(const Value& entry) {
             .module = entry["module"].text_or(""),
             .env = recipe::read_variables(entry["env"]),
             .verify = entry["verify"].text_or(""),
-            .from = read_provider(entry["from"])};
+            .from = read_component_source(entry["from"])};
   for (const Value& constraint : entry["constraints"].items()) {
     part.constraints.push_back(constraint.parsed<python::Requirement>("a Python requirement").str());
   }
@@ -83,39 +84,82 @@ Kind read_kind(const Value& value) {
 
 std::vector<Package> read_packages(const Value& list);
 
-/// Reviewers read the name and version, and the file is what gets installed.
-bool agrees_with_file(const Package& package) {
+/// Reviewers read the name and version, while the file is what gets installed, so the two must agree.
+bool agrees_with_file(const Package& package, Kind kind) {
+  if (package.kind() != kind) return false;
   if (package.is_conda()) {
-    return conda::file_stem(package.file) == join({package.name, package.version, package.build}, "-");
+    return conda::file_stem(package.file) == join({package.name, package.version, package.conda().build}, "-");
   }
-  if (package.kind != Kind::wheel && (package.kind != Kind::sdist || !package.location.empty())) return true;
-  const auto name = package.kind == Kind::wheel ? python::FileName::parse_wheel(package.file)
-                                                : python::FileName::parse_sdist(package.file, package.name);
+  if (kind != Kind::wheel && (kind != Kind::sdist || package.is_direct())) return true;
+  const auto name = kind == Kind::wheel ? python::FileName::parse_wheel(package.file)
+                                        : python::FileName::parse_sdist(package.file, package.name);
   const auto version = python::Version::parse(package.version);
   return name && version && name->project == package.name && name->version == *version;
 }
 
-void read_location(const Value& entry, Package& package) {
-  const bool is_git = package.kind == Kind::git;
-  package.location =
-      is_git || package.kind == Kind::path ? entry.required("location").text() : entry["location"].text_or("");
-  if ((is_git || contains(package.location, "://")) && !manifest::is_direct_url(package.location, is_git)) {
-    throw entry["location"].is_not("an address that gpuenv installs from");
+/// Reads an optional relative path that must not lead out of what it is relative to.
+std::string read_contained_path(const Value& value, std::string_view expected) {
+  std::string path = value.text_or("");
+  if (!path.empty() && !os::is_contained_path(path)) throw value.is_not(expected);
+  return path;
+}
+
+std::string read_subindex(const Value& value) {
+  const char* expected = "a path under the source";
+  std::string path = read_contained_path(value, expected);
+  if (!path.empty() && !is_word(path, "._-/")) throw value.is_not(expected);
+  return path;
+}
+
+std::string read_url(const Value& value, bool of_git) {
+  if (!manifest::is_direct_url(value.text(), of_git)) throw value.is_not("an address that gpuenv installs from");
+  return value.text();
+}
+
+GitOrigin read_git_origin(const Value& entry) {
+  GitOrigin git{read_url(entry.required("location"), true), entry["ref"].text_or(""), entry.required("commit").text()};
+  if (git.commit.size() < 40 || !is_word(git.commit, "")) throw entry["commit"].is_not("a whole commit");
+  return git;
+}
+
+DirectoryOrigin read_directory_origin(const Value& entry) {
+  DirectoryOrigin directory{entry.required("location").text(), entry["editable"].present() && entry["editable"].flag()};
+  if (entry["content"].present()) directory.content = entry["content"].parsed<Sha256>("a SHA-256 digest");
+  return directory;
+}
+
+UrlOrigin read_url_origin(const Value& location) {
+  const std::string url = read_url(location, false);
+  if (!fetch::is_http(url) || fetch::masked(url) == url) return {url};
+  return {fetch::masked(url), url};
+}
+
+/// The file format has no key for the origin. This is the one place that works it out, from `kind` and `location`.
+Origin read_origin(const Value& entry, Kind kind) {
+  const std::string source = manifest::read_name(entry.required("source"));
+  const std::string location = entry["location"].text_or("");
+  if (kind == Kind::git) return read_git_origin(entry);
+  if (kind == Kind::path) return read_directory_origin(entry);
+  if (kind == Kind::conda) {
+    return CondaOrigin{source, read_word(entry.required("subdir")), read_word(entry.required("build")),
+                       entry["constrains"].texts(),
+                       read_contained_path(entry["site-packages"], "a path inside the environment")};
   }
-  if (!is_git && fetch::is_http(package.location) && fetch::masked(package.location) != package.location) {
-    package.secret_url = std::exchange(package.location, fetch::masked(package.location));
+  if (kind == Kind::archive) {
+    if (!location.empty()) return LocalArchiveOrigin{location};
+    return VendorOrigin{source, read_subindex(entry["place"])};
   }
-  package.ref = entry["ref"].text_or("");
-  if (is_git) package.commit = entry.required("commit").text();
-  if (is_git && (package.commit.size() < 40 || !is_word(package.commit, ""))) {
-    throw entry["commit"].is_not("a whole commit");
-  }
-  package.subdirectory = entry["subdirectory"].text_or("");
-  if (!package.subdirectory.empty() && !os::is_contained_path(package.subdirectory)) {
-    throw entry["subdirectory"].is_not("a path inside the source");
-  }
-  package.editable = package.kind == Kind::path && entry["editable"].present() && entry["editable"].flag();
-  if (entry["content"].present()) package.content = entry["content"].parsed<Sha256>("a SHA-256 digest");
+  if (location.empty()) return IndexOrigin{source, read_subindex(entry["place"])};
+  if (contains(location, "://")) return read_url_origin(entry["location"]);
+  return FileOrigin{location};
+}
+
+BuildSettings read_build_settings(const Value& entry) {
+  return {.with = read_packages(entry["build-with"]),
+          .inside = read_words(entry["build-in"]),
+          .env = recipe::read_variables(entry["build-env"]),
+          .subdirectory = read_contained_path(entry["subdirectory"], "a path inside the source"),
+          .job_memory = entry["job-memory"].present() ? entry["job-memory"].number() : 0};
 }
 
 Package read_package(const Value& entry) {
@@ -123,34 +167,17 @@ Package read_package(const Value& entry) {
                     "subdir",        "file",      "sha256",     "size",     "depends",    "constrains",
                     "site-packages", "build-env", "build-with", "location", "ref",        "commit",
                     "subdirectory",  "editable",  "content",    "build-in", "job-memory", "toolkit"});
+  const Kind kind = read_kind(entry.required("kind"));
   Package package{.name = read_word(entry.required("name")),
                   .version = read_word(entry.required("version")),
-                  .kind = read_kind(entry.required("kind")),
-                  .source = manifest::read_name(entry.required("source")),
+                  .origin = read_origin(entry, kind),
                   .file = read_word(entry.required("file")),
                   .sha256 = entry.required("sha256").parsed<Sha256>("a SHA-256 digest"),
                   .size = entry.required("size").number(),
                   .depends = entry["depends"].texts(),
-                  .constrains = entry["constrains"].texts(),
-                  .site_packages = entry["site-packages"].text_or(""),
-                  .build_with = read_packages(entry["build-with"]),
-                  .build_env = recipe::read_variables(entry["build-env"]),
-                  .place = entry["place"].text_or(""),
-                  .build_in = read_words(entry["build-in"]),
-                  .job_memory = entry["job-memory"].present() ? entry["job-memory"].number() : 0,
+                  .build = read_build_settings(entry),
                   .toolkit = entry["toolkit"].present() && entry["toolkit"].flag()};
-  read_location(entry, package);
-  if (!package.place.empty() && (!is_word(package.place, "._-/") || !os::is_contained_path(package.place))) {
-    throw entry["place"].is_not("a path under the source");
-  }
-  if (package.is_conda()) {
-    package.subdir = read_word(entry.required("subdir"));
-    package.build = read_word(entry.required("build"));
-  }
-  if (!package.site_packages.empty() && !os::is_contained_path(package.site_packages)) {
-    throw entry["site-packages"].is_not("a path inside the environment");
-  }
-  if (!agrees_with_file(package)) {
+  if (!agrees_with_file(package, kind)) {
     throw entry["file"].error("this is not the file of " + package.name + " " + package.version);
   }
   return package;
@@ -160,7 +187,7 @@ std::vector<Package> read_packages(const Value& list) {
   std::vector<Package> packages;
   for (const Value& entry : list.items()) {
     Package package = read_package(entry);
-    if (find_package(packages, package.is_conda(), package.name) != nullptr) {
+    if (find_package(packages, package.ecosystem(), package.name) != nullptr) {
       throw entry.error("'" + package.name + "' is locked twice");
     }
     packages.push_back(std::move(package));
@@ -179,7 +206,7 @@ Target read_target(const Value& entry) {
   for (const Value& item : entry["stack"].items()) {
     target.stack.push_back(read_part(item));
     for (const std::string& name : target.stack.back().packages) {
-      if (find_package(target.packages, target.stack.back().is_conda(), name) == nullptr) {
+      if (find_package(target.packages, target.stack.back().ecosystem(), name) == nullptr) {
         throw item["packages"].error("'" + name + "' is not among the locked packages");
       }
     }
@@ -189,14 +216,14 @@ Target read_target(const Value& entry) {
 
 }  // namespace
 
-Lock read_lock(const fs::path& file) {
-  return parse_lock(parse_yaml(os::read_input_file(file, max_file_size), file.string()));
+Lockfile read_lockfile(const fs::path& file) {
+  return parse_lockfile(parse_yaml(os::read_input_file(file, max_file_size), file.string()));
 }
 
-Lock parse_lock(const Value& document) {
+Lockfile parse_lockfile(const Value& document) {
   document.require_format(format_version);
   document.allow_keys({"format", "name", "manifest", "targets"});
-  Lock lock{.manifest = document.required("manifest").parsed<Sha256>("a SHA-256 digest")};
+  Lockfile lock{.manifest = document.required("manifest").parsed<Sha256>("a SHA-256 digest")};
   if (document["name"].present()) lock.name = manifest::read_name(document["name"]);
   for (const Value& entry : document.required("targets").items()) lock.targets.push_back(read_target(entry));
   if (lock.targets.empty()) throw document["targets"].error("the lock has no targets");

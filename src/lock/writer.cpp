@@ -1,17 +1,17 @@
 #include <algorithm>
 
-#include "gpuenv/lock/lock.hpp"
+#include "gpuenv/lock/lockfile.hpp"
 
 namespace gpuenv::lock {
 namespace {
 
-Value version_value(const std::optional<Dotted>& version) {
+Value version_value(const std::optional<NumericVersion>& version) {
   return version ? Value(version->str()) : Value();
 }
 
-Value capabilities_value(const std::vector<gpu::Capability>& capabilities) {
+Value capabilities_value(const std::vector<nvidia::Capability>& capabilities) {
   Strings texts;
-  for (const gpu::Capability& capability : capabilities) texts.push_back(capability.str());
+  for (const nvidia::Capability& capability : capabilities) texts.push_back(capability.str());
   return join(texts, " ");
 }
 
@@ -22,13 +22,13 @@ Value list_of(const std::vector<Item>& items, Value (*convert)(const Item&)) {
   return list;
 }
 
-Value gpu_value(const gpu::Gpu& gpu) {
+Value gpu_value(const nvidia::Gpu& gpu) {
   return Value::map()
       .set_if_any("name", gpu.name)
       .set_if_any("capability", gpu.capability ? gpu.capability->str() : "");
 }
 
-Value host_value(const gpu::HostFacts& host) {
+Value host_value(const nvidia::TargetHost& host) {
   return Value::map()
       .set("platform", to_string(host.platform))
       .set_if_any("glibc", version_value(host.glibc))
@@ -37,7 +37,7 @@ Value host_value(const gpu::HostFacts& host) {
       .set_if_any("gpus", host.cpu_only ? Value("none") : list_of(host.gpus, gpu_value));
 }
 
-Value code_value(const gpu::Code& code) {
+Value code_value(const nvidia::Code& code) {
   return Value::map()
       .set("library", code.library)
       .set_if_any("sass", capabilities_value(code.sass))
@@ -45,7 +45,7 @@ Value code_value(const gpu::Code& code) {
       .set_if_any("ptx-driver", version_value(code.ptx_driver));
 }
 
-Value needs_value(const gpu::Needs& needs) {
+Value needs_value(const nvidia::Needs& needs) {
   return Value::map()
       .set_if_any("glibc", version_value(needs.glibc))
       .set_if_any("driver", version_value(needs.driver))
@@ -56,7 +56,7 @@ Value part_value(const Part& part) {
   return Value::map()
       .set("name", part.name)
       .set("version", part.version)
-      .set_if_any("from", part.from == Provider::conda ? "" : to_string(part.from))
+      .set_if_any("from", part.from == recipe::ComponentSource::conda ? "" : to_string(part.from))
       .set("packages", part.packages)
       .set_if_any("libraries", part.libraries)
       .set_if_any("module", part.module)
@@ -65,32 +65,47 @@ Value part_value(const Part& part) {
       .set_if_any("verify", part.verify);
 }
 
+/// Returns what the file format calls `place`: the index or directory under the package's source.
+std::string subindex_of(const Package& package) {
+  return IndexOrigin::of(package.source_path()).subindex;
+}
+
+/// Returns the package's origin if it has this type, and otherwise one whose fields are all empty.
+template <class Type>
+const Type& origin_or_empty(const Package& package) {
+  static const Type empty;
+  return package.from<Type>() != nullptr ? *package.from<Type>() : empty;
+}
+
 Value package_value(const Package& package) {
+  const auto& conda = origin_or_empty<CondaOrigin>(package);
+  const auto& git = origin_or_empty<GitOrigin>(package);
+  const auto& directory = origin_or_empty<DirectoryOrigin>(package);
   return Value::map()
       .set("name", package.name)
       .set("version", package.version)
-      .set_if_any("build", package.build)
-      .set("kind", to_string(package.kind))
-      .set("source", package.source)
-      .set_if_any("place", package.place)
-      .set_if_any("subdir", package.subdir)
-      .set_if_any("location", package.location)
-      .set_if_any("ref", package.ref)
-      .set_if_any("commit", package.commit)
-      .set_if_any("subdirectory", package.subdirectory)
-      .set_if_any("editable", package.editable ? Value(true) : Value())
+      .set_if_any("build", conda.build)
+      .set("kind", to_string(package.kind()))
+      .set("source", package.source())
+      .set_if_any("place", subindex_of(package))
+      .set_if_any("subdir", conda.subdir)
+      .set_if_any("location", package.location())
+      .set_if_any("ref", git.ref)
+      .set_if_any("commit", git.commit)
+      .set_if_any("subdirectory", package.build.subdirectory)
+      .set_if_any("editable", directory.editable ? Value(true) : Value())
       .set("file", package.file)
       .set("sha256", package.sha256.hex())
       .set("size", package.size)
-      .set_if_any("content", package.content ? package.content->hex() : "")
+      .set_if_any("content", directory.content ? directory.content->hex() : "")
       .set_if_any("toolkit", package.toolkit ? Value(true) : Value())
       .set_if_any("depends", package.depends)
-      .set_if_any("constrains", package.constrains)
-      .set_if_any("site-packages", package.site_packages)
-      .set_if_any("build-env", package.build_env)
-      .set_if_any("build-in", package.build_in)
-      .set_if_any("job-memory", package.job_memory > 0 ? Value(package.job_memory) : Value())
-      .set_if_any("build-with", list_of(package.build_with, package_value));
+      .set_if_any("constrains", conda.constrains)
+      .set_if_any("site-packages", conda.site_packages)
+      .set_if_any("build-env", package.build.env)
+      .set_if_any("build-in", package.build.inside)
+      .set_if_any("job-memory", package.build.job_memory > 0 ? Value(package.build.job_memory) : Value())
+      .set_if_any("build-with", list_of(package.build.with, package_value));
 }
 
 Value target_value(const Target& target) {
@@ -107,20 +122,20 @@ Value target_value(const Target& target) {
 bool needs_format_2(const Target& target) {
   return target.host.wsl ||
          std::any_of(target.stack.begin(), target.stack.end(),
-                     [](const Part& part) { return part.from != Provider::conda; }) ||
+                     [](const Part& part) { return part.from != recipe::ComponentSource::conda; }) ||
          std::any_of(target.packages.begin(), target.packages.end(),
-                     [](const Package& package) { return !package.place.empty(); });
+                     [](const Package& package) { return !subindex_of(package).empty(); });
 }
 
 bool needs_format_3(const Target& target) {
   return target.full_toolkit || std::any_of(target.packages.begin(), target.packages.end(), [](const Package& each) {
-           return each.kind == Kind::archive || each.toolkit || !each.location.empty() || !each.build_in.empty();
+           return each.kind() == Kind::archive || each.toolkit || each.is_direct() || !each.build.is_isolated();
          });
 }
 
 }  // namespace
 
-std::string format_lock(const Lock& lock) {
+std::string format_lockfile(const Lockfile& lock) {
   Value document = Value::map();
   const auto any = [&](bool (*needs)(const Target&)) {
     return std::any_of(lock.targets.begin(), lock.targets.end(), needs);

@@ -50,11 +50,11 @@ std::string fill(const Strings& sentences, const TextMap& variables) {
 /// The book's messages, and what one log shows of them.
 class Reading {
  public:
-  explicit Reading(const recipe::Book& book) : book_(book), scanner_(compile()) {}
+  explicit Reading(const recipe::RecipeIndex& recipes) : recipes_(recipes), scanner_(compile()) {}
 
   Scanner& scanner() { return scanner_; }
 
-  std::vector<Finding> findings(const gpu::HostFacts& host) {
+  std::vector<Finding> findings(const nvidia::TargetHost& host) {
     const std::vector<MatchedLine> lines = scanner_.finish();
     if (host.driver) facts_["driver"] = host.driver->str();
     if (!host.gpus.empty() && host.gpus.front().capability) facts_["capability"] = host.gpus.front().capability->str();
@@ -66,7 +66,7 @@ class Reading {
     std::vector<Finding> findings;
     for (Shown& shown : shown_) {
       if (!shown.libraries.empty()) shown.variables["libraries"] = join(shown.libraries, ", ");
-      derive(shown.variables, book_);
+      derive(shown.variables, recipes_);
       findings.push_back({shown.message->cause, shown.line->text, shown.line->number,
                           fill(shown.message->means, shown.variables), fill(shown.message->fix, shown.variables)});
     }
@@ -83,7 +83,7 @@ class Reading {
 
   std::vector<Pattern> compile() {
     std::vector<Pattern> patterns;
-    for (const Message& message : book_.messages()) {
+    for (const Message& message : recipes_.messages()) {
       for (const std::string& text : message.patterns) {
         try {
           patterns.emplace_back(text);
@@ -113,7 +113,7 @@ class Reading {
       variables.insert(message->set.begin(), message->set.end());
       variables.insert(facts_.begin(), facts_.end());
       TextMap derived = variables;
-      derive(derived, book_);
+      derive(derived, recipes_);
       if (!applies(*message, derived)) continue;
 
       auto shown = std::find_if(shown_.begin(), shown_.end(), [&](const Shown& one) { return one.message == message; });
@@ -126,7 +126,7 @@ class Reading {
     }
   }
 
-  const recipe::Book& book_;
+  const recipe::RecipeIndex& recipes_;
   std::vector<const Message*> owners_;  // by pattern
   Scanner scanner_;
   TextMap facts_;
@@ -152,14 +152,14 @@ void require_log(std::string_view start) {
 
 }  // namespace
 
-std::vector<Finding> explain(std::string_view log, const recipe::Book& book, const gpu::HostFacts& host) {
-  Reading reading(book);
+std::vector<Finding> explain(std::string_view log, const recipe::RecipeIndex& recipes, const nvidia::TargetHost& host) {
+  Reading reading(recipes);
   reading.scanner().feed(log);
   return reading.findings(host);
 }
 
-Explanation explain_file(os::File& file, const recipe::Book& book, const gpu::HostFacts& host) {
-  Reading reading(book);
+Explanation explain_file(os::File& file, const recipe::RecipeIndex& recipes, const nvidia::TargetHost& host) {
+  Reading reading(recipes);
   Explanation explanation;
   const std::uint64_t size = file.size();  // of a pipe, 0
   const std::uint64_t limit = size > 2 * each_end ? each_end : longest_stream;

@@ -2,26 +2,26 @@
 
 #include <algorithm>
 
-#include "gpuenv/gpu/fatbin.hpp"
-#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/nvidia/fatbin.hpp"
+#include "gpuenv/nvidia/library_names.hpp"
 
 namespace gpuenv::logs {
 namespace {
 
 /// "sm_86", "compute_90a", "86" or "8.6".
-std::optional<gpu::Architecture> read_architecture(std::string_view word) {
+std::optional<nvidia::Architecture> read_architecture(std::string_view word) {
   if (contains(word, "_")) word = cut(word, "_").second;
-  return gpu::Architecture::parse(contains(word, ".") ? std::string(word) : "sm_" + std::string(word));
+  return nvidia::Architecture::parse(contains(word, ".") ? std::string(word) : "sm_" + std::string(word));
 }
 
-gpu::DeviceCode read_built(std::string text) {
+nvidia::DeviceCode read_built(std::string text) {
   std::replace_if(
       text.begin(), text.end(),
       [](char c) {
         return contains(",;'\"[]()", {&c, 1});
       },
       ' ');
-  gpu::DeviceCode code;
+  nvidia::DeviceCode code;
   for (const std::string& word : words(text)) {
     const auto target = read_architecture(cut(word, "+").first);
     if (target && !word.starts_with("compute_")) code.sass.insert(*target);
@@ -33,22 +33,22 @@ gpu::DeviceCode read_built(std::string text) {
 /// Whether a recipe's name for a library is the one that a log has, on Linux or on Windows.
 bool is_same_library(const std::string& soname, const std::string& name) {
   if (!name.ends_with(".dll")) return name == soname || name.starts_with(soname + ".");
-  const std::string stem = gpu::toolkit_stem(name);
+  const std::string stem = nvidia::toolkit_stem(name);
   const std::string_view rest = std::string_view(name).substr(stem.size());
   const std::string digits(cut(cut(cut(rest, "_").second, ".").first, "_").first);
   const std::string version = replace_all(cut(soname, ".so.").second, ".", "");
   // cudart64_110.dll is libcudart.so.11.0, and nvrtc64_120_0.dll is libnvrtc.so.12.
-  return stem == gpu::toolkit_stem(soname) &&
+  return stem == nvidia::toolkit_stem(soname) &&
          (digits == version || (stem.starts_with("nv") && digits == version + "0"));
 }
 
 class Derivation {
  public:
-  Derivation(TextMap& variables, const recipe::Book& book) : variables_(variables), book_(book) {}
+  Derivation(TextMap& variables, const recipe::RecipeIndex& recipes) : variables_(variables), recipes_(recipes) {}
 
   void run() {
     from_requirement();
-    if (const recipe::Recipe* recipe = book_.framework(get("framework"))) variables_["title"] = recipe->title;
+    if (const recipe::Recipe* recipe = recipes_.framework(get("framework"))) variables_["title"] = recipe->title;
     from_gpu();
     from_driver();
     from_libraries();
@@ -63,7 +63,7 @@ class Derivation {
   /// Sets `name` to "11.1 to 11.8", and first_ and last_ of it, from the releases that pass `test`.
   template <class Test>
   void set_range(const std::string& name, const recipe::Recipe& recipe, Test test) {
-    std::set<Dotted> series;
+    std::set<NumericVersion> series;
     for (const recipe::Release& release : recipe.releases) {
       if (!release.cpu && test(release)) series.insert(release.series);
     }
@@ -78,54 +78,54 @@ class Derivation {
     const auto device = read_architecture(named.empty() ? get("major") + "." + get("minor") : named);
     if (!device) return;
     variables_["capability"] = device->capability.str();
-    const gpu::HostFacts host{.gpus = {{"", device->capability}}};
-    if (const gpu::DeviceCode built = read_built(get("built")); !built.empty()) {
-      const gpu::Fit fit = built.fit("", std::nullopt, host);
-      variables_["fit"] = fit.verdict == gpu::Verdict::refuse ? fit.cause : to_string(fit.verdict);
+    const nvidia::TargetHost host{.gpus = {{"", device->capability}}};
+    if (const nvidia::DeviceCode built = read_built(get("built")); !built.empty()) {
+      const nvidia::Fit fit = built.fit("", std::nullopt, host);
+      variables_["fit"] = fit.verdict == nvidia::Verdict::refuse ? to_string(fit.cause) : to_string(fit.verdict);
     }
     const auto has_code = [&](const recipe::Release& release) {
       return release.is_for(platform()) && !release.sass.empty() &&
-             gpu::fit({.code = {{"", release.sass}}}, host).verdict == gpu::Verdict::works;
+             nvidia::fit({.code = {{"", release.sass}}}, host).verdict == nvidia::Verdict::works;
     };
-    set_range("cuda", book_.recipe("cuda"), has_code);
-    set_range("nvcc", book_.recipe("cuda"), [&](const recipe::Release& release) {
-      const recipe::Compiler* compiler = book_.compiler(release.series);
+    set_range("cuda", recipes_.recipe("cuda"), has_code);
+    set_range("nvcc", recipes_.recipe("cuda"), [&](const recipe::Release& release) {
+      const recipe::Compiler* compiler = recipes_.compiler(release.series);
       return compiler != nullptr &&
              std::count(compiler->targets.begin(), compiler->targets.end(), device->capability) > 0;
     });
-    set_range("cudnn", book_.recipe("cudnn"), has_code);
-    if (const recipe::Recipe* recipe = book_.framework(get("framework"))) set_range("release", *recipe, has_code);
+    set_range("cudnn", recipes_.recipe("cudnn"), has_code);
+    if (const recipe::Recipe* recipe = recipes_.framework(get("framework"))) set_range("release", *recipe, has_code);
   }
 
   void from_driver() {
     if (const auto code = parse_unsigned(get("driver_code")); code && *code >= 1000) {
-      variables_["driver_cuda"] = Dotted::of(*code / 1000, *code % 1000 / 10).str();
-    } else if (const auto driver = Dotted::parse(get("driver"))) {
-      for (const auto& [cuda, own] : book_.cuda_drivers(platform())) {
+      variables_["driver_cuda"] = NumericVersion::of(*code / 1000, *code % 1000 / 10).str();
+    } else if (const auto driver = NumericVersion::parse(get("driver"))) {
+      for (const auto& [cuda, own] : recipes_.cuda_drivers(platform())) {
         if (own <= *driver || own.is_in(*driver)) variables_["driver_cuda"] = cuda.str();
       }
     }
-    if (const auto cuda = Dotted::parse(get("driver_cuda"))) {
+    if (const auto cuda = NumericVersion::parse(get("driver_cuda"))) {
       // From CUDA 11 on, a driver starts every release of its major version.
       const bool is_family = cuda->part(0) >= 11;
       variables_["starts"] = is_family ? std::to_string(cuda->part(0)) + ".x" : cuda->str();
-      const Dotted next = Dotted::of(is_family ? cuda->part(0) + 1 : 11, 0);
-      if (const auto floor = book_.driver_floor(next, platform())) {
+      const NumericVersion next = NumericVersion::of(is_family ? cuda->part(0) + 1 : 11, 0);
+      if (const auto floor = recipes_.driver_floor(next, platform())) {
         variables_["next_cuda"] = std::to_string(next.part(0));
         variables_["next_driver"] = floor->str();
       }
     }
-    if (const auto cuda = Dotted::parse(get("cuda"))) {
-      const Dotted series = Dotted::of(cuda->part(0), cuda->part(1));
-      if (const auto floor = book_.driver_floor(series, platform())) variables_["needed_driver"] = floor->str();
-      if (const auto own = book_.own_driver(series, platform())) variables_["own_driver"] = own->str();
+    if (const auto cuda = NumericVersion::parse(get("cuda"))) {
+      const NumericVersion series = NumericVersion::of(cuda->part(0), cuda->part(1));
+      if (const auto floor = recipes_.driver_floor(series, platform())) variables_["needed_driver"] = floor->str();
+      if (const auto own = recipes_.own_driver(series, platform())) variables_["own_driver"] = own->str();
     }
   }
 
   void from_libraries() {
-    const std::string stem = gpu::toolkit_stem(get("library"));
+    const std::string stem = nvidia::toolkit_stem(get("library"));
     if (stem.empty()) return;
-    const recipe::Recipe& recipe = book_.recipe(variables_["component"] = gpu::component_of_stem(stem));
+    const recipe::Recipe& recipe = recipes_.recipe(variables_["component"] = nvidia::component_of_stem(stem));
     const auto provides = [](const recipe::Release& release, const std::string& name) {
       return std::any_of(release.libraries.begin(), release.libraries.end(),
                          [&](const std::string& soname) { return is_same_library(soname, name); });
@@ -145,7 +145,7 @@ class Derivation {
     const auto requirement = python::Requirement::parse(cut(cut(get("requirement"), " ").first, ";").first);
     if (!requirement) return;
     variables_["requirement"] = requirement->brief();
-    const recipe::Recipe* recipe = book_.framework(variables_["project"] = requirement->project());
+    const recipe::Recipe* recipe = recipes_.framework(variables_["project"] = requirement->project());
     if (recipe != nullptr) variables_["framework"] = variables_["recipe"] = recipe->name;
     if (!requirement->specifiers.is_exact_pin()) return;
     const python::Version& version = requirement->specifiers.clauses.front().version;
@@ -157,7 +157,7 @@ class Derivation {
       if (!version.is_in(release.series)) continue;
       if (!release.label.empty() && !contains(labels, release.label)) labels.push_back(release.label);
       if (release.python) variables_["pythons"] = release.python->text;
-      if (const auto minor = Dotted::parse(get("python")); minor && release.python) {
+      if (const auto minor = NumericVersion::parse(get("python")); minor && release.python) {
         variables_["python_fits"] = release.python->overlaps(*minor) ? "yes" : "no";
       }
     }
@@ -165,13 +165,13 @@ class Derivation {
   }
 
   TextMap& variables_;
-  const recipe::Book& book_;
+  const recipe::RecipeIndex& recipes_;
 };
 
 }  // namespace
 
-void derive(TextMap& variables, const recipe::Book& book) {
-  Derivation(variables, book).run();
+void derive(TextMap& variables, const recipe::RecipeIndex& recipes) {
+  Derivation(variables, recipes).run();
 }
 
 }  // namespace gpuenv::logs

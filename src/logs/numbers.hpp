@@ -1,11 +1,11 @@
 #pragma once
 
-#include "gpuenv/recipe/book.hpp"
+#include "gpuenv/recipe/index.hpp"
 
 namespace gpuenv::logs {
 
 /// Adds the variables that follow from the given ones by the recipes and the fit rules. docs/diagnosis.md
 /// lists them.
-void derive(TextMap& variables, const recipe::Book& book);
+void derive(TextMap& variables, const recipe::RecipeIndex& recipes);
 
 }  // namespace gpuenv::logs

@@ -8,7 +8,7 @@
 namespace gpuenv::logs {
 
 /// Text to find anywhere in one line, in any case. `*` stands for any text, `{name*}` captures such text,
-/// and `{name}` captures one word: a version, a number or a file's name without its folder.
+/// and `{name}` captures one word: a version, a number or a file's name without its directory.
 class Pattern {
  public:
   /// So much plain text in a row must a pattern have, for a log to be searched in one pass.

@@ -28,60 +28,60 @@ bool take_editable(std::string_view& text, const Value& entry) {
 }
 
 /// `name[extras]`, where either may be absent.
-void read_name_and_extras(const std::string& text, const Value& entry, DirectWish& wish) {
+void read_name_and_extras(const std::string& text, const Value& entry, DirectRequirement& requested) {
   const bool is_named = !text.starts_with('[');
   const auto parsed = python::Requirement::parse(is_named ? text : "x" + text);
   if (!parsed || !parsed->specifiers.clauses.empty()) throw entry.error("'" + text + "' is not a project's name");
-  if (is_named) wish.requirement.name = parsed->name;
-  wish.requirement.extras.insert(wish.requirement.extras.end(), parsed->extras.begin(), parsed->extras.end());
+  if (is_named) requested.requirement.name = parsed->name;
+  requested.requirement.extras.insert(requested.requirement.extras.end(), parsed->extras.begin(), parsed->extras.end());
 }
 
-void read_fragment(std::string_view fragment, const Value& entry, DirectWish& wish) {
+void read_fragment(std::string_view fragment, const Value& entry, DirectRequirement& requested) {
   for (const std::string& setting : split(fragment, '&')) {
     const auto [key, value] = cut(setting, "=");
-    if (key == "egg") read_name_and_extras(std::string(value), entry, wish);
-    if (key == "subdirectory") wish.subdirectory = fs::path(value).lexically_normal().string();
+    if (key == "egg") read_name_and_extras(std::string(value), entry, requested);
+    if (key == "subdirectory") requested.subdirectory = fs::path(value).lexically_normal().string();
     if (key != "sha256") continue;
-    wish.sha256 = Sha256::parse(value);
-    if (!wish.sha256) throw entry.error("'" + std::string(value) + "' is not a SHA-256 digest");
+    requested.sha256 = Sha256::parse(value);
+    if (!requested.sha256) throw entry.error("'" + std::string(value) + "' is not a SHA-256 digest");
   }
-  if (wish.subdirectory.ends_with('/')) wish.subdirectory.pop_back();
-  if (wish.subdirectory == ".") wish.subdirectory.clear();
-  if (!wish.subdirectory.empty() && !os::is_contained_path(wish.subdirectory)) {
-    throw entry.error("the subdirectory '" + wish.subdirectory + "' is not inside the source");
+  if (requested.subdirectory.ends_with('/')) requested.subdirectory.pop_back();
+  if (requested.subdirectory == ".") requested.subdirectory.clear();
+  if (!requested.subdirectory.empty() && !os::is_contained_path(requested.subdirectory)) {
+    throw entry.error("the subdirectory '" + requested.subdirectory + "' is not inside the source");
   }
 }
 
-void read_url(std::string_view text, const Value& entry, DirectWish& wish) {
+void read_url(std::string_view text, const Value& entry, DirectRequirement& requested) {
   auto [url, fragment] = cut(text, "#");
-  read_fragment(fragment, entry, wish);
+  read_fragment(fragment, entry, requested);
   if (url.starts_with("git+")) {
-    wish.kind = DirectWish::Kind::git;
+    requested.kind = DirectRequirement::Kind::git;
     url.remove_prefix(std::string_view("git+").size());
     // An @ before the path ends the user's name.
     const std::size_t path = url.find('/', url.find("://") + 3);
     if (const std::size_t at = url.find('@', path); at != std::string_view::npos) {
-      wish.ref = fetch::percent_decode(url.substr(at + 1));
+      requested.ref = fetch::percent_decode(url.substr(at + 1));
       url = url.substr(0, at);
-      if (!is_git_ref(wish.ref)) throw entry.error("'" + wish.ref + "' is not a branch, tag or commit");
+      if (!is_git_ref(requested.ref)) throw entry.error("'" + requested.ref + "' is not a branch, tag or commit");
     }
   } else if (const auto path = fetch::local_path(url)) {
-    wish.location = path->string();
+    requested.location = path->string();
     return;
   } else {
-    wish.kind = DirectWish::Kind::url;
+    requested.kind = DirectRequirement::Kind::url;
   }
-  wish.location = url;
+  requested.location = url;
   if (!url.starts_with("ssh://") && contains(cut(cut(url, "://").second, "/").first, "@")) {
     // Without the line, which would show them.
     throw Error(Failure::input, "this address holds credentials, and the lock would too")
         .at({entry.location().file, entry.location().line})
         .with_hint("put them in ~/.netrc, or in git's credential helper");
   }
-  if (!is_direct_url(url, wish.kind == DirectWish::Kind::git)) {
+  if (!is_direct_url(url, requested.kind == DirectRequirement::Kind::git)) {
     throw entry.error("gpuenv installs from http, https and file addresses, and from git over those and ssh");
   }
-  if (wish.kind == DirectWish::Kind::url && !is_archive(cut(url, "?").first)) {
+  if (requested.kind == DirectRequirement::Kind::url && !is_archive(cut(url, "?").first)) {
     throw entry.error("this address is not that of a wheel or an archive")
         .with_hint("a repository's address begins with 'git+'");
   }
@@ -105,36 +105,37 @@ bool is_direct(std::string_view entry) {
          is_archive(cut(text, "[").first);
 }
 
-DirectWish read_direct(const Value& entry) {
+DirectRequirement read_direct(const Value& entry) {
   std::string_view text = trim(entry.text());
-  DirectWish wish{.where = entry.location()};
-  wish.editable = take_editable(text, entry);
+  DirectRequirement requested{.where = entry.location()};
+  requested.editable = take_editable(text, entry);
   if (const auto [place, marker] = cut(text, contains(text, "://") ? " ;" : ";"); !marker.empty()) {
-    wish.requirement.marker = python::Marker::parse(marker);
-    if (!wish.requirement.marker) throw entry.error("'" + std::string(trim(marker)) + "' is not a marker");
+    requested.requirement.marker = python::Marker::parse(marker);
+    if (!requested.requirement.marker) throw entry.error("'" + std::string(trim(marker)) + "' is not a marker");
     text = trim(place);
   }
   if (const auto [name, place] = cut(text, "@"); !place.empty() && name.find_first_of("/:") == std::string::npos) {
     if (name == "git" && !contains(place, "://")) {
       throw entry.error("this is git's short form of an address").with_hint("write git+ssh://git@HOST/PATH");
     }
-    read_name_and_extras(std::string(trim(name)), entry, wish);
+    read_name_and_extras(std::string(trim(name)), entry, requested);
     text = trim(place);
   }
   if (contains(text, "://")) {
-    read_url(text, entry, wish);
+    read_url(text, entry, requested);
   } else {
     const std::size_t extras = text.ends_with(']') ? text.rfind('[') : std::string_view::npos;
-    if (extras != std::string_view::npos) read_name_and_extras(std::string(text.substr(extras)), entry, wish);
-    wish.location = fs::path(text.substr(0, extras)).lexically_normal().string();
-    if (wish.location.size() > 1 && wish.location.ends_with('/')) wish.location.pop_back();
+    if (extras != std::string_view::npos) read_name_and_extras(std::string(text.substr(extras)), entry, requested);
+    requested.location = fs::path(text.substr(0, extras)).lexically_normal().string();
+    if (requested.location.size() > 1 && requested.location.ends_with('/')) requested.location.pop_back();
   }
-  if (wish.location.empty()) throw entry.is_not("a folder, a file or an address");
-  if (wish.kind == DirectWish::Kind::folder && is_archive(wish.location)) wish.kind = DirectWish::Kind::file;
-  if (wish.editable && wish.kind != DirectWish::Kind::folder) {
+  if (requested.location.empty()) throw entry.is_not("a folder, a file or an address");
+  if (requested.kind == DirectRequirement::Kind::directory && is_archive(requested.location))
+    requested.kind = DirectRequirement::Kind::file;
+  if (requested.editable && requested.kind != DirectRequirement::Kind::directory) {
     throw entry.error("only a folder can be editable").with_hint("clone or unpack it, and name that folder");
   }
-  return wish;
+  return requested;
 }
 
 }  // namespace gpuenv::manifest

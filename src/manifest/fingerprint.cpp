@@ -24,42 +24,43 @@ class Lines {
     lines_.insert(line);
   }
 
-  void add_wishes(const std::string& scope, const Wishes& wishes) {
-    for (const FrameworkWish& wish : wishes.frameworks) {
-      add({scope, "framework", wish.project, canonical(wish.version.range.specifiers)});
+  void add_requirements(const std::string& scope, const Requirements& requirements) {
+    for (const FrameworkRequirement& requested : requirements.frameworks) {
+      add({scope, "framework", requested.project, canonical(requested.version.range.specifiers)});
     }
-    if (wishes.python) add({scope, "python", canonical(wishes.python->range.specifiers)});
-    for (const auto& [name, wish] : wishes.components) {
-      const std::string range = wish.wanted ? canonical(wish.version.range.specifiers) : "false";
-      add(wish.file.empty() ? Strings{scope, name, range} : Strings{scope, name, "file", wish.file});
+    if (requirements.python) add({scope, "python", canonical(requirements.python->range.specifiers)});
+    for (const auto& [name, requested] : requirements.components) {
+      const std::string range = requested.wanted ? canonical(requested.version.range.specifiers) : "false";
+      add(requested.file.empty() ? Strings{scope, name, range} : Strings{scope, name, "file", requested.file});
     }
-    if (wishes.full_toolkit) add({scope, "toolkit", "full"});
-    for (const DirectWish& wish : wishes.direct) {
-      const python::Requirement& wanted = wish.requirement;
-      add({scope, "direct", wanted.project(), wish.location, wish.ref, wish.subdirectory, wish.editable ? "-e" : "",
-           wish.sha256 ? wish.sha256->hex() : "", wanted.marker ? wanted.marker->str() : ""});
+    if (requirements.full_toolkit) add({scope, "toolkit", "full"});
+    for (const DirectRequirement& requested : requirements.direct) {
+      const python::Requirement& wanted = requested.requirement;
+      add({scope, "direct", wanted.project(), requested.location, requested.ref, requested.subdirectory,
+           requested.editable ? "-e" : "", requested.sha256 ? requested.sha256->hex() : "",
+           wanted.marker ? wanted.marker->str() : ""});
       for (const std::string& extra : wanted.extras) {
-        add({scope, "extra", wish.location, python::normalize_name(extra)});
+        add({scope, "extra", requested.location, python::normalize_name(extra)});
       }
     }
-    for (const PipWish& wish : wishes.pip) {
-      const python::Requirement& wanted = wish.requirement;
+    for (const PypiRequirement& requested : requirements.pip) {
+      const python::Requirement& wanted = requested.requirement;
       const std::string marker = wanted.marker ? wanted.marker->str() : "";
-      add({scope, "pip", wanted.project(), canonical(wanted.specifiers), marker, wish.source});
+      add({scope, "pip", wanted.project(), canonical(wanted.specifiers), marker, requested.source});
       for (const std::string& extra : wanted.extras) {
         add({scope, "extra", wanted.project(), python::normalize_name(extra), marker});
       }
     }
-    for (const CondaWish& wish : wishes.conda) add({scope, "conda", wish.spec.str()});
-    for (const auto& [name, value] : wishes.env) add({scope, "env", name, value});
+    for (const CondaRequirement& requested : requirements.conda) add({scope, "conda", requested.spec.str()});
+    for (const auto& [name, value] : requirements.env) add({scope, "env", name, value});
   }
 
-  void add_host(const std::string& scope, const gpu::HostFacts& host) {
+  void add_host(const std::string& scope, const nvidia::TargetHost& host) {
     add({scope, "host", to_string(host.platform), host.glibc ? host.glibc->str() : "",
          host.driver ? host.driver->str() : ""});
     if (host.wsl) add({scope, "wsl"});
     if (host.cpu_only) add({scope, "gpu", "none"});
-    for (const gpu::Gpu& gpu : host.gpus) {
+    for (const nvidia::Gpu& gpu : host.gpus) {
       add({scope, "gpu", gpu.name.empty() ? gpu.capability.value().str() : lower(gpu.name)});
     }
   }
@@ -86,13 +87,13 @@ Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes, Sche
     if (!isolated || scheme == Scheme::current) lines.add({isolated ? "isolation" : "no isolation", project});
   }
   if (manifest.indexes != Strings{"pypi"}) lines.add({"indexes", join(manifest.indexes, " ")});
-  lines.add_wishes("", manifest.wishes);
+  lines.add_requirements("", manifest.requirements);
   // The order of targets decides which one `create` takes.
   for (std::size_t i = 0; i < manifest.targets.size(); ++i) {
     const Target& target = manifest.targets[i];
     const std::string scope = fmt::format("{} {}", i, target.name);
     lines.add_host(scope, target.host);
-    lines.add_wishes(scope, target.wishes);
+    lines.add_requirements(scope, target.requirements);
   }
   return lines.digest();
 }

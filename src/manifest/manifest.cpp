@@ -7,8 +7,8 @@
 #include "fingerprint.hpp"
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/files.hpp"
+#include "requirements.hpp"
 #include "spelling.hpp"
-#include "wishes.hpp"
 
 namespace gpuenv::manifest {
 namespace {
@@ -24,23 +24,23 @@ const std::string& key_as_name(const Value& member) {
   return member.key();
 }
 
-std::shared_ptr<const recipe::Book> read_book(const Value& folder, const fs::path& file) {
-  auto book = std::make_shared<recipe::Book>(recipe::Book::built_in());
-  if (folder.present()) {
-    const fs::path path = file.parent_path() / folder.text();
-    if (!fs::is_directory(path)) throw folder.error("the folder " + path.string() + " does not exist");
-    book->add_folder(path);
+std::shared_ptr<const recipe::RecipeIndex> read_recipes(const Value& directory, const fs::path& file) {
+  auto recipes = std::make_shared<recipe::RecipeIndex>(recipe::RecipeIndex::built_in());
+  if (directory.present()) {
+    const fs::path path = file.parent_path() / directory.text();
+    if (!fs::is_directory(path)) throw directory.error("the folder " + path.string() + " does not exist");
+    recipes->add_directory(path);
   }
-  return book;
+  return recipes;
 }
 
-gpu::HostFacts read_host(const Value& entry, Manifest& manifest) {
-  gpu::HostFacts host;
+nvidia::TargetHost read_host(const Value& entry, Manifest& manifest) {
+  nvidia::TargetHost host;
   if (entry["platform"].present()) host.platform = recipe::read_platform(entry["platform"]);
   if (entry["driver"].present()) {
-    host.driver = entry["driver"].parsed<Dotted>("a driver version, such as 470.57.02 or 550");
+    host.driver = entry["driver"].parsed<NumericVersion>("a driver version, such as 470.57.02 or 550");
   }
-  if (entry["glibc"].present()) host.glibc = entry["glibc"].parsed<Dotted>("a glibc version, such as 2.28");
+  if (entry["glibc"].present()) host.glibc = entry["glibc"].parsed<NumericVersion>("a glibc version, such as 2.28");
   host.wsl = entry["wsl"].present() && entry["wsl"].flag();
   if (host.wsl && !is_linux(host.platform)) throw entry["wsl"].error("WSL 2 is Linux: its platform is linux-64");
   if (!host.glibc && is_linux(host.platform)) host.glibc = default_glibc();
@@ -51,7 +51,7 @@ gpu::HostFacts read_host(const Value& entry, Manifest& manifest) {
       host.cpu_only = true;
       continue;
     }
-    host.gpus.push_back(manifest.book->identify_gpu(name.text()));
+    host.gpus.push_back(manifest.recipes->identify_gpu(name.text()));
     if (!host.gpus.back().capability) {
       manifest.warnings.push_back(
           fmt::format("{}: the GPU '{}' is not known, so nothing is checked against it; give its compute "
@@ -99,8 +99,8 @@ void read_targets(const Value& targets, const Strings& sources, Manifest& manife
   }
   for (const Value& written : targets.members()) {
     const Value entry = with_known_keys(written, {"platform", "driver", "glibc", "gpus", "wsl", "pip", "conda", "env"});
-    Target target{key_as_name(written), read_host(entry, manifest), manifest.wishes};
-    read_additions(entry, sources, target.wishes);
+    Target target{key_as_name(written), read_host(entry, manifest), manifest.requirements};
+    read_additions(entry, sources, target.requirements);
     warn_of_values(entry["env"], manifest);
     manifest.targets.push_back(std::move(target));
   }
@@ -151,7 +151,7 @@ const std::string& read_name(const Value& value) {
 
 std::optional<std::int64_t> parse_day(std::string_view text) {
   const Strings parts = split(text.substr(0, 10), '-');
-  const auto numbers = Dotted::parse(join(parts, "."));
+  const auto numbers = NumericVersion::parse(join(parts, "."));
   if (!numbers || parts.size() != 3 || parts[0].size() != 4 || parts[1].size() != 2) return std::nullopt;
   const std::chrono::year_month_day date{std::chrono::year(static_cast<int>(numbers->part(0))),
                                          std::chrono::month(static_cast<unsigned>(numbers->part(1))),
@@ -160,8 +160,8 @@ std::optional<std::int64_t> parse_day(std::string_view text) {
   return std::chrono::sys_days(date).time_since_epoch().count();
 }
 
-Dotted default_glibc() {
-  return Dotted::of(2, 28);
+NumericVersion default_glibc() {
+  return NumericVersion::of(2, 28);
 }
 
 Manifest read_manifest(const fs::path& file) {
@@ -196,7 +196,7 @@ Manifest parse_manifest(const Value& written, const fs::path& file) {
   const Value document = with_known_keys(
       written, {"name", "framework", "python", "cuda", "cudnn", "nccl", "toolkit", "pip", "conda", "env", "targets",
                 "sources", "indexes", "recipes", "exclude-newer", "overrides", "build", "prereleases"});
-  Manifest manifest{.file = file, .book = read_book(document["recipes"], file)};
+  Manifest manifest{.file = file, .recipes = read_recipes(document["recipes"], file)};
   if (document["name"].present()) manifest.name = read_name(document["name"]);
 
   Strings sources = standard_sources();
@@ -204,8 +204,8 @@ Manifest parse_manifest(const Value& written, const fs::path& file) {
     manifest.sources[key_as_name(source)] = join(source.texts(), "\n");
     if (!contains(sources, source.key())) sources.push_back(source.key());
   }
-  read_stack(document, *manifest.book, manifest.wishes);
-  read_additions(document, sources, manifest.wishes);
+  read_stack(document, *manifest.recipes, manifest.requirements);
+  read_additions(document, sources, manifest.requirements);
   read_targets(document["targets"], sources, manifest);
   read_policies(document, manifest);
   read_indexes(document["indexes"], sources, manifest);

@@ -14,7 +14,7 @@ std::string without_scheme(std::string_view url) {
 
 }  // namespace
 
-const TextMap& built_in_addresses() {
+const TextMap& built_in_urls() {
   static const TextMap addresses{{"conda-forge", "https://prefix.dev/conda-forge"},
                                  {"pytorch", "https://download.pytorch.org/whl"},
                                  {"paddle", "https://www.paddlepaddle.org.cn"},
@@ -41,7 +41,7 @@ bool is_frameworks_site(std::string_view url) {
   const bool is_on_a_mirror = std::any_of(public_mirrors().begin(), public_mirrors().end(),
                                           [&](const auto& mirror) { return is_under(mirror.second); });
   return std::any_of(framework_sources().begin(), framework_sources().end(), [&](const std::string& source) {
-    const std::string& site = built_in_addresses().at(source);
+    const std::string& site = built_in_urls().at(source);
     return is_under(site) || is_under(replace_all(site, "www.", "")) || (is_on_a_mirror && contains(place, source));
   });
 }

@@ -20,19 +20,19 @@ std::pair<std::string_view, std::string_view> runfile_part(std::string_view memb
 }  // namespace
 
 std::optional<RedistFile> find_file(const Value& manifest, const std::string& component, Platform platform,
-                                    const Dotted& cuda) {
+                                    const NumericVersion& cuda) {
   const Value& builds = manifest[component][key_of(platform)];
   const Value& file = builds["relative_path"].present() ? builds : builds["cuda" + std::to_string(cuda.part(0))];
   if (!file.present()) return std::nullopt;
   const Value& path = file.required("relative_path");
   if (!is_word(path.text(), "._-+/") || !os::is_contained_path(path.text())) throw path.is_not("a relative path");
-  return RedistFile{manifest[component].required("version").parsed<Dotted>("a version").str(), path.text(),
+  return RedistFile{manifest[component].required("version").parsed<NumericVersion>("a version").str(), path.text(),
                     file.required("sha256").parsed<Sha256>("a SHA-256 digest"), file.required("size").number()};
 }
 
 bool is_of_the_toolkit(std::string_view runfile_member) {
   const auto [part, rest] = runfile_part(runfile_member);
-  // CUDA 10 has one part for all, with these as folders.
+  // CUDA 10 has one part for all, with these as directories.
   const std::string name = lower(part == "cuda-toolkit" ? cut(rest, "/").first : part);
   constexpr std::array unwanted{"nvidia", "nsight", "nvvp", "sample", "demo", "doc", "driver", "integration"};
   return !runfile_member.ends_with(".run") &&
@@ -56,7 +56,7 @@ std::string classic_path(std::string_view path) {
 
 std::string toolkit_path(std::string_view member) {
   if (member.starts_with("builds/")) return classic_path(runfile_part(member).second);
-  // People repack these without their top folder.
+  // People repack these without their top directory.
   const std::string bare = classic_path(member);
   return bare.empty() ? classic_path(cut(member, "/").second) : bare;
 }
@@ -67,7 +67,7 @@ bool is_licence(std::string_view member) {
          (name.starts_with("LICENSE") || name.starts_with("EULA") || name.starts_with("NVIDIA_SLA"));
 }
 
-std::optional<Dotted> version_in_header(std::string_view text, const std::string& component) {
+std::optional<NumericVersion> version_in_header(std::string_view text, const std::string& component) {
   TextMap defined;
   for (const std::string& line : split(text, '\n')) {
     const Strings parts = words(line);
@@ -75,7 +75,7 @@ std::optional<Dotted> version_in_header(std::string_view text, const std::string
   }
   const std::string prefix = upper(component) + "_";
   const std::string patch = defined[prefix + "PATCHLEVEL"] + defined[prefix + "PATCH"];
-  return Dotted::parse(join({defined[prefix + "MAJOR"], defined[prefix + "MINOR"], patch}, "."));
+  return NumericVersion::parse(join({defined[prefix + "MAJOR"], defined[prefix + "MINOR"], patch}, "."));
 }
 
 }  // namespace gpuenv::nvidia

@@ -22,10 +22,10 @@ constexpr std::uint64_t block_size = 512;
 
 /// Reserves the bytes for a moment, in a file without a name. That is quick where it is supported at all, except
 /// in memory.
-bool exceeds_quota(const fs::path& folder, std::uint64_t bytes) {
+bool exceeds_quota(const fs::path& directory, std::uint64_t bytes) {
   struct statfs kind {};
-  if (bytes == 0 || statfs(folder.c_str(), &kind) != 0 || kind.f_type == TMPFS_MAGIC) return false;
-  const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+  if (bytes == 0 || statfs(directory.c_str(), &kind) != 0 || kind.f_type == TMPFS_MAGIC) return false;
+  const int descriptor = open(directory.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
   if (descriptor < 0) return errno == EDQUOT;
   const bool exceeds = fallocate(descriptor, 0, 0, static_cast<off_t>(bytes)) != 0 && errno == EDQUOT;
   close(descriptor);
@@ -37,11 +37,11 @@ class Tally {
   void add(const fs::path& path) {
     struct stat status {};
     if (lstat(path.c_str(), &status) != 0) return;
-    const bool is_folder = S_ISDIR(status.st_mode);
-    if (is_folder || status.st_nlink == 1 || ++names_[{status.st_dev, status.st_ino}] == status.st_nlink) {
+    const bool is_directory = S_ISDIR(status.st_mode);
+    if (is_directory || status.st_nlink == 1 || ++names_[{status.st_dev, status.st_ino}] == status.st_nlink) {
       bytes += static_cast<std::uint64_t>(status.st_blocks) * block_size;
     }
-    if (!is_folder) return;
+    if (!is_directory) return;
     check_interrupt();
     std::error_code gone;
     for (fs::directory_iterator child(path, gone); !gone && child != fs::directory_iterator(); child.increment(gone)) {
@@ -64,18 +64,18 @@ std::string disk_hint(int code) {
   return code == EROFS ? "a read-only GPUENV_HOME serves to run, activate and verify; this needs a writable one" : "";
 }
 
-void require_room(const fs::path& folder, std::uint64_t bytes, const std::string& purpose) {
+void require_room(const fs::path& directory, std::uint64_t bytes, const std::string& purpose) {
   const auto refusal = [&](const std::string& reason) {
     return Error(Failure::other, fmt::format("{} takes at least {}, and {}", purpose, format_bytes(bytes), reason))
         .with_hint(disk_hint(ENOSPC));
   };
   struct statvfs space {};
   // Some network filesystems report no size at all.
-  if (statvfs(folder.c_str(), &space) == 0 && space.f_blocks > 0) {
+  if (statvfs(directory.c_str(), &space) == 0 && space.f_blocks > 0) {
     const std::uint64_t room = std::uint64_t{space.f_bavail} * space.f_frsize;
-    if (room < bytes) throw refusal(fmt::format("the disk of {} has {} free", folder.string(), format_bytes(room)));
+    if (room < bytes) throw refusal(fmt::format("the disk of {} has {} free", directory.string(), format_bytes(room)));
   }
-  if (exceeds_quota(folder, bytes)) throw refusal("that exceeds the quota of " + folder.string());
+  if (exceeds_quota(directory, bytes)) throw refusal("that exceeds the quota of " + directory.string());
 }
 
 bool on_different_filesystems(const fs::path& a, const fs::path& b) {
@@ -98,12 +98,12 @@ std::uint64_t reclaimable_bytes(const std::vector<fs::path>& trees) {
   return tally.bytes;
 }
 
-std::optional<fs::path> private_folder(const fs::path& parent, const std::string& name) {
-  fs::path folder = parent / fmt::format("{}-{}", name, geteuid());
-  mkdir(folder.c_str(), S_IRWXU);
+std::optional<fs::path> private_directory(const fs::path& parent, const std::string& name) {
+  fs::path directory = parent / fmt::format("{}-{}", name, geteuid());
+  mkdir(directory.c_str(), S_IRWXU);
   struct stat status {};
-  const bool is_own = lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
-  return is_own && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0 ? std::optional(std::move(folder)) : std::nullopt;
+  const bool is_own = lstat(directory.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
+  return is_own && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0 ? std::optional(std::move(directory)) : std::nullopt;
 }
 
 AdvisoryLocks::AdvisoryLocks(const fs::path& file)

@@ -10,8 +10,8 @@
 #include <array>
 #include <utility>
 
-#include "apart.hpp"
 #include "gpuenv/os/process.hpp"
+#include "run_in_child.hpp"
 #include "system_error.hpp"
 
 namespace gpuenv::os {
@@ -168,7 +168,7 @@ void File::start_sync() {
 
 void File::sync_filesystem() {
   const auto flush_all = [this] { return syncfs(descriptor_) == 0 ? 0 : errno; };
-  const std::optional<int> answer = run_apart(flush_all, descriptor_);
+  const std::optional<int> answer = run_in_child(flush_all, descriptor_);
   if (!answer) check_interrupt();
   const int code = answer ? *answer : flush_all();
   if (code != 0 && code != ENOSYS) throw system_error("flush", path_.native(), code);

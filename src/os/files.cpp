@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <array>
 
-#include "apart.hpp"
 #include "gpuenv/base/text.hpp"
 #include "gpuenv/os/process.hpp"
+#include "run_in_child.hpp"
 #include "system_error.hpp"
 
 namespace gpuenv::os {
@@ -22,13 +22,13 @@ void rename_or_discard(const fs::path& staged, const fs::path& path) {
   throw system_error("replace", path.native(), code);
 }
 
-void sync_folder_of(const fs::path& path) {
+void sync_directory_of(const fs::path& path) {
   File::open(fs::absolute(path).parent_path()).sync();
 }
 
-std::vector<fs::path> list_into(const fs::path& folder, std::error_code& problem) {
+std::vector<fs::path> list_into(const fs::path& directory, std::error_code& problem) {
   std::vector<fs::path> paths;
-  for (fs::directory_iterator entry(folder, problem); !problem && entry != fs::directory_iterator();
+  for (fs::directory_iterator entry(directory, problem); !problem && entry != fs::directory_iterator();
        entry.increment(problem)) {
     paths.push_back(entry->path());
   }
@@ -39,7 +39,7 @@ std::vector<fs::path> list_into(const fs::path& folder, std::error_code& problem
 bool remove_now(const fs::path& path) noexcept {
   std::error_code problem;
   if (fs::remove_all(path, problem); !problem) return true;
-  // Builds and package scripts may leave folders without write permission.
+  // Builds and package scripts may leave directories without write permission.
   if (!fs::is_directory(fs::symlink_status(path, problem))) return false;
   fs::permissions(path, fs::perms::owner_all, fs::perm_options::add, problem);
   for (fs::directory_iterator child(path, problem); !problem && child != fs::directory_iterator();
@@ -124,32 +124,32 @@ void replace_file_by(const fs::path& path, const std::function<void(File&)>& wri
     throw naming_destination(error, staged, path);
   }
   rename_or_discard(staged, path);
-  if (durability == Durability::durable) sync_folder_of(path);
+  if (durability == Durability::durable) sync_directory_of(path);
 }
 
 void replace_symlink(const fs::path& link, const fs::path& target) {
   const fs::path staged = staged_sibling(link);
   if (symlink(target.c_str(), staged.c_str()) != 0) throw system_error("create", link.native());
   rename_or_discard(staged, link);
-  sync_folder_of(link);
+  sync_directory_of(link);
 }
 
 bool overrides_permissions() {
   return geteuid() == 0;
 }
 
-std::vector<fs::path> list_folder(const fs::path& folder) {
+std::vector<fs::path> list_directory(const fs::path& directory) {
   std::error_code problem;
-  std::vector<fs::path> paths = list_into(folder, problem);
+  std::vector<fs::path> paths = list_into(directory, problem);
   if (problem && problem != std::errc::no_such_file_or_directory && problem != std::errc::not_a_directory) {
-    throw system_error("list", folder.native(), problem.value());
+    throw system_error("list", directory.native(), problem.value());
   }
   return paths;
 }
 
-std::vector<fs::path> list_if_readable(const fs::path& folder) {
+std::vector<fs::path> list_if_readable(const fs::path& directory) {
   std::error_code ignored;
-  return list_into(folder, ignored);
+  return list_into(directory, ignored);
 }
 
 std::optional<FileStatus> status_of(const fs::path& path) {
@@ -170,11 +170,11 @@ void touch(const fs::path& path) {
 bool remove_tree(const fs::path& path) noexcept {
   // Freeing a gigabyte can take longer than Ctrl-C may.
   if (!is_interrupted()) return remove_now(path);
-  return run_apart([&] { return remove_now(path) ? 0 : 1; }) == 0;
+  return run_in_child([&] { return remove_now(path) ? 0 : 1; }) == 0;
 }
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+bool is_within(const fs::path& path, const fs::path& directory) {
+  return std::mismatch(directory.begin(), directory.end(), path.begin(), path.end()).first == directory.end();
 }
 
 bool is_digest_file(const fs::path& path) {

@@ -13,16 +13,16 @@ namespace {
 
 constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
 
-/// The folders of this process's control groups for `controller`, of either version, and of all above them.
+/// The directories of this process's control groups for `controller`, of either version, and of all above them.
 std::vector<fs::path> control_groups(const std::string& controller) {
-  std::vector<fs::path> folders;
+  std::vector<fs::path> directories;
   for (const std::string& line : split(try_read_file("/proc/self/cgroup").value_or(""), '\n')) {
     const auto [controllers, path] = cut(cut(line, ":").second, ":");
     if (line.empty() || (!controllers.empty() && !contains(split(controllers, ','), controller))) continue;
-    folders.push_back(fs::path("/sys/fs/cgroup") / controllers);
-    for (const fs::path& part : fs::path(path).relative_path()) folders.push_back(folders.back() / part);
+    directories.push_back(fs::path("/sys/fs/cgroup") / controllers);
+    for (const fs::path& part : fs::path(path).relative_path()) directories.push_back(directories.back() / part);
   }
-  return folders;
+  return directories;
 }
 
 /// Those that a file begins with; none for "max" and -1.

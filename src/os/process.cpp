@@ -11,8 +11,8 @@
 #include <csignal>
 #include <cstring>
 
-#include "apart.hpp"
 #include "gpuenv/os/umask.hpp"
+#include "run_in_child.hpp"
 #include "system_error.hpp"
 
 namespace gpuenv::os {
@@ -96,7 +96,7 @@ pid_t spawn(const Command& command, int output, int errors) {
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-  if (!command.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
+  if (!command.directory.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.directory.c_str());
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   // In a session of its own it has no terminal, so a question that it asks there fails instead of waiting for ever.
@@ -123,12 +123,23 @@ std::string lookup(const Environment& environment, const std::string& name) {
   return found == environment.end() ? "" : found->second;
 }
 
+std::string expand_variables(std::string_view text, const Environment& environment) {
+  std::string expanded;
+  while (contains(cut(text, "${").second, "}")) {
+    const auto [before, after] = cut(text, "${");
+    const auto [name, rest] = cut(after, "}");
+    expanded.append(before).append(lookup(environment, std::string(name)));
+    text = rest;
+  }
+  return std::string(trim(expanded.append(text)));
+}
+
 std::optional<fs::path> find_program(const std::string& name, const Environment& environment) {
   std::error_code ignored;
   if (contains(name, "/")) return fs::exists(name, ignored) ? std::optional<fs::path>(name) : std::nullopt;
   const std::string search = environment.contains("PATH") ? environment.at("PATH") : "/usr/bin:/bin";
-  for (const std::string& folder : split(search, ':')) {
-    const fs::path path = fs::path(folder.empty() ? "." : folder) / name;
+  for (const std::string& directory : split(search, ':')) {
+    const fs::path path = fs::path(directory.empty() ? "." : directory) / name;
     if (fs::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0) return path;
   }
   return std::nullopt;

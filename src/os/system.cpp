@@ -22,17 +22,17 @@ Platform platform() {
 #endif
 }
 
-std::optional<Dotted> glibc_version() {
-  const auto version = Dotted::parse(gnu_get_libc_version());
+std::optional<NumericVersion> glibc_version() {
+  const auto version = NumericVersion::parse(gnu_get_libc_version());
   if (!version) return std::nullopt;
-  return Dotted::of(version->part(0), version->part(1));
+  return NumericVersion::of(version->part(0), version->part(1));
 }
 
-std::optional<fs::path> wsl_driver_folder() {
-  const fs::path folder = "/usr/lib/wsl/lib";
+std::optional<fs::path> wsl_driver_directory() {
+  const fs::path directory = "/usr/lib/wsl/lib";
   std::error_code ignored;
-  if (!fs::is_directory(folder, ignored)) return std::nullopt;
-  return folder;
+  if (!fs::is_directory(directory, ignored)) return std::nullopt;
+  return directory;
 }
 
 std::optional<std::size_t> terminal_width(Stream stream) {
@@ -53,10 +53,10 @@ Utf8Scope::~Utf8Scope() {
 
 std::optional<fs::path> system_library(const std::string& name) {
   const std::string triple = processor_of(platform()) + "-linux-gnu";
-  for (const std::string& folder :
+  for (const std::string& directory :
        Strings{"/lib/" + triple, "/usr/lib/" + triple, "/lib64", "/usr/lib64", "/usr/lib"}) {
     std::error_code ignored;
-    if (const fs::path path = fs::path(folder) / name; fs::exists(path, ignored)) return path;
+    if (const fs::path path = fs::path(directory) / name; fs::exists(path, ignored)) return path;
   }
   return std::nullopt;
 }

@@ -30,8 +30,8 @@ bool is_staged(const fs::path& path) {
 }
 
 /// Earlier releases' names, such as "node7_2024_11_k3x9qa", could be anyone's. What is inside tells more.
-bool has_our_content(const fs::path& folder) {
-  const std::vector<fs::path> files = list_if_readable(folder);
+bool has_our_content(const fs::path& directory) {
+  const std::vector<fs::path> files = list_if_readable(directory);
   return std::any_of(files.begin(), files.end(), [](const fs::path& file) {
     return file.filename() == "claims" || file.filename() == "call_backend.py" || file.extension() == ".spool";
   });
@@ -40,7 +40,7 @@ bool has_our_content(const fs::path& folder) {
 bool has_rival(const fs::path& mark) {
   // Both times are the filesystem's, so the hosts' clocks need not agree.
   const auto now = fs::last_write_time(mark);
-  const std::vector<fs::path> others = list_folder(mark.parent_path());
+  const std::vector<fs::path> others = list_directory(mark.parent_path());
   return std::any_of(others.begin(), others.end(), [&](const fs::path& other) {
     if (other == mark || !is_staged(other) || !other.native().ends_with(lock_ending)) return false;
     std::error_code gone;
@@ -66,8 +66,8 @@ fs::path staged_sibling(const fs::path& path) {
   return path.parent_path() / (std::string(staged_mark) + temporary_name());
 }
 
-void sweep_staged(const fs::path& folder) {
-  for (const fs::path& path : list_if_readable(folder)) {
+void sweep_staged(const fs::path& directory) {
+  for (const fs::path& path : list_if_readable(directory)) {
     if (is_staged(path) && is_orphaned(path)) remove_tree(path);
   }
 }
@@ -87,7 +87,7 @@ bool is_orphaned(const fs::path& path) {
          !maker->may_be_running(path);
 }
 
-ScopedFolder::ScopedFolder(fs::path path) : path_(std::move(path)) {
+ScopedDirectory::ScopedDirectory(fs::path path) : path_(std::move(path)) {
   // Another process may remove the parent while that is empty.
   for (int tries = 0; mkdir(path_.c_str(), 0777) != 0; ++tries) {
     if (errno != ENOENT || tries == 100) throw system_error("create", path_.native());
@@ -95,20 +95,20 @@ ScopedFolder::ScopedFolder(fs::path path) : path_(std::move(path)) {
   }
 }
 
-ScopedFolder ScopedFolder::temporary(const fs::path& parent) {
-  return ScopedFolder(parent / temporary_name());
+ScopedDirectory ScopedDirectory::temporary(const fs::path& parent) {
+  return ScopedDirectory(parent / temporary_name());
 }
 
-void ScopedFolder::sweep(const fs::path& parent) {
-  for (const fs::path& folder : list_if_readable(parent)) {
-    if (is_orphaned(folder)) remove_tree(folder);
+void ScopedDirectory::sweep(const fs::path& parent) {
+  for (const fs::path& directory : list_if_readable(parent)) {
+    if (is_orphaned(directory)) remove_tree(directory);
   }
 }
 
-ScopedFolder::ScopedFolder(ScopedFolder&& other) noexcept
+ScopedDirectory::ScopedDirectory(ScopedDirectory&& other) noexcept
     : path_(std::move(other.path_)), owned_(std::exchange(other.owned_, false)) {}
 
-ScopedFolder::~ScopedFolder() {
+ScopedDirectory::~ScopedDirectory() {
   if (owned_) remove_tree(path_);
 }
 

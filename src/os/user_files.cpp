@@ -47,9 +47,9 @@ class Saver {
     }
     fs::create_directories(path_.parent_path());
     const bool exists = fs::exists(status);
-    std::optional<ScopedFolder> elsewhere;
+    std::optional<ScopedDirectory> elsewhere;
     if (exists && access(path_.parent_path().c_str(), W_OK) != 0) {
-      elsewhere.emplace(ScopedFolder::temporary(fs::temp_directory_path()));
+      elsewhere.emplace(ScopedDirectory::temporary(fs::temp_directory_path()));
     }
     const File content = stage(elsewhere ? elsewhere->path() / "new" : staged_sibling(path_), exists, write);
     if (expected && try_read_file(path_) != *expected) return false;

@@ -54,10 +54,10 @@ std::string conda_meta(const lock::Package& package, const Value& index, Value p
   Value files = Value::list();
   for (const Value& path : paths.items()) files.push(path["_path"]);
   record.set("depends", package.depends)
-      .set("constrains", package.constrains)
-      .set("channel", package.source)
+      .set("constrains", package.conda().constrains)
+      .set("channel", package.source())
       .set("fn", package.file);
-  record.set("url", fmt::format("{}/{}/{}", package.source, package.subdir, package.file))
+  record.set("url", fmt::format("{}/{}/{}", package.source(), package.conda().subdir, package.file))
       .set("sha256", package.sha256.hex())
       .set("size", package.size);
   Value data = Value::map();
@@ -69,7 +69,7 @@ std::string conda_meta(const lock::Package& package, const Value& index, Value p
 }  // namespace
 
 std::string conda_meta_path(const lock::Package& package) {
-  return fmt::format("conda-meta/{}-{}-{}.json", package.name, package.version, package.build);
+  return fmt::format("conda-meta/{}-{}-{}.json", package.name, package.version, package.build_string());
 }
 
 CondaPlan plan_conda_package(const fs::path& prefix, const lock::Package& package, store::Entry entry,
@@ -95,20 +95,20 @@ CondaPlan plan_conda_package(const fs::path& prefix, const lock::Package& packag
   return plan;
 }
 
-void install_conda_package(Placer& placer, const lock::Package& package, CondaPlan plan) {
+void install_conda_package(Linker& linker, const lock::Package& package, CondaPlan plan) {
   for (const auto& [file, path, index] : plan.files) {
     const archive::Member& member = plan.entry.members[index];
     if (!member.is_file() || (!file.must_copy && file.placeholder.empty())) {
-      placer.place(path, plan.entry, member);
+      linker.place(path, plan.entry, member);
     } else if (file.binary && !file.placeholder.empty()) {
-      placer.place_relocated(path, plan.entry, member, file.placeholder);
+      linker.place_relocated(path, plan.entry, member, file.placeholder);
     } else {
-      placer.write(path, relocated(file, os::read_file(plan.entry.root / file.path), placer.root().string()),
+      linker.write(path, relocated(file, os::read_file(plan.entry.root / file.path), linker.root().string()),
                    member.type == archive::Member::Type::program);
     }
   }
-  for (const Launcher& launcher : plan.launchers) placer.write(launcher.path, launcher.text, true);
-  placer.write(conda_meta_path(package), std::move(plan.record));
+  for (const Launcher& launcher : plan.launchers) linker.write(launcher.path, launcher.text, true);
+  linker.write(conda_meta_path(package), std::move(plan.record));
 }
 
 }  // namespace gpuenv::prefix

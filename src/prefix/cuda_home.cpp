@@ -1,11 +1,11 @@
-// CUDA_HOME: a folder in the classic toolkit layout. It has links to the files of conda's packages and of wheels,
+// CUDA_HOME: a directory in the classic toolkit layout. It has links to the files of conda's packages and of wheels,
 // and the files of NVIDIA's archives themselves.
 //
 // Its lib64 is what goes on LD_LIBRARY_PATH. The prefix's own lib cannot: the system's ssh and git would
 // load its OpenSSL and die.
 #include <algorithm>
 
-#include "gpuenv/gpu/elf.hpp"
+#include "gpuenv/binary/elf.hpp"
 #include "gpuenv/nvidia/redist.hpp"
 #include "gpuenv/os/system.hpp"
 #include "installers.hpp"
@@ -13,12 +13,13 @@
 namespace gpuenv::prefix {
 namespace {
 
-constexpr std::string_view nvidia_folder = "/site-packages/nvidia/";
+constexpr std::string_view nvidia_directory = "/site-packages/nvidia/";
 
 /// Where a file of the prefix belongs in a toolkit; empty for one that has no place there.
 std::string place_of(std::string_view path) {
   // Wheels have nvidia/cublas/lib or nvidia/cu13/lib.
-  return nvidia::classic_path(contains(path, nvidia_folder) ? cut(cut(path, nvidia_folder).second, "/").second : path);
+  return nvidia::classic_path(contains(path, nvidia_directory) ? cut(cut(path, nvidia_directory).second, "/").second
+                                                               : path);
 }
 
 /// "lib64/libcublas.so" for any of that library's names; empty for what is no shared library.
@@ -27,18 +28,18 @@ std::string linker_name(const std::string& place) {
   return place.starts_with("lib64/") && is_shared ? std::string(cut(place, ".so").first) + ".so" : "";
 }
 
-/// Through a link, $ORIGIN is the link's folder, so these libraries no longer find the prefix's C++
+/// Through a link, $ORIGIN is the link's directory, so these libraries no longer find the prefix's C++
 /// runtime beside them. Offering it to every program is safe only when it has all that the host's has.
 bool should_expose(const fs::path& own, const std::string& name) {
   if (!fs::exists(own)) return false;
   const auto hosts = os::system_library(name);
   if (!hosts || name == "libz.so.1") return !hosts;
-  return gpu::supersedes(own, *hosts);
+  return binary::supersedes(own, *hosts);
 }
 
 class CudaHome {
  public:
-  CudaHome(Placer& placer, const lock::Target& target) : placer_(placer), target_(target) {}
+  CudaHome(Linker& linker, const lock::Target& target) : linker_(linker), target_(target) {}
 
   void make(const EntryOf& entry_of) {
     Strings components;
@@ -54,13 +55,14 @@ class CudaHome {
     for (const bool adds : {false, true}) {
       const std::set<std::string> present = adds ? libraries() : std::set<std::string>();
       for (const lock::Package& package : target_.packages) {
-        if (package.kind == lock::Kind::archive && package.toolkit == adds) place(package, entry_of(package), present);
+        if (package.kind() == lock::Kind::archive && package.toolkit == adds)
+          place(package, entry_of(package), present);
       }
     }
-    placer_.set_owner(own_files);
+    linker_.set_owner(own_files);
     if (components.empty() && links_.empty()) return;
     write_links();
-    placer_.write((home_ / "version.json").string(), to_json(versions));
+    linker_.write((home_ / "version.json").string(), to_json(versions));
   }
 
  private:
@@ -72,13 +74,13 @@ class CudaHome {
     // A release that has no recipe brings what it declares, and may not find it unaided.
     const bool all_wheels =
         target_.full_toolkit || (!target_.stack.empty() && target_.part("cuda") == nullptr && !target_.host.cpu_only);
-    for (const auto& [path, file] : placer_.inventory()) {
+    for (const auto& [path, file] : linker_.file_manifest()) {
       const bool is_tool = contains(tools, file.owner);
-      if (!is_tool && !contains(components, file.owner) && !(all_wheels && contains(path, nvidia_folder))) continue;
+      if (!is_tool && !contains(components, file.owner) && !(all_wheels && contains(path, nvidia_directory))) continue;
       const std::string place = place_of(path);
-      // conda links whole folders, and has one tool under two names.
+      // conda links whole directories, and has one tool under two names.
       std::error_code ignored;
-      if (place.empty() || (file.is_link && fs::is_directory(placer_.root() / path, ignored))) continue;
+      if (place.empty() || (file.is_link && fs::is_directory(linker_.root() / path, ignored))) continue;
       if (is_tool && !file.is_link && linker_name(place).empty()) links_.erase(place);
       links_.emplace(place, path);
     }
@@ -99,31 +101,31 @@ class CudaHome {
   }
 
   void place(const lock::Package& package, const store::Entry& entry, const std::set<std::string>& present) {
-    placer_.set_owner(package.file);
-    const fs::path about = licence_folder(package);
-    placer_.write((about / "ARCHIVE").string(), package.file + "\n");
+    linker_.set_owner(package.file);
+    const fs::path about = licence_directory(package);
+    linker_.write((about / "ARCHIVE").string(), package.file + "\n");
     for (const archive::Member& member : entry.members) {
       const std::string place = nvidia::toolkit_path(member.path);
       std::string path;
       if (member.is_file() && nvidia::is_licence(member.path)) {
         path = (about / fs::path(member.path).filename()).string();
-      } else if (member.type != archive::Member::Type::folder && is_wanted(place) &&
-                 !present.contains(linker_name(place)) && !leaves_its_folder(entry, member) &&
+      } else if (member.type != archive::Member::Type::directory && is_wanted(place) &&
+                 !present.contains(linker_name(place)) && !leaves_its_directory(entry, member) &&
                  placed_.insert(place).second) {
         path = (home_ / place).string();
         links_.erase(place);
       }
-      if (!path.empty()) placer_.place_unlisted(path, entry, member);
+      if (!path.empty()) linker_.place_unlisted(path, entry, member);
     }
   }
 
   /// Such a link would mean something else in its new place.
-  static bool leaves_its_folder(const store::Entry& entry, const archive::Member& member) {
+  static bool leaves_its_directory(const store::Entry& entry, const archive::Member& member) {
     return !member.is_file() && fs::read_symlink(entry.root / member.path).has_parent_path();
   }
 
   void link(const fs::path& place, const fs::path& path) {
-    placer_.link((home_ / place).string(), path.lexically_relative((home_ / place).parent_path()));
+    linker_.link((home_ / place).string(), path.lexically_relative((home_ / place).parent_path()));
   }
 
   void write_links() {
@@ -134,22 +136,24 @@ class CudaHome {
       const std::string name = linker_name(place);
       if (!name.empty() && !placed_.contains(name)) links_.emplace(name, path);
     }
-    placer_.settle();
+    linker_.settle();
     for (const std::string name : {"libstdc++.so.6", "libgcc_s.so.1", "libz.so.1"}) {
-      if (should_expose(placer_.root() / "lib" / name, name)) links_.emplace("lib64/" + name, "lib/" + name);
+      if (should_expose(linker_.root() / "lib" / name, name)) links_.emplace("lib64/" + name, "lib/" + name);
     }
-    for (const char* folder : {"bin", "include", "lib64"}) placer_.make_folder((home_ / folder).string());
+    for (const char* directory : {"bin", "include", "lib64"}) linker_.make_directory((home_ / directory).string());
     for (const auto& [place, path] : links_) link(place, path);
     if (!target_.full_toolkit) return;
-    // conda's NCCL needs a later C++ runtime than the one in the folder of a GCC that nvcc accepts.
-    if (fs::exists(placer_.root() / "lib/libstdc++.so.6")) link("lib64/libstdc++.so", "lib/libstdc++.so.6");
+    // conda's NCCL needs a later C++ runtime than the one in the directory of a GCC that nvcc accepts.
+    if (fs::exists(linker_.root() / "lib/libstdc++.so.6")) link("lib64/libstdc++.so", "lib/libstdc++.so.6");
     // nvcc's profile leads there, and build tools look for `lib`.
-    const fs::path folder = target_.host.platform == Platform::linux_64 ? "targets/x86_64-linux" : "targets/sbsa-linux";
-    for (const char* name : {"bin", "include", "nvvm"}) link(folder / name, home_ / name);
-    for (const fs::path& place : {folder / "lib", folder / "lib64", fs::path("lib")}) link(place, home_ / "lib64");
+    const fs::path directory =
+        target_.host.platform == Platform::linux_64 ? "targets/x86_64-linux" : "targets/sbsa-linux";
+    for (const char* name : {"bin", "include", "nvvm"}) link(directory / name, home_ / name);
+    for (const fs::path& place : {directory / "lib", directory / "lib64", fs::path("lib")})
+      link(place, home_ / "lib64");
   }
 
-  Placer& placer_;
+  Linker& linker_;
   const lock::Target& target_;
   const fs::path home_ = cuda_home("");
   TextMap links_;                 // in the toolkit, to the prefix's file
@@ -158,8 +162,8 @@ class CudaHome {
 
 }  // namespace
 
-void make_cuda_home(Placer& placer, const lock::Target& target, const EntryOf& entry_of) {
-  CudaHome(placer, target).make(entry_of);
+void make_cuda_home(Linker& linker, const lock::Target& target, const EntryOf& entry_of) {
+  CudaHome(linker, target).make(entry_of);
 }
 
 }  // namespace gpuenv::prefix

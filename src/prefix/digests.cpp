@@ -8,7 +8,7 @@
 #include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/conda/package.hpp"
 #include "gpuenv/os/system.hpp"
-#include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/prefix/file_manifest.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "gpuenv/python/metadata.hpp"
 
@@ -19,7 +19,7 @@ void add_hex(TextMap& digests, const std::string& path, const std::string& hex) 
   if (const auto digest = Sha256::parse(hex)) digests[path] = digest->base64();
 }
 
-/// `record` is relative to `root`, and its rows to the folder above its own.
+/// `record` is relative to `root`, and its rows to the directory above its own.
 void add_record(TextMap& digests, const fs::path& root, const fs::path& record) {
   for (const python::RecordRow& row : python::parse_record(os::read_file(root / record))) {
     const auto [algorithm, digest] = cut(row.hash, "=");
@@ -38,9 +38,9 @@ void add_conda_meta(TextMap& digests, const fs::path& file) {
   }
 }
 
-TextMap read_digests(const fs::path& prefix, const Inventory& inventory) {
+TextMap read_digests(const fs::path& prefix, const FileManifest& file_manifest) {
   TextMap digests;
-  for (const auto& [path, file] : inventory) {
+  for (const auto& [path, file] : file_manifest) {
     try {
       // A conda package may hold a RECORD from before its files were stripped and relocated.
       const bool of_wheel = !file.owner.ends_with(".conda") && !file.owner.ends_with(".tar.bz2");
@@ -77,7 +77,7 @@ Strings differing(const fs::path& root, const Strings& paths, const TextMap& dig
 }  // namespace
 
 fs::path digests_file(const fs::path& prefix) {
-  return records_folder(prefix) / "digests";
+  return records_directory(prefix) / "digests";
 }
 
 std::string digest_of(const fs::path& path) {
@@ -99,17 +99,17 @@ void note_digests(const fs::path& prefix, const Strings& paths) {
   os::replace_file(digests_file(prefix), text, os::Durability::cache);
 }
 
-Rehashed rehash(const fs::path& prefix, const Inventory& inventory) {
+Rehashed rehash(const fs::path& prefix, const FileManifest& file_manifest) {
   Strings paths;
-  for (const auto& [path, file] : inventory) {
+  for (const auto& [path, file] : file_manifest) {
     if (!path.ends_with(".pyc")) paths.push_back(path);
   }
-  return rehash(prefix, inventory, paths);
+  return rehash(prefix, file_manifest, paths);
 }
 
-Rehashed rehash(const fs::path& prefix, const Inventory& inventory, const Strings& paths) {
+Rehashed rehash(const fs::path& prefix, const FileManifest& file_manifest, const Strings& paths) {
   if (paths.empty()) return {};
-  const TextMap digests = read_digests(prefix, inventory);
+  const TextMap digests = read_digests(prefix, file_manifest);
   Rehashed result;
   Strings known;
   for (const std::string& path : paths) (digests.contains(path) ? known : result.unknown).push_back(path);

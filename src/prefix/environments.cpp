@@ -17,12 +17,12 @@ namespace {
 constexpr std::uint64_t format_version = 1;
 
 fs::path record_file(const fs::path& prefix) {
-  return records_folder(prefix) / "generation.json";
+  return records_directory(prefix) / "generation.json";
 }
 
 /// What `delete` makes of the record, so that a later sweep still looks for a user's files.
 fs::path retired_file(const fs::path& prefix) {
-  return records_folder(prefix) / "retired.json";
+  return records_directory(prefix) / "retired.json";
 }
 
 std::uint64_t number_of(const fs::path& prefix) {
@@ -31,9 +31,9 @@ std::uint64_t number_of(const fs::path& prefix) {
 
 /// The generations' directories, finished or not. Throws if it cannot tell which they are.
 std::vector<fs::path> prefixes_in(const fs::path& environment) {
-  std::vector<fs::path> prefixes = os::list_folder(environment);
+  std::vector<fs::path> prefixes = os::list_directory(environment);
   std::erase_if(prefixes, [](const fs::path& path) {
-    return number_of(path) == 0 || fs::is_symlink(path) || !fs::is_directory(records_folder(path));
+    return number_of(path) == 0 || fs::is_symlink(path) || !fs::is_directory(records_directory(path));
   });
   return prefixes;
 }
@@ -65,7 +65,7 @@ std::optional<Generation> read_generation(const fs::path& prefix) {
 std::string content_of(lock::Target target) {
   target.name.clear();
   target.host = {};
-  return lock::format_lock({.targets = {std::move(target)}});
+  return lock::format_lockfile({.targets = {std::move(target)}});
 }
 
 void write_record(const Generation& generation) {
@@ -123,7 +123,7 @@ void switch_to(Generation& generation, Switch direction) {
 Spared sweep_environment(const fs::path& environment) {
   Spared spared;
   std::vector<fs::path> prefixes = prefixes_in(environment);
-  for (const fs::path& prefix : prefixes) os::sweep_staged(records_folder(prefix));
+  for (const fs::path& prefix : prefixes) os::sweep_staged(records_directory(prefix));
   std::erase_if(prefixes, is_complete);
   std::optional<Usage> usage;
   if (!prefixes.empty()) usage.emplace(environment);
@@ -147,15 +147,15 @@ Spared sweep_environment(const fs::path& environment) {
 }  // namespace
 
 lock::Target Generation::read_target() const {
-  return lock::read_lock(records_folder(prefix) / "gpuenv.lock").targets.front();
+  return lock::read_lockfile(records_directory(prefix) / "gpuenv.lock").targets.front();
 }
 
 bool Generation::holds(const lock::Target& other) const {
   return content_of(read_target()) == content_of(other);
 }
 
-bool Generation::has_lock(const std::string& text) const {
-  return os::try_read_file(records_folder(prefix) / "gpuenv.lock") == text;
+bool Generation::has_lockfile(const std::string& text) const {
+  return os::try_read_file(records_directory(prefix) / "gpuenv.lock") == text;
 }
 
 Generation generation_for(const std::string& name, const std::string& owner, const lock::Target& target) {
@@ -194,16 +194,17 @@ void make_current(Generation generation, Switch direction) {
   switch_to(generation, direction);
 }
 
-NewGeneration::NewGeneration(const fs::path& environment, Generation generation, const lock::Lock& lock)
+NewGeneration::NewGeneration(const fs::path& environment, Generation generation, const lock::Lockfile& lock)
     : generation_(std::move(generation)) {
   if (os::status_of(environment / "current") && current_name(environment).empty()) {
     throw Error(Failure::input, (environment / "current").string() + " is in the way, and gpuenv did not make it")
         .with_hint("give the environment another name, or set GPUENV_HOME to a directory of its own");
   }
   try {
-    os::ScopedFolder staged(os::staged_sibling(environment / "new"));
+    os::ScopedDirectory staged(os::staged_sibling(environment / "new"));
     fs::create_directory(environment / "leases");
-    os::replace_file(records_folder(staged.path()) / "gpuenv.lock", lock::format_lock(lock), os::Durability::cache);
+    os::replace_file(records_directory(staged.path()) / "gpuenv.lock", lock::format_lockfile(lock),
+                     os::Durability::cache);
     const os::DirectoryLock numbering(environment);
     for (const fs::path& prefix : prefixes_in(environment)) {
       generation_.number = std::max(generation_.number, number_of(prefix) + 1);
@@ -245,7 +246,7 @@ Generation NewGeneration::commit(const std::function<bool(const Generation&)>& i
 
 Strings Environments::names() const {
   Strings names;
-  for (const fs::path& environment : os::list_folder(folder_)) {
+  for (const fs::path& environment : os::list_directory(directory_)) {
     std::error_code ignored;
     if (fs::exists(record_file(environment / "current"), ignored)) names.push_back(environment.filename().string());
   }
@@ -256,9 +257,9 @@ std::optional<Generation> Environments::find(const std::string& name) const {
   if (!manifest::is_valid_name(name)) return std::nullopt;
   // Between the two reads, the link may have moved and its generation been collected.
   for (fs::path tried;;) {
-    const fs::path target = current_name(folder_ / name);
+    const fs::path target = current_name(directory_ / name);
     if (target.empty() || target == tried) return std::nullopt;
-    if (auto generation = read_generation(folder_ / name / target)) return generation;
+    if (auto generation = read_generation(directory_ / name / target)) return generation;
     tried = target;
   }
 }
@@ -267,13 +268,13 @@ Generation Environments::current(const std::string& name) const {
   if (auto generation = find(name)) return std::move(*generation);
   const Strings known = names();
   throw Error(Failure::input, "there is no environment '" + name + "'")
-      .with_hint(known.empty() ? "there is none at all in " + folder_.string()
+      .with_hint(known.empty() ? "there is none at all in " + directory_.string()
                                : nearest_or_all(name, known, "environments"));
 }
 
 std::vector<Generation> Environments::generations(const std::string& name) const {
   std::vector<Generation> generations;
-  for (const fs::path& prefix : prefixes_in(folder_ / name)) {
+  for (const fs::path& prefix : prefixes_in(directory_ / name)) {
     if (auto generation = read_generation(prefix)) generations.push_back(std::move(*generation));
   }
   std::stable_sort(generations.begin(), generations.end(),
@@ -284,51 +285,52 @@ std::vector<Generation> Environments::generations(const std::string& name) const
 std::vector<Generation> Environments::predecessors(const Generation& current) const {
   std::vector<Generation> generations;
   for (const std::string& name : history_of(current)) {
-    if (auto generation = read_generation(folder_ / current.name / name)) {
+    if (auto generation = read_generation(directory_ / current.name / name)) {
       generations.insert(generations.begin(), std::move(*generation));
     }
   }
   return generations;
 }
 
-Strings Environments::folder_names() const {
+Strings Environments::directory_names() const {
   Strings names;
-  for (const fs::path& environment : os::list_folder(folder_)) names.push_back(environment.filename().string());
+  for (const fs::path& environment : os::list_directory(directory_)) names.push_back(environment.filename().string());
   std::erase_if(names, [](const std::string& name) { return !manifest::is_valid_name(name); });
   return names;
 }
 
-std::vector<Environments::Folder> Environments::folders(const std::string& name) const {
-  const fs::path environment = folder_ / name;
+std::vector<Environments::Directory> Environments::directories(const std::string& name) const {
+  const fs::path environment = directory_ / name;
   // In this order, since whoever finishes a generation or switches to it gives up the lease last.
   const std::vector<fs::path> prefixes = prefixes_in(environment);
   Usage usage(environment);
   const std::string current = current_name(environment);
-  std::vector<Folder> folders;
+  std::vector<Directory> directories;
   for (const fs::path& prefix : prefixes) {
     const bool is_current = prefix.filename() == current;
-    folders.push_back({prefix, !is_current && usage.is_in_use(prefix), is_complete(prefix), is_current});
+    directories.push_back({prefix, !is_current && usage.is_in_use(prefix), is_complete(prefix), is_current});
   }
   const std::optional<Generation> record = current_if_sound(environment);
   const Strings history = record ? history_of(*record) : Strings();
-  const auto rank = [&](const Folder& folder) {
-    const auto place = std::find(history.begin(), history.end(), folder.prefix.filename());
-    return std::pair(place == history.end() ? -1 : place - history.begin(), number_of(folder.prefix));
+  const auto rank = [&](const Directory& directory) {
+    const auto place = std::find(history.begin(), history.end(), directory.prefix.filename());
+    return std::pair(place == history.end() ? -1 : place - history.begin(), number_of(directory.prefix));
   };
-  std::stable_sort(folders.begin(), folders.end(), [&](const Folder& a, const Folder& b) { return rank(a) > rank(b); });
-  return folders;
+  std::stable_sort(directories.begin(), directories.end(),
+                   [&](const Directory& a, const Directory& b) { return rank(a) > rank(b); });
+  return directories;
 }
 
 void Environments::forget_ended_leases(const std::string& name) const {
-  Usage(folder_ / name).forget_ended();
+  Usage(directory_ / name).forget_ended();
 }
 
-NewGeneration Environments::begin(const std::string& name, const std::string& owner, const lock::Lock& lock) const {
-  return {folder_ / name, generation_for(name, owner, lock.targets.at(0)), lock};
+NewGeneration Environments::begin(const std::string& name, const std::string& owner, const lock::Lockfile& lock) const {
+  return {directory_ / name, generation_for(name, owner, lock.targets.at(0)), lock};
 }
 
 Spared Environments::remove(const std::string& name, bool force) const {
-  const fs::path environment = folder_ / name;
+  const fs::path environment = directory_ / name;
   if (!manifest::is_valid_name(name) || (prefixes_in(environment).empty() && current_name(environment).empty())) {
     static_cast<void>(current(name));
   }
@@ -344,7 +346,7 @@ Spared Environments::remove(const std::string& name, bool force) const {
 }
 
 void Environments::sweep() const {
-  for (const fs::path& environment : os::list_if_readable(folder_)) {
+  for (const fs::path& environment : os::list_if_readable(directory_)) {
     try {
       sweep_environment(environment);
     } catch (const std::exception&) {

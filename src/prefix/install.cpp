@@ -18,7 +18,7 @@ class DependencyOrder {
   explicit DependencyOrder(const std::vector<lock::Package>& packages) : packages_(packages) {}
 
   void visit(const std::string& name) {
-    const lock::Package* package = lock::find_package(packages_, true, name);
+    const lock::Package* package = lock::find_package(packages_, lock::Ecosystem::conda, name);
     if (package == nullptr || !seen_.insert(name).second) return;
     for (const std::string& spec : package->depends) {
       if (const std::string needed = conda::spec_name(spec); name != "python" || needed != "pip") visit(needed);
@@ -35,9 +35,9 @@ class DependencyOrder {
 };
 
 template <class Step>
-void as_owner(Placer& placer, const lock::Package& package, Step step) {
+void as_owner(Linker& linker, const lock::Package& package, Step step) {
   os::check_interrupt();
-  placer.set_owner(package.file);
+  linker.set_owner(package.file);
   try {
     step();
   } catch (const Error& error) {
@@ -46,7 +46,7 @@ void as_owner(Placer& placer, const lock::Package& package, Step step) {
   }
 }
 
-void install_conda_packages(Placer& placer, const std::vector<const lock::Package*>& packages, const EntryOf& entry_of,
+void install_conda_packages(Linker& linker, const std::vector<const lock::Package*>& packages, const EntryOf& entry_of,
                             const std::optional<PythonLayout>& python) {
   constexpr std::size_t lead = 8;
   std::deque<std::future<CondaPlan>> plans;
@@ -54,20 +54,21 @@ void install_conda_packages(Placer& placer, const std::vector<const lock::Packag
   for (const lock::Package* package : packages) {
     for (; next != packages.end() && plans.size() < lead; ++next) {
       plans.push_back(std::async(std::launch::async, [&, later = *next, entry = entry_of(**next)]() mutable {
-        return plan_conda_package(placer.root(), *later, std::move(entry), python);
+        return plan_conda_package(linker.root(), *later, std::move(entry), python);
       }));
     }
-    as_owner(placer, *package, [&] { install_conda_package(placer, *package, plans.front().get()); });
+    as_owner(linker, *package, [&] { install_conda_package(linker, *package, plans.front().get()); });
     plans.pop_front();
   }
 }
 
-void foresee_copies(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of, Sharing sharing) {
+void foresee_copies(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of, LinkMode link_mode) {
   if (target.packages.empty()) return;
-  if (sharing != Sharing::none && !os::on_different_filesystems(prefix, entry_of(target.packages.front()).root)) return;
+  if (link_mode != LinkMode::none && !os::on_different_filesystems(prefix, entry_of(target.packages.front()).root))
+    return;
   std::uint64_t bytes = 0;
   for (const lock::Package& package : target.packages) {
-    if (package.kind == lock::Kind::archive) continue;  // only parts of it are installed
+    if (package.kind() == lock::Kind::archive) continue;  // only parts of it are installed
     for (const archive::Member& member : entry_of(package).members) bytes += member.size;
   }
   os::require_room(prefix, bytes, "copying the environment's files");
@@ -77,39 +78,39 @@ void foresee_copies(const fs::path& prefix, const lock::Target& target, const En
 
 void install(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of,
              const os::Environment& environment, Reporter& reporter) {
-  const Sharing sharing = sharing_under(environment);
-  foresee_copies(prefix, target, entry_of, sharing);
-  Placer placer(prefix, sharing);
+  const LinkMode link_mode = sharing_under(environment);
+  foresee_copies(prefix, target, entry_of, link_mode);
+  Linker linker(prefix, link_mode);
   const auto python = PythonLayout::of(target.packages);
   const std::vector<const lock::Package*> order = in_dependency_order(target.packages);
 
-  install_conda_packages(placer, order, entry_of, python);
-  placer.settle();
-  run_post_link_scripts(placer, order, environment, reporter);
+  install_conda_packages(linker, order, entry_of, python);
+  linker.settle();
+  run_post_link_scripts(linker, order, environment, reporter);
   for (const lock::Package& package : target.packages) {
     if (!package.is_python()) continue;
     if (!python) throw Error(Failure::input, "the lock has " + package.file + ", but no Python");
-    as_owner(placer, package, [&] { install_wheel(placer, package, entry_of(package), *python); });
+    as_owner(linker, package, [&] { install_wheel(linker, package, entry_of(package), *python); });
   }
 
-  placer.settle();
-  placer.set_owner(own_files);
+  linker.settle();
+  linker.set_owner(own_files);
   // conda appends to its history, so that is not in the inventory.
-  os::write_file(prefix / placer.make_folder("conda-meta") / "history", "");
-  clear_executable_stacks(placer, target);
-  link_libpython(placer, target);
-  make_cuda_home(placer, target, entry_of);
-  placer.settle();
-  if (python) add_startup_hook(placer, target, *python);
-  if (python) add_lease_hook(placer, *python);
-  add_pip_guard(placer, target);
-  placer.settle();
-  for (const std::string& clash : placer.clashes()) reporter.warn(clash);
+  os::write_file(prefix / linker.make_directory("conda-meta") / "history", "");
+  clear_executable_stacks(linker, target);
+  link_libpython(linker, target);
+  make_cuda_home(linker, target, entry_of);
+  linker.settle();
+  if (python) add_startup_hook(linker, target, *python);
+  if (python) add_lease_hook(linker, *python);
+  add_pip_guard(linker, target);
+  linker.settle();
+  for (const std::string& clash : linker.clashes()) reporter.warn(clash);
   // The disk can work while the processor does, which leaves little for the flush before the switch.
   auto flush = std::async(std::launch::async, [&] { os::File::open(prefix).sync_filesystem(); });
-  write_installation(prefix, {prefix, sharing == Sharing::none});
-  write_inventory(prefix, placer.inventory());
-  note_digests(prefix, placer.own_work());
+  write_installation(prefix, {prefix, link_mode == LinkMode::none});
+  write_file_manifest(prefix, linker.file_manifest());
+  note_digests(prefix, linker.own_work());
   flush.get();
 }
 
@@ -128,8 +129,8 @@ std::vector<lock::Package> python_closure(const std::vector<lock::Package>& pack
   return closure;
 }
 
-void require_usable_path(const fs::path& folder) {
-  const std::string& path = folder.native();
+void require_usable_path(const fs::path& directory) {
+  const std::string& path = directory.native();
   // Search paths cannot hold the separators, and packages paste the path into quoted strings.
   if (path.find_first_of(":;'\"\\$`") != std::string::npos || std::any_of(path.begin(), path.end(), is_control)) {
     throw Error(Failure::input, "environments cannot live under " + path)

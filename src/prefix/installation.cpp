@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "gpuenv/os/files.hpp"
-#include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/prefix/file_manifest.hpp"
 #include "gpuenv/prefix/layout.hpp"
 
 namespace gpuenv::prefix {
 namespace {
 
 fs::path installation_file(const fs::path& prefix) {
-  return records_folder(prefix) / "installation.json";
+  return records_directory(prefix) / "installation.json";
 }
 
 /// The path in a script's header, as in "#!/home/x/envs/a/1-k3x9qa/bin/python", up to the generation's name.
@@ -62,8 +62,8 @@ std::optional<fs::path> moved_from(const fs::path& prefix) {
 }
 
 bool has_hard_links(const fs::path& prefix) {
-  const Inventory inventory = read_inventory(prefix);
-  return std::any_of(inventory.begin(), inventory.end(), [&](const auto& file) {
+  const FileManifest file_manifest = read_file_manifest(prefix);
+  return std::any_of(file_manifest.begin(), file_manifest.end(), [&](const auto& file) {
     return os::status_of(prefix / file.first).value_or(os::FileStatus{}).names > 1;
   });
 }

@@ -5,7 +5,7 @@
 #include "gpuenv/conda/package.hpp"
 #include "gpuenv/prefix/install.hpp"
 #include "gpuenv/prefix/layout.hpp"
-#include "placer.hpp"
+#include "linker.hpp"
 
 namespace gpuenv::prefix {
 
@@ -33,20 +33,20 @@ struct CondaPlan {
 };
 CondaPlan plan_conda_package(const fs::path& prefix, const lock::Package& package, store::Entry entry,
                              const std::optional<PythonLayout>& python);
-void install_conda_package(Placer& placer, const lock::Package& package, CondaPlan plan);
+void install_conda_package(Linker& linker, const lock::Package& package, CondaPlan plan);
 /// `packages` are in dependency order. Shows what the scripts leave for the user, such as licences.
-void run_post_link_scripts(Placer& placer, const std::vector<const lock::Package*>& packages,
+void run_post_link_scripts(Linker& linker, const std::vector<const lock::Package*>& packages,
                            const os::Environment& environment, Reporter& reporter);
-void install_wheel(Placer& placer, const lock::Package& package, const store::Entry& entry, const PythonLayout& python);
+void install_wheel(Linker& linker, const lock::Package& package, const store::Entry& entry, const PythonLayout& python);
 
-void clear_executable_stacks(Placer& placer, const lock::Target& target);
-void link_libpython(Placer& placer, const lock::Target& target);
-void make_cuda_home(Placer& placer, const lock::Target& target, const EntryOf& entry_of);
+void clear_executable_stacks(Linker& linker, const lock::Target& target);
+void link_libpython(Linker& linker, const lock::Target& target);
+void make_cuda_home(Linker& linker, const lock::Target& target, const EntryOf& entry_of);
 /// Lets a Python that was started without activation find the same GPU libraries.
-void add_startup_hook(Placer& placer, const lock::Target& target, const PythonLayout& python);
+void add_startup_hook(Linker& linker, const lock::Target& target, const PythonLayout& python);
 /// Makes Python take a lease on its generation, however it was started.
-void add_lease_hook(Placer& placer, const PythonLayout& python);
+void add_lease_hook(Linker& linker, const PythonLayout& python);
 /// Makes pip refuse to replace the GPU stack.
-void add_pip_guard(Placer& placer, const lock::Target& target);
+void add_pip_guard(Linker& linker, const lock::Target& target);
 
 }  // namespace gpuenv::prefix

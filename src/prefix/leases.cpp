@@ -5,18 +5,18 @@
 namespace gpuenv::prefix {
 namespace {
 
-fs::path leases_folder(const fs::path& environment) {
+fs::path leases_directory(const fs::path& environment) {
   return environment / "leases";
 }
 
 fs::path lease_file(const fs::path& prefix, const os::ProcessId& holder) {
-  return leases_folder(prefix.parent_path()) / (prefix.filename().string() + "@" + holder.str());
+  return leases_directory(prefix.parent_path()) / (prefix.filename().string() + "@" + holder.str());
 }
 
 /// Keeps the number of leases small where `gc` is seldom run.
 void fold_ended_leases(const fs::path& environment) {
   const os::ProcessId ours = os::ProcessId::self().descendants();
-  for (const fs::path& file : os::list_if_readable(leases_folder(environment))) {
+  for (const fs::path& file : os::list_if_readable(leases_directory(environment))) {
     const std::string name = file.filename().string();
     const auto [generation, holder_name] = cut(name, "@");
     const auto holder = os::ProcessId::parse(holder_name);
@@ -34,7 +34,7 @@ Usage::Usage(const fs::path& environment) : name_(environment.filename().string(
   for (int pass = 0; pass < 2; ++pass) {
     std::vector<fs::path> files;
     try {
-      files = os::list_folder(leases_folder(environment));
+      files = os::list_directory(leases_directory(environment));
     } catch (const Error&) {
       is_readable_ = false;
     }
@@ -92,7 +92,7 @@ void write_lease(const fs::path& prefix, const os::ProcessId& holder) {
   // A sweep removes these directories while they are empty.
   for (int tries = 0;; ++tries) {
     try {
-      fs::create_directories(leases_folder(prefix.parent_path()));
+      fs::create_directories(leases_directory(prefix.parent_path()));
       os::touch(lease_file(prefix, holder));
       return;
     } catch (const std::exception&) {
@@ -126,11 +126,11 @@ void pass_on_lease(const fs::path& prefix, const os::ProcessId& holder) {
 }
 
 void remove_if_empty(const fs::path& environment) {
-  if (os::list_if_readable(environment) != std::vector{leases_folder(environment)}) return;
+  if (os::list_if_readable(environment) != std::vector{leases_directory(environment)}) return;
   Usage(environment).forget_ended();
   std::error_code not_empty;
-  if (fs::is_directory(fs::symlink_status(leases_folder(environment), not_empty)) &&
-      fs::remove(leases_folder(environment), not_empty) && !fs::is_symlink(environment, not_empty)) {
+  if (fs::is_directory(fs::symlink_status(leases_directory(environment), not_empty)) &&
+      fs::remove(leases_directory(environment), not_empty) && !fs::is_symlink(environment, not_empty)) {
     fs::remove(environment, not_empty);
   }
 }

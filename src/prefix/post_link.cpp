@@ -40,10 +40,10 @@ void run_script(const fs::path& prefix, const lock::Package& package, os::Enviro
 }
 
 /// Whether each file of the inventory, in its order, is as that says.
-std::vector<char> survey(const fs::path& root, const Inventory& inventory) {
+std::vector<char> survey(const fs::path& root, const FileManifest& file_manifest) {
   constexpr std::size_t share = 256;
-  std::vector<const Inventory::value_type*> files;
-  for (const auto& file : inventory) files.push_back(&file);
+  std::vector<const FileManifest::value_type*> files;
+  for (const auto& file : file_manifest) files.push_back(&file);
   std::vector<char> matches(files.size());
   WorkerPool pool(os::core_count(), (files.size() + share - 1) / share, [&](std::size_t part) {
     for (std::size_t i = part * share; i < std::min(files.size(), (part + 1) * share); ++i) {
@@ -56,20 +56,21 @@ std::vector<char> survey(const fs::path& root, const Inventory& inventory) {
 
 }  // namespace
 
-void run_post_link_scripts(Placer& placer, const std::vector<const lock::Package*>& packages,
+void run_post_link_scripts(Linker& linker, const std::vector<const lock::Package*>& packages,
                            const os::Environment& environment, Reporter& reporter) {
-  Inventory& inventory = placer.inventory();
+  FileManifest& file_manifest = linker.file_manifest();
   std::vector<const lock::Package*> scripted;
   std::copy_if(packages.begin(), packages.end(), std::back_inserter(scripted),
-               [&](const lock::Package* package) { return inventory.contains(script_of(*package)); });
+               [&](const lock::Package* package) { return file_manifest.contains(script_of(*package)); });
   if (scripted.empty()) return;
 
   // What scripts change is part of the installation. What was wrong before them is not.
-  const std::vector<char> before = survey(placer.root(), inventory);
-  for (const lock::Package* package : scripted) run_script(placer.root(), *package, environment, reporter);
-  const std::vector<char> after = survey(placer.root(), inventory);
-  auto file = inventory.begin();
-  for (std::size_t i = 0; i < before.size(); ++i) file = before[i] > after[i] ? inventory.erase(file) : std::next(file);
+  const std::vector<char> before = survey(linker.root(), file_manifest);
+  for (const lock::Package* package : scripted) run_script(linker.root(), *package, environment, reporter);
+  const std::vector<char> after = survey(linker.root(), file_manifest);
+  auto file = file_manifest.begin();
+  for (std::size_t i = 0; i < before.size(); ++i)
+    file = before[i] > after[i] ? file_manifest.erase(file) : std::next(file);
 }
 
 }  // namespace gpuenv::prefix

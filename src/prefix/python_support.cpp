@@ -13,22 +13,22 @@ EmbeddedFiles embedded_files();
 namespace {
 
 /// Makes Python call `function` of src/prefix/<name>_hook.py at each start.
-void add_hook(Placer& placer, const PythonLayout& python, const std::string& name, const std::string& function,
+void add_hook(Linker& linker, const PythonLayout& python, const std::string& name, const std::string& function,
               const Value& arguments) {
   const EmbeddedFiles files = embedded_files();
   const auto source = std::find_if(files.begin(), files.end(),
                                    [&](const EmbeddedFile& file) { return file.name.ends_with(name + "_hook.py"); });
   // JSON without booleans or nulls is also Python.
-  placer.write(
+  linker.write(
       fmt::format("{}/_gpuenv_{}.py", python.site_packages, name),
       fmt::format("# -*- coding: utf-8 -*-\n{}\n\n{}(**{})\n", source->text, function, trim(to_json(arguments))));
-  placer.write(fmt::format("{}/_gpuenv_{}.pth", python.site_packages, name), fmt::format("import _gpuenv_{}\n", name));
+  linker.write(fmt::format("{}/_gpuenv_{}.pth", python.site_packages, name), fmt::format("import _gpuenv_{}\n", name));
 }
 
 }  // namespace
 
-void add_startup_hook(Placer& placer, const lock::Target& target, const PythonLayout& python) {
-  const fs::path home = cuda_home(placer.root());
+void add_startup_hook(Linker& linker, const lock::Target& target, const PythonLayout& python) {
+  const fs::path home = cuda_home(linker.root());
   if (!fs::exists(home)) return;
   os::Environment variables{{"CUDA_HOME", home.string()}, {"CUDA_PATH", home.string()}};
   Value libraries = Value::map();
@@ -39,35 +39,36 @@ void add_startup_hook(Placer& placer, const lock::Target& target, const PythonLa
       paths.push_back((fs::weakly_canonical(home / "lib64" / name)).string());
     }
     libraries.set(part.module, paths);
-    for (const auto& [name, text] : part.env) variables[name] = expand_variables(text, variables);
+    for (const auto& [name, text] : part.env) variables[name] = os::expand_variables(text, variables);
   }
   if (libraries.members().empty()) return;
   for (const auto& [name, value] : target.env) variables[name] = value;
 
   const Value settings =
-      Value::map().set("prefix", placer.root().string()).set("libraries", libraries).set("variables", variables);
-  add_hook(placer, python, "startup", "install", settings);
+      Value::map().set("prefix", linker.root().string()).set("libraries", libraries).set("variables", variables);
+  add_hook(linker, python, "startup", "install", settings);
 }
 
-void add_lease_hook(Placer& placer, const PythonLayout& python) {
-  const fs::path way_up = placer.root().lexically_relative(placer.root() / python.site_packages);
-  add_hook(placer, python, "lease", "renew_lease", Value::map().set("way_up", way_up.string()));
+void add_lease_hook(Linker& linker, const PythonLayout& python) {
+  const fs::path way_up = linker.root().lexically_relative(linker.root() / python.site_packages);
+  add_hook(linker, python, "lease", "renew_lease", Value::map().set("way_up", way_up.string()));
 }
 
-void add_pip_guard(Placer& placer, const lock::Target& target) {
+void add_pip_guard(Linker& linker, const lock::Target& target) {
   std::string constraints;
   for (const lock::Part& part : target.stack) {
-    if (part.is_conda() || part.from == lock::Provider::archives) continue;
+    if (part.is_conda() || part.from == recipe::ComponentSource::archives) continue;
     for (const std::string& project : part.packages) {
-      constraints += project + "==" + lock::find_package(target.packages, false, project)->version + "\n";
+      constraints +=
+          project + "==" + lock::find_package(target.packages, lock::Ecosystem::pypi, project)->version + "\n";
     }
     for (const std::string& constraint : part.constraints) constraints += constraint + "\n";
   }
   if (constraints.empty()) return;
   const std::string file = "etc/gpuenv/constraints.txt";
-  placer.write(file, "# The GPU stack. To change it, edit the manifest and run gpuenv create.\n" + constraints);
+  linker.write(file, "# The GPU stack. To change it, edit the manifest and run gpuenv create.\n" + constraints);
   // As a URL, since pip splits this value at spaces.
-  placer.write("pip.conf", "[install]\nconstraint = " + fetch::file_url(placer.root() / file) + "\n");
+  linker.write("pip.conf", "[install]\nconstraint = " + fetch::file_url(linker.root() / file) + "\n");
 }
 
 }  // namespace gpuenv::prefix

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/prefix/file_manifest.hpp"
 #include "gpuenv/prefix/layout.hpp"
 
 namespace gpuenv::prefix {
@@ -20,12 +20,12 @@ class Survey {
  public:
   explicit Survey(const fs::path& prefix)
       : prefix_(prefix),
-        inventory_(read_inventory(prefix)),
-        installed_(os::status_of(inventory_file(prefix)).value_or(os::FileStatus{}).modified) {}
+        file_manifest_(read_file_manifest(prefix)),
+        installed_(os::status_of(file_manifest_path(prefix)).value_or(os::FileStatus{}).modified) {}
 
   Strings run() {
     Strings changes = changes_under("");
-    const Rehashed rehashed = rehash(prefix_, inventory_, suspects_);
+    const Rehashed rehashed = rehash(prefix_, file_manifest_, suspects_);
     changes.insert(changes.end(), rehashed.changed.begin(), rehashed.changed.end());
     // Some packages list no digests. The first generations recorded none at all, and have only their sizes to go by.
     for (const std::string& path : fs::exists(digests_file(prefix_)) ? rehashed.unknown : Strings()) {
@@ -36,16 +36,16 @@ class Survey {
   }
 
  private:
-  /// `folder` is empty, or ends in a slash.
-  Strings changes_under(const std::string& folder) {
+  /// `directory` is empty, or ends in a slash.
+  Strings changes_under(const std::string& directory) {
     os::check_interrupt();
     Strings changes;
-    for (const fs::path& file : os::list_folder(prefix_ / folder)) {
-      const std::string path = folder + file.filename().native();
+    for (const fs::path& file : os::list_directory(prefix_ / directory)) {
+      const std::string path = directory + file.filename().native();
       if (is_disposable(path)) continue;
       const auto status = os::status_of(file);
-      if (status && status->is_folder) {
-        add_folder(path + "/", changes);
+      if (status && status->is_directory) {
+        add_directory(path + "/", changes);
       } else if (!status || is_changed(path, *status)) {
         changes.push_back(path);
       }
@@ -53,23 +53,24 @@ class Survey {
     return changes;
   }
 
-  void add_folder(const std::string& folder, Strings& changes) {
+  void add_directory(const std::string& directory, Strings& changes) {
     Strings inside;
     try {
-      inside = changes_under(folder);
+      inside = changes_under(directory);
     } catch (const Error& error) {
       if (error.failure() == Failure::interrupted) throw;
-      inside = {folder};
+      inside = {directory};
     }
-    const auto next = inventory_.lower_bound(folder);
-    if (inside.size() > 1 && (next == inventory_.end() || !next->first.starts_with(folder))) inside = {folder};
+    const auto next = file_manifest_.lower_bound(directory);
+    if (inside.size() > 1 && (next == file_manifest_.end() || !next->first.starts_with(directory)))
+      inside = {directory};
     changes.insert(changes.end(), inside.begin(), inside.end());
   }
 
   /// False also for a file that only its hash can judge.
   bool is_changed(const std::string& path, const os::FileStatus& status) {
-    const auto listed = inventory_.find(path);
-    if (listed == inventory_.end()) return status.changed > installed_;
+    const auto listed = file_manifest_.find(path);
+    if (listed == file_manifest_.end()) return status.changed > installed_;
     if (status.is_link != listed->second.is_link || (!status.is_link && status.size != listed->second.size)) {
       return true;
     }
@@ -79,7 +80,7 @@ class Survey {
   }
 
   const fs::path& prefix_;
-  const Inventory inventory_;
+  const FileManifest file_manifest_;
   const std::chrono::nanoseconds installed_;
   Strings suspects_;
 };

@@ -11,23 +11,23 @@ namespace {
 /// PEP 610, from which `pip freeze` knows the place. Null for a package from a source, or a file beside the lock.
 Value direct_url(const lock::Package& package) {
   Value origin = Value::map();
-  if (package.kind == lock::Kind::path && !package.folder.empty()) {
-    origin.set("url", fetch::file_url(package.folder)).set("dir_info", Value::map().set("editable", package.editable));
-  } else if (package.kind == lock::Kind::git) {
-    Value git = Value::map().set("vcs", "git").set("commit_id", package.commit);
-    origin.set("url", package.location).set("vcs_info", git.set_if_any("requested_revision", package.ref));
-  } else if (contains(package.location, "://")) {
-    origin.set("url", package.location).set("archive_info", Value::map().set("hash", "sha256=" + package.sha256.hex()));
+  if (const auto* local = package.from<lock::DirectoryOrigin>(); local != nullptr && !local->absolute.empty()) {
+    origin.set("url", fetch::file_url(local->absolute)).set("dir_info", Value::map().set("editable", local->editable));
+  } else if (const auto* git = package.from<lock::GitOrigin>()) {
+    Value info = Value::map().set("vcs", "git").set("commit_id", git->commit);
+    origin.set("url", git->url).set("vcs_info", info.set_if_any("requested_revision", git->ref));
+  } else if (const auto* remote = package.from<lock::UrlOrigin>()) {
+    origin.set("url", remote->url).set("archive_info", Value::map().set("hash", "sha256=" + package.sha256.hex()));
   } else {
     return {};
   }
-  return origin.set_if_any("subdirectory", package.subdirectory);
+  return origin.set_if_any("subdirectory", package.build.subdirectory);
 }
 
 class WheelInstaller {
  public:
-  WheelInstaller(Placer& placer, const lock::Package& package, const store::Entry& entry, const PythonLayout& python)
-      : placer_(placer),
+  WheelInstaller(Linker& linker, const lock::Package& package, const store::Entry& entry, const PythonLayout& python)
+      : linker_(linker),
         package_(package),
         entry_(entry),
         python_(python),
@@ -46,7 +46,7 @@ class WheelInstaller {
       if (member.is_file() && !contains(replaced, member.path)) install_member(member);
     }
     for (const std::string& entry_point : python::script_entry_points(read_info("entry_points.txt"))) {
-      const Launcher launcher = make_launcher(entry_point, placer_.root() / python_.program);
+      const Launcher launcher = make_launcher(entry_point, linker_.root() / python_.program);
       write(launcher.path, launcher.text, true);
     }
     write(in_site_packages(dist_info_ + "/INSTALLER"), "gpuenv\n", false);
@@ -57,7 +57,7 @@ class WheelInstaller {
     rows_[dist_info_ + "/RECORD"] = {};
     std::vector<python::RecordRow> rows;
     for (auto& [path, row] : rows_) rows.push_back({path, std::move(row.hash), std::move(row.size)});
-    placer_.write(in_site_packages(dist_info_ + "/RECORD"), python::format_record(rows));
+    linker_.write(in_site_packages(dist_info_ + "/RECORD"), python::format_record(rows));
   }
 
  private:
@@ -96,7 +96,7 @@ class WheelInstaller {
     const std::string text = os::read_file(source);
     const auto [first_line, body] = cut(text, "\n");
     write(path,
-          for_python ? conda::with_script_header((placer_.root() / python_.program).string(),
+          for_python ? conda::with_script_header((linker_.root() / python_.program).string(),
                                                  trim(cut(first_line, " ").second), body)
                      : text,
           true);
@@ -106,12 +106,12 @@ class WheelInstaller {
   /// gives none for is hashed once installed.
   void place(const std::string& path, const archive::Member& member) {
     const bool is_listed = shipped_[member.path].starts_with("sha256=") || path.ends_with(".pyc");
-    is_listed ? placer_.place(path, entry_, member) : placer_.place_unlisted(path, entry_, member);
+    is_listed ? linker_.place(path, entry_, member) : linker_.place_unlisted(path, entry_, member);
     note(path, shipped_[member.path], member.size);
   }
 
   void write(const std::string& path, const std::string& text, bool program) {
-    placer_.write(path, text, program);
+    linker_.write(path, text, program);
     note(path, "sha256=" + Sha256::of(text).base64(), text.size());
   }
 
@@ -122,7 +122,7 @@ class WheelInstaller {
     rows_.insert_or_assign(rows_.end(), relative, python::RecordRow{.hash = hash, .size = std::to_string(size)});
   }
 
-  Placer& placer_;
+  Linker& linker_;
   const lock::Package& package_;
   const store::Entry& entry_;
   const PythonLayout& python_;
@@ -139,9 +139,9 @@ Launcher make_launcher(const std::string& entry_point, const fs::path& interpret
   return {"bin/" + parsed->name, conda::script_header(interpreter.string()) + parsed->launcher()};
 }
 
-void install_wheel(Placer& placer, const lock::Package& package, const store::Entry& entry,
+void install_wheel(Linker& linker, const lock::Package& package, const store::Entry& entry,
                    const PythonLayout& python) {
-  WheelInstaller(placer, package, entry, python).install();
+  WheelInstaller(linker, package, entry, python).install();
 }
 
 }  // namespace gpuenv::prefix

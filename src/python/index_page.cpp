@@ -4,7 +4,7 @@
 
 #include "gpuenv/base/value.hpp"
 #include "gpuenv/fetch/url.hpp"
-#include "gpuenv/python/index.hpp"
+#include "gpuenv/python/index_page.hpp"
 #include "html.hpp"
 
 namespace gpuenv::python {
@@ -124,6 +124,10 @@ std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::
   } catch (const Error& error) {
     throw error.within("cannot read the index page " + fetch::redacted(page.url)).as(Failure::download);
   }
+}
+
+bool is_page_of_links(std::string_view url) {
+  return cut(url, "?").first.ends_with(".html") || url.ends_with("#links");
 }
 
 }  // namespace gpuenv::python

@@ -116,13 +116,13 @@ bool TagOrder::fits_platform(const Strings& tags) const {
   });
 }
 
-std::optional<Dotted> glibc_needed(const Strings& tags) {
+std::optional<NumericVersion> glibc_needed(const Strings& tags) {
   std::optional<std::uint64_t> oldest;
   for (const std::string& tag : tags) {
     if (const auto minor = glibc_minor_of(platform_part(tag))) oldest = std::min(*minor, oldest.value_or(*minor));
   }
   if (!oldest) return std::nullopt;
-  return Dotted::of(2, *oldest);
+  return NumericVersion::of(2, *oldest);
 }
 
 }  // namespace gpuenv::python

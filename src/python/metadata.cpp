@@ -54,7 +54,8 @@ Metadata Metadata::parse(std::string_view text) {
   Metadata metadata;
   bool dynamic = false;
   for (const auto& [name, value] : headers_of(text)) {
-    if (name == "metadata-version") metadata.is_static = Dotted::parse(value).value_or(Dotted()) >= Dotted::of(2, 2);
+    if (name == "metadata-version")
+      metadata.is_static = NumericVersion::parse(value).value_or(NumericVersion()) >= NumericVersion::of(2, 2);
     if (name == "dynamic") dynamic = dynamic || lower(value) == "requires-dist";
     if (name == "name") metadata.name = value;
     if (name == "version") metadata.version = value;
@@ -120,9 +121,10 @@ std::string format_record(const std::vector<RecordRow>& rows) {
 
 std::string find_dist_info(const Strings& paths, const std::string& project) {
   for (const std::string& path : paths) {
-    const auto [folder, rest] = cut(path, "/");
-    if (rest == "METADATA" && folder.ends_with(".dist-info") && normalize_name(folder).starts_with(project + "-")) {
-      return std::string(folder);
+    const auto [directory, rest] = cut(path, "/");
+    if (rest == "METADATA" && directory.ends_with(".dist-info") &&
+        normalize_name(directory).starts_with(project + "-")) {
+      return std::string(directory);
     }
   }
   throw Error(Failure::download, "the wheel has no .dist-info folder for " + project);

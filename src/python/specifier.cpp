@@ -176,6 +176,12 @@ bool SpecifierSet::contains(const Version& version) const {
   return std::all_of(clauses.begin(), clauses.end(), [&](const Specifier& clause) { return clause.contains(version); });
 }
 
+SpecifierSet SpecifierSet::operator&(const SpecifierSet& other) const {
+  SpecifierSet both = *this;
+  both.clauses.insert(both.clauses.end(), other.clauses.begin(), other.clauses.end());
+  return both;
+}
+
 bool SpecifierSet::is_satisfiable() const {
   std::vector<Version> bounds{Version{}};
   for (const Specifier& clause : clauses) {
@@ -187,7 +193,7 @@ bool SpecifierSet::is_satisfiable() const {
   });
 }
 
-bool SpecifierSet::overlaps(const Dotted& series) const {
+bool SpecifierSet::overlaps(const NumericVersion& series) const {
   const Version first = Version::of(series);
   if (contains(first)) return true;
   // A bound that lies outside the series treats all its versions alike.

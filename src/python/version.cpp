@@ -95,7 +95,7 @@ std::optional<Version> Version::parse(std::string_view text) {
   return version;
 }
 
-Version Version::of(const Dotted& numbers) {
+Version Version::of(const NumericVersion& numbers) {
   Version version;
   version.release.resize(numbers.size());
   for (std::size_t i = 0; i < numbers.size(); ++i) version.release[i] = numbers.part(i);
@@ -111,7 +111,7 @@ std::string Version::str() const {
   return local.empty() ? text : text + "+" + join(local, ".");
 }
 
-bool Version::is_in(const Dotted& series) const {
+bool Version::is_in(const NumericVersion& series) const {
   for (std::size_t i = 0; i < series.size(); ++i) {
     if (part(i) != series.part(i)) return false;
   }

@@ -20,7 +20,7 @@ Extension::Release read_release(const Value& entry) {
   Extension::Release release{.versions = entry["versions"].present() ? read_range(entry["versions"]) : python::Range{},
                              .requirements = read_requirements(entry["requires"])};
   if (entry["capability"].present()) {
-    release.capability = entry["capability"].parsed<gpu::Capability>("a compute capability, such as 8.0");
+    release.capability = entry["capability"].parsed<nvidia::Capability>("a compute capability, such as 8.0");
   }
   if (entry["cuda"].present()) release.cuda = read_range(entry["cuda"]);
   return release;

@@ -1,7 +1,7 @@
 // GPU names as people type them: "3090", "rtx3090", "NVIDIA A100-SXM4-80GB".
 #include <algorithm>
 
-#include "gpuenv/recipe/book.hpp"
+#include "gpuenv/recipe/index.hpp"
 
 namespace gpuenv::recipe {
 namespace {
@@ -45,18 +45,18 @@ std::size_t likeness(const Strings& typed, const Strings& model) {
 }
 
 /// "sm86" and "sm_90a".
-std::optional<gpu::Capability> loose_capability(std::string_view typed) {
+std::optional<nvidia::Capability> loose_capability(std::string_view typed) {
   std::string text = replace_all(lower(trim(typed)), "_", "");
   if (!text.starts_with("sm")) return std::nullopt;
   if (text.ends_with('a') || text.ends_with('f')) text.pop_back();
-  return gpu::Capability::parse("sm_" + text.substr(2));
+  return nvidia::Capability::parse("sm_" + text.substr(2));
 }
 
 }  // namespace
 
-gpu::Gpu Book::identify_gpu(std::string_view typed) const {
-  if (const auto capability = gpu::Capability::parse(typed)) return {"", capability};
-  gpu::Gpu gpu{std::string(trim(typed)), loose_capability(typed)};
+nvidia::Gpu RecipeIndex::identify_gpu(std::string_view typed) const {
+  if (const auto capability = nvidia::Capability::parse(typed)) return {"", capability};
+  nvidia::Gpu gpu{std::string(trim(typed)), loose_capability(typed)};
   if (gpu.capability) return gpu;
   const Strings typed_words = name_words(typed);
   std::size_t best = 0;

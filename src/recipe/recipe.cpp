@@ -26,8 +26,9 @@ bool Release::is_for(Platform platform) const {
   return platforms.empty() || std::find(platforms.begin(), platforms.end(), platform) != platforms.end();
 }
 
-Supply Release::supply_on(Platform platform) const {
-  return std::find(bundled_on.begin(), bundled_on.end(), platform) != bundled_on.end() ? Supply::bundled : supply;
+std::optional<ComponentSource> Release::component_source_on(Platform platform) const {
+  return std::find(bundled_on.begin(), bundled_on.end(), platform) != bundled_on.end() ? ComponentSource::bundled
+                                                                                       : component_source;
 }
 
 std::string Release::wheel(const std::string& short_name) const {
@@ -35,7 +36,7 @@ std::string Release::wheel(const std::string& short_name) const {
 }
 
 const Release* Recipe::build_of(const python::Version& version, const std::string& project,
-                                const std::optional<Dotted>& cuda, Platform platform) const {
+                                const std::optional<NumericVersion>& cuda, Platform platform) const {
   const Release* found = nullptr;
   for (const Release& build : releases) {
     if (build.cpu || !version.is_in(build.series) || !build.is_for(platform)) continue;
@@ -78,10 +79,10 @@ TextMap read_variables(const Value& variables) {
   return variables.text_map();
 }
 
-std::vector<gpu::Capability> read_capabilities(const Value& list) {
-  std::vector<gpu::Capability> capabilities;
+std::vector<nvidia::Capability> read_capabilities(const Value& list) {
+  std::vector<nvidia::Capability> capabilities;
   for (const std::string& word : read_words(list)) {
-    const auto capability = gpu::Capability::parse(word);
+    const auto capability = nvidia::Capability::parse(word);
     if (!capability) throw list.error("'" + word + "' is not a compute capability, such as 8.6");
     capabilities.push_back(*capability);
   }
@@ -97,8 +98,8 @@ Platform read_platform(const Value& name) {
   return *platform;
 }
 
-std::optional<Dotted> read_numbers(const Value& value, std::string_view expected) {
-  return value.present() ? std::optional(value.parsed<Dotted>(expected)) : std::nullopt;
+std::optional<NumericVersion> read_numbers(const Value& value, std::string_view expected) {
+  return value.present() ? std::optional(value.parsed<NumericVersion>(expected)) : std::nullopt;
 }
 
 Recipe read_heading(const Value& document) {

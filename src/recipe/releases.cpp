@@ -40,7 +40,7 @@ std::vector<Platform> read_platforms(const Value& list) {
 
 Use read_use(const Value& value) {
   if (!value.is_map()) {
-    const auto only = Dotted::parse(value.text());
+    const auto only = NumericVersion::parse(value.text());
     return {read_range(value), only && only->size() > 1 ? only : std::nullopt};
   }
   value.allow_keys({"tested", "loads", "optional"});
@@ -48,11 +48,13 @@ Use read_use(const Value& value) {
           value["optional"].present() && value["optional"].flag()};
 }
 
-Supply read_supply(const Value& value) {
-  const Strings names{"external", "wheels", "declared", "bundled"};  // in the order of `Supply`
-  const auto found = std::find(names.begin(), names.end(), value.text_or(names.front()));
-  if (found == names.end()) throw value.is_not("one of " + join(names, ", "));
-  return static_cast<Supply>(found - names.begin());
+std::optional<ComponentSource> read_component_source(const Value& value) {
+  const std::string name = value.text_or("external");
+  if (name == "external") return std::nullopt;
+  if (name == "wheels") return ComponentSource::wheels;
+  if (name == "declared") return ComponentSource::declared;
+  if (name == "bundled") return ComponentSource::bundled;
+  throw value.is_not("one of external, wheels, declared, bundled");
 }
 
 void read_gpu_facts(const Layers& facts, Release& release) {
@@ -74,14 +76,14 @@ void read_component_facts(const Layers& facts, Release& release) {
   release.wheels = read_words(facts["wheels"]);
   release.wheel_name = facts["wheel-name"].text_or("{}");
   for (const Value& version : facts["wheel-versions"].members()) {
-    release.wheel_versions[version.key()] = version.parsed<Dotted>("a version");
+    release.wheel_versions[version.key()] = version.parsed<NumericVersion>("a version");
   }
 }
 
 void read_framework_facts(const Layers& facts, const Recipe& recipe, Release& release) {
   const auto with_build = [&](const std::string& text) { return replace_all(text, "{build}", release.build); };
   if (facts["python"].present()) release.python = read_range(facts["python"]);
-  release.supply = read_supply(facts["supply"]);
+  release.component_source = read_component_source(facts["supply"]);
   release.bundled_on = read_platforms(facts["bundled-on"]);
   for (const std::string& project : read_words(facts["projects"])) {
     release.projects.push_back(python::normalize_name(with_build(project)));
@@ -167,13 +169,13 @@ void read_releases(const Value& document, Recipe& recipe) {
   recipe.unknown = read_release({{&document["unknown"]}}, recipe, "");
 
   std::list<std::vector<Release>> entries;
-  std::map<Dotted, const std::vector<Release>*, std::greater<>> newest_first;
+  std::map<NumericVersion, const std::vector<Release>*, std::greater<>> newest_first;
   std::size_t count = 0;
   for (const Value& entry : document.required("releases").items()) {
     entry.allow_keys(fact_keys(recipe.kind, {"version", "builds"}));
     entries.push_back(read_builds(entry, document, recipe));
     for (const std::string& version : read_words(entry.required("version"))) {
-      const auto series = Dotted::parse(version);
+      const auto series = NumericVersion::parse(version);
       if (!series) throw entry["version"].error("'" + version + "' is not a version made of numbers");
       for (const auto& other : newest_first) {
         if (other.first.is_in(*series) || series->is_in(other.first)) {

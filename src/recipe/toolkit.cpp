@@ -9,24 +9,24 @@ namespace gpuenv::recipe {
 namespace {
 
 /// The numbers that follow the first `mark` which has any.
-std::optional<Dotted> numbers_after(std::string_view text, std::string_view mark) {
+std::optional<NumericVersion> numbers_after(std::string_view text, std::string_view mark) {
   while (contains(text, mark)) {
     text = cut(text, mark).second;
     std::string_view numbers = text.substr(0, text.find_first_not_of("0123456789."));
     while (numbers.ends_with('.')) numbers.remove_suffix(1);
-    if (auto found = Dotted::parse(numbers)) return found;
+    if (auto found = NumericVersion::parse(numbers)) return found;
   }
   return std::nullopt;
 }
 
 std::string read_path(const Value& pattern, const Archive& archive) {
-  const Dotted& version = archive.version;
+  const NumericVersion& version = archive.version;
   std::string path = pattern.text_or("");
   for (const auto& [name, text] :
        TextMap{{"{version}", version.str()},
-               {"{x.y}", Dotted::of(version.part(0), version.part(1)).str()},
+               {"{x.y}", NumericVersion::of(version.part(0), version.part(1)).str()},
                {"{x.y.z}", fmt::format("{}.{}.{}", version.part(0), version.part(1), version.part(2))},
-               {"{cuda}", archive.built_for.value_or(Dotted()).str()}}) {
+               {"{cuda}", archive.built_for.value_or(NumericVersion()).str()}}) {
     path = replace_all(path, name, text);
   }
   if (!path.empty() && (!is_word(path, "._-+/") || !os::is_contained_path(path))) {
@@ -35,10 +35,10 @@ std::string read_path(const Value& pattern, const Archive& archive) {
   return path;
 }
 
-std::vector<Dotted> read_versions(const Value& list) {
-  std::vector<Dotted> versions;
+std::vector<NumericVersion> read_versions(const Value& list) {
+  std::vector<NumericVersion> versions;
   for (const std::string& word : read_words(list)) {
-    const auto version = Dotted::parse(word);
+    const auto version = NumericVersion::parse(word);
     if (!version) throw list.error("'" + word + "' is not a version made of numbers");
     versions.push_back(*version);
   }
@@ -48,10 +48,10 @@ std::vector<Dotted> read_versions(const Value& list) {
 void add_archives(const std::string& component, const Value& row, std::vector<Archive>& archives) {
   row.allow_keys({"version", "cuda", "file", "manifest", "runtime", "compiler"});
   if (row["file"].present() == row["manifest"].present()) throw row.error("an archive has 'file' or 'manifest'");
-  std::vector<std::optional<Dotted>> builds;
-  for (const Dotted& cuda : read_versions(row["cuda"])) builds.emplace_back(cuda);
+  std::vector<std::optional<NumericVersion>> builds;
+  for (const NumericVersion& cuda : read_versions(row["cuda"])) builds.emplace_back(cuda);
   if (builds.empty()) builds.emplace_back();
-  for (const Dotted& version : read_versions(row.required("version"))) {
+  for (const NumericVersion& version : read_versions(row.required("version"))) {
     for (const auto& built_for : builds) {
       Archive archive{.component = component,
                       .version = version,
@@ -67,8 +67,8 @@ void add_archives(const std::string& component, const Value& row, std::vector<Ar
 
 }  // namespace
 
-bool goes_with(const Dotted& built_for, const Dotted& cuda) {
-  const bool any_minor = built_for.size() == 1 || built_for >= Dotted::of(11, 2);
+bool goes_with(const NumericVersion& built_for, const NumericVersion& cuda) {
+  const bool any_minor = built_for.size() == 1 || built_for >= NumericVersion::of(11, 2);
   return built_for.part(0) == cuda.part(0) && (any_minor || built_for.part(1) == cuda.part(1));
 }
 

@@ -1,20 +1,21 @@
 #include "gpuenv/resolve/resolve.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
-#include "distributions.hpp"
+
+#include "gpuenv/resolve/plan.hpp"
+#include "lock_solver.hpp"
 
 namespace gpuenv::resolve {
 namespace {
 
-/// The target's own pins come first; then targets share versions where they can.
-std::vector<lock::Package> pins_for(const std::string& name, const lock::Lock& so_far, const lock::Lock* previous) {
+/// Lists the target's own pins first, and then those of the other targets, so that targets share versions if they can.
+std::vector<lock::Package> pins_for(const std::string& name, const lock::Lockfile& so_far,
+                                    const lock::Lockfile* previous) {
   std::vector<lock::Package> own;
   std::vector<lock::Package> others;
-  for (const lock::Lock* lock : {&so_far, previous}) {
-    if (lock == nullptr) continue;
-    for (const lock::Target& target : lock->targets) {
+  for (const lock::Lockfile* lockfile : {&so_far, previous}) {
+    if (lockfile == nullptr) continue;
+    for (const lock::Target& target : lockfile->targets) {
       auto& pins = target.name == name ? own : others;
       pins.insert(pins.end(), target.packages.begin(), target.packages.end());
     }
@@ -23,54 +24,68 @@ std::vector<lock::Package> pins_for(const std::string& name, const lock::Lock& s
   return own;
 }
 
-/// The headers of a file outrank its name, so the wish becomes the version that they state.
-lock::Package read_file_wish(const std::string& component, manifest::Target& target, const lock::Lock* previous,
-                             Places& places) {
-  manifest::ComponentWish& wish = target.wishes.components.at(component);
+/// An archive's headers outrank its name, so the target's requirement becomes the version that they state.
+lock::Package read_local_archive(const std::string& component, manifest::Target& target, const lock::Lockfile* previous,
+                                 distribution::MetadataProvider& metadata) {
+  manifest::ComponentRequirement& requested = target.requirements.components.at(component);
   const std::vector<lock::Package> pins = pins_for(target.name, {}, previous);
-  const lock::Package* pin = lock::find_package(pins, false, component);
+  const lock::Package* pin = lock::find_package(pins, lock::Ecosystem::vendor, component);
+  if (pin != nullptr && pin->location() != requested.file) pin = nullptr;
   try {
-    Places::Supplied supplied =
-        places.read_supplied(component, wish.file, pin != nullptr && pin->location == wish.file ? pin : nullptr);
-    if (const std::string platform = to_string(target.host.platform);
-        !supplied.platform.empty() && supplied.platform != platform) {
+    distribution::LocalArchive archive = metadata.read_local_archive(component, requested.file, pin);
+    const std::string platform = to_string(target.host.platform);
+    if (!archive.platform.empty() && archive.platform != platform) {
       throw Error(Failure::no_solution,
-                  fmt::format("{} is for {}, not for {}", supplied.package.file, supplied.platform, platform))
-          .with_cause("platform-unsupported");
+                  fmt::format("{} is for {}, not for {}", archive.package.file, archive.platform, platform))
+          .with_cause(Cause::platform_unsupported);
     }
-    wish.version.range = python::Range::parse(supplied.package.version).value_or(python::Range{});
-    wish.built_for = supplied.built_for;
-    return std::move(supplied.package);
+    requested.version.range = python::Range::parse(archive.package.version).value_or(python::Range{});
+    requested.built_for = archive.built_for;
+    return std::move(archive.package);
   } catch (const Error& error) {
-    throw error.at(wish.version.where);
+    throw error.at(requested.version.where);
   }
+}
+
+/// Throws the conflict of a target that the recipes alone rule out.
+ResolveRequest checked_request(const manifest::Manifest& manifest, manifest::Target target,
+                               const lock::Lockfile* previous, distribution::MetadataProvider& metadata) {
+  std::map<std::string, lock::Package> archives;
+  for (const auto& [component, requested] : target.requirements.components) {
+    if (requested.file.empty() || target.host.cpu_only) continue;
+    archives[component] = read_local_archive(component, target, previous, metadata);
+  }
+  if (const Plan planned = plan(manifest, target); planned.conflict) throw Error(*planned.conflict);
+  ResolveRequest request = ResolveRequest::of(manifest, target);
+  request.local_archives = std::move(archives);
+  return request;
 }
 
 }  // namespace
 
-lock::Lock resolve(const manifest::Manifest& manifest, const std::vector<manifest::Target>& targets,
-                   const lock::Lock* previous, const Services& services) {
-  Distributions distributions(services);
-  std::vector<Problem> problems;
-  // What the recipes alone rule out is refused before any source is contacted.
-  for (manifest::Target target : targets) {
-    std::map<std::string, lock::Package> files;
-    for (const auto& [component, wish] : target.wishes.components) {
-      if (wish.file.empty() || target.host.cpu_only) continue;
-      files[component] = read_file_wish(component, target, previous, distributions.places());
+lock::Lockfile resolve(const manifest::Manifest& manifest, const std::vector<manifest::Target>& targets,
+                       const lock::Lockfile* previous, distribution::MetadataProvider& metadata, Reporter& reporter) {
+  // All targets are planned before any source is contacted.
+  std::vector<ResolveRequest> requests;
+  for (const manifest::Target& target : targets)
+    requests.push_back(checked_request(manifest, target, previous, metadata));
+
+  while (true) {
+    try {
+      LockSolver solver(metadata, reporter);
+      lock::Lockfile lockfile{manifest.name, manifest.fingerprint};
+      for (std::size_t i = 0; i < targets.size(); ++i) {
+        requests[i].pins = pins_for(targets[i].name, lockfile, previous);
+        Resolution resolution = solver.solve(requests[i]);
+        for (const std::string& warning : resolution.warnings) reporter.warn(warning);
+        resolution.target.name = targets[i].name;
+        lockfile.targets.push_back(std::move(resolution.target));
+      }
+      return lockfile;
+    } catch (const distribution::CandidatesChanged&) {
+      continue;
     }
-    if (const Plan planned = plan(manifest, target); planned.refusal) throw Error(*planned.refusal);
-    problems.push_back(problem_of(manifest, target));
-    problems.back().files = std::move(files);
   }
-  lock::Lock lock{manifest.name, manifest.fingerprint};
-  for (const manifest::Target& target : targets) {
-    Problem& problem = problems[lock.targets.size()];
-    problem.pins = pins_for(target.name, lock, previous);
-    lock.targets.push_back(solve(problem, distributions));
-    lock.targets.back().name = target.name;
-  }
-  return lock;
 }
 
 }  // namespace gpuenv::resolve

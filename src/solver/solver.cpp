@@ -144,10 +144,10 @@ class Search {
     int best = 0;
     for (const PackageId package : solution_.undecided()) {
       const Term* belief = solution_.belief(package);
-      const int urgency = provider_.urgency(package, belief->candidates);
-      if (next == nullptr || urgency < best) {
+      const int priority = provider_.priority(package, belief->candidates);
+      if (next == nullptr || priority < best) {
         next = belief;
-        best = urgency;
+        best = priority;
       }
     }
     if (next == nullptr) return false;

@@ -9,8 +9,8 @@ void Claims::add(const Sha256& entry) {
   const std::lock_guard lock(mutex_);
   if (!made_.insert(entry.hex()).second) return;
   try {
-    if (!folder_) folder_.emplace(os::ScopedFolder::temporary(home_ / "tmp"));
-    if (!file_) file_.emplace(os::File::create(folder_->path() / "claims"));
+    if (!directory_) directory_.emplace(os::ScopedDirectory::temporary(home_ / "tmp"));
+    if (!file_) file_.emplace(os::File::create(directory_->path() / "claims"));
     file_->write(entry.hex() + "\n");
     file_->flush();
   } catch (const std::exception&) {
@@ -21,9 +21,9 @@ void Claims::add(const Sha256& entry) {
 
 std::set<std::string> Claims::read_all(const fs::path& home) {
   std::set<std::string> entries;
-  for (const fs::path& folder : os::list_folder(home / "tmp")) {
-    if (!os::maker_of(folder) || os::is_orphaned(folder)) continue;
-    for (std::string& entry : words(os::read_if_present(folder / "claims").value_or(""))) {
+  for (const fs::path& directory : os::list_directory(home / "tmp")) {
+    if (!os::maker_of(directory) || os::is_orphaned(directory)) continue;
+    for (std::string& entry : words(os::read_if_present(directory / "claims").value_or(""))) {
       entries.insert(std::move(entry));
     }
   }

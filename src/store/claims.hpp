@@ -7,7 +7,7 @@
 
 namespace gpuenv::store {
 
-/// The entries that this process has asked about, as lines of a file in a temporary folder of its own.
+/// The entries that this process has asked about, as lines of a file in a temporary directory of its own.
 class Claims {
  public:
   explicit Claims(fs::path home) : home_(std::move(home)) {}
@@ -21,7 +21,7 @@ class Claims {
   const fs::path home_;
   std::mutex mutex_;
   std::set<std::string> made_;
-  std::optional<os::ScopedFolder> folder_;
+  std::optional<os::ScopedDirectory> directory_;
   std::optional<os::File> file_;
 };
 

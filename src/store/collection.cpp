@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::chrono::minutes longest_collection{2};
 
-fs::path marks_folder(const fs::path& home) {
+fs::path marks_directory(const fs::path& home) {
   return home / "collecting";
 }
 
@@ -24,8 +24,8 @@ bool is_under_way(const fs::path& mark) {
 
 }  // namespace
 
-Collection::Collection(const fs::path& home) : mark_(os::ScopedFolder::temporary(marks_folder(home))) {
-  os::ScopedFolder::sweep(marks_folder(home));
+Collection::Collection(const fs::path& home) : mark_(os::ScopedDirectory::temporary(marks_directory(home))) {
+  os::ScopedDirectory::sweep(marks_directory(home));
 }
 
 void Collection::require_in_force() const {
@@ -34,7 +34,7 @@ void Collection::require_in_force() const {
 }
 
 void await_collections(const fs::path& home) {
-  for (const fs::path& mark : os::list_if_readable(marks_folder(home))) {
+  for (const fs::path& mark : os::list_if_readable(marks_directory(home))) {
     while (is_under_way(mark)) {
       os::check_interrupt();
       std::this_thread::sleep_for(std::chrono::milliseconds(5));

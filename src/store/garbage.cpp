@@ -1,7 +1,7 @@
 // What the store can do without.
 #include "claims.hpp"
 #include "gpuenv/store/store.hpp"
-#include "spools.hpp"
+#include "partial_downloads.hpp"
 #include "staging.hpp"
 
 namespace gpuenv::store {
@@ -17,28 +17,28 @@ std::vector<fs::path> Store::entries_beside(const std::set<std::string>& kept) c
   return entries;
 }
 
-std::vector<fs::path> Store::debris() const {
+std::vector<fs::path> Store::stale_files() const {
   std::vector<fs::path> paths = partial_downloads(home_);
-  for (const fs::path& parent : std::set{home_ / "tmp", temporary_folder(home_)}) {
-    for (const fs::path& folder : os::list_if_readable(parent)) {
-      if (os::is_orphaned(folder)) paths.push_back(folder);
+  for (const fs::path& parent : std::set{home_ / "tmp", temporary_directory(home_)}) {
+    for (const fs::path& directory : os::list_if_readable(parent)) {
+      if (os::is_orphaned(directory)) paths.push_back(directory);
     }
   }
   return paths;
 }
 
 void Store::sweep() const {
-  for (const fs::path& parent : std::set{home_ / "tmp", temporary_folder(home_)}) {
-    for (const fs::path& folder : os::list_if_readable(parent)) {
-      if (!os::is_orphaned(folder)) continue;
-      shelve_spools(home_, folder);
-      os::remove_tree(folder);
+  for (const fs::path& parent : std::set{home_ / "tmp", temporary_directory(home_)}) {
+    for (const fs::path& directory : os::list_if_readable(parent)) {
+      if (!os::is_orphaned(directory)) continue;
+      shelve_spools(home_, directory);
+      os::remove_tree(directory);
     }
   }
   for (const fs::path& file : partial_downloads(home_)) {
     if (is_entry(home_ / "store" / file.filename())) os::remove_tree(file);
   }
-  os::ScopedFolder::sweep(home_ / "collecting");
+  os::ScopedDirectory::sweep(home_ / "collecting");
   os::sweep_staged(home_ / "built");
 }
 

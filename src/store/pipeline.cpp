@@ -1,12 +1,12 @@
 // From addresses to entries, in four overlapping stages:
 //
 //     the fetcher's thread   receives, hashes and appends to a spool file
-//     a worker               follows that file as it grows, and unpacks into a staging folder
+//     a worker               follows that file as it grows, and unpacks into a staging directory
 //     the same worker        compares the digest
 //     any thread             flushes and renames whatever has passed, a batch at a time
 //
 // Memory is a few buffers a worker, whatever the size of a package. Bytes are unpacked before their
-// digest is known, but only into a private folder, and nothing runs or is published until it is right.
+// digest is known, but only into a private directory, and nothing runs or is published until it is right.
 #include "pipeline.hpp"
 
 #include <fmt/core.h>
@@ -20,7 +20,7 @@
 #include "gpuenv/os/disk.hpp"
 #include "gpuenv/os/process.hpp"
 #include "gpuenv/os/system.hpp"
-#include "spools.hpp"
+#include "partial_downloads.hpp"
 #include "staging.hpp"
 
 namespace gpuenv::store {
@@ -45,7 +45,7 @@ struct Job {
 };
 
 bool is_about_the_bytes(const Error& error) {
-  return error.cause() == fetch::cause_wrong_bytes;
+  return error.cause() == Cause::wrong_bytes;
 }
 
 class Pipeline {
@@ -124,10 +124,10 @@ class Pipeline {
   }
 
   /// Wrong bytes that came in several pieces get a second try, since the file may have changed in between.
-  std::shared_ptr<fetch::Download> receive(Job& job, const fs::path& folder, bool afresh) {
+  std::shared_ptr<fetch::Download> receive(Job& job, const fs::path& directory, bool afresh) {
     auto download = download_of(job, afresh);
     try {
-      if (download) unpack_and_check(job, *download, folder);
+      if (download) unpack_and_check(job, *download, directory);
       return download;
     } catch (const Error& error) {
       if (!is_about_the_bytes(error)) throw;
@@ -135,8 +135,8 @@ class Pipeline {
       fs::remove(job.spool);
       if (afresh || !download->was_resumed()) throw;
     }
-    os::remove_tree(folder);
-    return receive(job, folder, true);
+    os::remove_tree(directory);
+    return receive(job, directory, true);
   }
 
   void work(std::size_t index) {
@@ -169,14 +169,14 @@ class Pipeline {
   void give_up(const Artifact& artifact, const Error& reason) {
     Error error = reason.within(fmt::format("{} from source '{}'", artifact.file, artifact.source));
     if (error.failure() == Failure::download) error = error.from_source(artifact.source);
-    if (!artifact.has_fallback || (error.cause() != fetch::cause_not_found && !is_about_the_bytes(error))) {
+    if (!artifact.has_fallback || (error.cause() != Cause::not_found && !is_about_the_bytes(error))) {
       throw Error(error);
     }
     const std::lock_guard lock(mutex_);
     if (!set_aside_) set_aside_ = error;
   }
 
-  static void unpack_and_check(Job& job, fetch::Download& download, const fs::path& folder) {
+  static void unpack_and_check(Job& job, fetch::Download& download, const fs::path& directory) {
     const auto read = [&](std::uint64_t offset, std::span<char> buffer) {
       // Unpacking can take far longer than the download, and wrong bytes are not worth it.
       if (download.received() == job.artifact->size) check_digest(*job.artifact, download);
@@ -189,7 +189,7 @@ class Pipeline {
       return download.received();
     };
     try {
-      stage({read, size}, job.artifact->file, folder);
+      stage({read, size}, job.artifact->file, directory);
     } catch (const Error& error) {
       // Wrong bytes are the likelier cause of a damaged archive, and the more useful message.
       if (error.failure() == Failure::download) check_digest(*job.artifact, download);
@@ -202,7 +202,7 @@ class Pipeline {
     const Sha256 found = download.finish();
     if (!artifact.sha256 || found == *artifact.sha256) return;
     throw Error(Failure::download, "the file has the wrong SHA-256")
-        .with_cause(std::string(fetch::cause_wrong_bytes))
+        .with_cause(Cause::wrong_bytes)
         .with_details({"expected " + artifact.sha256->hex(),
                        fmt::format("received {} ({} bytes)", found.hex(), download.received())})
         .with_hint("the source has other bytes than were locked: try another mirror, or check the lock's history");
@@ -226,7 +226,7 @@ class Pipeline {
 
   const Store& store_;
   const fs::path home_;
-  const os::ScopedFolder scratch_;
+  const os::ScopedDirectory scratch_;
   fetch::Fetcher& fetcher_;
   std::mutex mutex_;
   std::vector<Job> jobs_;

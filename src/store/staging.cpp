@@ -17,28 +17,28 @@ archive::Format format_of(std::string_view file) {
 
 }  // namespace
 
-fs::path entry_folder(const fs::path& home, const Sha256& sha256) {
+fs::path entry_directory(const fs::path& home, const Sha256& sha256) {
   return home / "store" / sha256.hex();
 }
 
-bool is_entry(const fs::path& folder) {
+bool is_entry(const fs::path& directory) {
   try {
-    return Sha256::parse(folder.filename().native()) &&
-           os::File::open(folder / "index").read_at(0, index_header.size()) == index_header;
+    return Sha256::parse(directory.filename().native()) &&
+           os::File::open(directory / "index").read_at(0, index_header.size()) == index_header;
   } catch (const Error&) {
     return false;
   }
 }
 
-Entry read_entry(const fs::path& folder, const Sha256& sha256) {
-  const std::string index = os::read_file(folder / "index");
+Entry read_entry(const fs::path& directory, const Sha256& sha256) {
+  const std::string index = os::read_file(directory / "index");
   const auto damaged = [&] {
-    return Error(Failure::other, "cannot read the store entry " + folder.string())
+    return Error(Failure::other, "cannot read the store entry " + directory.string())
         .with_hint("'gpuenv create --rebuild' fetches it again");
   };
   auto [line, rest] = cut(index, "\n");
   if (!line.starts_with(index_header)) throw damaged();
-  Entry entry{sha256, parse_unsigned(line.substr(index_header.size())).value_or(0), folder / "files"};
+  Entry entry{sha256, parse_unsigned(line.substr(index_header.size())).value_or(0), directory / "files"};
   while (!rest.empty()) {
     std::tie(line, rest) = cut(rest, "\n");
     const auto [size, path] = cut(cut(line, " ").second, " ");
@@ -49,21 +49,21 @@ Entry read_entry(const fs::path& folder, const Sha256& sha256) {
   return entry;
 }
 
-void write_index(const fs::path& folder, std::uint64_t size, const std::vector<archive::Member>& members) {
+void write_index(const fs::path& directory, std::uint64_t size, const std::vector<archive::Member>& members) {
   std::string index = fmt::format("{}{}\n", index_header, size);
   for (const archive::Member& member : members) {
     index += fmt::format("{} {} {}\n", static_cast<char>(member.type), member.size, member.path);
   }
-  os::write_file(folder / "index", index, os::Access::read_only);
+  os::write_file(directory / "index", index, os::Access::read_only);
 }
 
-void stage(const archive::Source& source, const std::string& file, const fs::path& folder) {
-  fs::create_directory(folder);
+void stage(const archive::Source& source, const std::string& file, const fs::path& directory) {
+  fs::create_directory(directory);
   const std::vector<archive::Member> members =
       file.ends_with(".run")
-          ? archive::unpack_some(archive::makeself_payload(source), nvidia::is_of_the_toolkit, folder / "files")
-          : archive::unpack(source, format_of(file), folder / "files");
-  write_index(folder, source.size(), members);
+          ? archive::unpack_some(archive::makeself_payload(source), nvidia::is_of_the_toolkit, directory / "files")
+          : archive::unpack(source, format_of(file), directory / "files");
+  write_index(directory, source.size(), members);
 }
 
 void publish(const fs::path& home, const std::vector<Staged>& entries) {
@@ -72,12 +72,12 @@ void publish(const fs::path& home, const std::vector<Staged>& entries) {
   os::File store = os::File::open(home / "store");
   store.sync_filesystem();
   for (const Staged& entry : entries) {
-    const fs::path folder = entry_folder(home, entry.sha256);
+    const fs::path directory = entry_directory(home, entry.sha256);
     std::error_code problem;
-    fs::rename(entry.folder, folder, problem);
+    fs::rename(entry.directory, directory, problem);
     // Another process may have been first, with the same bytes.
-    if (problem && !fs::exists(folder)) {
-      throw Error(Failure::other, fmt::format("cannot create {}: {}", folder.string(), problem.message()))
+    if (problem && !fs::exists(directory)) {
+      throw Error(Failure::other, fmt::format("cannot create {}: {}", directory.string(), problem.message()))
           .with_hint(os::disk_hint(problem.value()));
     }
   }

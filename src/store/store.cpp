@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "claims.hpp"
-#include "spools.hpp"
+#include "partial_downloads.hpp"
 #include "staging.hpp"
 
 namespace gpuenv::store {
@@ -47,19 +47,19 @@ void Store::claim(const Sha256& sha256) const {
 
 bool Store::contains(const Sha256& sha256) const {
   claim(sha256);
-  return fs::exists(entry_folder(home_, sha256));
+  return fs::exists(entry_directory(home_, sha256));
 }
 
 Entry Store::open(const Sha256& sha256) const {
   claim(sha256);
-  return read_entry(entry_folder(home_, sha256), sha256);
+  return read_entry(entry_directory(home_, sha256), sha256);
 }
 
 Sha256 Store::add_file(const fs::path& file) const {
   const os::File input = os::File::open(file);
-  const os::ScopedFolder folder = scratch();
-  const Staged staged{folder.path() / "entry", os::hash_file(file)};
-  stage(archive::Source::of(input), file.filename().string(), staged.folder);
+  const os::ScopedDirectory directory = scratch();
+  const Staged staged{directory.path() / "entry", os::hash_file(file)};
+  stage(archive::Source::of(input), file.filename().string(), staged.directory);
   claim(staged.sha256);
   publish(home_, {staged});
   return staged.sha256;
@@ -76,13 +76,13 @@ void Store::drop_if_damaged(const Sha256& sha256) const {
 }
 
 void Store::drop(const Sha256& sha256) const {
-  const fs::path folder = entry_folder(home_, sha256);
+  const fs::path directory = entry_directory(home_, sha256);
   // One of the two may be what is damaged.
-  if (!is_entry(folder) && !fs::is_directory(folder / "files") && !fs::is_empty(folder)) {
-    throw Error(Failure::other, folder.string() + " is in the way, and is not a store entry")
+  if (!is_entry(directory) && !fs::is_directory(directory / "files") && !fs::is_empty(directory)) {
+    throw Error(Failure::other, directory.string() + " is in the way, and is not a store entry")
         .with_hint("move it away, or set GPUENV_HOME to a directory of its own");
   }
-  fs::rename(folder, scratch().path() / "damaged");
+  fs::rename(directory, scratch().path() / "damaged");
 }
 
 std::optional<Sha256> Store::find_built(const Sha256& key) const {
@@ -94,8 +94,8 @@ void Store::note_built(const Sha256& key, const Sha256& wheel) const {
   os::replace_file(home_ / "built" / key.hex(), wheel.hex() + "\n", os::Durability::cache);
 }
 
-os::ScopedFolder Store::scratch() const {
-  return os::ScopedFolder::temporary(temporary_folder(home_));
+os::ScopedDirectory Store::scratch() const {
+  return os::ScopedDirectory::temporary(temporary_directory(home_));
 }
 
 }  // namespace gpuenv::store

@@ -9,26 +9,27 @@ namespace {
 
 constexpr const char* name = "architectures";
 
-std::string fix_for(const gpu::Fit& fit, const Binary& binary) {
-  if (fit.cause == "driver-too-old") return "Upgrade the driver, or install a build with machine code for this GPU.";
+std::string fix_for(const nvidia::Fit& fit, const Binary& binary) {
+  if (fit.cause == Cause::driver_too_old)
+    return "Upgrade the driver, or install a build with machine code for this GPU.";
   if (is_dispensable(binary)) return "Only calls of this library fail. If you need it, choose a release for this GPU.";
   if (binary.role == Binary::Role::other) {
     return fmt::format("Install or build {} for this GPU, if you use its GPU code.", binary.package);
   }
   return fmt::format("Install {} build, with code for this GPU. 'gpuenv plan' names one.",
-                     fit.cause == "gpu-too-old" ? "an older" : "a newer");
+                     fit.cause == Cause::gpu_too_old ? "an older" : "a newer");
 }
 
 /// One for each kind of problem, since a dozen libraries often share it.
-std::vector<Finding> judge(const std::vector<const Binary*>& binaries, const gpu::HostFacts& host,
-                           const recipe::Book& book) {
+std::vector<Finding> judge(const std::vector<const Binary*>& binaries, const nvidia::TargetHost& host,
+                           const recipe::RecipeIndex& recipes) {
   std::vector<Finding> findings;
   std::map<std::pair<std::string, Status>, std::pair<std::size_t, Strings>> alike;
   for (const Binary* binary : binaries) {
-    const gpu::Fit fit = fit_of(*binary, host, book);
-    if (fit.verdict == gpu::Verdict::works) continue;
+    const nvidia::Fit fit = fit_of(*binary, host, recipes);
+    if (fit.verdict == nvidia::Verdict::works) continue;
     const bool fails =
-        fit.verdict == gpu::Verdict::refuse && binary->role != Binary::Role::other && !is_dispensable(*binary);
+        fit.verdict == nvidia::Verdict::refuse && binary->role != Binary::Role::other && !is_dispensable(*binary);
     const Status status = fails ? Status::failed : Status::warning;
     const auto [entry, is_first] = alike.try_emplace({fit.problem, status}, findings.size(), Strings());
     if (!is_first) {
@@ -36,7 +37,7 @@ std::vector<Finding> judge(const std::vector<const Binary*>& binaries, const gpu
       continue;
     }
     findings.push_back(
-        {status, fit.cause,
+        {status, to_string(fit.cause),
          fmt::format("{} of {} ({}) {}", binary->name(), binary->package, binary->code.str(), fit.problem),
          fix_for(fit, *binary)});
   }
@@ -58,21 +59,22 @@ Value facts_of(const Context& context, const std::vector<const Binary*>& binarie
 }
 
 /// With no GPU to go by, any that the lock admits may come.
-Check check_promise(const Context& context, std::vector<const Binary*> binaries, const gpu::Needs& promised) {
+Check check_promise(const Context& context, std::vector<const Binary*> binaries, const nvidia::Needs& promised) {
   std::erase_if(binaries, [](const Binary* binary) { return binary->role == Binary::Role::other; });
-  gpu::HostFacts admitted;
+  nvidia::TargetHost admitted;
   Strings served;
-  for (const gpu::Capability capability : context.book.capabilities(context.judged.platform)) {
-    const gpu::HostFacts host{.gpus = {{"", capability}}};
-    if (judge(binaries, host, context.book).empty()) served.push_back(capability.str());
-    if (gpu::fit({.code = promised.code}, host).verdict == gpu::Verdict::works) admitted.gpus.push_back(host.gpus[0]);
+  for (const nvidia::Capability capability : context.recipes.capabilities(context.judged.platform)) {
+    const nvidia::TargetHost host{.gpus = {{"", capability}}};
+    if (judge(binaries, host, context.recipes).empty()) served.push_back(capability.str());
+    if (nvidia::fit({.code = promised.code}, host).verdict == nvidia::Verdict::works)
+      admitted.gpus.push_back(host.gpus[0]);
   }
   const std::string range = served.empty() ? "no GPU" : "capability " + join(served, " ");
   if (promised.code.empty() || binaries.empty()) {
     const std::string serve = binaries.empty() ? "" : "; the binaries hold machine code for " + range;
     return {name, Status::skipped, "no GPU is known, and --gpu names one" + serve};
   }
-  std::vector<Finding> findings = judge(binaries, admitted, context.book);
+  std::vector<Finding> findings = judge(binaries, admitted, context.recipes);
   for (Finding& finding : findings) {
     finding.status = Status::warning;
     finding.fix = "The lock admits this GPU. If you have one, name it in the manifest's targets and verify again.";
@@ -82,21 +84,21 @@ Check check_promise(const Context& context, std::vector<const Binary*> binaries,
 
 }  // namespace
 
-Check check_architectures(Context& context, const std::vector<Binary>& binaries, const gpu::Needs& promised) {
+Check check_architectures(Context& context, const std::vector<Binary>& binaries, const nvidia::Needs& promised) {
   if (context.judged.cpu_only) return {name, Status::skipped, "the target has 'gpus: none'"};
   const std::vector<const Binary*> judged = deciding(binaries);
   if (judged.empty()) return {name, Status::skipped, "no binary of the environment lists GPU code"};
   context.compiles_ptx = context.compiles_ptx || std::any_of(judged.begin(), judged.end(), [&](const Binary* binary) {
                            return binary->role != Binary::Role::other &&
-                                  fit_of(*binary, context.host.facts, context.book).verdict == gpu::Verdict::warn;
+                                  fit_of(*binary, context.host.facts, context.recipes).verdict == nvidia::Verdict::warn;
                          });
   Strings gpus;
-  for (const gpu::Gpu& gpu : context.judged.gpus) {
+  for (const nvidia::Gpu& gpu : context.judged.gpus) {
     if (gpu.capability && !contains(gpus, gpu.str())) gpus.push_back(gpu.str());
   }
   Check check = gpus.empty()
                     ? check_promise(context, judged, promised)
-                    : conclude(name, judge(judged, context.judged, context.book),
+                    : conclude(name, judge(judged, context.judged, context.recipes),
                                fmt::format("machine code for the {} is in {}", join(gpus, " and the "),
                                            judged.size() == 1 ? judged[0]->name()
                                                               : fmt::format("all {} binaries", judged.size())));

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "checks.hpp"
-#include "gpuenv/gpu/elf.hpp"
-#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/binary/elf.hpp"
+#include "gpuenv/nvidia/library_names.hpp"
 
 namespace gpuenv::verify {
 namespace {
@@ -17,8 +17,8 @@ constexpr const char* cause = "recipe-wrong";
 class PartAudit {
  public:
   PartAudit(const lock::Part& part, const recipe::Release& release, const lock::Target& target,
-            const std::vector<Binary>& binaries, const recipe::Book& book)
-      : part_(part), release_(release), target_(target), binaries_(binaries), book_(book) {}
+            const std::vector<Binary>& binaries, const recipe::RecipeIndex& recipes)
+      : part_(part), release_(release), target_(target), binaries_(binaries), recipes_(recipes) {}
 
   /// Lists of architectures may differ and mean the same, so their verdicts for every known GPU are compared.
   [[nodiscard]] Check architectures() const {
@@ -31,18 +31,18 @@ class PartAudit {
               fmt::format("the recipe lists none; {} has {}", own[0]->name(), own[0]->code.str())};
     }
     std::map<std::pair<Status, std::string>, Strings> differences;
-    for (const gpu::Capability capability : book_.capabilities(target_.host.platform)) {
-      const gpu::HostFacts host{.gpus = {{"", capability}}};
-      const gpu::Verdict stated = gpu::fit({.code = {{"", release_.sass, release_.ptx}}}, host).verdict;
+    for (const nvidia::Capability capability : recipes_.capabilities(target_.host.platform)) {
+      const nvidia::TargetHost host{.gpus = {{"", capability}}};
+      const nvidia::Verdict stated = nvidia::fit({.code = {{"", release_.sass, release_.ptx}}}, host).verdict;
       const auto verdict = [&](const Binary* binary) {
-        const gpu::Verdict found = fit_of(*binary, host, book_).verdict;
-        return is_dispensable(*binary) && stated == gpu::Verdict::warn ? std::min(found, stated) : found;
+        const nvidia::Verdict found = fit_of(*binary, host, recipes_).verdict;
+        return is_dispensable(*binary) && stated == nvidia::Verdict::warn ? std::min(found, stated) : found;
       };
       const Binary* worst =
           *std::max_element(own.begin(), own.end(), [&](auto* a, auto* b) { return verdict(a) < verdict(b); });
       // Recipes leave out the PTX of CUDA 9 and 10, which is of no use on the GPUs that would need it.
-      const bool on_purpose = worst->code.ptx_cuda < Dotted::of(11, 0) && stated == gpu::Verdict::refuse &&
-                              verdict(worst) == gpu::Verdict::warn;
+      const bool on_purpose = worst->code.ptx_cuda < NumericVersion::of(11, 0) && stated == nvidia::Verdict::refuse &&
+                              verdict(worst) == nvidia::Verdict::warn;
       if (stated == verdict(worst) || on_purpose) continue;
       // A recipe states what holds for conda's build and for NVIDIA's, and one may have more.
       const bool has_more = verdict(worst) < stated && !release_.conda.empty() && !release_.wheels.empty();
@@ -66,17 +66,17 @@ class PartAudit {
     std::set<std::string> present;  // NVIDIA's, by soname
     std::set<std::string> wanted(release_.libraries.begin(), release_.libraries.end());
     for (const Binary& binary : binaries_) {
-      if (!gpu::toolkit_stem(binary.name()).empty() && (part_.is_framework() || owns(binary))) {
-        present.insert(gpu::read_linkage(binary.file).soname);
+      if (!nvidia::toolkit_stem(binary.name()).empty() && (part_.is_framework() || owns(binary))) {
+        present.insert(binary::read_linkage(binary.file).soname);
         present.insert(binary.name());
       }
       if (!part_.is_framework() || !owns(binary)) continue;
-      for (const std::string& needed : gpu::read_linkage(binary.file).needed) {
-        if (!gpu::toolkit_stem(needed).empty() && !is_left_out(target_, needed)) wanted.insert(needed);
+      for (const std::string& needed : binary::read_linkage(binary.file).needed) {
+        if (!nvidia::toolkit_stem(needed).empty() && !is_left_out(target_, needed)) wanted.insert(needed);
       }
     }
     // A framework takes only some of CUDA's wheels, or builds a component in.
-    if (part_.from != lock::Provider::conda) {
+    if (part_.from != recipe::ComponentSource::conda) {
       std::erase_if(wanted, [&](const auto& each) { return !has_stem(present, each); });
     }
     if (wanted.empty()) return {name, Status::skipped, "no library is named or linked"};
@@ -88,8 +88,8 @@ class PartAudit {
     }
     // libcudnn opens every one of its parts.
     for (const std::string& library : part_.name == "cudnn" ? present : std::set<std::string>()) {
-      if (!gpu::toolkit_stem(library).empty() && !has_stem(wanted, library)) {
-        findings.push_back({Status::failed, cause, "the recipe lacks " + gpu::toolkit_stem(library), fix});
+      if (!nvidia::toolkit_stem(library).empty() && !has_stem(wanted, library)) {
+        findings.push_back({Status::failed, cause, "the recipe lacks " + nvidia::toolkit_stem(library), fix});
       }
     }
     return conclude(name, std::move(findings),
@@ -98,15 +98,16 @@ class PartAudit {
 
  private:
   static bool has_stem(const std::set<std::string>& names, const std::string& name) {
-    return std::any_of(names.begin(), names.end(),
-                       [&](const std::string& each) { return gpu::toolkit_stem(each) == gpu::toolkit_stem(name); });
+    return std::any_of(names.begin(), names.end(), [&](const std::string& each) {
+      return nvidia::toolkit_stem(each) == nvidia::toolkit_stem(name);
+    });
   }
 
   [[nodiscard]] bool owns(const Binary& binary) const {
     if (part_.is_framework()) return binary.framework == part_.name && binary.role == Binary::Role::framework;
     return binary.role == Binary::Role::component &&
-           gpu::component_of_stem(gpu::toolkit_stem(binary.name())) == part_.name &&
-           (part_.from == lock::Provider::framework ? !binary.framework.empty() : binary.framework.empty());
+           nvidia::component_of_stem(nvidia::toolkit_stem(binary.name())) == part_.name &&
+           (part_.from == recipe::ComponentSource::bundled ? !binary.framework.empty() : binary.framework.empty());
   }
 
   [[nodiscard]] std::string title() const {
@@ -117,32 +118,33 @@ class PartAudit {
   const recipe::Release& release_;
   const lock::Target& target_;
   const std::vector<Binary>& binaries_;
-  const recipe::Book& book_;
+  const recipe::RecipeIndex& recipes_;
 };
 
-const recipe::Release* release_of(const lock::Part& part, const lock::Target& target, const recipe::Book& book) {
-  const recipe::Recipe* recipe = part.is_framework() ? book.framework(part.name) : &book.recipe(part.name);
+const recipe::Release* release_of(const lock::Part& part, const lock::Target& target,
+                                  const recipe::RecipeIndex& recipes) {
+  const recipe::Recipe* recipe = part.is_framework() ? recipes.framework(part.name) : &recipes.recipe(part.name);
   const auto version = python::Version::parse(part.version);
   if (recipe == nullptr || !version || target.host.cpu_only) return nullptr;
   const lock::Part* cuda = target.part("cuda");
   return recipe->build_of(*version, part.packages.empty() ? "" : part.packages.front(),
-                          cuda != nullptr ? Dotted::parse(cuda->version) : std::nullopt, target.host.platform);
+                          cuda != nullptr ? NumericVersion::parse(cuda->version) : std::nullopt, target.host.platform);
 }
 
 }  // namespace
 
-Report audit(const prefix::Generation& generation, const recipe::Book& book) {
+Report audit(const prefix::Generation& generation, const recipe::RecipeIndex& recipes) {
   const lock::Target target = generation.read_target();
   const std::vector<Binary> binaries =
-      read_binaries(generation.prefix, target, prefix::read_inventory(generation.prefix), {});
+      read_binaries(generation.prefix, target, prefix::read_file_manifest(generation.prefix), {});
   Report report;
   for (const lock::Part& part : target.stack) {
-    const recipe::Release* release = release_of(part, target, book);
+    const recipe::Release* release = release_of(part, target, recipes);
     if (release == nullptr) {
       report.checks.push_back({part.name, Status::skipped, "no recipe has a GPU build of " + part.version});
       continue;
     }
-    const PartAudit audit(part, *release, target, binaries, book);
+    const PartAudit audit(part, *release, target, binaries, recipes);
     report.checks.push_back(audit.architectures());
     report.checks.push_back(audit.libraries());
   }

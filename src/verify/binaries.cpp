@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/nvidia/library_names.hpp"
 
 namespace gpuenv::verify {
 namespace {
 
 Binary unread_binary(const fs::path& file, const std::string& package, const std::string& framework) {
   using Role = Binary::Role;
-  const std::string stem = gpu::toolkit_stem(file.filename().native());
+  const std::string stem = nvidia::toolkit_stem(file.filename().native());
   // The profiler's own kernels are not needed to compute.
   const bool is_component = !stem.empty() && stem != "cupti";
   return {file,
@@ -22,18 +22,19 @@ Binary unread_binary(const fs::path& file, const std::string& package, const std
 }
 
 /// A file that is gone is for the `files` check to name.
-std::optional<gpu::DeviceCode> try_read(const fs::path& file) {
+std::optional<nvidia::DeviceCode> try_read(const fs::path& file) {
   try {
-    return gpu::read_device_code(file);
+    return nvidia::read_device_code(file);
   } catch (const Error&) {
     return std::nullopt;
   }
 }
 
-gpu::DeviceCode from_value(const Value& value) {
-  gpu::DeviceCode code{.ptx_cuda = recipe::read_numbers(value["cuda"]), .size = value.required("size").number()};
-  for (const Value& item : value["sass"].items()) code.sass.insert(item.parsed<gpu::Architecture>("an architecture"));
-  for (const Value& item : value["ptx"].items()) code.ptx.insert(item.parsed<gpu::Architecture>("an architecture"));
+nvidia::DeviceCode from_value(const Value& value) {
+  nvidia::DeviceCode code{.ptx_cuda = recipe::read_numbers(value["cuda"]), .size = value.required("size").number()};
+  for (const Value& item : value["sass"].items())
+    code.sass.insert(item.parsed<nvidia::Architecture>("an architecture"));
+  for (const Value& item : value["ptx"].items()) code.ptx.insert(item.parsed<nvidia::Architecture>("an architecture"));
   return code;
 }
 
@@ -55,7 +56,7 @@ void read_package(const std::map<std::string, Binary*>& binaries, const fs::path
   for (const auto& [key, binary] : binaries) {
     const auto code = try_read(binary->file);
     is_whole = is_whole && code;
-    fresh.set(key, device_code_json(binary->code = code.value_or(gpu::DeviceCode{})));
+    fresh.set(key, device_code_json(binary->code = code.value_or(nvidia::DeviceCode{})));
   }
   try {
     if (is_whole && !cache_file.empty()) os::replace_file(cache_file, to_json(fresh), os::Durability::cache);
@@ -76,7 +77,7 @@ std::string framework_of(const lock::Package& package, const lock::Target& targe
 
 Binary read_binary(const fs::path& file, const std::string& package, const std::string& framework) {
   Binary binary = unread_binary(file, package, framework);
-  binary.code = try_read(file).value_or(gpu::DeviceCode{});
+  binary.code = try_read(file).value_or(nvidia::DeviceCode{});
   return binary;
 }
 
@@ -84,11 +85,11 @@ bool is_plugin(const std::string& project, const std::string& recipe) {
   return project.starts_with(recipe + "-cuda");
 }
 
-std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& target, const prefix::Inventory& inventory,
-                                  const fs::path& cache) {
+std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& target,
+                                  const prefix::FileManifest& file_manifest, const fs::path& cache) {
   std::map<std::string, Strings> paths;  // by owner
-  for (const auto& [path, file] : inventory) {
-    if (!file.is_link && gpu::is_shared_object(path.substr(path.rfind('/') + 1))) paths[file.owner].push_back(path);
+  for (const auto& [path, file] : file_manifest) {
+    if (!file.is_link && nvidia::is_shared_object(path.substr(path.rfind('/') + 1))) paths[file.owner].push_back(path);
   }
   std::vector<Binary> binaries;
   for (const lock::Package& package : target.packages) {
@@ -101,21 +102,21 @@ std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& targ
     std::map<std::string, Binary*> by_key;
     for (std::size_t i = 0; i < own.size(); ++i) by_key[key_of(own[i])] = &binaries[first + i];
     // What is built from a source distribution does not follow from its hash, nor does what is taken of an archive.
-    const bool is_cached = !cache.empty() && !package.is_built() && package.kind != lock::Kind::archive;
+    const bool is_cached = !cache.empty() && !package.is_built() && package.kind() != lock::Kind::archive;
     read_package(by_key, is_cached ? cache / package.sha256.hex() : fs::path(),
                  std::all_of(own.begin(), own.end(),
-                             [&](const std::string& path) { return inventory.at(path).matches(root / path); }));
+                             [&](const std::string& path) { return file_manifest.at(path).matches(root / path); }));
   }
   return binaries;
 }
 
 bool is_dispensable(const Binary& binary) {
-  const std::string stem = gpu::toolkit_stem(binary.name());
+  const std::string stem = nvidia::toolkit_stem(binary.name());
   return stem == "cufft" || stem == "nccl";
 }
 
 bool is_left_out(const lock::Target& target, const std::string& library) {
-  return gpu::toolkit_stem(library) == "nccl" && target.part("cuda") != nullptr && target.part("nccl") == nullptr;
+  return nvidia::toolkit_stem(library) == "nccl" && target.part("cuda") != nullptr && target.part("nccl") == nullptr;
 }
 
 std::vector<const Binary*> deciding(const std::vector<Binary>& binaries) {
@@ -139,19 +140,19 @@ std::vector<const Binary*> deciding(const std::vector<Binary>& binaries) {
   return chosen;
 }
 
-Value device_code_json(const gpu::DeviceCode& code) {
-  const auto listed = [](const std::set<gpu::Architecture>& targets) {
+Value device_code_json(const nvidia::DeviceCode& code) {
+  const auto listed = [](const std::set<nvidia::Architecture>& targets) {
     Strings texts;
-    for (const gpu::Architecture& target : targets) texts.push_back(target.str());
+    for (const nvidia::Architecture& target : targets) texts.push_back(target.str());
     return texts;
   };
   Value value = Value::map().set("size", code.size).set("sass", listed(code.sass)).set("ptx", listed(code.ptx));
   return value.set_if_any("cuda", code.ptx_cuda ? code.ptx_cuda->str() : "");
 }
 
-gpu::Fit fit_of(const Binary& binary, const gpu::HostFacts& host, const recipe::Book& book) {
+nvidia::Fit fit_of(const Binary& binary, const nvidia::TargetHost& host, const recipe::RecipeIndex& recipes) {
   const auto& cuda = binary.code.ptx_cuda;
-  return binary.code.fit(binary.name(), cuda ? book.own_driver(*cuda, host.driver_platform()) : std::nullopt, host);
+  return binary.code.fit(binary.name(), cuda ? recipes.own_driver(*cuda, host.driver_platform()) : std::nullopt, host);
 }
 
 }  // namespace gpuenv::verify

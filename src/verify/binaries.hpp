@@ -1,9 +1,9 @@
 // The shared objects of an environment, and the GPU code in them.
 #pragma once
 
-#include "gpuenv/gpu/fatbin.hpp"
-#include "gpuenv/prefix/inventory.hpp"
-#include "gpuenv/recipe/book.hpp"
+#include "gpuenv/nvidia/fatbin.hpp"
+#include "gpuenv/prefix/file_manifest.hpp"
+#include "gpuenv/recipe/index.hpp"
 
 namespace gpuenv::verify {
 
@@ -17,7 +17,7 @@ struct Binary {
   fs::path file;
   std::string package;
   Role role = Role::other;
-  gpu::DeviceCode code;
+  nvidia::DeviceCode code;
   std::string framework;  // the recipe, when its package is a framework's
 
   [[nodiscard]] std::string name() const { return file.filename().string(); }
@@ -29,8 +29,8 @@ Binary read_binary(const fs::path& file, const std::string& package, const std::
 bool is_plugin(const std::string& project, const std::string& recipe);
 
 /// What a package's binaries hold is kept under `cache`, by the package's hash.
-std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& target, const prefix::Inventory& inventory,
-                                  const fs::path& cache);
+std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& target,
+                                  const prefix::FileManifest& file_manifest, const fs::path& cache);
 
 /// Those that decide whether a GPU is served: each component's, and of every other package the one with the
 /// most GPU code. The rest are often for a few GPUs only, by design.
@@ -41,7 +41,7 @@ bool is_dispensable(const Binary& binary);
 /// Whether a linked library is NCCL, in a stack that has none. CuPy links it into one module, for those who add it.
 bool is_left_out(const lock::Target& target, const std::string& library);
 /// {size, sass, ptx, cuda}.
-Value device_code_json(const gpu::DeviceCode& code);
-gpu::Fit fit_of(const Binary& binary, const gpu::HostFacts& host, const recipe::Book& book);
+Value device_code_json(const nvidia::DeviceCode& code);
+nvidia::Fit fit_of(const Binary& binary, const nvidia::TargetHost& host, const recipe::RecipeIndex& recipes);
 
 }  // namespace gpuenv::verify

@@ -3,18 +3,19 @@
 
 #include "binaries.hpp"
 #include "context.hpp"
-#include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/prefix/file_manifest.hpp"
 
 namespace gpuenv::verify {
 
-Check check_files(const fs::path& root, const lock::Target& target, const prefix::Inventory& inventory, bool deep);
-Check check_libraries(const Context& context, const Subject& subject, const prefix::Inventory& inventory,
+Check check_files(const fs::path& root, const lock::Target& target, const prefix::FileManifest& file_manifest,
+                  bool deep);
+Check check_libraries(const Context& context, const VerifyInput& subject, const prefix::FileManifest& file_manifest,
                       const std::vector<Binary>& binaries);
 
 /// Where no GPU is named, the binaries are held against all that `promised` admits.
-Check check_architectures(Context& context, const std::vector<Binary>& binaries, const gpu::Needs& promised);
+Check check_architectures(Context& context, const std::vector<Binary>& binaries, const nvidia::Needs& promised);
 /// `when_broken` is the status for a driver that does not start.
-Check check_driver(const Context& context, const gpu::Needs& needs, Status when_broken);
+Check check_driver(const Context& context, const nvidia::Needs& needs, Status when_broken);
 
 /// By stem, what the probe is to load: a name or a path. Only those that the environment has.
 using GpuLibraries = TextMap;
@@ -35,8 +36,8 @@ struct Framework {
 
 struct Import {
   Check check;
-  std::vector<fs::path> loaded;  // the libraries in its process
-  std::optional<Dotted> cuda;    // that it says it was built with
+  std::vector<fs::path> loaded;        // the libraries in its process
+  std::optional<NumericVersion> cuda;  // that it says it was built with
   fs::path file;
 };
 Import check_import(const Context& context, const Framework& framework, bool needs_cuda);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "gpuenv/logs/explain.hpp"
-#include "gpuenv/probe/probe.hpp"
+#include "gpuenv/nvidia/probe/probe.hpp"
 
 namespace gpuenv::verify {
 
@@ -21,11 +21,11 @@ std::string take_steps(std::string& errors) {
   std::string place;
   Strings rest;
   for (std::string& line : split(errors, '\n')) {
-    if (!line.starts_with(probe::step_marker)) {
+    if (!line.starts_with(nvidia::probe::step_marker)) {
       if (!line.empty()) rest.push_back(std::move(line));
       continue;
     }
-    const std::string step = line.substr(probe::step_marker.size());
+    const std::string step = line.substr(nvidia::probe::step_marker.size());
     if (step.starts_with("GPU ")) place = step == "GPU all" ? "" : " on " + step;
     if (!step.starts_with("GPU ")) call = " in " + step;
   }
@@ -76,7 +76,7 @@ std::string Context::shown(const fs::path& file) const {
   return holds(file) ? fs::relative(file, root, ignored).string() : file.string();
 }
 
-std::string reason_for_no_gpu(const gpu::DetectedHost& host) {
+std::string reason_for_no_gpu(const nvidia::DetectedHost& host) {
   if (!host.problem.empty()) return "the driver does not work: " + host.problem;
   return host.facts.gpus.empty() ? "no GPU on this host" : "";
 }
@@ -91,7 +91,7 @@ Answer ask_python(const Context& context, const Strings& question) {
 }
 
 Finding explained(const Context& context, std::string_view log, Finding fallback) {
-  const std::vector<logs::Finding> known = logs::explain(log, context.book, context.judged);
+  const std::vector<logs::Finding> known = logs::explain(log, context.recipes, context.judged);
   if (known.empty() || known.front().cause == "none") return fallback;
   fallback.cause = known.front().cause;
   fallback.fix = known.front().meaning + " " + known.front().fix;

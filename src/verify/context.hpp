@@ -1,20 +1,20 @@
 // What every check needs, whoever made the environment: a way to ask a child process, and to read its failure.
 #pragma once
 
-#include "gpuenv/recipe/book.hpp"
+#include "gpuenv/recipe/index.hpp"
 #include "gpuenv/verify/verify.hpp"
 
 namespace gpuenv::verify {
 
 struct Context {
-  const recipe::Book& book;
+  const recipe::RecipeIndex& recipes;
   fs::path root;
   fs::path python;  // empty when there is none
   os::Environment environment;
   Strings probe;
   std::chrono::seconds time_limit;
-  gpu::DetectedHost host;
-  gpu::HostFacts judged;
+  nvidia::DetectedHost host;
+  nvidia::TargetHost judged;
   Strings skip;
   std::string no_gpu;         // why the checks that need a GPU cannot run; empty when they can
   bool compiles_ptx = false;  // some library reaches this host's GPUs only through PTX
@@ -26,7 +26,7 @@ struct Context {
 };
 
 /// Empty when the host has a GPU that works.
-std::string reason_for_no_gpu(const gpu::DetectedHost& host);
+std::string reason_for_no_gpu(const nvidia::DetectedHost& host);
 inline constexpr const char* skipped_as_asked = "--skip was given";
 
 /// Libraries print what they like, so a child's JSON stands between two of these.

@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "gpuenv/gpu/elf.hpp"
-#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/binary/elf.hpp"
+#include "gpuenv/nvidia/library_names.hpp"
 #include "gpuenv/os/system.hpp"
 #include "installation.hpp"
 #include "loader.hpp"
@@ -29,7 +29,7 @@ void import_frameworks(const Context& context, Installation& installation) {
 Check check_host_driver(const Context& context, const Installation& installation) {
   if (context.judged.cpu_only) return {"driver", Status::skipped, "no GPU is wanted"};
   const auto visible = context.environment.find("CUDA_VISIBLE_DEVICES");
-  const gpu::DetectedHost& host = context.host;
+  const nvidia::DetectedHost& host = context.host;
   if (host.facts.driver && host.problem.empty() && context.judged.gpus.empty() &&
       visible != context.environment.end()) {
     return conclude("driver",
@@ -38,10 +38,10 @@ Check check_host_driver(const Context& context, const Installation& installation
                       "Unset it, or ask the scheduler for a GPU."}},
                     "");
   }
-  gpu::Needs needs;
+  nvidia::Needs needs;
   for (const InstalledFramework& framework : installation.frameworks) {
     const auto cuda = framework.failed_with("cpu-only-build") ? std::nullopt : framework.cuda();
-    if (cuda) needs.add({.driver = context.book.driver_floor(*cuda, context.judged.driver_platform())});
+    if (cuda) needs.add({.driver = context.recipes.driver_floor(*cuda, context.judged.driver_platform())});
   }
   if (needs.driver || !host.problem.empty()) return check_driver(context, needs, Status::failed);
   if (!host.facts.driver) return {"driver", Status::skipped, "this host has no NVIDIA driver"};
@@ -49,12 +49,12 @@ Check check_host_driver(const Context& context, const Installation& installation
           fmt::format("driver {} starts, with {}", host.facts.driver->str(), counted(host.facts.gpus.size(), "GPU"))};
 }
 
-/// The probe has neither Python's search paths nor the framework's, so it gets a folder of links to the files
+/// The probe has neither Python's search paths nor the framework's, so it gets a directory of links to the files
 /// that the frameworks load, and to those beside them.
-GpuLibraries link_for_probe(const Installation& installation, Files files, const fs::path& folder) {
+GpuLibraries link_for_probe(const Installation& installation, Files files, const fs::path& directory) {
   for (const auto& [name, file] : Files(files)) {
     for (const fs::path& sibling : os::list_if_readable(file.parent_path())) {
-      const std::string stem = gpu::toolkit_stem(sibling.filename().native());
+      const std::string stem = nvidia::toolkit_stem(sibling.filename().native());
       if (stem == "nvrtc-builtins" || stem.starts_with("cudnn_")) files.emplace(sibling.filename().string(), sibling);
     }
   }
@@ -62,17 +62,17 @@ GpuLibraries link_for_probe(const Installation& installation, Files files, const
   for (const Files* group : {&std::as_const(files), &installation.toolkit}) {
     for (const auto& [name, file] : *group) {
       std::error_code taken;
-      fs::create_symlink(file, folder / name, taken);
+      fs::create_symlink(file, directory / name, taken);
       // NVRTC has a second build under the name libnvrtc.alt.so.
-      if (!contains(name, ".alt.")) libraries.emplace(gpu::toolkit_stem(name), (folder / name).string());
+      if (!contains(name, ".alt.")) libraries.emplace(nvidia::toolkit_stem(name), (directory / name).string());
     }
   }
   const std::string runtime = "libstdc++.so.6";
   const auto hosts = os::system_library(runtime);
   for (const auto& [name, file] : installation.toolkit) {
     const fs::path own = file.parent_path() / runtime;
-    if (!hosts || !fs::exists(own) || fs::exists(folder / runtime) || !gpu::supersedes(own, *hosts)) continue;
-    fs::create_symlink(own, folder / runtime);
+    if (!hosts || !fs::exists(own) || fs::exists(directory / runtime) || !binary::supersedes(own, *hosts)) continue;
+    fs::create_symlink(own, directory / runtime);
   }
   return libraries;
 }
@@ -83,7 +83,7 @@ std::vector<Binary> binaries_in_use(const Installation& installation, const File
   std::set<fs::path> seen;
   for (const auto& [name, file] : loaded) {
     if (!seen.insert(file).second) continue;
-    const std::string component = gpu::component_of_stem(gpu::toolkit_stem(name));
+    const std::string component = nvidia::component_of_stem(nvidia::toolkit_stem(name));
     binaries.push_back(read_binary(file, component, ""));
   }
   return binaries;
@@ -97,7 +97,7 @@ void examine(Context& context, const Installation& installation, std::vector<Che
   checks.push_back(loading.check);
   checks.push_back(check_architectures(context, binaries_in_use(installation, loading.files), {}));
 
-  const os::ScopedFolder links(fs::temp_directory_path() / ("gpuenv-" + os::random_suffix()));
+  const os::ScopedDirectory links(fs::temp_directory_path() / ("gpuenv-" + os::random_suffix()));
   const GpuLibraries libraries = link_for_probe(installation, loading.files, links.path());
   Context probing = context;
   std::string& path = probing.environment["LD_LIBRARY_PATH"];
@@ -114,29 +114,25 @@ void examine(Context& context, const Installation& installation, std::vector<Che
   }
   if (installation.frameworks.empty()) {
     checks.push_back({"framework", Status::skipped,
-                      "none of " + join(context.book.framework_names(), ", ") + " is installed", true});
+                      "none of " + join(context.recipes.framework_names(), ", ") + " is installed", true});
   }
 }
 
 }  // namespace
 
-Diagnosis diagnose(const Patient& patient, const recipe::Book& book) {
-  Context context{book,           {},
-                  patient.python, patient.environment,
-                  patient.probe,  patient.time_limit,
-                  patient.host,   patient.judged,
-                  patient.skip,   reason_for_no_gpu(patient.host)};
-  if (patient.judged.cpu_only) context.no_gpu = "no GPU is wanted";
+Diagnosis diagnose(const DoctorInput& input, const recipe::RecipeIndex& recipes) {
+  Context context{recipes,          {},         input.python, input.environment, input.probe,
+                  input.time_limit, input.host, input.judged, input.skip,        reason_for_no_gpu(input.host)};
+  if (input.judged.cpu_only) context.no_gpu = "no GPU is wanted";
   context.environment["PYTHONDONTWRITEBYTECODE"] = "1";
   Diagnosis diagnosis;
   std::vector<Check>& checks = diagnosis.report.checks;
   Installation installation;
-  const Answer survey = patient.python.empty() ? Answer{} : ask_python(context, {"survey"});
-  if (patient.python.empty()) {
+  const Answer survey = input.python.empty() ? Answer{} : ask_python(context, {"survey"});
+  if (input.python.empty()) {
     checks.push_back({"python", Status::skipped, "there is none on PATH; --python names one"});
   } else if (!survey.value.present()) {
-    const Finding likely{Status::failed, "python-mismatch",
-                         fmt::format("{} {}", patient.python.string(), survey.problem),
+    const Finding likely{Status::failed, "python-mismatch", fmt::format("{} {}", input.python.string(), survey.problem),
                          "Unset PYTHONHOME. If the Python that made this environment is gone, make it again."};
     checks.push_back(conclude("python", {explained(context, survey.log, likely)}, ""));
   } else {
@@ -144,7 +140,7 @@ Diagnosis diagnose(const Patient& patient, const recipe::Book& book) {
     context.python = survey.value["program"].text();
     installation = read_installation(context, survey.value);
     import_frameworks(context, installation);
-    diagnosis.python = Dotted::of(installation.python.part(0), installation.python.part(1)).str();
+    diagnosis.python = NumericVersion::of(installation.python.part(0), installation.python.part(1)).str();
     checks.push_back(
         {"python", Status::passed, fmt::format("Python {} in {}", installation.python.str(), context.root.string())});
   }

@@ -4,7 +4,7 @@
 
 namespace gpuenv::verify {
 
-Check check_driver(const Context& context, const gpu::Needs& needs, Status when_broken) {
+Check check_driver(const Context& context, const nvidia::Needs& needs, Status when_broken) {
   const std::string& problem = context.host.problem;
   if (!problem.empty() && (needs.driver || when_broken == Status::failed)) {
     const Finding broken{when_broken, "driver-missing", "this host's driver does not work: " + problem,
@@ -13,14 +13,14 @@ Check check_driver(const Context& context, const gpu::Needs& needs, Status when_
   }
   if (!needs.driver) return {"driver", Status::skipped, "nothing in the environment is known to need a driver"};
 
-  const gpu::Fit fit = gpu::fit({.driver = needs.driver, .code = needs.code}, context.judged);
-  if (fit.verdict != gpu::Verdict::works) {
-    const char* fix = fit.cause == "driver-too-old"
+  const nvidia::Fit fit = nvidia::fit({.driver = needs.driver, .code = needs.code}, context.judged);
+  if (fit.verdict != nvidia::Verdict::works) {
+    const char* fix = fit.cause == Cause::driver_too_old
                           ? "Upgrade the driver, or install builds for an older CUDA. 'gpuenv plan' names them."
                           : "Install builds that have code for this GPU. 'gpuenv plan' names them.";
-    const Status status = fit.verdict == gpu::Verdict::warn ? Status::warning : Status::failed;
+    const Status status = fit.verdict == nvidia::Verdict::warn ? Status::warning : Status::failed;
     const std::string subject = fit.library.empty() ? "the stack" : fit.library;
-    return conclude("driver", {{status, fit.cause, subject + " " + fit.problem, fix}}, "");
+    return conclude("driver", {{status, to_string(fit.cause), subject + " " + fit.problem, fix}}, "");
   }
   const auto& driver = context.judged.driver;
   if (!driver) {

@@ -12,14 +12,15 @@ Check verify_files(const prefix::Generation& generation) {
 }
 
 Check verify_files(const prefix::Generation& generation, bool deep) {
-  return check_files(generation.prefix, generation.read_target(), prefix::read_inventory(generation.prefix), deep);
+  return check_files(generation.prefix, generation.read_target(), prefix::read_file_manifest(generation.prefix), deep);
 }
 
-Check check_files(const fs::path& root, const lock::Target& target, const prefix::Inventory& inventory, bool deep) {
-  const prefix::Rehashed rehashed = deep ? prefix::rehash(root, inventory) : prefix::Rehashed{};
+Check check_files(const fs::path& root, const lock::Target& target, const prefix::FileManifest& file_manifest,
+                  bool deep) {
+  const prefix::Rehashed rehashed = deep ? prefix::rehash(root, file_manifest) : prefix::Rehashed{};
   std::set<std::string> damaged(rehashed.changed.begin(), rehashed.changed.end());
   std::set<std::string> owners;
-  for (const auto& [path, file] : inventory) {
+  for (const auto& [path, file] : file_manifest) {
     owners.insert(file.owner);
     // Python rewrites its bytecode as it sees fit.
     if (!path.ends_with(".pyc") && !file.matches(root / path)) damaged.insert(path);
@@ -29,13 +30,13 @@ Check check_files(const fs::path& root, const lock::Target& target, const prefix
     std::error_code ignored;
     const bool exists = fs::exists(fs::symlink_status(root / path, ignored));
     problems.push_back(
-        fmt::format("{} of {} {}", path, inventory.at(path).owner, exists ? "has changed" : "is missing"));
+        fmt::format("{} of {} {}", path, file_manifest.at(path).owner, exists ? "has changed" : "is missing"));
   }
   for (const lock::Package& package : target.packages) {
     if (!owners.contains(package.file)) problems.push_back(package.file + " is not installed");
   }
 
-  std::string summary = fmt::format("{} of {} are in place", counted(inventory.size(), "file"),
+  std::string summary = fmt::format("{} of {} are in place", counted(file_manifest.size(), "file"),
                                     counted(target.packages.size(), "package"));
   if (deep) summary += ", with their hashes";
   if (!rehashed.unknown.empty()) {
@@ -51,7 +52,7 @@ Check check_files(const fs::path& root, const lock::Target& target, const prefix
     const std::string more = problems.size() > 1 ? ", and " + counted(problems.size() - 1, "more file") : "";
     findings.push_back({Status::failed, "files-damaged", problems.front() + more,
                         "'gpuenv verify --repair' mends the environment and the store from the lock."});
-  } else if (const Strings added = prefix::added_distributions(root, target, inventory); !added.empty()) {
+  } else if (const Strings added = prefix::added_distributions(root, target, file_manifest); !added.empty()) {
     findings.push_back({Status::warning, "not-locked", summary + "; not in the lock: " + join(added, ", "),
                         "List them under 'pip:' in the manifest, or the next update drops them."});
   }

@@ -74,7 +74,7 @@ Import check_import(const Context& context, const Framework& framework, bool nee
   const Answer answer = ask_python(context, {"call", framework.module, framework.code, "is_cuda_build"});
   const Strings loaded = answer.value["loaded"].texts();
   Import import{.loaded = {loaded.begin(), loaded.end()},
-                .cuda = Dotted::parse(answer.value["cuda"].text_or("")),
+                .cuda = NumericVersion::parse(answer.value["cuda"].text_or("")),
                 .file = answer.value["file"].text_or("")};
   const std::string title = framework.name + " " + framework.version;
   std::vector<Finding> findings;

@@ -128,7 +128,7 @@ Check skipped_for_ptx(Context& context, const std::string& name, const std::stri
 Answer ask_nvrtc(const Context& context, const GpuLibraries& libraries) {
   if (!libraries.contains("nvrtc") || contains(context.skip, "nvrtc")) return {};
   Strings question{"nvrtc", libraries.at("nvrtc")};
-  for (const gpu::Gpu& gpu : context.judged.gpus) {
+  for (const nvidia::Gpu& gpu : context.judged.gpus) {
     if (gpu.capability && !contains(question, gpu.capability->str())) question.push_back(gpu.capability->str());
   }
   if (question.size() == 2) question.emplace_back("7.5");  // which every CUDA can serve

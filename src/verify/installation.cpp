@@ -2,44 +2,44 @@
 
 #include <algorithm>
 
-#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/nvidia/library_names.hpp"
 
 namespace gpuenv::verify {
 namespace {
 
-std::optional<Distribution> read_distribution(const fs::path& folder) {
-  if (folder.extension() != ".dist-info" && folder.extension() != ".egg-info") return std::nullopt;
-  auto text = os::try_read_file(folder / "METADATA");
-  if (!text) text = os::try_read_file(folder / "PKG-INFO");
+std::optional<Distribution> read_distribution(const fs::path& directory) {
+  if (directory.extension() != ".dist-info" && directory.extension() != ".egg-info") return std::nullopt;
+  auto text = os::try_read_file(directory / "METADATA");
+  if (!text) text = os::try_read_file(directory / "PKG-INFO");
   python::Metadata metadata = python::Metadata::parse(text.value_or(""));
   const auto version = python::Version::parse(metadata.version);
   if (!version) return std::nullopt;
   const bool by_conda =
-      folder.extension() == ".egg-info" || trim(os::try_read_file(folder / "INSTALLER").value_or("")) == "conda";
-  return Distribution{python::normalize_name(metadata.name), *version, std::move(metadata), folder, by_conda};
+      directory.extension() == ".egg-info" || trim(os::try_read_file(directory / "INSTALLER").value_or("")) == "conda";
+  return Distribution{python::normalize_name(metadata.name), *version, std::move(metadata), directory, by_conda};
 }
 
-/// From its RECORD, or else from the folder of `module`.
+/// From its RECORD, or else from the directory of `module`.
 std::vector<fs::path> shared_objects(const Distribution& distribution, const std::string& module) {
-  const fs::path site = distribution.folder.parent_path();
+  const fs::path site = distribution.directory.parent_path();
   std::vector<fs::path> files;
-  const auto record = os::try_read_file(distribution.folder / "RECORD");
+  const auto record = os::try_read_file(distribution.directory / "RECORD");
   for (const python::RecordRow& row : python::parse_record(record.value_or(""))) {
-    if (gpu::is_shared_object(row.path)) files.push_back((site / row.path).lexically_normal());
+    if (nvidia::is_shared_object(row.path)) files.push_back((site / row.path).lexically_normal());
   }
   std::error_code problem;
   fs::recursive_directory_iterator entry;
   if (!record && !module.empty()) entry = fs::recursive_directory_iterator(site / module, problem);
   for (; !problem && entry != fs::recursive_directory_iterator(); entry.increment(problem)) {
-    if (gpu::is_shared_object(entry->path().filename().native())) files.push_back(entry->path());
+    if (nvidia::is_shared_object(entry->path().filename().native())) files.push_back(entry->path());
   }
   std::erase_if(files, [&](const fs::path& file) { return !fs::is_regular_file(file, problem); });
   return files;
 }
 
-void find_frameworks(const recipe::Book& book, Installation& installation) {
-  for (const std::string& name : book.framework_names()) {
-    InstalledFramework framework{&book.recipe(name)};
+void find_frameworks(const recipe::RecipeIndex& recipes, Installation& installation) {
+  for (const std::string& name : recipes.framework_names()) {
+    InstalledFramework framework{&recipes.recipe(name)};
     // The most specific first, such as tensorflow-gpu, and those of CPU builds last.
     Strings projects = framework.recipe->projects;
     std::reverse(projects.begin(), projects.end());
@@ -60,7 +60,7 @@ void find_binaries(const Context& context, Installation& installation) {
     const recipe::Recipe* recipe = installation.framework_of(project);
     const bool is_main = recipe != nullptr && contains(recipe->projects, project);
     for (const fs::path& file : shared_objects(distribution, is_main ? recipe->module : "")) {
-      if (!gpu::toolkit_stem(file.filename().native()).empty()) {
+      if (!nvidia::toolkit_stem(file.filename().native()).empty()) {
         installation.toolkit.emplace(file.filename().string(), file);
       } else {
         installation.binaries.push_back(read_binary(file, project, recipe != nullptr ? recipe->name : ""));
@@ -69,7 +69,7 @@ void find_binaries(const Context& context, Installation& installation) {
   }
   if (!fs::exists(context.root / "conda-meta")) return;
   for (const fs::path& file : os::list_if_readable(context.root / "lib")) {
-    if (gpu::toolkit_stem(file.filename().native()).empty() || !fs::exists(file)) continue;
+    if (nvidia::toolkit_stem(file.filename().native()).empty() || !fs::exists(file)) continue;
     installation.toolkit.emplace(file.filename().string(), file);
   }
 }
@@ -84,9 +84,9 @@ bool InstalledFramework::failed_with(std::string_view cause) const {
   return !import.check.findings.empty() && import.check.findings.front().cause == cause;
 }
 
-std::optional<Dotted> InstalledFramework::cuda() const {
+std::optional<NumericVersion> InstalledFramework::cuda() const {
   const auto known = build != nullptr && !(import.cuda && import.cuda->size() > 1) ? build->built_with : import.cuda;
-  return known ? std::optional(Dotted::of(known->part(0), known->part(1))) : std::nullopt;
+  return known ? std::optional(NumericVersion::of(known->part(0), known->part(1))) : std::nullopt;
 }
 
 const recipe::Recipe* Installation::framework_of(const std::string& project) const {
@@ -105,13 +105,13 @@ const recipe::Recipe* Installation::framework_of(const std::string& project) con
 Installation read_installation(const Context& context, const Value& survey) {
   Installation installation{survey.required("version").parsed<python::Version>("a version")};
   for (const std::string& site : survey["path"].texts()) {
-    for (const fs::path& folder : os::list_if_readable(site)) {
-      if (auto distribution = read_distribution(folder)) {
+    for (const fs::path& directory : os::list_if_readable(site)) {
+      if (auto distribution = read_distribution(directory)) {
         installation.distributions.try_emplace(distribution->project, *distribution);
       }
     }
   }
-  find_frameworks(context.book, installation);
+  find_frameworks(context.recipes, installation);
   find_binaries(context, installation);
   return installation;
 }

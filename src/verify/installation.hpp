@@ -10,7 +10,7 @@ struct Distribution {
   std::string project;
   python::Version version;
   python::Metadata metadata;
-  fs::path folder;  // its .dist-info or .egg-info
+  fs::path directory;  // its .dist-info or .egg-info
   bool by_conda = false;
 };
 
@@ -24,7 +24,7 @@ struct InstalledFramework {
   [[nodiscard]] Framework described() const;
   [[nodiscard]] bool failed_with(std::string_view cause) const;
   /// The CUDA that it was built with.
-  [[nodiscard]] std::optional<Dotted> cuda() const;
+  [[nodiscard]] std::optional<NumericVersion> cuda() const;
 };
 
 struct Installation {

@@ -6,7 +6,7 @@
 #include <future>
 
 #include "checks.hpp"
-#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/nvidia/library_names.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "loader.hpp"
 
@@ -20,12 +20,12 @@ void add_new(Strings& list, const Strings& names) {
 
 class Examination {
  public:
-  Examination(const Context& context, const Subject& subject, const prefix::Inventory& inventory,
+  Examination(const Context& context, const VerifyInput& subject, const prefix::FileManifest& file_manifest,
               const std::vector<Binary>& binaries)
       : activated_(context),
         plain_(context.under(subject.unactivated)),
         target_(subject.target),
-        inventory_(inventory),
+        file_manifest_(file_manifest),
         binaries_(binaries) {}
 
   Check run() {
@@ -56,7 +56,7 @@ class Examination {
       frameworks_.push_back(part.packages.front());
       modules_.push_back(part.module);
       add_new(preloaded_, part.libraries);
-      const recipe::Recipe* recipe = activated_.book.framework(part.name);
+      const recipe::Recipe* recipe = activated_.recipes.framework(part.name);
       for (const std::string& name : recipe != nullptr ? recipe->opens : Strings()) {
         const auto is_it = [&](const std::string& soname) { return soname.starts_with(name + "."); };
         if (std::any_of(part.libraries.begin(), part.libraries.end(), is_it)) add_new(names_, {name});
@@ -104,7 +104,7 @@ class Examination {
   void judge_loaded(const Value& loaded) {
     const std::string& name = loaded.key();
     const fs::path path = loaded["path"].text();
-    const auto file = inventory_.find(activated_.shown(path));
+    const auto file = file_manifest_.find(activated_.shown(path));
     if (!activated_.holds(path)) {
       findings_.push_back(shadowed(activated_, Status::failed, name, path));
       return;
@@ -113,7 +113,7 @@ class Examination {
       findings_.push_back({Status::failed, cause, detail,
                            "Run 'gpuenv verify --repair', and see what else in the manifest brings this file."});
     };
-    if (file == inventory_.end()) {
+    if (file == file_manifest_.end()) {
       add("library-shadowed", fmt::format("{} comes from {}, which gpuenv did not install", name, path.string()));
       return;
     }
@@ -129,8 +129,8 @@ class Examination {
             fmt::format("{} comes from {}, not from the locked {}", name, file->second.owner, part.name));
       }
       // CUDA's libraries have version numbers of their own.
-      const auto reported = part.name == "cuda" ? std::nullopt : Dotted::parse(loaded["version"].text_or(""));
-      if (const auto locked = Dotted::parse(part.version); reported && locked && !locked->is_in(*reported)) {
+      const auto reported = part.name == "cuda" ? std::nullopt : NumericVersion::parse(loaded["version"].text_or(""));
+      if (const auto locked = NumericVersion::parse(part.version); reported && locked && !locked->is_in(*reported)) {
         add(part.name == "cudnn" ? "cudnn-mismatch" : "cuda-mismatch",
             fmt::format("{} is version {}, and the lock has {}", name, reported->str(), part.version));
       }
@@ -139,7 +139,7 @@ class Examination {
 
   void judge_closure(const Context& context, const Answer& answer, Status status, const std::string& when) {
     for (const fs::path file : answer.value["loaded"].texts()) {
-      if (gpu::toolkit_stem(file.filename().native()).empty() || context.holds(file)) continue;
+      if (nvidia::toolkit_stem(file.filename().native()).empty() || context.holds(file)) continue;
       findings_.push_back(shadowed(context, status, when + file.filename().string(), file));
     }
   }
@@ -200,7 +200,7 @@ class Examination {
   const Context& activated_;
   const Context plain_;
   const lock::Target& target_;
-  const prefix::Inventory& inventory_;
+  const prefix::FileManifest& file_manifest_;
   const std::vector<Binary>& binaries_;
   Strings names_;
   Strings preloaded_;  // by Python's startup hook
@@ -214,10 +214,10 @@ class Examination {
 
 }  // namespace
 
-Check check_libraries(const Context& context, const Subject& subject, const prefix::Inventory& inventory,
+Check check_libraries(const Context& context, const VerifyInput& subject, const prefix::FileManifest& file_manifest,
                       const std::vector<Binary>& binaries) {
   if (contains(context.skip, "libraries")) return {"libraries", Status::skipped, skipped_as_asked};
-  return Examination(context, subject, inventory, binaries).run();
+  return Examination(context, subject, file_manifest, binaries).run();
 }
 
 }  // namespace gpuenv::verify

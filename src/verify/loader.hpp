@@ -6,8 +6,8 @@
 
 namespace gpuenv::verify {
 
-/// The folders of a variable such as LD_LIBRARY_PATH.
-std::vector<fs::path> folders_in(const os::Environment& environment, const std::string& variable);
+/// The directories of a variable such as LD_LIBRARY_PATH.
+std::vector<fs::path> directories_in(const os::Environment& environment, const std::string& variable);
 
 /// Where the loader looks when `openers` ask for a library by name, before it turns to the system's cache.
 class SearchPath {
@@ -15,12 +15,12 @@ class SearchPath {
   /// They run inside the context's Python.
   SearchPath(const Context& context, const std::vector<fs::path>& openers);
 
-  void prepend(const fs::path& folder) { folders_.insert(folders_.begin(), folder); }
+  void prepend(const fs::path& directory) { directories_.insert(directories_.begin(), directory); }
   /// A path, or else `name` again.
   [[nodiscard]] std::string find(const std::string& name) const;
 
  private:
-  std::vector<fs::path> folders_;
+  std::vector<fs::path> directories_;
 };
 
 struct Trace {
@@ -30,7 +30,7 @@ struct Trace {
 /// What the real loader links to a framework's binaries when Python loads them. None of their code runs.
 Trace trace(const Context& context, const std::vector<Binary>& binaries, const std::string& package);
 
-/// What the system's cache and default folders have of `names`.
+/// What the system's cache and default directories have of `names`.
 std::map<std::string, fs::path> find_in_system(const Context& context, const Strings& names);
 
 /// For one entry of an answer's `libraries` that has an error.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "gpuenv/gpu/elf.hpp"
-#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/binary/elf.hpp"
+#include "gpuenv/nvidia/library_names.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "installation.hpp"
 #include "loader.hpp"
@@ -14,7 +14,7 @@ namespace gpuenv::verify {
 namespace {
 
 /// The names of a component's libraries in the oldest release that begins with `series`. Later ones only add to them.
-Strings libraries_of(const recipe::Recipe& component, const std::optional<Dotted>& series) {
+Strings libraries_of(const recipe::Recipe& component, const std::optional<NumericVersion>& series) {
   const recipe::Release* oldest = nullptr;
   for (const recipe::Release& release : component.releases) {
     if (!series || !release.series.is_in(*series)) continue;
@@ -54,10 +54,10 @@ class Examination {
     return build != nullptr && build->uses.contains(component) ? &build->uses.at(component) : nullptr;
   }
   [[nodiscard]] bool finds_its_wheels() const {
-    return framework_.build == nullptr || framework_.build->supply != recipe::Supply::external;
+    return framework_.build == nullptr || framework_.build->component_source.has_value();
   }
   /// As gpuenv's environments do, at a framework's import.
-  [[nodiscard]] bool preloads_its_own() const { return fs::exists(prefix::records_folder(context_.root)); }
+  [[nodiscard]] bool preloads_its_own() const { return fs::exists(prefix::records_directory(context_.root)); }
   /// As opposed to the system's cache, which a framework that looks for its wheels does not reach.
   [[nodiscard]] bool is_on_a_path(const std::string& name, const std::string& request) const {
     return contains(request, "/") && (context_.holds(request) || SearchPath(context_, {}).find(name) != name);
@@ -68,9 +68,9 @@ class Examination {
       if (binary.framework == framework_.recipe->name) openers.push_back(binary.file);
     }
     SearchPath search(context_, openers);
-    // A recipe's variables may name a folder of libraries.
+    // A recipe's variables may name a directory of libraries.
     for (const auto& [variable, value] : framework_.recipe->env) {
-      for (const fs::path& folder : folders_in(context_.environment, variable)) search.prepend(folder);
+      for (const fs::path& directory : directories_in(context_.environment, variable)) search.prepend(directory);
     }
     if (preloads_its_own()) search.prepend(prefix::cuda_home(context_.root) / "lib64");
     return search;
@@ -79,16 +79,16 @@ class Examination {
   void add_opened() {
     opened_ = framework_.build != nullptr ? framework_.build->libraries : Strings();
     if (opened_.empty()) {
-      Strings known = libraries_of(context_.book.recipe("cuda"), framework_.cuda());
+      Strings known = libraries_of(context_.recipes.recipe("cuda"), framework_.cuda());
       const recipe::Use* cudnn = use_of("cudnn");
       for (const std::string& name :
-           libraries_of(context_.book.recipe("cudnn"), cudnn != nullptr ? cudnn->tested : std::nullopt)) {
+           libraries_of(context_.recipes.recipe("cudnn"), cudnn != nullptr ? cudnn->tested : std::nullopt)) {
         known.push_back(name);
       }
       const Strings& opens = framework_.recipe->opens;
-      std::copy_if(opens.begin(), opens.end(), std::back_inserter(opened_), gpu::is_shared_object);
+      std::copy_if(opens.begin(), opens.end(), std::back_inserter(opened_), nvidia::is_shared_object);
       std::copy_if(known.begin(), known.end(), std::back_inserter(opened_),
-                   [&](const std::string& name) { return contains(opens, gpu::toolkit_stem(name)); });
+                   [&](const std::string& name) { return contains(opens, nvidia::toolkit_stem(name)); });
     }
     const SearchPath search = search_path({});
     for (const std::string& name : opened_) requests_.emplace(name, search.find(name));
@@ -97,9 +97,9 @@ class Examination {
   /// What the import has loaded is what the loader will answer with from then on.
   void add_imported() {
     for (const fs::path& file : framework_.import.loaded) {
-      if (gpu::toolkit_stem(file.filename().native()).empty() || !fs::exists(file)) continue;
-      const std::string soname = gpu::read_linkage(file).soname;
-      const std::string name = gpu::toolkit_stem(soname).empty() ? file.filename().string() : soname;
+      if (nvidia::toolkit_stem(file.filename().native()).empty() || !fs::exists(file)) continue;
+      const std::string soname = binary::read_linkage(file).soname;
+      const std::string name = nvidia::toolkit_stem(soname).empty() ? file.filename().string() : soname;
       requests_[name] = file.string();
       imported_.insert(name);
     }
@@ -107,10 +107,10 @@ class Examination {
 
   void add_parts_of_cudnn() {
     for (const auto& [name, request] : TextMap(requests_)) {
-      if (gpu::toolkit_stem(name) != "cudnn") continue;
+      if (nvidia::toolkit_stem(name) != "cudnn") continue;
       const SearchPath search = search_path({request});
       for (const std::string& part :
-           libraries_of(context_.book.recipe("cudnn"), Dotted::parse(cut(name, ".so.").second))) {
+           libraries_of(context_.recipes.recipe("cudnn"), NumericVersion::parse(cut(name, ".so.").second))) {
         if (requests_.emplace(part, search.find(part)).second) opened_.push_back(part);
       }
     }
@@ -150,7 +150,7 @@ class Examination {
       const fs::path file = loaded["path"].text_or(request);
       judge_origin(name, file);
       if (error.empty()) files.emplace(name, file);
-      if (const auto version = Dotted::parse(loaded["version"].text_or(""))) judge_cudnn(*version, file);
+      if (const auto version = NumericVersion::parse(loaded["version"].text_or(""))) judge_cudnn(*version, file);
       if (error.empty() || needs_absent_driver(context_, error)) continue;
       if (!contains(missing_, cut(error, ": cannot open").first)) {
         findings_.push_back(load_failure(context_, name, error));
@@ -165,7 +165,7 @@ class Examination {
     findings_.push_back(shadowed(context_, broke ? Status::failed : Status::warning, name, file));
   }
 
-  void judge_cudnn(const Dotted& version, const fs::path& file) {
+  void judge_cudnn(const NumericVersion& version, const fs::path& file) {
     const recipe::Use* use = use_of("cudnn");
     if (use == nullptr || !use->tested || framework_.main().by_conda || use->loads.overlaps(version)) return;
     if (version.part(0) == use->tested->part(0) && version > *use->tested) return;
@@ -179,21 +179,22 @@ class Examination {
   void judge_missing() {
     std::map<std::string, Strings> by_component;
     for (const std::string& name : missing_) {
-      by_component[gpu::component_of_stem(gpu::toolkit_stem(name))].push_back(name);
+      by_component[nvidia::component_of_stem(nvidia::toolkit_stem(name))].push_back(name);
     }
     for (const auto& [component, names] : by_component) {
       std::string log;
-      Strings folders;
+      Strings directories;
       std::string other;
       bool is_opened = false;
       for (const std::string& name : names) {
         log += name + ": cannot open shared object file\n";
         is_opened = is_opened || contains(opened_, name);
         for (const auto& [own, file] : installation_.toolkit) {
-          if (own == name && !contains(folders, file.parent_path().string())) {
-            folders.push_back(file.parent_path().string());
+          if (own == name && !contains(directories, file.parent_path().string())) {
+            directories.push_back(file.parent_path().string());
           }
-          if (gpu::toolkit_stem(own) == gpu::toolkit_stem(name) && !installation_.toolkit.contains(name)) other = own;
+          if (nvidia::toolkit_stem(own) == nvidia::toolkit_stem(name) && !installation_.toolkit.contains(name))
+            other = own;
         }
       }
       const std::string detail = fmt::format("{} does not find {}", framework_.recipe->title, join(names, ", "));
@@ -205,12 +206,12 @@ class Examination {
       } else if (!other.empty()) {
         finding.cause = component == "cudnn" ? "cudnn-mismatch" : "cuda-mismatch";
         finding.detail += "; the environment has " + other;
-      } else if (!folders.empty()) {
+      } else if (!directories.empty()) {
         // A program may load a linked library itself beforehand, as onnxruntime.preload_dlls does.
         finding.status =
             is_opened || framework_.import.check.status == Status::failed ? Status::failed : Status::warning;
         finding.detail += ", although the environment has a copy";
-        finding.fix = "Add to LD_LIBRARY_PATH: " + join(folders, ":");
+        finding.fix = "Add to LD_LIBRARY_PATH: " + join(directories, ":");
       }
       findings_.push_back(std::move(finding));
     }

@@ -8,10 +8,10 @@ namespace gpuenv::verify {
 
 Check check_nvcc(const Context& context, const lock::Target& target) {
   if (contains(context.skip, "nvcc")) return {"nvcc", Status::skipped, skipped_as_asked};
-  const os::ScopedFolder folder(fs::temp_directory_path() / ("gpuenv-" + os::random_suffix()));
+  const os::ScopedDirectory directory(fs::temp_directory_path() / ("gpuenv-" + os::random_suffix()));
   os::Command command{{(prefix::cuda_home(context.root) / "bin/nvcc").string(), "check.cu", "-o", "check"},
                       context.environment,
-                      folder.path(),
+                      directory.path(),
                       context.time_limit,
                       true};
   std::string program = "#include <cuda_runtime.h>\n";
@@ -27,7 +27,7 @@ Check check_nvcc(const Context& context, const lock::Target& target) {
     command.arguments.push_back(fmt::format("-l{}", library));
   }
   program += "__global__ void twice(float* x) { *x *= 2; }\nint main() {\n  twice<<<1, 1>>>(0);\n" + calls + "}\n";
-  os::write_file(folder.path() / "check.cu", program);
+  os::write_file(directory.path() / "check.cu", program);
 
   os::Outcome outcome{.status = 127, .output = "bin/nvcc is missing"};
   if (os::find_program(command.arguments.front(), {})) outcome = os::run(command);

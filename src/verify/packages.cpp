@@ -86,7 +86,7 @@ void judge_builds(const Installation& installation, const InstalledFramework& fr
 /// NVIDIA's wheels of cuDNN or NCCL for different CUDA versions share their paths.
 void judge_overwritten(const Context& context, const Installation& installation, std::vector<Finding>& findings) {
   for (const std::string& component : recipe::component_names()) {
-    const recipe::Recipe& recipe = context.book.recipe(component);
+    const recipe::Recipe& recipe = context.recipes.recipe(component);
     std::set<std::string> present;
     for (const recipe::Release& release : recipe.releases) {
       if (!recipe.exclusive || release.wheels.empty()) continue;

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/nvidia/library_names.hpp"
 #include "installation.hpp"
 #include "loader.hpp"
 
@@ -17,41 +17,41 @@ struct Toolkit {
   Strings wins;
 };
 
-/// Empty for a folder that holds no CUDA.
+/// Empty for a directory that holds no CUDA.
 std::string version_in(const fs::path& root) {
   const std::string header = os::try_read_file(root / "include/cuda.h").value_or("");
   if (const auto code = parse_unsigned(trim(cut(cut(header, "#define CUDA_VERSION ").second, "\n").first))) {
-    return Dotted::of(*code / 1000, *code % 1000 / 10).str();
+    return NumericVersion::of(*code / 1000, *code % 1000 / 10).str();
   }
   std::string version = fs::exists(root / "bin/nvcc") ? "of unknown version" : "";
-  for (const char* folder : {"lib64", "lib", "."}) {
-    for (const fs::path& file : os::list_if_readable(root / folder)) {
-      if (gpu::toolkit_stem(file.filename().native()) != "cudart") continue;
+  for (const char* directory : {"lib64", "lib", "."}) {
+    for (const fs::path& file : os::list_if_readable(root / directory)) {
+      if (nvidia::toolkit_stem(file.filename().native()) != "cudart") continue;
       std::error_code ignored;
       const std::string name = fs::canonical(file, ignored).filename().string();
-      const auto found = Dotted::parse(cut(name, ".so.").second);
+      const auto found = NumericVersion::parse(cut(name, ".so.").second);
       if (!found) continue;
       // Every CUDA 11 has libcudart.so.11.0.
       const bool is_exact = found->size() > 2 || (found->size() == 2 && found->part(0) < 11);
-      return is_exact ? Dotted::of(found->part(0), found->part(1)).str() : fmt::format("{}.x", found->part(0));
+      return is_exact ? NumericVersion::of(found->part(0), found->part(1)).str() : fmt::format("{}.x", found->part(0));
     }
   }
   return version;
 }
 
-/// The top of the toolkit that has this bin or lib folder.
-fs::path root_of(const fs::path& folder) {
+/// The top of the toolkit that has this bin or lib directory.
+fs::path root_of(const fs::path& directory) {
   std::error_code ignored;
-  fs::path root = fs::weakly_canonical(folder, ignored);
+  fs::path root = fs::weakly_canonical(directory, ignored);
   if (contains(Strings{"bin", "lib", "lib64"}, root.filename().native())) root = root.parent_path();
   return root.parent_path().filename() == "targets" ? root.parent_path().parent_path() : root;
 }
 
 class Toolkits {
  public:
-  /// Null when the folder is of none.
-  Toolkit* add(const fs::path& folder, const std::string& way) {
-    const fs::path root = root_of(folder);
+  /// Null when the directory is of none.
+  Toolkit* add(const fs::path& directory, const std::string& way) {
+    const fs::path root = root_of(directory);
     auto found = std::find_if(all_.begin(), all_.end(), [&](const Toolkit& each) { return each.root == root; });
     if (found == all_.end()) {
       const std::string version = version_in(root);
@@ -67,21 +67,22 @@ class Toolkits {
   std::vector<Toolkit> all_;
 };
 
-fs::path folder_of(const fs::path& file) {
+fs::path directory_of(const fs::path& file) {
   return fs::weakly_canonical(file).parent_path();
 }
 
 void add_those_on_paths(const Context& context, Toolkits& toolkits, std::vector<Finding>& findings) {
   if (const auto nvcc = os::find_program("nvcc", context.environment)) {
-    if (Toolkit* toolkit = toolkits.add(folder_of(*nvcc), "PATH")) toolkit->wins.emplace_back("its nvcc is first");
+    if (Toolkit* toolkit = toolkits.add(directory_of(*nvcc), "PATH")) toolkit->wins.emplace_back("its nvcc is first");
   }
   for (const std::string variable : {"CUDA_HOME", "CUDA_PATH", "PATH", "LD_LIBRARY_PATH"}) {
-    for (const fs::path& folder : folders_in(context.environment, variable)) {
-      if (variable != "PATH") toolkits.add(folder, variable);
-      if (variable == "PATH" && fs::exists(folder / "nvcc")) toolkits.add(folder_of(folder / "nvcc"), variable);
-      if (!variable.starts_with("CUDA") || fs::exists(folder)) continue;
+    for (const fs::path& directory : directories_in(context.environment, variable)) {
+      if (variable != "PATH") toolkits.add(directory, variable);
+      if (variable == "PATH" && fs::exists(directory / "nvcc"))
+        toolkits.add(directory_of(directory / "nvcc"), variable);
+      if (!variable.starts_with("CUDA") || fs::exists(directory)) continue;
       findings.push_back({Status::warning, "compiler-missing",
-                          fmt::format("{} is {}, which does not exist", variable, folder.string()),
+                          fmt::format("{} is {}, which does not exist", variable, directory.string()),
                           "Unset it, or set it to a toolkit of the framework's CUDA."});
     }
   }
@@ -89,9 +90,9 @@ void add_those_on_paths(const Context& context, Toolkits& toolkits, std::vector<
 
 void add_those_in_usual_places(Toolkits& toolkits) {
   for (const char* parent : {"/usr/local", "/opt"}) {
-    for (const fs::path& folder : os::list_if_readable(parent)) {
-      if (folder.filename().native().starts_with("cuda")) {
-        toolkits.add(folder, folder.filename() == "cuda" ? "default" : "");
+    for (const fs::path& directory : os::list_if_readable(parent)) {
+      if (directory.filename().native().starts_with("cuda")) {
+        toolkits.add(directory, directory.filename() == "cuda" ? "default" : "");
       }
     }
   }
@@ -121,11 +122,11 @@ Check check_toolkits(const Context& context, const Installation& installation,
   Toolkits toolkits;
   std::vector<Finding> findings;
   for (const auto& [name, file] : loaded) {
-    Toolkit* toolkit = gpu::toolkit_stem(name) == "cudart" ? toolkits.add(folder_of(file), "") : nullptr;
+    Toolkit* toolkit = nvidia::toolkit_stem(name) == "cudart" ? toolkits.add(directory_of(file), "") : nullptr;
     if (toolkit != nullptr && toolkit->wins.empty()) toolkit->wins.emplace_back("its runtime is loaded");
   }
   for (const auto& [name, file] : installation.toolkit) {
-    if (gpu::toolkit_stem(name) == "cudart") toolkits.add(folder_of(file), "the environment");
+    if (nvidia::toolkit_stem(name) == "cudart") toolkits.add(directory_of(file), "the environment");
   }
   add_those_on_paths(context, toolkits, findings);
   add_those_in_usual_places(toolkits);

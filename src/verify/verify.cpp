@@ -4,18 +4,18 @@
 #include <future>
 
 #include "checks.hpp"
-#include "gpuenv/gpu/library_names.hpp"
+#include "gpuenv/nvidia/library_names.hpp"
+#include "gpuenv/nvidia/probe/probe.hpp"
 #include "gpuenv/prefix/layout.hpp"
-#include "gpuenv/probe/probe.hpp"
 #include "loader.hpp"
 
 namespace gpuenv::verify {
 namespace {
 
-Context context_of(const Subject& subject, const recipe::Book& book) {
+Context context_of(const VerifyInput& subject, const recipe::RecipeIndex& recipes) {
   const fs::path& root = subject.generation.prefix;
   const auto python = prefix::PythonLayout::of(subject.target.packages);
-  Context context{book,
+  Context context{recipes,
                   root,
                   python ? root / python->program : fs::path(),
                   subject.environment,
@@ -25,30 +25,30 @@ Context context_of(const Subject& subject, const recipe::Book& book) {
                   subject.judged,
                   subject.skip,
                   reason_for_no_gpu(subject.host),
-                  gpu::fit(subject.target.needs, subject.host.facts).verdict == gpu::Verdict::warn};
+                  nvidia::fit(subject.target.needs, subject.host.facts).verdict == nvidia::Verdict::warn};
   if (subject.target.stack.empty() && context.no_gpu.empty()) context.no_gpu = "the environment has no GPU stack";
   if (subject.target.host.cpu_only) context.no_gpu = "the target has 'gpus: none'";
   return context;
 }
 
-/// By the names that the lock has. One inside a framework's wheel goes by its path, and its folder joins
+/// By the names that the lock has. One inside a framework's wheel goes by its path, and its directory joins
 /// the probe's search path, as it is on the framework's own.
 GpuLibraries gpu_libraries(const lock::Target& target, const std::vector<Binary>& binaries, Context& probing) {
   GpuLibraries libraries;
   for (const lock::Part& part : target.stack) {
     for (const std::string& name : part.is_framework() ? Strings() : part.libraries) {
-      libraries.emplace(gpu::toolkit_stem(name), name);
+      libraries.emplace(nvidia::toolkit_stem(name), name);
     }
   }
-  std::set<fs::path> folders;
+  std::set<fs::path> directories;
   for (const Binary& binary : binaries) {
-    const std::string stem = gpu::toolkit_stem(binary.name());
+    const std::string stem = nvidia::toolkit_stem(binary.name());
     if (binary.framework.empty() || !contains(Strings{"nvrtc", "cublas", "cudnn", "nccl"}, stem)) continue;
-    if (libraries.emplace(stem, binary.file.string()).second) folders.insert(binary.file.parent_path());
+    if (libraries.emplace(stem, binary.file.string()).second) directories.insert(binary.file.parent_path());
   }
-  for (const fs::path& folder : folders) {
+  for (const fs::path& directory : directories) {
     std::string& path = probing.environment["LD_LIBRARY_PATH"];
-    path.insert(0, folder.string() + (path.empty() ? "" : ":"));
+    path.insert(0, directory.string() + (path.empty() ? "" : ":"));
   }
   return libraries;
 }
@@ -65,7 +65,7 @@ Check check_framework(const Context& context, const Framework& framework, bool n
                         "Take its folder off PYTHONPATH."});
   }
   for (const fs::path& file : import.loaded) {
-    if (gpu::toolkit_stem(file.filename().native()).empty() || context.holds(file)) continue;
+    if (nvidia::toolkit_stem(file.filename().native()).empty() || context.holds(file)) continue;
     findings.push_back(shadowed(context, Status::warning, framework.name + "'s " + file.filename().string(), file));
   }
   return conclude("framework", std::move(findings), import.check.detail);
@@ -80,26 +80,26 @@ const Strings& skippable_checks() {
 }
 
 std::string run_probe(const Strings& arguments) {
-  return fmt::format("{0}{1}{0}", answer_marker, to_json(probe::answer(arguments)));
+  return fmt::format("{0}{1}{0}", answer_marker, to_json(nvidia::probe::answer(arguments)));
 }
 
 std::string_view kernel_ptx() {
-  return probe::kernel_ptx();
+  return nvidia::probe::kernel_ptx();
 }
 
-Report verify(const Subject& subject) {
+Report verify(const VerifyInput& subject) {
   const lock::Target& target = subject.target;
-  const recipe::Book book = recipe::Book::built_in();
-  Context context = context_of(subject, book);
-  const prefix::Inventory inventory = prefix::read_inventory(context.root);
-  const std::vector<Binary> binaries = read_binaries(context.root, target, inventory, subject.cache);
+  const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
+  Context context = context_of(subject, recipes);
+  const prefix::FileManifest file_manifest = prefix::read_file_manifest(context.root);
+  const std::vector<Binary> binaries = read_binaries(context.root, target, file_manifest, subject.cache);
   const Check architectures = check_architectures(context, binaries, target.needs);
   Context probing = context;
   const GpuLibraries libraries = gpu_libraries(target, binaries, probing);
 
   auto compiled = std::async(std::launch::async, [&] { return ask_nvrtc(probing, libraries); });
-  Report report{{check_files(context.root, target, inventory, subject.deep),
-                 check_libraries(context, subject, inventory, binaries), architectures,
+  Report report{{check_files(context.root, target, file_manifest, subject.deep),
+                 check_libraries(context, subject, file_manifest, binaries), architectures,
                  check_driver(context, target.needs, Status::warning),
                  check_nvrtc(probing, libraries, compiled.get())}};
   const auto add = [&](const std::vector<Check>& checks) {
@@ -111,7 +111,7 @@ Report verify(const Subject& subject) {
 
   for (const lock::Part& part : target.stack) {
     if (!part.is_framework()) continue;
-    const recipe::Recipe* recipe = part.verify.empty() ? book.framework(part.name) : nullptr;
+    const recipe::Recipe* recipe = part.verify.empty() ? recipes.framework(part.name) : nullptr;
     const Framework framework{part.name, part.version, part.module, recipe != nullptr ? recipe->verify : part.verify};
     report.checks.push_back(check_framework(context, framework, !target.host.cpu_only));
     add(check_computations(context, framework, report.checks.back()));

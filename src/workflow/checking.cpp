@@ -1,14 +1,14 @@
 #include "checking.hpp"
 
 #include "gpuenv/activate/activate.hpp"
-#include "gpuenv/prefix/inventory.hpp"
+#include "gpuenv/prefix/file_manifest.hpp"
 #include "gpuenv/prefix/user_changes.hpp"
 #include "owning_manifest.hpp"
 
 namespace gpuenv::workflow {
 
-gpu::DetectedHost detect_as_required(const VerifyOptions& options, const Settings& settings) {
-  gpu::DetectedHost host = detect_host(settings);
+nvidia::DetectedHost detect_as_required(const VerifyOptions& options, const Settings& settings) {
+  nvidia::DetectedHost host = detect_host(settings);
   if (options.require_gpu && (host.facts.gpus.empty() || !host.problem.empty())) {
     throw Error(Failure::no_gpu, "--require-gpu was given, and " +
                                      (host.problem.empty() ? "this host has no GPU"
@@ -21,7 +21,7 @@ void warn_of_user_changes(const prefix::Generation& generation, Reporter& report
   Strings added;
   try {
     added = prefix::added_distributions(generation.prefix, generation.read_target(),
-                                        prefix::read_inventory(generation.prefix));
+                                        prefix::read_file_manifest(generation.prefix));
   } catch (const Error&) {
     return;  // its records are damaged
   }
@@ -35,10 +35,10 @@ void warn_of_user_changes(const prefix::Generation& generation, Reporter& report
 }
 
 verify::Report run_checks(const prefix::Generation& generation, const lock::Target& target,
-                          const gpu::DetectedHost& host, const VerifyOptions& options, const recipe::Book& book,
-                          const Settings& settings, Reporter& reporter) {
-  gpu::HostFacts judged = host.facts.gpus.empty() ? target.host : host.facts;
-  if (options.machine.any()) judged = options.machine.applied_to(judged, book);
+                          const nvidia::DetectedHost& host, const VerifyOptions& options,
+                          const recipe::RecipeIndex& recipes, const Settings& settings, Reporter& reporter) {
+  nvidia::TargetHost judged = host.facts.gpus.empty() ? target.host : host.facts;
+  if (options.machine.any()) judged = options.machine.applied_to(judged, recipes);
   judged.cpu_only = judged.cpu_only || target.host.cpu_only;
   return verify::verify({generation, target, activate::activated(generation, settings.environment, reporter), host,
                          judged, settings.probe, settings.check_time_limit, activate::deactivated(settings.environment),
@@ -49,7 +49,7 @@ verify::Report verify_environment(const prefix::Generation& generation, const Ve
                                   const Settings& settings, Reporter& reporter) {
   const auto manifest = options.machine.any() ? owning_manifest(generation.owner) : std::nullopt;
   return run_checks(generation, generation.read_target(), detect_as_required(options, settings), options,
-                    *book_of(manifest), settings, reporter);
+                    *recipes_of(manifest), settings, reporter);
 }
 
 }  // namespace gpuenv::workflow

@@ -5,11 +5,11 @@
 namespace gpuenv::workflow {
 
 /// Failure::no_gpu where the options require one.
-gpu::DetectedHost detect_as_required(const VerifyOptions& options, const Settings& settings);
+nvidia::DetectedHost detect_as_required(const VerifyOptions& options, const Settings& settings);
 
-/// `book` has the GPUs that the options may name.
+/// `recipes` has the GPUs that the options may name.
 verify::Report run_checks(const prefix::Generation& generation, const lock::Target& target,
-                          const gpu::DetectedHost& host, const VerifyOptions& options, const recipe::Book& book,
-                          const Settings& settings, Reporter& reporter);
+                          const nvidia::DetectedHost& host, const VerifyOptions& options,
+                          const recipe::RecipeIndex& recipes, const Settings& settings, Reporter& reporter);
 
 }  // namespace gpuenv::workflow

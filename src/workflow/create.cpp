@@ -38,7 +38,7 @@ class Creation {
     owner_ = fs::weakly_canonical(fs::absolute(options_.file)).string();
     if (options_.prefix.empty()) current_ = environments_.find(result_.name);
     if (current_ && !order_.is_explicit() && options_.name.empty()) require_owner(*current_, options_.file);
-    if (!options_.dry_run) clear_debris(settings_, options_.file);
+    if (!options_.dry_run) clear_stale_files(settings_, options_.file);
     order_.settle(current_);
     result_.target = order_.target();
     if (!options_.prefix.empty()) {
@@ -105,7 +105,7 @@ class Creation {
     constexpr std::chrono::minutes patience{10};  // the other one may have been suspended
     auto locks = std::make_unique<os::AdvisoryLocks>(settings_.home / "creating.lock");
     const std::uint32_t number =
-        os::AdvisoryLocks::number_for(Sha256::of(result_.name + lock::format_lock(order_.lock())));
+        os::AdvisoryLocks::number_for(Sha256::of(result_.name + lock::format_lockfile(order_.lock())));
     if (locks->try_take(number)) return locks;
     reporter_.note("Waiting for another gpuenv, which is installing the same into " + result_.name);
     const auto began = std::chrono::steady_clock::now();
@@ -119,7 +119,7 @@ class Creation {
   void fill_own_prefix() {
     prefix::Generation place = prefix::generation_for(result_.name, owner_, result_.target);
     place.prefix = fs::weakly_canonical(fs::absolute(options_.prefix) / "x").parent_path();
-    if (OwnPrefix::is_finished(place.prefix) && order_.is_held_by(place)) {
+    if (StandalonePrefix::is_finished(place.prefix) && order_.is_held_by(place)) {
       result_.action = Action::unchanged;
       if (const os::OwnUmask umask; !options_.dry_run) order_.catch_up(place);
       if (options_.dry_run || passes_verification(place)) result_.generation = place;
@@ -127,14 +127,14 @@ class Creation {
     }
     result_.downloads = order_.downloads();
     if (options_.dry_run) return;
-    OwnPrefix folder(place, order_.lock());
+    StandalonePrefix directory(place, order_.lock());
     const prefix::EntryOf entry_of = order_.prepare();
     {
       const os::OwnUmask umask;
       order_.install(place, entry_of);
     }
     if (!passes_verification(place)) return;
-    folder.finish(reporter_);
+    directory.finish(reporter_);
     show_licences(place, result_.target, settings_.home, reporter_);
     result_.generation = place;
   }

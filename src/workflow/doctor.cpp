@@ -33,11 +33,11 @@ std::string manifest_text(const verify::Diagnosis& diagnosis, bool with_versions
   return "framework: " + list + "\n" + (with_python ? "python: " + diagnosis.python + "\n" : "");
 }
 
-std::string target_text(const gpu::HostFacts& host) {
+std::string target_text(const nvidia::TargetHost& host) {
   Strings fields;
   Strings gpus;
   if (host.driver) fields.push_back("driver: " + host.driver->str());
-  for (const gpu::Gpu& gpu : host.gpus) {
+  for (const nvidia::Gpu& gpu : host.gpus) {
     if (gpu.capability) gpus.push_back('"' + gpu.capability->str() + '"');
   }
   if (host.cpu_only || !gpus.empty()) {
@@ -47,16 +47,16 @@ std::string target_text(const gpu::HostFacts& host) {
 }
 
 /// Gives up the Python first, then the frameworks' versions. A stack that only warns is the last resort.
-std::string working_manifest(const verify::Diagnosis& diagnosis, const gpu::HostFacts& host) {
+std::string working_manifest(const verify::Diagnosis& diagnosis, const nvidia::TargetHost& host) {
   std::string with_cost;
   for (const bool with_versions : {true, false}) {
     for (const bool with_python : {true, false}) {
       std::string text = manifest_text(diagnosis, with_versions, with_python);
       try {
         const manifest::Manifest manifest = manifest::parse_manifest(parse_yaml(text, "the manifest"), "");
-        const gpu::Verdict verdict = resolve::plan(manifest, {"default", host, manifest.wishes}).verdict;
-        if (verdict == gpu::Verdict::works) return text;
-        if (verdict == gpu::Verdict::warn && with_cost.empty()) with_cost = text;
+        const nvidia::Verdict verdict = resolve::plan(manifest, {"default", host, manifest.requirements}).verdict;
+        if (verdict == nvidia::Verdict::works) return text;
+        if (verdict == nvidia::Verdict::warn && with_cost.empty()) with_cost = text;
       } catch (const Error&) {
         // It names a team's framework, or a Python that no manifest takes.
       }
@@ -67,13 +67,13 @@ std::string working_manifest(const verify::Diagnosis& diagnosis, const gpu::Host
 
 }  // namespace
 
-DoctorResult doctor(const std::string& python, const VerifyOptions& options, const recipe::Book& book,
+DoctorResult doctor(const std::string& python, const VerifyOptions& options, const recipe::RecipeIndex& recipes,
                     const Settings& settings) {
   const fs::path program = find_python(python, settings.environment);
-  const gpu::DetectedHost host = detect_as_required(options, settings);
-  const gpu::HostFacts judged = options.machine.applied_to(host.facts, book);
+  const nvidia::DetectedHost host = detect_as_required(options, settings);
+  const nvidia::TargetHost judged = options.machine.applied_to(host.facts, recipes);
   verify::Diagnosis diagnosis = verify::diagnose(
-      {program, settings.environment, host, judged, settings.probe, settings.check_time_limit, options.skip}, book);
+      {program, settings.environment, host, judged, settings.probe, settings.check_time_limit, options.skip}, recipes);
   std::string manifest = diagnosis.frameworks.empty() ? "" : working_manifest(diagnosis, judged);
   if (!manifest.empty() && options.machine.any()) manifest += target_text(judged);
   return {std::move(diagnosis.report), std::move(manifest)};

@@ -9,13 +9,13 @@ namespace gpuenv::workflow {
 namespace {
 
 /// A framework or a component stands for all its packages.
-Strings locked_names(const Strings& asked, const lock::Lock& lock, const recipe::Book& book) {
+Strings locked_names(const Strings& asked, const lock::Lockfile& lock, const recipe::RecipeIndex& recipes) {
   Strings names;
   Strings all;
   for (const std::string& text : asked) {
     const std::size_t before = names.size();
     const std::string subject =
-        book.framework(text) != nullptr ? book.framework(text)->name : python::normalize_name(text);
+        recipes.framework(text) != nullptr ? recipes.framework(text)->name : python::normalize_name(text);
     for (const lock::Target& target : lock.targets) {
       if (const lock::Part* part = target.part(subject)) {
         names.insert(names.end(), part->packages.begin(), part->packages.end());
@@ -40,16 +40,16 @@ std::optional<EditResult> try_to_edit(const fs::path& file, const Edit& edit, co
   const std::string original = os::try_read_file(file).value_or("");
   manifest::Manifest manifest = is_update ? read_project(file, reporter) : manifest::read_manifest(file);
   EditResult result;
-  if (fs::exists(lock::path_beside(file))) result.before = lock::read_lock(lock::path_beside(file));
+  if (fs::exists(lock::path_beside(file))) result.before = lock::read_lockfile(lock::path_beside(file));
   LockOptions options{.refresh = is_update, .dry_run = true, .unpin_all = is_update && edit.packages.empty()};
-  if (is_update && result.before) options.unpinned = locked_names(edit.packages, *result.before, *manifest.book);
+  if (is_update && result.before) options.unpinned = locked_names(edit.packages, *result.before, *manifest.recipes);
 
   std::string edited = original;
   if (!is_update) {
     manifest::Editor editor(original, file.string());
     for (const std::string& text : edit.packages) {
-      edit.kind == Edit::Kind::add ? add_package(editor, text, edit.conda, *manifest.book)
-                                   : remove_package(editor, text, *manifest.book);
+      edit.kind == Edit::Kind::add ? add_package(editor, text, edit.conda, *manifest.recipes)
+                                   : remove_package(editor, text, *manifest.recipes);
     }
     edited = editor.bytes();
     manifest = manifest::parse_manifest(editor.document(), file);
@@ -62,7 +62,7 @@ std::optional<EditResult> try_to_edit(const fs::path& file, const Edit& edit, co
       !(edited == original ? os::try_read_file(file) == original : os::save_if_unchanged(file, original, edited))) {
     return std::nullopt;
   }
-  if (result.after.changed) os::save_file(result.after.file, lock::format_lock(result.after.lock));
+  if (result.after.changed) os::save_file(result.after.file, lock::format_lockfile(result.after.lock));
   return result;
 }
 

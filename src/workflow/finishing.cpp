@@ -6,13 +6,13 @@
 #include "gpuenv/os/umask.hpp"
 #include "gpuenv/prefix/install.hpp"
 #include "gpuenv/prefix/layout.hpp"
-#include "gpuenv/workflow/sources.hpp"
+#include "gpuenv/registry/credentials.hpp"
 
 namespace gpuenv::workflow {
 namespace {
 
 fs::path unfinished_mark(const fs::path& prefix) {
-  return prefix::records_folder(prefix) / "unfinished";
+  return prefix::records_directory(prefix) / "unfinished";
 }
 
 }  // namespace
@@ -26,7 +26,7 @@ InstallStyle InstallStyle::of(const std::optional<prefix::Generation>& replaced,
 void install_target(const prefix::Generation& generation, const lock::Target& target, const prefix::EntryOf& entry_of,
                     InstallStyle style, const Settings& settings, Reporter& reporter) {
   reporter.note("Installing " + counted(target.packages.size(), "package"));
-  os::Environment environment = without_secrets(activate::deactivated(settings.environment));
+  os::Environment environment = registry::without_secrets(activate::deactivated(settings.environment));
   if (style.copy) environment["GPUENV_LINK"] = "copy";
   prefix::install(generation.prefix, target, entry_of, environment, reporter);
   if (style.compile) compile_bytecode(generation, target, settings, reporter);
@@ -79,7 +79,7 @@ exec "$(readlink -f "$GPUENV_HOME/envs/{2}/current")/bin/python" "$@"
   }
 }
 
-OwnPrefix::OwnPrefix(prefix::Generation generation, const lock::Lock& lock)
+StandalonePrefix::StandalonePrefix(prefix::Generation generation, const lock::Lockfile& lock)
     : generation_(std::move(generation)), existed_(fs::exists(generation_.prefix)) {
   const fs::path& root = generation_.prefix;
   prefix::require_usable_path(root);
@@ -94,29 +94,29 @@ OwnPrefix::OwnPrefix(prefix::Generation generation, const lock::Lock& lock)
     throw Error(Failure::input, root.string() + " is not an empty folder")
         .with_hint("such a prefix is not updated in place; remove it first");
   }
-  os::ScopedFolder::temporary(unfinished_mark(root)).keep();
-  os::write_file(prefix::records_folder(root) / "gpuenv.lock", lock::format_lock(lock));
+  os::ScopedDirectory::temporary(unfinished_mark(root)).keep();
+  os::write_file(prefix::records_directory(root) / "gpuenv.lock", lock::format_lockfile(lock));
 }
 
-OwnPrefix::~OwnPrefix() {
+StandalonePrefix::~StandalonePrefix() {
   if (finished_) return;
   empty();
   if (!existed_) os::remove_tree(generation_.prefix);
 }
 
-void OwnPrefix::empty() const {
-  const fs::path records = prefix::records_folder(generation_.prefix);
+void StandalonePrefix::empty() const {
+  const fs::path records = prefix::records_directory(generation_.prefix);
   for (const fs::path& path : os::list_if_readable(generation_.prefix)) {
     if (path != records) os::remove_tree(path);
   }
   os::remove_tree(records);  // last, since it has the mark
 }
 
-bool OwnPrefix::is_finished(const fs::path& prefix) {
-  return fs::exists(prefix::records_folder(prefix) / "gpuenv.lock") && !fs::exists(unfinished_mark(prefix));
+bool StandalonePrefix::is_finished(const fs::path& prefix) {
+  return fs::exists(prefix::records_directory(prefix) / "gpuenv.lock") && !fs::exists(unfinished_mark(prefix));
 }
 
-void OwnPrefix::finish(Reporter& reporter) {
+void StandalonePrefix::finish(Reporter& reporter) {
   const os::OwnUmask umask;
   os::write_file(generation_.prefix / "activate.sh", activate::activation_script(generation_, reporter));
   os::File::open(generation_.prefix).sync_filesystem();

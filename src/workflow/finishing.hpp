@@ -34,13 +34,13 @@ void compile_bytecode(const prefix::Generation& generation, const lock::Target& 
 void write_interpreter(const prefix::Generation& generation, const lock::Target& target, const Settings& settings);
 
 /// A prefix at a path of the user's, outside the home. Unless finished, it is emptied again.
-class OwnPrefix {
+class StandalonePrefix {
  public:
   /// `generation` has the path. That must be free, empty, or left by a run that was killed.
-  OwnPrefix(prefix::Generation generation, const lock::Lock& lock);
-  OwnPrefix(const OwnPrefix&) = delete;
-  OwnPrefix& operator=(const OwnPrefix&) = delete;
-  ~OwnPrefix();
+  StandalonePrefix(prefix::Generation generation, const lock::Lockfile& lock);
+  StandalonePrefix(const StandalonePrefix&) = delete;
+  StandalonePrefix& operator=(const StandalonePrefix&) = delete;
+  ~StandalonePrefix();
 
   static bool is_finished(const fs::path& prefix);
   void finish(Reporter& reporter);

@@ -1,15 +1,15 @@
 #include "gpuenv/workflow/gc.hpp"
 
+#include "gpuenv/distribution/database.hpp"
 #include "gpuenv/os/disk.hpp"
 #include "gpuenv/prefix/environments.hpp"
 #include "gpuenv/prefix/user_changes.hpp"
 #include "gpuenv/store/collection.hpp"
-#include "workbench.hpp"
 
 namespace gpuenv::workflow {
 namespace {
 
-using Folder = prefix::Environments::Folder;
+using Directory = prefix::Environments::Directory;
 
 /// One run of `gc`. The order of its reads matters: a command gives up a claim or a lease only after it has made
 /// what it needed part of a generation, or current.
@@ -34,7 +34,7 @@ class Collector {
       os::remove_tree(path);
     }
     store_.forget_lost_builds();
-    for (const std::string& name : environments_.folder_names()) environments_.forget_ended_leases(name);
+    for (const std::string& name : environments_.directory_names()) environments_.forget_ended_leases(name);
     return result_;
   }
 
@@ -48,9 +48,9 @@ class Collector {
     try {
       announce();
     } catch (const std::exception&) {
-      for (const fs::path& path : store_.debris()) os::remove_tree(path);
-      for (const char* folder : {"cache", "cache/files"}) {
-        for (const fs::path& file : os::list_if_readable(home_ / folder)) {
+      for (const fs::path& path : store_.stale_files()) os::remove_tree(path);
+      for (const char* directory : {"cache", "cache/files"}) {
+        for (const fs::path& file : os::list_if_readable(home_ / directory)) {
           if (os::is_digest_file(file)) os::remove_tree(file);
         }
       }
@@ -72,7 +72,7 @@ class Collector {
     for (const fs::path& entry : result_.unreadable.empty() ? store_.entries_beside(kept_) : std::vector<fs::path>()) {
       if (discard(entry)) result_.entries.push_back(entry.filename().string());
     }
-    for (const fs::path& path : store_.debris()) discard(path);
+    for (const fs::path& path : store_.stale_files()) discard(path);
   }
 
   /// What cannot be read may need any store entry.
@@ -90,25 +90,26 @@ class Collector {
   }
 
   void choose_all_generations() {
-    for (const std::string& name : environments_.folder_names()) note_if_unreadable([&] { choose_generations(name); });
+    for (const std::string& name : environments_.directory_names())
+      note_if_unreadable([&] { choose_generations(name); });
   }
 
   void choose_generations(const std::string& name) {
-    const std::vector<Folder> folders = environments_.folders(name);
+    const std::vector<Directory> directories = environments_.directories(name);
     std::size_t to_keep = environments_.find(name) ? options_.keep : 0;
-    for (const Folder& folder : folders) {
-      const bool is_kept = folder.is_current || (folder.is_complete && to_keep > 0);
-      if (is_kept && !folder.is_current) --to_keep;
-      if (is_kept || is_spared(folder) || !discard_generation(folder.prefix)) {
-        note_if_unreadable([&] { keep_entries_of(folder); });
+    for (const Directory& directory : directories) {
+      const bool is_kept = directory.is_current || (directory.is_complete && to_keep > 0);
+      if (is_kept && !directory.is_current) --to_keep;
+      if (is_kept || is_spared(directory) || !discard_generation(directory.prefix)) {
+        note_if_unreadable([&] { keep_entries_of(directory); });
       }
     }
   }
 
-  bool is_spared(const Folder& folder) {
-    const std::string& prefix = folder.prefix.native();
-    if (folder.is_in_use && prefix::was_handed_over(prefix)) result_.spared.in_use.push_back(prefix);
-    if (folder.is_in_use) return true;
+  bool is_spared(const Directory& directory) {
+    const std::string& prefix = directory.prefix.native();
+    if (directory.is_in_use && prefix::was_handed_over(prefix)) result_.spared.in_use.push_back(prefix);
+    if (directory.is_in_use) return true;
     if (options_.force || !prefix::was_handed_over(prefix)) return false;
     if (!user_changes_.contains(prefix)) user_changes_[prefix] = prefix::user_changes(prefix);
     if (user_changes_[prefix].empty()) return false;
@@ -125,23 +126,23 @@ class Collector {
     return true;
   }
 
-  void keep_entries_of(const Folder& folder) {
+  void keep_entries_of(const Directory& directory) {
     try {
-      const lock::Target target = prefix::Generation{.prefix = folder.prefix}.read_target();
+      const lock::Target target = prefix::Generation{.prefix = directory.prefix}.read_target();
       for (const lock::Package& package : target.packages) keep(package, target);
     } catch (const Error& error) {
       // An unfinished one has claims instead, and another command may have deleted this one meanwhile.
-      if (folder.is_complete && prefix::is_complete(folder.prefix)) throw error.within(folder.prefix.string());
+      if (directory.is_complete && prefix::is_complete(directory.prefix)) throw error.within(directory.prefix.string());
     }
   }
 
   void keep(const lock::Package& package, const lock::Target& target) {
     // Earlier releases kept a copy of a project's whole directory, which nothing reads any more.
-    if (package.kind != lock::Kind::path) kept_.insert(package.entry().hex());
-    if (const Sha256 entry = installed_entry(store_, package, target); entry != package.entry()) {
+    if (package.kind() != lock::Kind::path) kept_.insert(package.entry().hex());
+    if (const Sha256 entry = distribution::installed_entry(store_, package, target); entry != package.entry()) {
       kept_.insert(entry.hex());
     }
-    for (const lock::Package& tool : package.build_with) keep(tool, target);
+    for (const lock::Package& tool : package.build.with) keep(tool, target);
   }
 
   /// False when another process was first, or when it is another user's to remove.
@@ -167,7 +168,7 @@ class Collector {
   const fs::path home_;
   const store::Store store_;
   const prefix::Environments environments_;
-  std::optional<os::ScopedFolder> trash_;
+  std::optional<os::ScopedDirectory> trash_;
   std::optional<store::Collection> collection_;
   std::set<std::string> kept_;
   std::map<std::string, Strings> user_changes_;  // by prefix
@@ -180,15 +181,15 @@ class Collector {
 GcResult collect_garbage(const GcOptions& options, const Settings& settings) {
   if (!fs::exists(settings.home)) return {};
   GcResult result = Collector(options, settings.home).run();
-  if (!options.dry_run) clear_debris(settings, {});
+  if (!options.dry_run) clear_stale_files(settings, {});
   return result;
 }
 
-void clear_debris(const Settings& settings, const fs::path& project) {
+void clear_stale_files(const Settings& settings, const fs::path& project) {
   store::Store(settings.home).sweep();
   prefix::Environments(settings.home).sweep();
-  os::ScopedFolder::sweep(settings.home / "cache/files");
-  for (const char* folder : {"cache", "logs", "notices"}) os::sweep_staged(settings.home / folder);
+  os::ScopedDirectory::sweep(settings.home / "cache/files");
+  for (const char* directory : {"cache", "logs", "notices"}) os::sweep_staged(settings.home / directory);
   if (!project.empty()) os::sweep_staged(fs::absolute(project).parent_path());
 }
 

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "gpuenv/distribution/database.hpp"
+#include "gpuenv/distribution/local_projects.hpp"
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/interop/export.hpp"
 #include "gpuenv/interop/pack.hpp"
@@ -10,7 +12,6 @@
 #include "gpuenv/workflow/targets.hpp"
 #include "lock_faults.hpp"
 #include "owning_manifest.hpp"
-#include "workbench.hpp"
 
 namespace gpuenv::workflow {
 namespace {
@@ -34,7 +35,7 @@ struct Chosen {
       : beside(choice.owner.empty() ? choice.file : choice.owner) {
     if (choice.file.extension() != ".lock") manifest = read_project(choice.file, reporter);
     lock = manifest ? lock_manifest(*manifest, {.check = choice.locked, .to_install = true}, settings, reporter).lock
-                    : lock::read_lock(choice.file);
+                    : lock::read_lockfile(choice.file);
     if (!manifest) {
       manifest = owning_manifest(beside);
       // An environment's own copy has only the target that was installed.
@@ -46,7 +47,7 @@ struct Chosen {
 
   fs::path beside;
   std::optional<manifest::Manifest> manifest;
-  lock::Lock lock;
+  lock::Lockfile lock;
 };
 
 }  // namespace
@@ -67,7 +68,7 @@ Packed pack_project(const Choice& choice, const fs::path& output, const Settings
   Chosen chosen(choice, settings, reporter);
   lock::Target& target = chosen.lock.targets.front();
   for (const lock::Package& package : target.packages) {
-    if (package.editable) {
+    if (package.is_editable()) {
       throw Error(Failure::input, package.name + " is editable, so its files stay in its folder")
           .with_hint("drop the '-e' to pack it");
     }
@@ -80,9 +81,10 @@ Packed pack_project(const Choice& choice, const fs::path& output, const Settings
     throw Error(Failure::input, "gpuenv does not run on Windows, so a pack would be of no use")
         .with_hint("see 'gpuenv export'");
   }
-  look_at_folders(target, chosen.beside, settings.environment);
-  Workbench bench(settings, chosen.manifest ? &*chosen.manifest : nullptr, chosen.beside, reporter);
-  const prefix::EntryOf entry_of = bench.prepare(target);
+  distribution::locate_projects(target, chosen.beside, settings.environment);
+  distribution::DistributionDatabase database(database_options(settings), chosen.manifest ? &*chosen.manifest : nullptr,
+                                              chosen.beside, reporter);
+  const prefix::EntryOf entry_of = database.prepare(target);
   const fs::path file = output.empty() ? fs::path(chosen.lock.name + ".gpack") : output;
   reporter.note("Packing " + counted(target.packages.size(), "package"));
   os::sweep_staged(os::real_directory_of(file));
@@ -99,11 +101,12 @@ std::string export_project(const Choice& choice, const std::string& format, cons
                            Reporter& reporter) {
   const Chosen chosen(choice, settings, reporter);
   const lock::Target& target = chosen.lock.targets.front();
-  Workbench bench(settings, chosen.manifest ? &*chosen.manifest : nullptr, chosen.beside, reporter);
+  distribution::DistributionDatabase database(database_options(settings), chosen.manifest ? &*chosen.manifest : nullptr,
+                                              chosen.beside, reporter);
   std::string text = writers().at(format)(
       {chosen.lock.name, lock::path_beside(chosen.beside), target,
-       [&](const std::string& source) { return fetch::redacted(bench.address_of(source)); },
-       [&](const lock::Package& package) { return fetch::redacted(bench.locate(package, target.host.platform)); },
+       [&](const std::string& source) { return fetch::redacted(database.sources().url(source)); },
+       [&](const lock::Package& package) { return fetch::redacted(database.locate(package, target.host.platform)); },
        reporter});
   if (contains(text, "/***") || contains(text, "=***") || contains(text, "?***")) {
     reporter.warn("the export has *** in place of the tokens in its URLs");

@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "default_target.hpp"
-#include "gpuenv/os/system.hpp"
+#include "gpuenv/distribution/database.hpp"
 #include "gpuenv/os/user_files.hpp"
+#include "gpuenv/resolve/resolve.hpp"
 #include "lock_faults.hpp"
 #include "namesakes.hpp"
-#include "workbench.hpp"
 
 namespace gpuenv::workflow {
 namespace {
@@ -18,22 +18,22 @@ std::optional<std::string> read_bytes(const fs::path& file) {
   return fs::exists(file) ? std::optional(os::read_input_file(file, lock::max_file_size)) : std::nullopt;
 }
 
-std::optional<lock::Lock> parse_previous(const std::optional<std::string>& bytes, const fs::path& file) {
+std::optional<lock::Lockfile> parse_previous(const std::optional<std::string>& bytes, const fs::path& file) {
   try {
-    return bytes ? std::optional(lock::parse_lock(parse_yaml(*bytes, file.string()))) : std::nullopt;
+    return bytes ? std::optional(lock::parse_lockfile(parse_yaml(*bytes, file.string()))) : std::nullopt;
   } catch (const Error& error) {
     throw error.with_hint(error.hints().empty() ? "restore the lock, or delete it to lock afresh" : "");
   }
 }
 
 /// Whether the lockfile serves as it is. Where it does not and the options forbid solving, Failure::stale_lock.
-bool serves(const std::optional<lock::Lock>& lock, const fs::path& file, const manifest::Manifest& manifest,
+bool serves(const std::optional<lock::Lockfile>& lock, const fs::path& file, const manifest::Manifest& manifest,
             const LockOptions& options, Reporter& reporter) {
   const std::string reason = lock ? reason_for_staleness(*lock, file, manifest) : "";
   Error error(Failure::stale_lock, file.string() + (lock ? " is stale: " + reason : " does not exist"));
   if (lock && reason.empty()) {
     if (options.refresh && !options.check) return false;
-    const lock::Faults faults = lock::find_faults(*lock, &manifest, *manifest.book);
+    const lock::Faults faults = lock::find_faults(*lock, &manifest, *manifest.recipes);
     if (faults.missing.empty() && (faults.violated.empty() || options.to_install)) {
       warn_of_faults(*lock, file, faults, &manifest, reporter);
       return true;
@@ -50,7 +50,7 @@ bool serves(const std::optional<lock::Lock>& lock, const fs::path& file, const m
 
 /// If another process has locked the same manifest meanwhile, `result` becomes that.
 void write(LockResult& result, const manifest::Manifest& manifest, bool must_be_ours) {
-  const std::string text = lock::format_lock(result.lock);
+  const std::string text = lock::format_lockfile(result.lock);
   const os::DirectoryLock turn(os::real_directory_of(manifest.file));
   const std::optional<std::string> now = read_bytes(result.file);
   if (now == text) return;
@@ -63,24 +63,11 @@ void write(LockResult& result, const manifest::Manifest& manifest, bool must_be_
       .with_hint("run the command again");
 }
 
-bool has_secrets(const lock::Lock& lock) {
+bool has_secrets(const lock::Lockfile& lock) {
   return std::any_of(lock.targets.begin(), lock.targets.end(), [](const lock::Target& target) {
     return std::any_of(target.packages.begin(), target.packages.end(),
-                       [](const lock::Package& package) { return !package.secret_url.empty(); });
+                       [](const lock::Package& package) { return package.has_secret_url(); });
   });
-}
-
-lock::Lock solve(const manifest::Manifest& manifest, const std::vector<manifest::Target>& targets,
-                 const lock::Lock* previous, Workbench& bench) {
-  const resolve::Services services{
-      bench.catalog(), bench, bench.reporter(), {os::platform(), os::glibc_version()}, &bench.places()};
-  while (true) {
-    try {
-      return resolve::resolve(manifest, targets, previous, services);
-    } catch (const Error& error) {
-      if (!bench.fail_over(error)) throw;
-    }
-  }
 }
 
 }  // namespace
@@ -89,7 +76,7 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
                          Reporter& reporter) {
   const fs::path file = lock::path_beside(manifest.file);
   const std::optional<std::string> bytes = read_bytes(file);
-  const std::optional<lock::Lock> previous = parse_previous(bytes, file);
+  const std::optional<lock::Lockfile> previous = parse_previous(bytes, file);
   const bool is_fresh = serves(previous, file, manifest, options, reporter);
   if (!is_fresh || !options.to_install) {
     for (const std::string& warning : manifest.warnings) reporter.warn(warning);
@@ -98,13 +85,13 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
 
   std::vector<manifest::Target> targets = manifest.targets;
   if (targets.empty()) targets.push_back(default_target(manifest, options.machine, settings, reporter));
-  Workbench bench(settings, &manifest, manifest.file, reporter);
-  warn_if_outranked(manifest, bench);
-  lock::Lock pins = options.unpin_all ? lock::Lock() : previous.value_or(lock::Lock());
+  distribution::DistributionDatabase database(database_options(settings), &manifest, manifest.file, reporter);
+  warn_if_outranked(manifest, database.sources(), reporter);
+  lock::Lockfile pins = options.unpin_all ? lock::Lockfile() : previous.value_or(lock::Lockfile());
   for (lock::Target& target : pins.targets) {
     std::erase_if(target.packages, [&](const lock::Package& each) { return contains(options.unpinned, each.name); });
   }
-  const lock::Lock lock = solve(manifest, targets, &pins, bench);
+  const lock::Lockfile lock = resolve::resolve(manifest, targets, &pins, database.metadata(), reporter);
 
   const lock::Target& first = lock.targets.front();
   if (manifest.targets.empty() && first.host.gpus.empty() && !first.host.driver && !first.host.cpu_only &&
@@ -113,14 +100,15 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
         "this host has no GPU and the manifest has no 'targets', so the stack was not checked against any "
         "driver or GPU");
   }
-  if (const Strings faults = lock::find_faults(lock, &manifest, *manifest.book).all(); !faults.empty()) {
+  if (const Strings faults = lock::find_faults(lock, &manifest, *manifest.recipes).all(); !faults.empty()) {
     throw Error(Failure::no_solution, "the solution that gpuenv found is not consistent, so it was not written")
         .with_details(faults)
         .with_hint("this is a fault in gpuenv; pinning these packages in the manifest may get around it");
   }
 
   warn_of_ignored_origins(manifest, lock, reporter);
-  const bool changed = !previous || has_secrets(*previous) || lock::format_lock(*previous) != lock::format_lock(lock);
+  const bool changed =
+      !previous || has_secrets(*previous) || lock::format_lockfile(*previous) != lock::format_lockfile(lock);
   LockResult result{lock, file, changed, bytes};
   if (changed && !options.dry_run) write(result, manifest, options.refresh);
   return result;

@@ -2,24 +2,24 @@
 
 #include <fmt/core.h>
 
+#include "gpuenv/distribution/local_projects.hpp"
 #include "owning_manifest.hpp"
-#include "places.hpp"
 
 namespace gpuenv::workflow {
 
-bool is_lock_of(const lock::Lock& lock, const manifest::Manifest& manifest) {
+bool is_lock_of(const lock::Lockfile& lock, const manifest::Manifest& manifest) {
   return lock.manifest == manifest.fingerprint || lock.manifest == manifest.former_fingerprint;
 }
 
-std::string reason_for_staleness(const lock::Lock& lock, const fs::path& file, const manifest::Manifest& manifest) {
-  if (const std::string folder = redefined_folder(lock, file); !folder.empty()) {
-    return "the project in " + folder + " has changed";
+std::string reason_for_staleness(const lock::Lockfile& lock, const fs::path& file, const manifest::Manifest& manifest) {
+  if (const std::string directory = distribution::changed_project(lock, file); !directory.empty()) {
+    return "the project in " + directory + " has changed";
   }
   if (!is_lock_of(lock, manifest)) return manifest.file.string() + " has changed";
   for (const lock::Target& target : lock.targets) {
     for (const lock::Package& package : target.packages) {
       const auto isolated = manifest.isolation.find(package.name);
-      if (!package.build_in.empty() && isolated != manifest.isolation.end() && isolated->second) {
+      if (!package.build.is_isolated() && isolated != manifest.isolation.end() && isolated->second) {
         return package.name + " is now to be built in isolation";
       }
     }
@@ -27,7 +27,7 @@ std::string reason_for_staleness(const lock::Lock& lock, const fs::path& file, c
   return "";
 }
 
-void warn_of_faults(const lock::Lock& lock, const fs::path& file, const lock::Faults& faults,
+void warn_of_faults(const lock::Lockfile& lock, const fs::path& file, const lock::Faults& faults,
                     const manifest::Manifest* manifest, Reporter& reporter) {
   if (!faults.all().empty()) {
     reporter.warn(fmt::format("{} is not a complete and consistent solution; 'gpuenv lock' corrects it\n  {}",
@@ -37,10 +37,10 @@ void warn_of_faults(const lock::Lock& lock, const fs::path& file, const lock::Fa
       manifest != nullptr && lock.manifest != manifest->fingerprint && manifest->indexes != Strings{"pypi"};
   for (const lock::Target& target : lock.targets) {
     for (const lock::Package& package : target.packages) {
-      if (may_be_namesakes && package.source != "pypi" && contains(manifest->indexes, package.source)) {
+      if (may_be_namesakes && package.source() != "pypi" && contains(manifest->indexes, package.source())) {
         may_be_namesakes = false;
       }
-      if (package.secret_url.empty()) continue;
+      if (!package.has_secret_url()) continue;
       reporter.warn(fmt::format("{} may hold a token, in the URL of {}; 'gpuenv lock --refresh' takes it out",
                                 file.string(), package.name));
     }
@@ -53,10 +53,10 @@ void warn_of_faults(const lock::Lock& lock, const fs::path& file, const lock::Fa
   }
 }
 
-void warn_of_faults(const lock::Lock& lock, const fs::path& file, const std::optional<manifest::Manifest>& manifest,
+void warn_of_faults(const lock::Lockfile& lock, const fs::path& file, const std::optional<manifest::Manifest>& manifest,
                     Reporter& reporter) {
   const manifest::Manifest* locked = manifest && is_lock_of(lock, *manifest) ? &*manifest : nullptr;
-  warn_of_faults(lock, file, lock::find_faults(lock, locked, *book_of(manifest)), locked, reporter);
+  warn_of_faults(lock, file, lock::find_faults(lock, locked, *recipes_of(manifest)), locked, reporter);
 }
 
 }  // namespace gpuenv::workflow

@@ -23,10 +23,11 @@ std::string subject_of(std::string_view text) {
   return is_word(name, "._-") && is_alnum(name.front()) ? python::normalize_name(name) : std::string(text);
 }
 
-manifest::Editor::Test is_about(const std::string& subject, const recipe::Book& book) {
-  return [subject, &book](const Value& item) {
+manifest::Editor::Test is_about(const std::string& subject, const recipe::RecipeIndex& recipes) {
+  return [subject, &recipes](const Value& item) {
     const std::string other = subject_of((item.is_map() ? item["name"] : item).text_or(""));
-    return other == subject || (book.framework(other) != nullptr && book.framework(other) == book.framework(subject));
+    return other == subject ||
+           (recipes.framework(other) != nullptr && recipes.framework(other) == recipes.framework(subject));
   };
 }
 
@@ -135,27 +136,27 @@ void add_pip(manifest::Editor& editor, const std::string& text, const manifest::
 
 }  // namespace
 
-void add_package(manifest::Editor& editor, const std::string& text, bool conda, const recipe::Book& book) {
+void add_package(manifest::Editor& editor, const std::string& text, bool conda, const recipe::RecipeIndex& recipes) {
   const std::string subject = subject_of(text);
-  const manifest::Editor::Test is_same = is_about(subject, book);
+  const manifest::Editor::Test is_same = is_about(subject, recipes);
   if (is_stack_key(subject)) {
     add_stack_key(editor, subject, trim(std::string_view(text).substr(subject.size())));
   } else if (conda || contains(text, "::")) {
     add_conda(editor, text, is_same);
-  } else if (book.framework(subject) != nullptr && !contains(text, "@")) {
+  } else if (recipes.framework(subject) != nullptr && !contains(text, "@")) {
     add_framework(editor, text, is_same);
   } else {
     add_pip(editor, text, is_same);
   }
 }
 
-void remove_package(manifest::Editor& editor, const std::string& text, const recipe::Book& book) {
+void remove_package(manifest::Editor& editor, const std::string& text, const recipe::RecipeIndex& recipes) {
   const std::string subject = subject_of(text);
   Strings listed;
   bool found = is_stack_key(subject) && editor.document()[subject].present();
   if (found) editor.set(subject, "");
   for (const char* key : {"framework", "pip", "conda"}) {
-    found = editor.remove_items(key, is_about(subject, book)) || found;
+    found = editor.remove_items(key, is_about(subject, recipes)) || found;
     for (const Value& item : editor.document()[key].items()) {
       listed.push_back(subject_of((item.is_map() ? item["name"] : item).text_or("")));
     }

@@ -12,7 +12,7 @@ namespace {
 Strings doubtful_needs(const lock::Package& local, const lock::Target& target, const manifest::Manifest& manifest) {
   interop::OwnOrigins origins;
   try {
-    origins = interop::own_origins(lock::local_location(local.location, manifest.file) / local.subdirectory /
+    origins = interop::own_origins(lock::local_location(local.location(), manifest.file) / local.build.subdirectory /
                                    "pyproject.toml");
   } catch (const Error&) {
     return {};  // it has none, or its backend will say what is wrong with it
@@ -21,8 +21,8 @@ Strings doubtful_needs(const lock::Package& local, const lock::Target& target, c
   Strings names;
   for (const std::string& text : local.depends) {
     const std::string name = python::Requirement::repair(text).value_or(python::Requirement()).project();
-    const lock::Package* locked = lock::find_package(target.packages, false, name);
-    if (locked != nullptr && locked->source == "pypi" &&
+    const lock::Package* locked = lock::find_package(target.packages, lock::Ecosystem::pypi, name);
+    if (locked != nullptr && locked->source() == "pypi" &&
         (contains(origins.projects, name) || (origins.has_indexes && asks_pypi_alone))) {
       names.push_back(name);
     }
@@ -32,23 +32,23 @@ Strings doubtful_needs(const lock::Package& local, const lock::Target& target, c
 
 }  // namespace
 
-void warn_if_outranked(const manifest::Manifest& manifest, const Workbench& bench) {
+void warn_if_outranked(const manifest::Manifest& manifest, const registry::Sources& sources, Reporter& reporter) {
   const std::string declared = os::lookup(manifest.sources, "pypi");
-  const auto used = declared.empty() ? std::nullopt : bench.sources().find("pypi");
+  const auto used = declared.empty() ? std::nullopt : sources.find("pypi");
   if (!used || used->origin == manifest.file ||
-      fetch::redacted(used->url) == fetch::address_to_url(fetch::redacted(declared), manifest.file.parent_path())) {
+      fetch::redacted(used->url) == fetch::location_to_url(fetch::redacted(declared), manifest.file.parent_path())) {
     return;
   }
-  bench.reporter().warn(fmt::format(
+  reporter.warn(fmt::format(
       "{} outranks the URL that {} gives for 'pypi', so packages come from {}; an index with private packages needs a "
       "name of its own, under 'sources' and 'indexes'",
       used->origin, manifest.file.string(), fetch::redacted(used->url)));
 }
 
-void warn_of_ignored_origins(const manifest::Manifest& manifest, const lock::Lock& lock, Reporter& reporter) {
+void warn_of_ignored_origins(const manifest::Manifest& manifest, const lock::Lockfile& lock, Reporter& reporter) {
   for (const lock::Target& target : lock.targets) {
     for (const lock::Package& package : target.packages) {
-      const Strings names = package.kind == lock::Kind::path ? doubtful_needs(package, target, manifest) : Strings();
+      const Strings names = package.kind() == lock::Kind::path ? doubtful_needs(package, target, manifest) : Strings();
       if (names.empty()) continue;
       reporter.warn(
           fmt::format("the pyproject.toml of {} has indexes or sources of its own, which the manifest lacks, so these "

@@ -4,6 +4,7 @@
 
 #include "checking.hpp"
 #include "finishing.hpp"
+#include "gpuenv/distribution/local_projects.hpp"
 #include "gpuenv/workflow/project.hpp"
 #include "gpuenv/workflow/targets.hpp"
 #include "lock_faults.hpp"
@@ -21,7 +22,7 @@ Order::Order(const CreateOptions& options, const Settings& settings, Reporter& r
   if (pack_) {
     lock_ = pack_->lock();
   } else if (is_explicit_ || options.frozen) {
-    lock_ = lock::read_lock(lock::path_beside(options.file));
+    lock_ = lock::read_lockfile(lock::path_beside(options.file));
     manifest_ = owning_manifest(options.file);
   } else {
     manifest_ = read_project(options.file, reporter);
@@ -47,13 +48,14 @@ void Order::settle(const std::optional<prefix::Generation>& replaced) {
     warn_of_faults(lock_, pack_ ? options_.file : lock::path_beside(options_.file), manifest_, reporter_);
   }
   if (detection_.valid()) host_ = detection_.get();
-  const gpu::HostFacts facts = machine.any() ? machine.applied_to(host_.facts, *book_of(manifest_)) : host_.facts;
+  const nvidia::TargetHost facts =
+      machine.any() ? machine.applied_to(host_.facts, *recipes_of(manifest_)) : host_.facts;
   lock::Target target = select_target(lock_, options_.target, facts);
   if (lock_.targets.size() > 1 || target.name != "default") reporter_.note("Using target '" + target.name + "'");
-  if (!pack_) look_at_folders(target, options_.file, settings_.environment);
-  const bool has_folder = std::any_of(target.packages.begin(), target.packages.end(),
-                                      [](const lock::Package& each) { return each.kind == lock::Kind::path; });
-  if (lock_.targets.size() == 1 && !has_folder && !pack_ && !options_.dry_run) {
+  if (!pack_) distribution::locate_projects(target, options_.file, settings_.environment);
+  const bool has_directory = std::any_of(target.packages.begin(), target.packages.end(),
+                                         [](const lock::Package& each) { return each.kind() == lock::Kind::path; });
+  if (lock_.targets.size() == 1 && !has_directory && !pack_ && !options_.dry_run) {
     whole_text_ = os::try_read_file(lock::path_beside(options_.file)).value_or("");
   }
   lock_.targets.clear();
@@ -62,7 +64,7 @@ void Order::settle(const std::optional<prefix::Generation>& replaced) {
 
 bool Order::is_held_by(const prefix::Generation& generation) const {
   try {
-    return ((!whole_text_.empty() && generation.has_lock(whole_text_)) || generation.holds(target())) &&
+    return ((!whole_text_.empty() && generation.has_lockfile(whole_text_)) || generation.holds(target())) &&
            !prefix::moved_from(generation.prefix) &&
            (!style_.copy || prefix::read_installation(generation.prefix).copied ||
             !prefix::has_hard_links(generation.prefix));
@@ -79,25 +81,26 @@ void Order::catch_up(const prefix::Generation& generation) const {
   if (style_.copy && !installation.copied) remember(generation.prefix, &prefix::Installation::copied);
 }
 
-Workbench& Order::bench() {
-  if (!bench_) bench_.emplace(settings_, manifest_ ? &*manifest_ : nullptr, options_.file, reporter_);
-  return *bench_;
+distribution::DistributionDatabase& Order::database() {
+  if (!database_)
+    database_.emplace(database_options(settings_), manifest_ ? &*manifest_ : nullptr, options_.file, reporter_);
+  return *database_;
 }
 
 std::vector<lock::Package> Order::downloads() {
   if (pack_) return {};
   for (const lock::Package& package : target().packages) {
     if (options_.rebuild && !options_.dry_run) {
-      bench().store().drop_if_damaged(installed_entry(bench().store(), package, target()));
+      database().store().drop_if_damaged(distribution::installed_entry(database().store(), package, target()));
     }
   }
-  return bench().missing(target());
+  return database().missing(target());
 }
 
 prefix::EntryOf Order::prepare() {
-  if (!pack_) return bench().prepare(target());
+  if (!pack_) return database().prepare(target());
   reporter_.note("Unpacking " + options_.file.string());
-  return pack_->unpack(bench().store());
+  return pack_->unpack(database().store());
 }
 
 void Order::install(const prefix::Generation& generation, const prefix::EntryOf& entry_of) const {
@@ -107,7 +110,7 @@ void Order::install(const prefix::Generation& generation, const prefix::EntryOf&
 std::optional<verify::Report> Order::verify(const prefix::Generation& generation) const {
   if (options_.no_verify) return std::nullopt;
   reporter_.note("Verifying");
-  return run_checks(generation, target(), host_, options_.verify, *book_of(manifest_), settings_, reporter_);
+  return run_checks(generation, target(), host_, options_.verify, *recipes_of(manifest_), settings_, reporter_);
 }
 
 }  // namespace gpuenv::workflow

@@ -3,9 +3,9 @@
 #include <future>
 
 #include "finishing.hpp"
+#include "gpuenv/distribution/database.hpp"
 #include "gpuenv/interop/pack.hpp"
 #include "gpuenv/workflow/create.hpp"
-#include "workbench.hpp"
 
 namespace gpuenv::workflow {
 
@@ -21,7 +21,7 @@ class Order {
 
   /// Locks if needed, and chooses the target. The rest is for after this. `replaced` is the generation that is current.
   void settle(const std::optional<prefix::Generation>& replaced);
-  [[nodiscard]] const lock::Lock& lock() const { return lock_; }
+  [[nodiscard]] const lock::Lockfile& lock() const { return lock_; }
   [[nodiscard]] const lock::Target& target() const { return lock_.targets.front(); }
   /// Whether it has these packages, at the path where it lies now, and as copies if those are asked for.
   [[nodiscard]] bool is_held_by(const prefix::Generation& generation) const;
@@ -37,22 +37,22 @@ class Order {
   [[nodiscard]] std::optional<verify::Report> verify(const prefix::Generation& generation) const;
 
  private:
-  Workbench& bench();
+  distribution::DistributionDatabase& database();
 
   const CreateOptions& options_;
   const Settings& settings_;
   Reporter& reporter_;
-  std::future<gpu::DetectedHost> detection_;
-  gpu::DetectedHost host_;
+  std::future<nvidia::DetectedHost> detection_;
+  nvidia::DetectedHost host_;
   std::optional<manifest::Manifest> manifest_;
   bool follows_manifest_ = false;  // else that only gives the sources' URLs and the team's recipes
   InstallStyle style_;
   std::optional<interop::Pack> pack_;
-  lock::Lock lock_;
+  lock::Lockfile lock_;
   std::string name_;
   bool is_explicit_ = false;
   std::string whole_text_;  // of the lock's file, if that says all that is installed and no more
-  std::optional<Workbench> bench_;
+  std::optional<distribution::DistributionDatabase> database_;
 };
 
 }  // namespace gpuenv::workflow

@@ -36,8 +36,8 @@ std::optional<manifest::Manifest> owning_manifest(const fs::path& file) {
   return std::nullopt;
 }
 
-std::shared_ptr<const recipe::Book> book_of(const std::optional<manifest::Manifest>& manifest) {
-  return manifest ? manifest->book : std::make_shared<const recipe::Book>(recipe::Book::built_in());
+std::shared_ptr<const recipe::RecipeIndex> recipes_of(const std::optional<manifest::Manifest>& manifest) {
+  return manifest ? manifest->recipes : std::make_shared<const recipe::RecipeIndex>(recipe::RecipeIndex::built_in());
 }
 
 }  // namespace gpuenv::workflow

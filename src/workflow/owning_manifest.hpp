@@ -10,6 +10,6 @@ namespace gpuenv::workflow {
 std::optional<manifest::Manifest> owning_manifest(const fs::path& file);
 
 /// Its recipes, or else the built-in ones.
-std::shared_ptr<const recipe::Book> book_of(const std::optional<manifest::Manifest>& manifest);
+std::shared_ptr<const recipe::RecipeIndex> recipes_of(const std::optional<manifest::Manifest>& manifest);
 
 }  // namespace gpuenv::workflow

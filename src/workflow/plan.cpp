@@ -18,8 +18,9 @@ manifest::Target manifest_target(const manifest::Manifest& manifest, const std::
 }
 
 /// "What if this target had another driver?" keeps its GPUs, and the other way round.
-gpu::HostFacts amended(const gpu::HostFacts& host, const MachineFlags& machine, const recipe::Book& book) {
-  gpu::HostFacts result = machine.applied_to(host, book);
+nvidia::TargetHost amended(const nvidia::TargetHost& host, const MachineFlags& machine,
+                           const recipe::RecipeIndex& recipes) {
+  nvidia::TargetHost result = machine.applied_to(host, recipes);
   if (!machine.driver) result.driver = host.driver;
   if (!machine.platform) result.wsl = result.wsl || host.wsl;
   if (machine.gpus.empty()) {
@@ -36,7 +37,7 @@ std::vector<TargetPlan> plan_manifest(const manifest::Manifest& manifest, const 
   std::vector<manifest::Target> targets = manifest.targets;
   if (!wanted.empty()) {
     targets = {manifest_target(manifest, wanted)};
-    targets.front().host = amended(targets.front().host, machine, *manifest.book);
+    targets.front().host = amended(targets.front().host, machine, *manifest.recipes);
   } else if (targets.empty() || machine.any()) {
     targets = {default_target(manifest, machine, settings, reporter)};
     targets.front().name.clear();
@@ -46,14 +47,14 @@ std::vector<TargetPlan> plan_manifest(const manifest::Manifest& manifest, const 
   for (const manifest::Target& target : targets) {
     plans.push_back({target.name, target.host, resolve::plan(manifest, target)});
     if (std::all_of(target.host.gpus.begin(), target.host.gpus.end(),
-                    [](const gpu::Gpu& gpu) { return gpu.capability; })) {
+                    [](const nvidia::Gpu& gpu) { return gpu.capability; })) {
       continue;
     }
     resolve::Plan& plan = plans.back().plan;
     plan.warnings.insert(plan.warnings.end(), manifest.warnings.begin(), manifest.warnings.end());
-    if (plan.verdict == gpu::Verdict::works) {
-      plan.verdict = gpu::Verdict::warn;
-      plan.cause = "unknown-gpu";
+    if (plan.verdict == nvidia::Verdict::works) {
+      plan.verdict = nvidia::Verdict::warn;
+      plan.cause = Cause::unknown_gpu;
     }
   }
   return plans;

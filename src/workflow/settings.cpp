@@ -4,14 +4,14 @@
 
 namespace gpuenv::workflow {
 
-gpu::DetectedHost detect_host(const Settings& settings) {
+nvidia::DetectedHost detect_host(const Settings& settings) {
   constexpr std::chrono::seconds patience{60};  // many GPUs without persistence mode start slowly
   os::Command child{settings.probe, settings.environment, {}, std::min(patience, settings.check_time_limit)};
   child.arguments.emplace_back("driver");
-  return gpu::detect_host(child);
+  return nvidia::detect_host(child);
 }
 
-gpu::HostFacts MachineFlags::applied_to(gpu::HostFacts host, const recipe::Book& book) const {
+nvidia::TargetHost MachineFlags::applied_to(nvidia::TargetHost host, const recipe::RecipeIndex& recipes) const {
   if (platform && *platform != host.platform) {
     host = {*platform, is_linux(*platform) ? std::optional(manifest::default_glibc()) : std::nullopt};
   }
@@ -24,7 +24,7 @@ gpu::HostFacts MachineFlags::applied_to(gpu::HostFacts host, const recipe::Book&
       host.cpu_only = true;
       continue;
     }
-    host.gpus.push_back(book.identify_gpu(name));
+    host.gpus.push_back(recipes.identify_gpu(name));
     if (!host.gpus.back().capability) {
       throw Error(Failure::input, "unknown GPU '" + name + "'")
           .with_hint("give an NVIDIA GPU's compute capability, such as --gpu 8.6; or --gpu none");

@@ -41,7 +41,7 @@ std::vector<Node> list_nodes(const std::string& partition, const os::Environment
 }
 
 void merge(const Value& report, const std::string& node, Partition& partition) {
-  gpu::HostFacts& host = partition.host;
+  nvidia::TargetHost& host = partition.host;
   const Platform platform = recipe::read_platform(report.required("platform"));
   if (!partition.nodes.empty() && platform != host.platform) {
     throw Error(Failure::other, node + " has another processor than " + partition.nodes.front());
@@ -52,7 +52,7 @@ void merge(const Value& report, const std::string& node, Partition& partition) {
     if (version && (!*oldest || *version < **oldest)) *oldest = version;
   }
   for (const Value& entry : report["gpus"].items()) {
-    const gpu::Gpu gpu{entry["name"].text_or(""), gpu::Capability::parse(entry["capability"].text_or(""))};
+    const nvidia::Gpu gpu{entry["name"].text_or(""), nvidia::Capability::parse(entry["capability"].text_or(""))};
     if (std::find(host.gpus.begin(), host.gpus.end(), gpu) == host.gpus.end()) host.gpus.push_back(gpu);
   }
   partition.nodes.push_back(node);

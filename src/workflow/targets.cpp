@@ -7,19 +7,19 @@
 namespace gpuenv::workflow {
 namespace {
 
-gpu::Fit fit_of(const lock::Target& target, const gpu::HostFacts& host) {
-  if (target.host.platform == host.platform) return gpu::fit(target.needs, host);
-  return {gpu::Verdict::refuse, "platform-unsupported", "", "is for " + to_string(target.host.platform)};
+nvidia::Fit fit_of(const lock::Target& target, const nvidia::TargetHost& host) {
+  if (target.host.platform == host.platform) return nvidia::fit(target.needs, host);
+  return {nvidia::Verdict::refuse, Cause::platform_unsupported, "", "is for " + to_string(target.host.platform)};
 }
 
-std::string fields_of(const gpu::HostFacts& host, const recipe::Book* book) {
+std::string fields_of(const nvidia::TargetHost& host, const recipe::RecipeIndex* recipes) {
   Strings fields{"platform: " + to_string(host.platform)};
   if (host.glibc) fields.push_back("glibc: " + host.glibc->str());
   if (host.driver) fields.push_back("driver: " + host.driver->str());
   Strings gpus;
-  for (const gpu::Gpu& gpu : host.gpus) {
-    const bool goes_by_name = !gpu.capability || (book != nullptr && !gpu.name.empty() &&
-                                                  book->identify_gpu(gpu.name).capability == gpu.capability);
+  for (const nvidia::Gpu& gpu : host.gpus) {
+    const bool goes_by_name = !gpu.capability || (recipes != nullptr && !gpu.name.empty() &&
+                                                  recipes->identify_gpu(gpu.name).capability == gpu.capability);
     const std::string quoted(trim(to_json(goes_by_name ? gpu.name : gpu.capability->str())));
     if (!contains(gpus, quoted)) gpus.push_back(quoted);
   }
@@ -29,12 +29,12 @@ std::string fields_of(const gpu::HostFacts& host, const recipe::Book* book) {
   return "{" + join(fields, ", ") + "}";
 }
 
-std::string lines_to_add(const gpu::HostFacts& host) {
+std::string lines_to_add(const nvidia::TargetHost& host) {
   return "add this host to the manifest, and lock again:\n  targets:\n    this-host: " + fields_of(host, nullptr);
 }
 
-std::vector<const lock::Target*> candidates(const lock::Lock& lock, const std::string& wanted,
-                                            const gpu::HostFacts& host) {
+std::vector<const lock::Target*> candidates(const lock::Lockfile& lock, const std::string& wanted,
+                                            const nvidia::TargetHost& host) {
   Strings names;
   std::vector<const lock::Target*> for_gpus;
   std::vector<const lock::Target*> for_cpu;
@@ -62,11 +62,11 @@ std::vector<const lock::Target*> candidates(const lock::Lock& lock, const std::s
 
 }  // namespace
 
-std::string describe_host(const gpu::HostFacts& host, const recipe::Book& book) {
-  return fields_of(host, &book);
+std::string describe_host(const nvidia::TargetHost& host, const recipe::RecipeIndex& recipes) {
+  return fields_of(host, &recipes);
 }
 
-const lock::Target& named_target(const lock::Lock& lock, const std::string& wanted, Reporter& reporter) {
+const lock::Target& named_target(const lock::Lockfile& lock, const std::string& wanted, Reporter& reporter) {
   if (!wanted.empty()) return *candidates(lock, wanted, {}).front();
   if (lock.targets.size() > 1) {
     reporter.note("Using target '" + lock.targets.front().name + "'; --target chooses another");
@@ -74,22 +74,22 @@ const lock::Target& named_target(const lock::Lock& lock, const std::string& want
   return lock.targets.front();
 }
 
-const lock::Target& select_target(const lock::Lock& lock, const std::string& wanted, gpu::HostFacts host) {
+const lock::Target& select_target(const lock::Lockfile& lock, const std::string& wanted, nvidia::TargetHost host) {
   if (host.gpus.empty()) host.driver.reset();  // a login node's driver says nothing of the compute nodes'
   Strings reasons;
-  std::string cause;
+  Cause cause = Cause::none;
   for (const lock::Target* target : candidates(lock, wanted, host)) {
-    const gpu::Fit fit = fit_of(*target, host);
-    if (fit.verdict != gpu::Verdict::refuse) return *target;
+    const nvidia::Fit fit = fit_of(*target, host);
+    if (fit.verdict != nvidia::Verdict::refuse) return *target;
     reasons.push_back(
         fmt::format("target '{}'{} {}", target->name, fit.library.empty() ? "" : ": " + fit.library, fit.problem));
-    if (cause.empty()) cause = fit.cause;
+    if (cause == Cause::none) cause = fit.cause;
   }
   throw Error(Failure::no_solution,
               wanted.empty() ? "no target of the lock fits this host" : "that target does not fit this host")
       .with_details(reasons)
       .with_cause(cause)
-      .with_hint((cause == "driver-too-old" ? "upgrade the driver; or, if older packages will do, " : "") +
+      .with_hint((cause == Cause::driver_too_old ? "upgrade the driver; or, if older packages will do, " : "") +
                  lines_to_add(host));
 }
 

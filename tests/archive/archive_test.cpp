@@ -36,27 +36,28 @@ std::string make_tar(const std::vector<TarMember>& members) {
   return tar + std::string(1024, '\0');
 }
 
-std::vector<archive::Member> unpack_tar(const std::vector<TarMember>& members, const fs::path& folder) {
-  os::write_file(folder / "a.tar", make_tar(members));
-  return archive::unpack(archive::Source::of(os::File::open(folder / "a.tar")), archive::Format::tar, folder / "out");
+std::vector<archive::Member> unpack_tar(const std::vector<TarMember>& members, const fs::path& directory) {
+  os::write_file(directory / "a.tar", make_tar(members));
+  return archive::unpack(archive::Source::of(os::File::open(directory / "a.tar")), archive::Format::tar,
+                         directory / "out");
 }
 
 }  // namespace
 
 TEST_CASE("files come out read-only and without special bits, and links as they were", "[archive]") {
-  const os::ScopedFolder folder = temporary_folder();
+  const os::ScopedDirectory directory = temporary_directory();
   const auto members = unpack_tar(
-      {{"./bin/tool", '0', "text"}, {"bin/twin", '1', "bin/tool"}, {"bin/alias", '2', "tool"}}, folder.path());
+      {{"./bin/tool", '0', "text"}, {"bin/twin", '1', "bin/tool"}, {"bin/alias", '2', "tool"}}, directory.path());
   REQUIRE(members.size() == 3);
   CHECK(members[0].type == archive::Member::Type::link);
   CHECK(members[2].size == 4);
-  CHECK(os::read_file(folder.path() / "out/bin/alias") == "text");
-  const fs::perms mode = fs::status(folder.path() / "out/bin/twin").permissions();
+  CHECK(os::read_file(directory.path() / "out/bin/alias") == "text");
+  const fs::perms mode = fs::status(directory.path() / "out/bin/twin").permissions();
   CHECK((mode & (fs::perms::owner_all | fs::perms::set_uid)) == (fs::perms::owner_read | fs::perms::owner_exec));
 }
 
 TEST_CASE("nothing is written outside the destination", "[archive]") {
-  const os::ScopedFolder outside = temporary_folder();
+  const os::ScopedDirectory outside = temporary_directory();
   const std::string outside_name = outside.path().filename().string();
   const std::vector<std::vector<TarMember>> attempts{
       {{"../../" + outside_name + "/x", '0', "x"}},
@@ -68,8 +69,8 @@ TEST_CASE("nothing is written outside the destination", "[archive]") {
   };
   for (const auto& members : attempts) {
     CAPTURE(members.back().name);
-    const os::ScopedFolder folder = temporary_folder();
-    CHECK(thrown_by([&] { unpack_tar(members, folder.path()); }).failure() == Failure::download);
-    CHECK(os::list_folder(outside.path()).empty());
+    const os::ScopedDirectory directory = temporary_directory();
+    CHECK(thrown_by([&] { unpack_tar(members, directory.path()); }).failure() == Failure::download);
+    CHECK(os::list_directory(outside.path()).empty());
   }
 }

@@ -1,6 +1,6 @@
 #include <atomic>
 
-#include "gpuenv/base/dotted.hpp"
+#include "gpuenv/base/numeric_version.hpp"
 #include "gpuenv/base/sha256.hpp"
 #include "gpuenv/base/worker_pool.hpp"
 #include "testing.hpp"
@@ -34,10 +34,10 @@ TEST_CASE("SHA-256 has both spellings", "[base]") {
 }
 
 TEST_CASE("dotted versions compare as numbers and keep their spelling", "[base]") {
-  CHECK(parsed<Dotted>("2.9") < parsed<Dotted>("2.17"));
-  CHECK(parsed<Dotted>("470.57.02").str() == "470.57.02");
-  CHECK(parsed<Dotted>("11.2.2").is_in(parsed<Dotted>("11.2")));
-  CHECK_FALSE(parsed<Dotted>("11.20").is_in(parsed<Dotted>("11.2")));
+  CHECK(parsed<NumericVersion>("2.9") < parsed<NumericVersion>("2.17"));
+  CHECK(parsed<NumericVersion>("470.57.02").str() == "470.57.02");
+  CHECK(parsed<NumericVersion>("11.2.2").is_in(parsed<NumericVersion>("11.2")));
+  CHECK_FALSE(parsed<NumericVersion>("11.20").is_in(parsed<NumericVersion>("11.2")));
 }
 
 TEST_CASE("YAML scalars are text", "[base]") {

@@ -72,7 +72,7 @@ int on_rename(const char* from, const char* to) __asm__("rename");
 int on_link(const char* from, const char* to) __asm__("link");
 int on_symlink(const char* target, const char* path) __asm__("symlink");
 int on_unlink(const char* path) __asm__("unlink");
-int on_unlinkat(int folder, const char* path, int flags) __asm__("unlinkat");
+int on_unlinkat(int directory, const char* path, int flags) __asm__("unlinkat");
 int on_remove(const char* path) __asm__("remove");
 int on_fsync(int descriptor) __asm__("fsync");
 int on_syncfs(int descriptor) __asm__("syncfs");
@@ -110,8 +110,8 @@ int on_unlink(const char* path) {
   return step("unlink", Takes::nothing, path);
 }
 
-int on_unlinkat(int folder, const char* path, int flags) {
-  return step("unlinkat", Takes::nothing, folder, path, flags);
+int on_unlinkat(int directory, const char* path, int flags) {
+  return step("unlinkat", Takes::nothing, directory, path, flags);
 }
 
 int on_remove(const char* path) {

@@ -23,7 +23,7 @@ TEST_CASE("a remote page cannot point at a local file", "[fetch]") {
 }
 
 TEST_CASE("an address is a URL or a folder", "[fetch]") {
-  CHECK(fetch::address_to_url("https://index.example.org/simple/", "") == "https://index.example.org/simple");
-  CHECK(fetch::address_to_url("../my wheels", "/project/envs") == "file:///project/my%20wheels");
-  CHECK_FALSE(fetch::address_to_url("ftp://index.example.org", ""));
+  CHECK(fetch::location_to_url("https://index.example.org/simple/", "") == "https://index.example.org/simple");
+  CHECK(fetch::location_to_url("../my wheels", "/project/envs") == "file:///project/my%20wheels");
+  CHECK_FALSE(fetch::location_to_url("ftp://index.example.org", ""));
 }

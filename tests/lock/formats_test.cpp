@@ -1,5 +1,5 @@
 // The samples in tests/formats are what released versions wrote. They are never edited.
-#include "gpuenv/lock/lock.hpp"
+#include "gpuenv/lock/lockfile.hpp"
 #include "gpuenv/manifest/manifest.hpp"
 #include "testing.hpp"
 
@@ -10,8 +10,8 @@ TEST_CASE("locks of each format read whole, and are still fresh", "[lock]") {
   for (const std::string name : {"1/tf25", "1/everything", "2/builds", "3/places", "3/private"}) {
     CAPTURE(name);
     const fs::path manifest = source_path("tests/formats/" + name + ".yaml");
-    const lock::Lock lock = lock::read_lock(lock::path_beside(manifest));
-    CHECK(lock::format_lock(lock) == os::read_file(lock::path_beside(manifest)));
+    const lock::Lockfile lock = lock::read_lockfile(lock::path_beside(manifest));
+    CHECK(lock::format_lockfile(lock) == os::read_file(lock::path_beside(manifest)));
     const manifest::Manifest read = manifest::read_manifest(manifest);
     CHECK((lock.manifest == read.fingerprint || lock.manifest == read.former_fingerprint));
   }
@@ -20,7 +20,7 @@ TEST_CASE("locks of each format read whole, and are still fresh", "[lock]") {
 TEST_CASE("a lock is not trusted", "[lock]") {
   const std::string text = os::read_file(source_path("tests/formats/1/tf25.lock"));
   const auto problem = [&](const char* from, const char* to) {
-    return message_of([&] { lock::parse_lock(parse_yaml(replace_all(text, from, to), "l")); });
+    return message_of([&] { lock::parse_lockfile(parse_yaml(replace_all(text, from, to), "l")); });
   };
   CHECK(problem("format: 1", "format: 4") ==
         "l:2: format 4 is from a newer gpuenv; this one reads up to 3 [upgrade gpuenv]");
@@ -32,7 +32,7 @@ TEST_CASE("a lock is not trusted", "[lock]") {
 TEST_CASE("a lock cannot hand git an option or a command", "[lock]") {
   const std::string text = os::read_file(source_path("tests/formats/3/places.lock"));
   const auto problem = [&](const char* from, const char* to) {
-    return message_of([&] { lock::parse_lock(parse_yaml(replace_all(text, from, to), "l")); });
+    return message_of([&] { lock::parse_lockfile(parse_yaml(replace_all(text, from, to), "l")); });
   };
   CHECK(problem("https://git.example/", "ext://sh/").ends_with("is not an address that gpuenv installs from"));
   CHECK(problem("commit: ", "commit: --").ends_with("is not a whole commit"));
@@ -40,10 +40,10 @@ TEST_CASE("a lock cannot hand git an option or a command", "[lock]") {
 }
 
 TEST_CASE("recipes of format 4 add to the built-in ones", "[lock]") {
-  recipe::Book book = recipe::Book::built_in();
-  book.add_folder(source_path("tests/formats/4/recipes"));
-  CHECK(book.extension("sample-kernels")->releases.at(0).capability->str() == "8.0");
-  CHECK(book.compiler(Dotted::of(10, 0))->gcc == 7);
-  CHECK(book.compiler(Dotted::of(12, 6))->gcc == 13);
-  CHECK(book.archives().at(2).file == "team/v7.1.4/cudnn-9.2-7.1.4.18.tgz");
+  recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
+  recipes.add_directory(source_path("tests/formats/4/recipes"));
+  CHECK(recipes.extension("sample-kernels")->releases.at(0).capability->str() == "8.0");
+  CHECK(recipes.compiler(NumericVersion::of(10, 0))->gcc == 7);
+  CHECK(recipes.compiler(NumericVersion::of(12, 6))->gcc == 13);
+  CHECK(recipes.archives().at(2).file == "team/v7.1.4/cudnn-9.2-7.1.4.18.tgz");
 }

@@ -21,10 +21,10 @@ TEST_CASE("a target adds to what the manifest asks for", "[manifest]") {
   const auto manifest =
       parse("pip: a\nenv: {A: 1, B: 2}\ntargets:\n  z: {gpus: [A100, 7.0], pip: [b], env: {B: 3}}\n  ci: {gpus: none}");
   REQUIRE(manifest.targets.size() == 2);
-  CHECK(manifest.targets[0].wishes.pip.size() == 2);
-  CHECK(manifest.targets[0].wishes.env == TextMap{{"A", "1"}, {"B", "3"}});
+  CHECK(manifest.targets[0].requirements.pip.size() == 2);
+  CHECK(manifest.targets[0].requirements.env == TextMap{{"A", "1"}, {"B", "3"}});
   CHECK(manifest.targets[0].host.gpus.at(1).str() == "GPU of capability 7.0");
-  CHECK(manifest.targets[1].wishes.pip.size() == 1);
+  CHECK(manifest.targets[1].requirements.pip.size() == 1);
   CHECK(manifest.targets[1].host.cpu_only);
 }
 

@@ -1,29 +1,30 @@
 #include "gpuenv/nvidia/redist.hpp"
 
 #include "gpuenv/os/files.hpp"
-#include "gpuenv/recipe/book.hpp"
+#include "gpuenv/recipe/index.hpp"
 #include "testing.hpp"
 
 namespace gpuenv::nvidia {
 
 TEST_CASE("NVIDIA's real manifests have what the tables take", "[conformance]") {
-  const fs::path folder = testing::source_path("../shared/facts/redist");
-  if (!fs::exists(folder)) {
+  const fs::path directory = testing::source_path("../shared/facts/redist");
+  if (!fs::exists(directory)) {
     testing::skip("../shared/facts/redist is absent");
     return;
   }
-  const recipe::Book book = recipe::Book::built_in();
+  const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
   std::size_t read = 0;
-  for (const recipe::Archive& row : book.archives()) {
-    const fs::path file = folder / row.component / fs::path(row.manifest).filename();
+  for (const recipe::Archive& row : recipes.archives()) {
+    const fs::path file = directory / row.component / fs::path(row.manifest).filename();
     if (row.manifest.empty() || !fs::exists(file)) continue;
     ++read;
     const Value manifest = parse_json(os::read_file(file), file.string());
     for (const Value& entry : manifest.members()) {
-      if (entry.is_map()) CHECK_NOTHROW(find_file(manifest, entry.key(), Platform::linux_64, Dotted::of(12, 0)));
+      if (entry.is_map())
+        CHECK_NOTHROW(find_file(manifest, entry.key(), Platform::linux_64, NumericVersion::of(12, 0)));
     }
     for (const Platform platform : {Platform::linux_64, Platform::linux_aarch64, Platform::win_64}) {
-      const auto found = find_file(manifest, row.runtime.front(), platform, Dotted::of(12, 0));
+      const auto found = find_file(manifest, row.runtime.front(), platform, NumericVersion::of(12, 0));
       REQUIRE(found);
       CHECK(found->path.ends_with(is_linux(platform) ? "-archive.tar.xz" : "-archive.zip"));
       CHECK(contains(found->path, "sbsa") == (platform == Platform::linux_aarch64));
@@ -31,7 +32,8 @@ TEST_CASE("NVIDIA's real manifests have what the tables take", "[conformance]") 
       if (row.component == "cudnn") CHECK(contains(found->path, row.version.str() + "_cuda12"));
     }
     if (row.component == "cuda") CHECK(find_file(manifest, row.compiler.front(), Platform::linux_64, row.version));
-    if (row.component == "cudnn") CHECK_FALSE(find_file(manifest, "cudnn", Platform::linux_64, Dotted::of(13, 0)));
+    if (row.component == "cudnn")
+      CHECK_FALSE(find_file(manifest, "cudnn", Platform::linux_64, NumericVersion::of(13, 0)));
   }
   CHECK(read == 4);
 }
@@ -64,10 +66,11 @@ TEST_CASE("an archive's name tells its version and its CUDA", "[nvidia]") {
                       {"cudnn.tgz", " "}};
   for (const auto& [name, expected] : names) {
     const auto parsed = recipe::ArchiveName::parse(name);
-    CHECK(parsed.version.value_or(Dotted()).str() + " " + parsed.built_for.value_or(Dotted()).str() == expected);
+    CHECK(parsed.version.value_or(NumericVersion()).str() + " " + parsed.built_for.value_or(NumericVersion()).str() ==
+          expected);
   }
-  CHECK(recipe::goes_with(Dotted::of(11, 6), Dotted::of(11, 2)));
-  CHECK_FALSE(recipe::goes_with(Dotted::of(10, 2), Dotted::of(10, 1)));
+  CHECK(recipe::goes_with(NumericVersion::of(11, 6), NumericVersion::of(11, 2)));
+  CHECK_FALSE(recipe::goes_with(NumericVersion::of(10, 2), NumericVersion::of(10, 1)));
 }
 
 }  // namespace gpuenv::nvidia

@@ -18,26 +18,26 @@ TEST_CASE("a child that talks without end still meets its time limit", "[os]") {
 }
 
 TEST_CASE("writing a file never goes through a hard link", "[os]") {
-  const os::ScopedFolder folder = temporary_folder();
-  os::write_file(folder.path() / "store", "shared", os::Access::read_only);
-  os::FileSharer().share(folder.path() / "store", folder.path() / "prefix", false);
-  CHECK(os::read_file(folder.path() / "prefix") == "shared");
-  os::write_file(folder.path() / "prefix", "own");
-  CHECK(os::read_file(folder.path() / "store") == "shared");
+  const os::ScopedDirectory directory = temporary_directory();
+  os::write_file(directory.path() / "store", "shared", os::Access::read_only);
+  os::FileSharer().share(directory.path() / "store", directory.path() / "prefix", false);
+  CHECK(os::read_file(directory.path() / "prefix") == "shared");
+  os::write_file(directory.path() / "prefix", "own");
+  CHECK(os::read_file(directory.path() / "store") == "shared");
 }
 
 TEST_CASE("a sweep takes the folders of ended processes only", "[os]") {
-  const os::ScopedFolder parent = temporary_folder();
-  const os::ScopedFolder ours = os::ScopedFolder::temporary(parent.path());
+  const os::ScopedDirectory parent = temporary_directory();
+  const os::ScopedDirectory ours = os::ScopedDirectory::temporary(parent.path());
   os::ProcessId reused_pid = os::ProcessId::self();
   ++reused_pid.started;
   const fs::path orphan = parent.path() / (reused_pid.str() + "_abc123");
   const fs::path remote = parent.path() / "elsewhere_1_1_0a1b2c3d-1-0_abc123";
   const fs::path remote_and_old = parent.path() / "elsewhere_2_2_0a1b2c3d-1-0_abc123";
-  for (const fs::path& folder : {orphan, remote, remote_and_old}) fs::create_directory(folder);
+  for (const fs::path& directory : {orphan, remote, remote_and_old}) fs::create_directory(directory);
   fs::last_write_time(remote_and_old, fs::file_time_type::clock::now() - std::chrono::days(31));
 
-  os::ScopedFolder::sweep(parent.path());
+  os::ScopedDirectory::sweep(parent.path());
   CHECK(fs::exists(ours.path()));
   CHECK(fs::exists(remote));
   CHECK_FALSE(fs::exists(orphan));

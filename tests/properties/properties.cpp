@@ -9,11 +9,11 @@
 #include <stdexcept>
 
 #include "gpuenv/archive/bzip2.hpp"
+#include "gpuenv/binary/elf.hpp"
 #include "gpuenv/conda/match_spec.hpp"
-#include "gpuenv/gpu/elf.hpp"
-#include "gpuenv/gpu/fatbin.hpp"
+#include "gpuenv/nvidia/fatbin.hpp"
 #include "gpuenv/os/files.hpp"
-#include "gpuenv/python/index.hpp"
+#include "gpuenv/python/index_page.hpp"
 
 namespace gpuenv::testing {
 namespace {
@@ -103,16 +103,16 @@ bool check_binaries(std::string_view input) {
   static const int memory = memfd_create("binary", 0);
   require(ftruncate(memory, 0) == 0 && pwrite(memory, input.data(), input.size(), 0) >= 0, "cannot write the input");
   const fs::path path = "/proc/self/fd/" + std::to_string(memory);
-  const gpu::DeviceCode code = gpu::read_device_code(path);
+  const nvidia::DeviceCode code = nvidia::read_device_code(path);
   require(code.size <= input.size(), "there is more code than file");
-  if (const auto section = gpu::find_section(os::File::open(path), ".nv_fatbin")) {
+  if (const auto section = binary::find_section(os::File::open(path), ".nv_fatbin")) {
     require(section->size == 0 || section->offset + section->size <= input.size(), "a section lies outside the file");
   }
-  if (const auto patch = gpu::executable_stack_patch(path)) {
+  if (const auto patch = binary::executable_stack_patch(path)) {
     require(patch->offset + patch->bytes.size() <= input.size(), "a patch lies outside the file");
   }
-  for (const std::string& name : gpu::read_linkage(path).needed) require(contains(input, name), "a name is made up");
-  for (const std::string& name : gpu::defined_symbol_versions(path)) {
+  for (const std::string& name : binary::read_linkage(path).needed) require(contains(input, name), "a name is made up");
+  for (const std::string& name : binary::defined_symbol_versions(path)) {
     require(contains(input, name), "a name is made up");
   }
   return !code.empty();

@@ -1,4 +1,4 @@
-#include "gpuenv/python/index.hpp"
+#include "gpuenv/python/index_page.hpp"
 #include "gpuenv/python/interpreter.hpp"
 #include "testing.hpp"
 
@@ -9,7 +9,7 @@ using namespace gpuenv::testing;
 namespace {
 
 TagOrder tags_of(const char* version, bool free_threaded = false) {
-  return TagOrder({parsed<Version>(version), free_threaded, Platform::linux_64, Dotted::of(2, 17)});
+  return TagOrder({parsed<Version>(version), free_threaded, Platform::linux_64, NumericVersion::of(2, 17)});
 }
 
 }  // namespace
@@ -30,9 +30,9 @@ TEST_CASE("a bare version is a prefix", "[python]") {
     CHECK_FALSE(parsed<Range>(text).contains(parsed<Version>("2.50")));
   }
   CHECK_FALSE(parsed<Range>("==2.5").contains(parsed<Version>("2.5.3")));
-  CHECK(parsed<Range>("8.2.0.53").overlaps(Dotted::of(8, 2)));
-  CHECK(parsed<Range>(">8.2").overlaps(Dotted::of(8, 2)));
-  CHECK_FALSE(parsed<Range>("<8.2").overlaps(Dotted::of(8, 2)));
+  CHECK(parsed<Range>("8.2.0.53").overlaps(NumericVersion::of(8, 2)));
+  CHECK(parsed<Range>(">8.2").overlaps(NumericVersion::of(8, 2)));
+  CHECK_FALSE(parsed<Range>("<8.2").overlaps(NumericVersion::of(8, 2)));
 }
 
 TEST_CASE("wheel tags rank as pip ranks them", "[python]") {
@@ -118,7 +118,7 @@ TEST_CASE("a range overlaps a series exactly when the two together can be satisf
       for (const std::string series : {"2", "2.0", "2.1", "2.1.3", "2.2", "3"}) {
         const std::string range = clause + other;
         CAPTURE(range, series);
-        CHECK(python::SpecifierSet::parse(range).value().overlaps(Dotted::parse(series).value()) ==
+        CHECK(python::SpecifierSet::parse(range).value().overlaps(NumericVersion::parse(series).value()) ==
               python::SpecifierSet::parse(join({range, "==" + series + ".*"}, ",")).value().is_satisfiable());
       }
     }

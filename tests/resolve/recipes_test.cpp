@@ -12,7 +12,7 @@ const manifest::Manifest& empty_manifest() {
   return manifest;
 }
 
-manifest::VersionWish exactly(const Dotted& version) {
+manifest::VersionSpec exactly(const NumericVersion& version) {
   return {python::Range::parse(version.str()).value()};
 }
 
@@ -22,12 +22,13 @@ manifest::Target tested_stack(const recipe::Recipe& recipe, const recipe::Releas
   target.host.platform = release.platforms.empty() ? Platform::linux_64 : release.platforms.front();
   target.host.cpu_only = release.cpu;
   if (recipe.kind == recipe::Recipe::Kind::framework) {
-    target.wishes.frameworks.push_back({recipe.name, recipe.projects.front(), exactly(release.series)});
+    target.requirements.frameworks.push_back({recipe.name, recipe.projects.front(), exactly(release.series)});
   } else {
-    target.wishes.components[recipe.name] = {true, exactly(release.series)};
+    target.requirements.components[recipe.name] = {true, exactly(release.series)};
   }
   for (const auto& [component, use] : release.uses) {
-    target.wishes.components[component] = {true, use.tested ? exactly(*use.tested) : manifest::VersionWish{use.loads}};
+    target.requirements.components[component] = {true,
+                                                 use.tested ? exactly(*use.tested) : manifest::VersionSpec{use.loads}};
   }
   return target;
 }
@@ -36,12 +37,12 @@ manifest::Target tested_stack(const recipe::Recipe& recipe, const recipe::Releas
 
 TEST_CASE("every build of every recipe plans, with the stack that it was tested with", "[resolve]") {
   std::size_t planned = 0;
-  for (const auto& entry : empty_manifest().book->recipes()) {
+  for (const auto& entry : empty_manifest().recipes->all()) {
     const recipe::Recipe& recipe = entry.second;
     for (const recipe::Release& release : recipe.releases) {
       CAPTURE(recipe.name, release.series.str(), release.build);
       const resolve::Plan plan = resolve::plan(empty_manifest(), tested_stack(recipe, release));
-      CHECK(plan.cause == (release.caveat.empty() ? "none" : "known-problem"));
+      CHECK(plan.cause == (release.caveat.empty() ? Cause::none : Cause::known_problem));
       ++planned;
     }
   }
@@ -49,20 +50,20 @@ TEST_CASE("every build of every recipe plans, with the stack that it was tested 
 }
 
 TEST_CASE("a framework's stack runs on the newest GPU that the framework has code for", "[resolve]") {
-  for (const std::string& name : empty_manifest().book->framework_names()) {
-    const recipe::Recipe& recipe = empty_manifest().book->recipes().at(name);
+  for (const std::string& name : empty_manifest().recipes->framework_names()) {
+    const recipe::Recipe& recipe = empty_manifest().recipes->all().at(name);
     for (const recipe::Release& release : recipe.releases) {
       if (release.sass.empty()) continue;
       CAPTURE(name, release.series.str(), release.build);
       manifest::Target target = tested_stack(recipe, release);
       target.host.gpus = {{"", release.sass.back()}};
-      CHECK(resolve::plan(empty_manifest(), target).verdict != gpu::Verdict::refuse);
+      CHECK(resolve::plan(empty_manifest(), target).verdict != nvidia::Verdict::refuse);
     }
   }
 }
 
 TEST_CASE("each CUDA and cuDNN that a framework loads has the libraries that it opens", "[resolve]") {
-  const auto& recipes = empty_manifest().book->recipes();
+  const auto& recipes = empty_manifest().recipes->all();
   std::size_t compared = 0;
   for (const recipe::Release& framework : recipes.at("tensorflow").releases) {
     for (const std::string& library : framework.libraries) {

@@ -22,7 +22,9 @@ class LazyProvider final : public Provider {
   std::vector<Incompatibility> requirements() {
     return release([](const Term& first) { return first.or_absent; });
   }
-  int urgency(PackageId /*package*/, const CandidateSet& allowed) override { return static_cast<int>(allowed.count()); }
+  int priority(PackageId /*package*/, const CandidateSet& allowed) override {
+    return static_cast<int>(allowed.count());
+  }
   std::size_t choose(PackageId /*package*/, const CandidateSet& allowed, const Choices& /*so_far*/) override {
     return allowed.members().front();
   }

@@ -18,8 +18,8 @@ fs::path source_path(const std::string& relative) {
   return fs::path(GPUENV_SOURCE_DIR) / relative;
 }
 
-os::ScopedFolder temporary_folder() {
-  return os::ScopedFolder::temporary(fs::temp_directory_path());
+os::ScopedDirectory temporary_directory() {
+  return os::ScopedDirectory::temporary(fs::temp_directory_path());
 }
 
 Error thrown_by(const std::function<void()>& action) {

@@ -21,7 +21,7 @@ void skip(const std::string& reason);
 Value vectors(const std::string& name);
 
 fs::path source_path(const std::string& relative);
-os::ScopedFolder temporary_folder();
+os::ScopedDirectory temporary_directory();
 
 /// What `action` throws; an error saying "nothing was thrown" if it does not.
 Error thrown_by(const std::function<void()>& action);

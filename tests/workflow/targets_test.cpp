@@ -7,21 +7,21 @@ using namespace gpuenv::testing;
 
 namespace {
 
-lock::Lock team_lock() {
+lock::Lockfile team_lock() {
   return {.targets = {{"windows", {Platform::win_64}},
-                      {"new", {}, {.driver = Dotted::parse("525"), .code = {{"lib", {{8, 0}}}}}},
-                      {"old", {}, {.driver = Dotted::parse("450"), .code = {{"lib", {{7, 0}, {8, 0}}}}}},
+                      {"new", {}, {.driver = NumericVersion::parse("525"), .code = {{"lib", {{8, 0}}}}}},
+                      {"old", {}, {.driver = NumericVersion::parse("450"), .code = {{"lib", {{7, 0}, {8, 0}}}}}},
                       {"ci", {.cpu_only = true}}}};
 }
 
-gpu::HostFacts host(const char* driver, int major) {
-  return {.driver = Dotted::parse(driver), .gpus = {{"card", gpu::Capability{major, 0}}}};
+nvidia::TargetHost host(const char* driver, int major) {
+  return {.driver = NumericVersion::parse(driver), .gpus = {{"card", nvidia::Capability{major, 0}}}};
 }
 
 }  // namespace
 
 TEST_CASE("the first target that fits is taken", "[workflow]") {
-  const lock::Lock lock = team_lock();
+  const lock::Lockfile lock = team_lock();
   CHECK(workflow::select_target(lock, "", host("550", 8)).name == "new");
   CHECK(workflow::select_target(lock, "", host("470", 8)).name == "old");
   CHECK(workflow::select_target(lock, "ci", host("550", 8)).name == "ci");
@@ -36,7 +36,7 @@ TEST_CASE("a GPU that nothing fits does not get the CPU build", "[workflow]") {
 }
 
 TEST_CASE("a host without a GPU must choose only when there is a choice", "[workflow]") {
-  lock::Lock lock = team_lock();
+  lock::Lockfile lock = team_lock();
   CHECK(thrown_by([&] { workflow::select_target(lock, "", {}); }).failure() == Failure::input);
   lock.targets.pop_back();
   CHECK(workflow::select_target(lock, "", {}).name == "new");

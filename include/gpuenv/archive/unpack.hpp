@@ -1,5 +1,5 @@
 // Unpacks archives from anywhere without trusting them: nothing is written outside the destination,
-// no link is ever followed, and only folders, files and links are made. Files come out read-only.
+// no link is ever followed, and only directories, files and links are made. Files come out read-only.
 // A damaged or hostile archive is Failure::download.
 #pragma once
 
@@ -20,7 +20,7 @@ enum class Format {
 };
 
 struct Member {
-  enum class Type : char { file = 'f', program = 'x', link = 'l', folder = 'd' };
+  enum class Type : char { file = 'f', program = 'x', link = 'l', directory = 'd' };
 
   std::string path;
   Type type = Type::file;
@@ -43,7 +43,7 @@ struct Source {
 };
 
 /// Reads from front to back, so the work overlaps the arrival. `destination` must not exist.
-/// Returns what was made, sorted by path; of folders, only those that the archive lists.
+/// Returns what was made, sorted by path; of directories, only those that the archive lists.
 std::vector<Member> unpack(const Source& source, Format format, const fs::path& destination);
 
 /// The same for a tar, but only the members whose path `wanted` accepts.

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "gpuenv/base/cause.hpp"
+
 namespace gpuenv {
 
 /// What went wrong. Each value is the exit code that the command line gives for it.
@@ -39,7 +41,7 @@ class Error : public std::exception {
   [[nodiscard]] Error at(Location location) const;
   [[nodiscard]] Error with_hint(std::string hint) const;  // an empty hint is dropped
   [[nodiscard]] Error with_details(const std::vector<std::string>& lines) const;
-  [[nodiscard]] Error with_cause(std::string cause) const;        // "gpu-too-old" and the like
+  [[nodiscard]] Error with_cause(Cause cause) const;
   [[nodiscard]] Error within(const std::string& activity) const;  // "<activity>: <message>"
   [[nodiscard]] Error as(Failure failure) const;
   [[nodiscard]] Error from_source(std::string source) const;  // another of its addresses may do better
@@ -49,7 +51,7 @@ class Error : public std::exception {
   [[nodiscard]] const Location& location() const { return location_; }
   [[nodiscard]] const std::vector<std::string>& details() const { return details_; }
   [[nodiscard]] const std::vector<std::string>& hints() const { return hints_; }
-  [[nodiscard]] const std::string& cause() const { return cause_; }
+  [[nodiscard]] Cause cause() const { return cause_; }
   [[nodiscard]] const std::string& source() const { return source_; }
 
  private:
@@ -58,7 +60,7 @@ class Error : public std::exception {
   Location location_;
   std::vector<std::string> details_;
   std::vector<std::string> hints_;
-  std::string cause_;
+  Cause cause_ = Cause::none;
   std::string source_;
 };
 

@@ -65,6 +65,8 @@ std::string did_you_mean(std::string_view typed, const Strings& candidates);
 std::string nearest_or_all(std::string_view typed, const Strings& candidates, std::string_view plural);
 /// "1 file", "2 files".
 std::string counted(std::size_t count, std::string_view noun);
+/// Joins items as a sentence does: "a", "a and b", "a, b and c".
+std::string listed(const Strings& items);
 /// The first dozen items of a list: "a, b, c and 4 more".
 std::string some_of(const Strings& items);
 /// "661.2 MB".

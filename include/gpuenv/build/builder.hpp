@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
-#include "gpuenv/lock/lock.hpp"
+#include "gpuenv/lock/lockfile.hpp"
 #include "gpuenv/os/process.hpp"
 #include "gpuenv/store/store.hpp"
 
@@ -23,8 +23,8 @@ struct Source {
 
 Source read_source(const store::Entry& entry);
 Source read_source(const fs::path& root);
-/// The one folder that holds everything, or else the archive's own root.
-fs::path top_folder(const store::Entry& entry);
+/// The one directory that holds everything, or else the archive's own root.
+fs::path top_directory(const store::Entry& entry);
 
 /// Whatever a call names (the source, its `build_with`, the conda packages `python`) must be in the store.
 /// A failure shows the end of the backend's output, and keeps the whole under `logs`.
@@ -53,13 +53,13 @@ class Builder {
  private:
   /// Returns the file in which the backend's answer lies.
   [[nodiscard]] fs::path ask(const std::string& question, const lock::Package& sdist, const lock::Target& target,
-                             const fs::path& folder) const;
+                             const fs::path& directory) const;
 
   const store::Store& store_;
   fs::path logs_;
   os::Environment environment_;
   Reporter& reporter_;
-  mutable std::map<std::string, os::ScopedFolder> snapshots_;  // by content
+  mutable std::map<std::string, os::ScopedDirectory> snapshots_;  // by content
 };
 
 /// Stands for all that decides a build's result.

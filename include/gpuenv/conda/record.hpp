@@ -25,7 +25,12 @@ struct Record {
   Strings depends;
   Strings constrains;
   std::size_t track_features = 0;  // how many; each demotes the build
-  std::string site_packages;       // on Python itself, where it is not the usual folder
+  std::string site_packages;       // on Python itself, where it is not the usual directory
 };
+
+/// Orders builds as conda prefers them: fewest tracked features, then highest version, build number and timestamp.
+bool ranks_before(const Record& a, const Record& b);
+/// Tells whether that ranking separates the two builds by their timestamps alone.
+bool are_variants(const Record& a, const Record& b);
 
 }  // namespace gpuenv::conda

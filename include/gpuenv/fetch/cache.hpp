@@ -4,11 +4,11 @@
 
 namespace gpuenv::fetch {
 
-/// What was fetched or worked out before, on disk. It may be deleted at any time, and a folder that
+/// What was fetched or worked out before, on disk. It may be deleted at any time, and a directory that
 /// cannot be written only makes things slower.
 class Cache {
  public:
-  Cache(Fetcher& fetcher, fs::path folder) : fetcher_(fetcher), folder_(std::move(folder)) {}
+  Cache(Fetcher& fetcher, fs::path directory) : fetcher_(fetcher), directory_(std::move(directory)) {}
 
   /// A page that may change: revalidated by ETag or date, and taken as it is when offline.
   Pending page(const std::string& url, const std::string& accept = "");
@@ -21,13 +21,13 @@ class Cache {
   void remember(const std::string& key, std::string_view text) const;
 
   /// A path for what its caller reads and writes itself.
-  [[nodiscard]] fs::path file_for(const std::string& key) const { return folder_ / "files" / Sha256::of(key).hex(); }
+  [[nodiscard]] fs::path file_for(const std::string& key) const { return directory_ / "files" / Sha256::of(key).hex(); }
 
   [[nodiscard]] Fetcher& fetcher() const { return fetcher_; }
 
  private:
   Fetcher& fetcher_;
-  fs::path folder_;
+  fs::path directory_;
 };
 
 }  // namespace gpuenv::fetch

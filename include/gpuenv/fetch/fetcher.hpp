@@ -16,11 +16,6 @@
 
 namespace gpuenv::fetch {
 
-/// `Error::cause()` when the source answered that it has no such file.
-inline constexpr std::string_view cause_not_found = "not-found";
-/// And when it has other bytes than were expected.
-inline constexpr std::string_view cause_wrong_bytes = "wrong-bytes";
-
 struct FetchOptions {
   bool offline = false;  // every HTTP transfer fails at once
   std::string ca_bundle;
@@ -28,7 +23,7 @@ struct FetchOptions {
   int retries = 3;
   std::chrono::milliseconds first_backoff{250};  // doubles each time
   std::chrono::seconds stall_limit{60};
-  std::string ca_folder;
+  std::string ca_directory;
   std::string netrc;  // empty: the one in the user's home
 };
 

@@ -10,9 +10,9 @@ namespace gpuenv::fetch {
 
 bool is_http(std::string_view url);
 
-/// An address as a person gives it (HTTP(S), file:// or a folder) as a URL without a final slash.
+/// An address as a person gives it (HTTP(S), file:// or a directory) as a URL without a final slash.
 /// Nothing when it is of another scheme or malformed.
-std::optional<std::string> address_to_url(std::string_view address, const fs::path& relative_to);
+std::optional<std::string> location_to_url(std::string_view address, const fs::path& relative_to);
 std::string file_url(const fs::path& path);
 /// The path of a file:// URL; nothing for any other.
 std::optional<fs::path> local_path(std::string_view url);

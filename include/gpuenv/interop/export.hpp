@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "gpuenv/base/reporter.hpp"
-#include "gpuenv/lock/lock.hpp"
+#include "gpuenv/lock/lockfile.hpp"
 
 namespace gpuenv::interop {
 

@@ -26,9 +26,9 @@ bool is_importable(const fs::path& file);
 /// What becomes of the credentials in URLs. Only a manifest that is never written or shown keeps them.
 enum class Secrets { keep, drop };
 
-/// Paths come out relative to `folder`, where the manifest is to lie. What is wrong with the file is
+/// Paths come out relative to `directory`, where the manifest is to lie. What is wrong with the file is
 /// Failure::input, with its line.
-Imported import_file(const fs::path& file, const fs::path& folder, Secrets secrets);
+Imported import_file(const fs::path& file, const fs::path& directory, Secrets secrets);
 
 /// What a pyproject.toml takes from elsewhere than PyPI and the frameworks' indexes.
 struct OwnOrigins {

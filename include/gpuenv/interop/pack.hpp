@@ -14,20 +14,20 @@
 namespace gpuenv::interop {
 
 /// `lock` has one target. A regular file appears whole or not at all. Returns the pack's size.
-std::uint64_t write_pack(const fs::path& file, const lock::Lock& lock, const prefix::EntryOf& entry_of);
+std::uint64_t write_pack(const fs::path& file, const lock::Lockfile& lock, const prefix::EntryOf& entry_of);
 
 class Pack {
  public:
   static bool is_one(const fs::path& file);
   explicit Pack(fs::path file);
 
-  [[nodiscard]] const lock::Lock& lock() const { return lock_; }
+  [[nodiscard]] const lock::Lockfile& lock() const { return lock_; }
   /// Brings what the store lacks into it, on all cores.
   [[nodiscard]] prefix::EntryOf unpack(const store::Store& store) const;
 
  private:
   fs::path file_;
-  lock::Lock lock_;
+  lock::Lockfile lock_;
   std::vector<store::Slice> parts_;  // in the order of the packages
 };
 

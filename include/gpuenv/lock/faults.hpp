@@ -2,7 +2,7 @@
 // merged. This reads only the lockfile and the manifest, and shares no code with the solver.
 #pragma once
 
-#include "gpuenv/lock/lock.hpp"
+#include "gpuenv/lock/lockfile.hpp"
 
 namespace gpuenv::lock {
 
@@ -16,6 +16,6 @@ struct Faults {
 
 /// `manifest` is the one that was locked, or null. Without it, its requests are not checked, and neither are the
 /// versions that Python packages ask for, which its `overrides` may have replaced.
-Faults find_faults(const Lock& lock, const manifest::Manifest* manifest, const recipe::Book& book);
+Faults find_faults(const Lockfile& lock, const manifest::Manifest* manifest, const recipe::RecipeIndex& recipes);
 
 }  // namespace gpuenv::lock

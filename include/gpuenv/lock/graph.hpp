@@ -1,7 +1,7 @@
 // Which of a target's packages needs which, and how two targets differ.
 #pragma once
 
-#include "gpuenv/lock/lock.hpp"
+#include "gpuenv/lock/lockfile.hpp"
 
 namespace gpuenv::lock {
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "gpuenv/recipe/book.hpp"
+#include "gpuenv/recipe/index.hpp"
 
 namespace gpuenv::logs {
 
@@ -22,8 +22,9 @@ struct Explanation {
 };
 
 /// The driver and the first GPU of `host`, where known, outrank those that the log names.
-std::vector<Finding> explain(std::string_view log, const recipe::Book& book, const gpu::HostFacts& host = {});
+std::vector<Finding> explain(std::string_view log, const recipe::RecipeIndex& recipes,
+                             const nvidia::TargetHost& host = {});
 /// In constant memory. A program or an archive is Failure::input.
-Explanation explain_file(os::File& file, const recipe::Book& book, const gpu::HostFacts& host);
+Explanation explain_file(os::File& file, const recipe::RecipeIndex& recipes, const nvidia::TargetHost& host);
 
 }  // namespace gpuenv::logs

@@ -9,40 +9,40 @@
 
 #include "gpuenv/base/sha256.hpp"
 #include "gpuenv/conda/match_spec.hpp"
-#include "gpuenv/recipe/book.hpp"
+#include "gpuenv/recipe/index.hpp"
 
 namespace gpuenv::manifest {
 
 /// A version that the manifest asks for, and where.
-struct VersionWish {
+struct VersionSpec {
   python::Range range;
   Location where;
 };
 
-struct FrameworkWish {
+struct FrameworkRequirement {
   std::string recipe;
   std::string project;
-  VersionWish version;
+  VersionSpec version;
 };
 
-struct ComponentWish {
+struct ComponentRequirement {
   bool wanted = true;  // false: it must not be installed
-  VersionWish version;
-  std::string file;                 // an archive that the user has, relative to the manifest
-  std::optional<Dotted> built_for;  // the CUDA of that file, if that is known
+  VersionSpec version;
+  std::string file;                         // an archive that the user has, relative to the manifest
+  std::optional<NumericVersion> built_for;  // the CUDA of that file, if that is known
 };
 
-struct PipWish {
+struct PypiRequirement {
   python::Requirement requirement;
   std::string source;  // empty: the project's usual one
   Location where;
 };
 
 /// A Python project from a place of its own.
-struct DirectWish {
-  enum class Kind { folder, file, url, git };
+struct DirectRequirement {
+  enum class Kind { directory, file, url, git };
 
-  Kind kind = Kind::folder;
+  Kind kind = Kind::directory;
   python::Requirement requirement;  // extras and marker; the name, if it was given
   std::string location;             // a URL, or a path relative to the manifest
   std::string ref;                  // a branch, tag or commit
@@ -52,39 +52,39 @@ struct DirectWish {
   Location where;
 };
 
-struct CondaWish {
+struct CondaRequirement {
   conda::MatchSpec spec;
   Location where;
 };
 
 /// What one environment is to hold.
-struct Wishes {
-  std::vector<FrameworkWish> frameworks;
-  std::optional<VersionWish> python;
-  std::map<std::string, ComponentWish> components;
-  std::vector<PipWish> pip;
-  std::vector<CondaWish> conda;
+struct Requirements {
+  std::vector<FrameworkRequirement> frameworks;
+  std::optional<VersionSpec> python;
+  std::map<std::string, ComponentRequirement> components;
+  std::vector<PypiRequirement> pip;
+  std::vector<CondaRequirement> conda;
   TextMap env;
-  std::vector<DirectWish> direct;
+  std::vector<DirectRequirement> direct;
   std::optional<Location> full_toolkit;  // where it is asked for
 };
 
 struct Target {
   std::string name;
-  gpu::HostFacts host;
-  Wishes wishes;  // the manifest's, with the target's additions
+  nvidia::TargetHost host;
+  Requirements requirements;  // the manifest's, with the target's additions
 };
 
 struct Manifest {
   fs::path file;
   std::string name;  // empty when the file gives none
-  Wishes wishes;
+  Requirements requirements;
   std::vector<Target> targets;                            // none: the host that locks
   TextMap sources;                                        // name to addresses, one a line, or none
   std::optional<std::int64_t> exclude_newer;              // days since 1970 of the last day that counts
   std::map<std::string, python::SpecifierSet> overrides;  // by project
   std::map<std::string, TextMap> build_env;               // by project
-  std::shared_ptr<const recipe::Book> book;               // with the team's recipes
+  std::shared_ptr<const recipe::RecipeIndex> recipes;     // with the team's recipes
   Strings warnings;
 
   /// Changes with what is asked for, and not with comments, order, spacing or the sources' addresses.
@@ -128,6 +128,6 @@ bool is_direct_url(std::string_view url, bool of_git);
 std::optional<std::int64_t> parse_day(std::string_view text);
 
 /// What a target that does not state its glibc is taken to have: that of RHEL 8, Debian 10 and Ubuntu 18.10.
-Dotted default_glibc();
+NumericVersion default_glibc();
 
 }  // namespace gpuenv::manifest

@@ -6,7 +6,7 @@
 namespace gpuenv::manifest {
 
 /// By source. There is none for `pypi`.
-const TextMap& built_in_addresses();
+const TextMap& built_in_urls();
 /// The sites that `config mirror` takes, by name.
 const TextMap& public_mirrors();
 /// The sources that are the frameworks' own indexes.

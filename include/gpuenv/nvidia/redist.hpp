@@ -1,7 +1,7 @@
 // NVIDIA's redistributable manifests, and the layout of its archives.
 #pragma once
 
-#include "gpuenv/base/dotted.hpp"
+#include "gpuenv/base/numeric_version.hpp"
 #include "gpuenv/base/platform.hpp"
 #include "gpuenv/base/sha256.hpp"
 #include "gpuenv/base/value.hpp"
@@ -10,7 +10,7 @@ namespace gpuenv::nvidia {
 
 struct RedistFile {
   std::string version;
-  std::string path;  // relative to the manifest's folder
+  std::string path;  // relative to the manifest's directory
   Sha256 sha256;
   std::uint64_t size = 0;
 };
@@ -18,7 +18,7 @@ struct RedistFile {
 /// A component's file in a manifest; nothing when it has none for this platform and CUDA.
 /// A malformed entry is Failure::input.
 std::optional<RedistFile> find_file(const Value& manifest, const std::string& component, Platform platform,
-                                    const Dotted& cuda);
+                                    const NumericVersion& cuda);
 
 /// Whether to unpack a member of CUDA's runfile: neither the driver, nor the profilers, samples and manuals.
 bool is_of_the_toolkit(std::string_view runfile_member);
@@ -30,6 +30,6 @@ std::string classic_path(std::string_view path);
 bool is_licence(std::string_view member);
 
 /// The version that a header of cuDNN or NCCL defines; nothing for another text.
-std::optional<Dotted> version_in_header(std::string_view text, const std::string& component);
+std::optional<NumericVersion> version_in_header(std::string_view text, const std::string& component);
 
 }  // namespace gpuenv::nvidia

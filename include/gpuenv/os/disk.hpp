@@ -9,9 +9,9 @@
 
 namespace gpuenv::os {
 
-/// Throws if `bytes` more certainly do not fit into `folder`, for its filesystem or for the user's quota.
+/// Throws if `bytes` more certainly do not fit into `directory`, for its filesystem or for the user's quota.
 /// `purpose` completes "... takes at least 2 GB".
-void require_room(const fs::path& folder, std::uint64_t bytes, const std::string& purpose);
+void require_room(const fs::path& directory, std::uint64_t bytes, const std::string& purpose);
 /// What to tell a user about that system error; empty for most.
 std::string disk_hint(int code);
 /// False when either is missing.
@@ -21,7 +21,7 @@ bool is_on_local_filesystem(const fs::path& path);
 /// What removing these trees would free: a file that also has a name elsewhere does not count.
 std::uint64_t reclaimable_bytes(const std::vector<fs::path>& trees);
 /// "<name>-<user's number>" under `parent`, for this user alone. Nothing if it cannot be made, or is another's.
-std::optional<fs::path> private_folder(const fs::path& parent, const std::string& name);
+std::optional<fs::path> private_directory(const fs::path& parent, const std::string& name);
 
 /// Numbered locks in one file, which end with this object or its process. Where the filesystem has no locks, or
 /// the file cannot be made, each is granted.

@@ -1,4 +1,4 @@
-// Whole files and folders: reading, replacing atomically, sharing, removing.
+// Whole files and directories: reading, replacing atomically, sharing, removing.
 #pragma once
 
 #include <atomic>
@@ -27,7 +27,8 @@ Sha256 hash_file(const fs::path& path);
 void write_file(const fs::path& path, std::string_view bytes, Access access = Access::writable);
 
 enum class Durability { cache, durable };
-/// For gpuenv's own files; `save_file` writes users'. Readers see the old content or the new. Missing folders are made.
+/// For gpuenv's own files; `save_file` writes users'. Readers see the old content or the new. Missing directories are
+/// made.
 void replace_file(const fs::path& path, std::string_view bytes, Durability durability);
 /// The same, with what `write` puts into the new file.
 void replace_file_by(const fs::path& path, const std::function<void(File&)>& write, Access access = Access::writable,
@@ -38,13 +39,13 @@ void replace_symlink(const fs::path& link, const fs::path& target);
 /// Whether this user can write to a file that is marked read-only.
 bool overrides_permissions();
 
-/// Sorted. A missing folder is empty, and one that cannot be read is Failure::other.
-std::vector<fs::path> list_folder(const fs::path& folder);
-/// For a search that loses nothing by passing over a folder that it cannot read.
-std::vector<fs::path> list_if_readable(const fs::path& folder);
+/// Sorted. A missing directory is empty, and one that cannot be read is Failure::other.
+std::vector<fs::path> list_directory(const fs::path& directory);
+/// For a search that loses nothing by passing over a directory that it cannot read.
+std::vector<fs::path> list_if_readable(const fs::path& directory);
 
 struct FileStatus {
-  bool is_folder = false;
+  bool is_directory = false;
   bool is_link = false;
   std::uint64_t size = 0;
   std::uint64_t names = 0;            // hard links
@@ -58,8 +59,8 @@ std::optional<FileStatus> status_of(const fs::path& path);
 void touch(const fs::path& path);
 /// Never throws and follows no link. Returns whether all is gone.
 bool remove_tree(const fs::path& path) noexcept;
-/// Whether `path` is `folder` or lies under it, by spelling alone.
-bool is_within(const fs::path& path, const fs::path& folder);
+/// Whether `path` is `directory` or lies under it, by spelling alone.
+bool is_within(const fs::path& path, const fs::path& directory);
 /// Whether it is a regular file whose name is a SHA-256 in lower case, as gpuenv names its partial downloads and
 /// cache entries.
 bool is_digest_file(const fs::path& path);

@@ -16,6 +16,8 @@ using Environment = std::map<std::string, std::string>;
 Environment current_environment();
 /// The variable's value, or nothing at all when it is unset.
 std::string lookup(const Environment& environment, const std::string& name);
+/// Fills in each ${VARIABLE}, and removes white space from both ends.
+std::string expand_variables(std::string_view text, const Environment& environment);
 /// Searches `environment`'s PATH, unless `name` has a slash.
 std::optional<fs::path> find_program(const std::string& name, const Environment& environment);
 fs::path own_program();
@@ -23,7 +25,7 @@ fs::path own_program();
 struct Command {
   Strings arguments;  // the first is the program
   Environment environment;
-  fs::path folder;  // empty: this process's
+  fs::path directory;  // empty: this process's
   std::optional<std::chrono::seconds> time_limit;
   bool merge_streams = false;  // stderr joins `output`
 };

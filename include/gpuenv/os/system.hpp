@@ -4,17 +4,17 @@
 #include <optional>
 #include <string>
 
-#include "gpuenv/base/dotted.hpp"
 #include "gpuenv/base/error.hpp"
+#include "gpuenv/base/numeric_version.hpp"
 #include "gpuenv/base/platform.hpp"
 #include "gpuenv/os/file.hpp"
 
 namespace gpuenv::os {
 
 Platform platform();
-std::optional<Dotted> glibc_version();
-/// The folder in which WSL 2 shows the Windows driver's libraries; nothing on other systems.
-std::optional<fs::path> wsl_driver_folder();
+std::optional<NumericVersion> glibc_version();
+/// The directory in which WSL 2 shows the Windows driver's libraries; nothing on other systems.
+std::optional<fs::path> wsl_driver_directory();
 std::size_t core_count();
 /// Bytes that new processes can take, within the limits of a container or a batch job.
 std::uint64_t available_memory();

@@ -15,27 +15,27 @@ bool is_random_suffix(std::string_view text);
 
 /// A hidden name beside `path`, for what is on its way to that name or away from it.
 fs::path staged_sibling(const fs::path& path);
-/// Removes what processes that have ended left under such names in `folder`.
-void sweep_staged(const fs::path& folder);
+/// Removes what processes that have ended left under such names in `directory`.
+void sweep_staged(const fs::path& directory);
 
 /// The process that a temporary file or directory is named after; nothing for any other name.
 std::optional<ProcessId> maker_of(const fs::path& path);
 /// Whether gpuenv made that temporary file or directory, in a process that has ended.
 bool is_orphaned(const fs::path& path);
 
-/// A folder that goes away with its owner, unless kept.
-class ScopedFolder {
+/// A directory that goes away with its owner, unless kept.
+class ScopedDirectory {
  public:
   /// Makes `path`, which must not exist yet.
-  explicit ScopedFolder(fs::path path);
-  /// A fresh folder under `parent`, named after this process so that `sweep` can tell when it is orphaned.
-  static ScopedFolder temporary(const fs::path& parent);
-  /// Removes the temporary folders that ended processes left under `parent`.
+  explicit ScopedDirectory(fs::path path);
+  /// A fresh directory under `parent`, named after this process so that `sweep` can tell when it is orphaned.
+  static ScopedDirectory temporary(const fs::path& parent);
+  /// Removes the temporary directories that ended processes left under `parent`.
   static void sweep(const fs::path& parent);
 
-  ScopedFolder(ScopedFolder&& other) noexcept;
-  ScopedFolder& operator=(ScopedFolder&&) = delete;
-  ~ScopedFolder();
+  ScopedDirectory(ScopedDirectory&& other) noexcept;
+  ScopedDirectory& operator=(ScopedDirectory&&) = delete;
+  ~ScopedDirectory();
 
   [[nodiscard]] const fs::path& path() const { return path_; }
   void keep() { owned_ = false; }
@@ -55,7 +55,7 @@ class DirectoryLock {
   explicit DirectoryLock(const fs::path& directory);
 
  private:
-  std::optional<ScopedFolder> mark_;
+  std::optional<ScopedDirectory> mark_;
 };
 
 }  // namespace gpuenv::os

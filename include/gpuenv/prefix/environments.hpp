@@ -5,7 +5,7 @@
 //     envs/<name>/python                  starts the current generation's
 //     envs/<name>/leases/2-k3x9qa@<process>
 //
-// A generation counts once its record, .gpuenv/generation.json, exists; that is written last. A folder
+// A generation counts once its record, .gpuenv/generation.json, exists; that is written last. A directory
 // without one is being built, or is debris, and its lease tells which.
 //
 // The home may be a directory that a user keeps other things in. Nothing counts as a generation, and so nothing is
@@ -18,7 +18,7 @@
 #include <string>
 #include <vector>
 
-#include "gpuenv/lock/lock.hpp"
+#include "gpuenv/lock/lockfile.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/process_id.hpp"
 
@@ -42,7 +42,7 @@ struct Generation {
   /// Whether `other` would install the same.
   [[nodiscard]] bool holds(const lock::Target& other) const;
   /// Whether its own lock has exactly this text, which is far quicker to tell.
-  [[nodiscard]] bool has_lock(const std::string& text) const;
+  [[nodiscard]] bool has_lockfile(const std::string& text) const;
 };
 
 /// One that is to install `target`, and has no number or prefix yet.
@@ -58,7 +58,7 @@ inline constexpr std::string_view interpreter_header =
 /// A generation under construction. Unless committed, it disappears with its owner.
 class NewGeneration {
  public:
-  NewGeneration(const fs::path& environment, Generation generation, const lock::Lock& lock);
+  NewGeneration(const fs::path& environment, Generation generation, const lock::Lockfile& lock);
   NewGeneration(const NewGeneration&) = delete;
   NewGeneration& operator=(const NewGeneration&) = delete;
   ~NewGeneration();
@@ -81,7 +81,7 @@ struct Spared {
 
 class Environments {
  public:
-  explicit Environments(const fs::path& home) : folder_(home / "envs") {}
+  explicit Environments(const fs::path& home) : directory_(home / "envs") {}
 
   [[nodiscard]] Strings names() const;
   /// Resolves the link once: a Python started through it would break when it moves.
@@ -95,8 +95,8 @@ class Environments {
   [[nodiscard]] std::vector<Generation> predecessors(const Generation& current) const;
 
   /// Also those that have no current generation.
-  [[nodiscard]] Strings folder_names() const;
-  struct Folder {
+  [[nodiscard]] Strings directory_names() const;
+  struct Directory {
     fs::path prefix;
     bool is_in_use = false;
     bool is_complete = false;
@@ -104,11 +104,12 @@ class Environments {
   };
   /// Also the unfinished ones. The current one's predecessors come first, and then the others from the newest.
   /// Throws if the environment cannot be read.
-  [[nodiscard]] std::vector<Folder> folders(const std::string& name) const;
+  [[nodiscard]] std::vector<Directory> directories(const std::string& name) const;
   void forget_ended_leases(const std::string& name) const;
 
   /// `lock` has the one target to install.
-  [[nodiscard]] NewGeneration begin(const std::string& name, const std::string& owner, const lock::Lock& lock) const;
+  [[nodiscard]] NewGeneration begin(const std::string& name, const std::string& owner,
+                                    const lock::Lockfile& lock) const;
   /// Removes the generations that nothing uses and, unless forced, that have no files of a user's. A later `sweep`
   /// takes those that were in use.
   [[nodiscard]] Spared remove(const std::string& name, bool force) const;
@@ -116,7 +117,7 @@ class Environments {
   void sweep() const;
 
  private:
-  fs::path folder_;
+  fs::path directory_;
 };
 
 enum class Switch {

@@ -14,7 +14,7 @@ struct Interpreter {
   Version version;
   bool free_threaded = false;
   Platform platform = Platform::linux_64;
-  Dotted glibc;
+  NumericVersion glibc;
 
   /// "3.8".
   [[nodiscard]] std::string minor() const;
@@ -41,6 +41,6 @@ class TagOrder {
 };
 
 /// The oldest glibc on which a wheel with these tags runs; nothing when they do not say.
-std::optional<Dotted> glibc_needed(const Strings& tags);
+std::optional<NumericVersion> glibc_needed(const Strings& tags);
 
 }  // namespace gpuenv::python

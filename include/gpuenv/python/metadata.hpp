@@ -46,7 +46,7 @@ struct RecordRow {
 std::vector<RecordRow> parse_record(std::string_view csv);
 std::string format_record(const std::vector<RecordRow>& rows);
 
-/// The one top-level `.dist-info` folder of `project` among a wheel's paths. Throws Failure::download.
+/// The one top-level `.dist-info` directory of `project` among a wheel's paths. Throws Failure::download.
 std::string find_dist_info(const Strings& paths, const std::string& project);
 
 }  // namespace gpuenv::python

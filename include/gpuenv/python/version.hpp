@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "gpuenv/base/dotted.hpp"
+#include "gpuenv/base/numeric_version.hpp"
 #include "gpuenv/base/text.hpp"
 
 namespace gpuenv::python {
@@ -28,14 +28,14 @@ struct Version {
   Strings local;
 
   static std::optional<Version> parse(std::string_view text);
-  static Version of(const Dotted& numbers);
+  static Version of(const NumericVersion& numbers);
 
   /// The normal form.
   [[nodiscard]] std::string str() const;
   [[nodiscard]] std::uint64_t part(std::size_t index) const { return index < release.size() ? release[index] : 0; }
   [[nodiscard]] bool is_prerelease() const { return pre || dev; }
   /// Whether the release numbers begin with those of `series`.
-  [[nodiscard]] bool is_in(const Dotted& series) const;
+  [[nodiscard]] bool is_in(const NumericVersion& series) const;
 
   std::weak_ordering operator<=>(const Version& other) const;
   /// The order of the two without their local labels.
@@ -70,10 +70,12 @@ struct SpecifierSet {
   static std::optional<SpecifierSet> repair(std::string_view text);
 
   [[nodiscard]] bool contains(const Version& version) const;
+  /// Returns the set that has the clauses of both.
+  SpecifierSet operator&(const SpecifierSet& other) const;
   /// Whether any version at all, published or not, is contained.
   [[nodiscard]] bool is_satisfiable() const;
   /// Whether some version that begins with `series` is.
-  [[nodiscard]] bool overlaps(const Dotted& series) const;
+  [[nodiscard]] bool overlaps(const NumericVersion& series) const;
   /// Whether a clause is `==` without a wildcard, or `===`.
   [[nodiscard]] bool is_exact_pin() const;
   [[nodiscard]] std::string str() const;
@@ -87,7 +89,7 @@ struct Range {
 
   static std::optional<Range> parse(std::string_view text);
   [[nodiscard]] bool contains(const Version& version) const { return specifiers.contains(version); }
-  [[nodiscard]] bool overlaps(const Dotted& series) const { return specifiers.overlaps(series); }
+  [[nodiscard]] bool overlaps(const NumericVersion& series) const { return specifiers.overlaps(series); }
 };
 
 }  // namespace gpuenv::python

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpuenv/base/value.hpp"
-#include "gpuenv/gpu/host.hpp"
+#include "gpuenv/nvidia/host.hpp"
 #include "gpuenv/python/requirement.hpp"
 
 namespace gpuenv::recipe {
@@ -10,8 +10,8 @@ namespace gpuenv::recipe {
 struct Extension {
   struct Release {
     python::Range versions;
-    std::optional<gpu::Capability> capability;  // of the oldest GPU that it runs on
-    std::optional<python::Range> cuda;          // that it builds with; with none, it also builds without a GPU
+    std::optional<nvidia::Capability> capability;  // of the oldest GPU that it runs on
+    std::optional<python::Range> cuda;             // that it builds with; with none, it also builds without a GPU
     std::vector<python::Requirement> requirements;
   };
 

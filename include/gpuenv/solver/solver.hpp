@@ -38,7 +38,7 @@ class Provider {
   virtual ~Provider() = default;
 
   /// Of the packages that must be installed, the lowest number is decided first; then the lowest id.
-  virtual int urgency(PackageId package, const CandidateSet& allowed) = 0;
+  virtual int priority(PackageId package, const CandidateSet& allowed) = 0;
   /// The best of `allowed`, which is never empty.
   virtual std::size_t choose(PackageId package, const CandidateSet& allowed, const Choices& so_far) = 0;
   /// Called each time before `candidate` is decided on. Returns whatever is known by now and was not

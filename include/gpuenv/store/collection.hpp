@@ -19,7 +19,7 @@ class Collection {
 
  private:
   std::chrono::system_clock::time_point started_ = std::chrono::system_clock::now();
-  os::ScopedFolder mark_;
+  os::ScopedDirectory mark_;
 };
 
 void await_collections(const fs::path& home);

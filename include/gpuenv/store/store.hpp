@@ -44,7 +44,7 @@ struct Slice {
 };
 
 /// Of the names, types and content of these files and links. Locks hold it, so it must never change.
-Sha256 digest_of_tree(const fs::path& folder, Strings paths);
+Sha256 digest_of_tree(const fs::path& directory, Strings paths);
 
 class Claims;
 
@@ -66,8 +66,8 @@ class Store {
   Sha256 add_file(const fs::path& file) const;
   /// Unpacks them on all cores. A wrong digest is Failure::download.
   void add_slices(const fs::path& file, std::vector<Slice> slices) const;
-  /// Copies those `paths` of a folder into an entry named by `digest_of_tree`, under one top folder.
-  Sha256 add_tree(const fs::path& folder, Strings paths) const;
+  /// Copies those `paths` of a directory into an entry named by `digest_of_tree`, under one top directory.
+  Sha256 add_tree(const fs::path& directory, Strings paths) const;
   /// Removes the entry if one of its files is missing or has another size.
   void drop_if_damaged(const Sha256& sha256) const;
   void drop(const Sha256& sha256) const;
@@ -76,17 +76,17 @@ class Store {
   [[nodiscard]] std::optional<Sha256> find_built(const Sha256& key) const;
   void note_built(const Sha256& key, const Sha256& wheel) const;
 
-  /// A temporary folder on the store's filesystem.
-  [[nodiscard]] os::ScopedFolder scratch() const;
-  /// Removes the temporary folders of processes that were killed.
+  /// A temporary directory on the store's filesystem.
+  [[nodiscard]] os::ScopedDirectory scratch() const;
+  /// Removes the temporary directories of processes that were killed.
   void sweep() const;
 
   /// The names of the entries that running processes have asked about. Throws if that cannot be known.
   [[nodiscard]] std::set<std::string> claimed() const;
-  /// The folders of all entries but those.
+  /// The directories of all entries but those.
   [[nodiscard]] std::vector<fs::path> entries_beside(const std::set<std::string>& kept) const;
-  /// Partial downloads, and the temporary folders of processes that were killed.
-  [[nodiscard]] std::vector<fs::path> debris() const;
+  /// Partial downloads, and the temporary directories of processes that were killed.
+  [[nodiscard]] std::vector<fs::path> stale_files() const;
   void forget_lost_builds() const;
   /// For an entry that is about to be published.
   void claim(const Sha256& sha256) const;

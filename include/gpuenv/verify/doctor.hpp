@@ -1,16 +1,16 @@
 // The checks of `verify`, for an environment that has no lock: a venv, a conda environment, the system's.
 #pragma once
 
-#include "gpuenv/recipe/book.hpp"
+#include "gpuenv/recipe/index.hpp"
 #include "gpuenv/verify/verify.hpp"
 
 namespace gpuenv::verify {
 
-struct Patient {
+struct DoctorInput {
   fs::path python;  // empty: the host alone
   os::Environment environment;
-  gpu::DetectedHost host;
-  gpu::HostFacts judged;
+  nvidia::DetectedHost host;
+  nvidia::TargetHost judged;
   Strings probe;
   std::chrono::seconds time_limit;
   Strings skip;
@@ -23,6 +23,6 @@ struct Diagnosis {
 };
 
 /// Changes nothing in the environment.
-Diagnosis diagnose(const Patient& patient, const recipe::Book& book);
+Diagnosis diagnose(const DoctorInput& input, const recipe::RecipeIndex& recipes);
 
 }  // namespace gpuenv::verify

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gpuenv/gpu/detect.hpp"
+#include "gpuenv/nvidia/detect.hpp"
 #include "gpuenv/prefix/environments.hpp"
 
 namespace gpuenv::verify {
@@ -43,13 +43,13 @@ struct Report {
   [[nodiscard]] std::vector<Finding> findings() const;
 };
 
-struct Subject {
+struct VerifyInput {
   const prefix::Generation& generation;
   const lock::Target& target;
   os::Environment environment;  // activated
-  gpu::DetectedHost host;
-  gpu::HostFacts judged;  // what `driver` judges: this host, or without a GPU the one that it stands for
-  Strings probe;          // a command that passes its further arguments to `run_probe`
+  nvidia::DetectedHost host;
+  nvidia::TargetHost judged;  // what `driver` judges: this host, or without a GPU the one that it stands for
+  Strings probe;              // a command that passes its further arguments to `run_probe`
   std::chrono::seconds time_limit;
 
   os::Environment unactivated;
@@ -58,14 +58,14 @@ struct Subject {
   Strings skip;       // of `skippable_checks`
 };
 
-Report verify(const Subject& subject);
+Report verify(const VerifyInput& subject);
 /// Those that start a process.
 const Strings& skippable_checks();
 /// The `files` check alone, which runs nothing.
 Check verify_files(const prefix::Generation& generation);
 Check verify_files(const prefix::Generation& generation, bool deep);
 
-/// The child's side: a question for `probe::answer`. Returns what it is to print.
+/// The child's side: a question for `nvidia::probe::answer`. Returns what it is to print.
 std::string run_probe(const Strings& arguments);
 /// The probe's kernel. Drivers from 410 on load it, for any GPU from capability 3.0 on.
 std::string_view kernel_ptx();

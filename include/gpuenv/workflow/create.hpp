@@ -68,7 +68,7 @@ CreateResult create(const CreateOptions& options, const Settings& settings, Repo
 /// A name belongs to the project that made it. Failure::input unless that is the one of `file`.
 void require_owner(const prefix::Generation& generation, const fs::path& file);
 
-/// The name that a manifest or lock gives its environment: its own, or else its folder's.
+/// The name that a manifest or lock gives its environment: its own, or else its directory's.
 std::string environment_name(const std::string& given, const fs::path& file);
 
 }  // namespace gpuenv::workflow

@@ -12,8 +12,8 @@ struct DoctorResult {
   std::string manifest;
 };
 
-/// `python` is a program or an environment's folder; when empty, the first Python on PATH.
-DoctorResult doctor(const std::string& python, const VerifyOptions& options, const recipe::Book& book,
+/// `python` is a program or an environment's directory; when empty, the first Python on PATH.
+DoctorResult doctor(const std::string& python, const VerifyOptions& options, const recipe::RecipeIndex& recipes,
                     const Settings& settings);
 
 }  // namespace gpuenv::workflow

@@ -23,6 +23,6 @@ struct GcResult {
 GcResult collect_garbage(const GcOptions& options, const Settings& settings);
 
 /// Removes what killed commands have left in the home and beside `project`, as far as it can.
-void clear_debris(const Settings& settings, const fs::path& project);
+void clear_stale_files(const Settings& settings, const fs::path& project);
 
 }  // namespace gpuenv::workflow

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
-#include "gpuenv/lock/lock.hpp"
+#include "gpuenv/lock/lockfile.hpp"
 #include "gpuenv/manifest/manifest.hpp"
 #include "gpuenv/workflow/settings.hpp"
 
@@ -19,7 +19,7 @@ struct LockOptions {
 };
 
 struct LockResult {
-  lock::Lock lock;
+  lock::Lockfile lock;
   fs::path file;
   bool changed = false;
   std::optional<std::string> replaced;  // the file's bytes when it was read, if it existed

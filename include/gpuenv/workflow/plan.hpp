@@ -8,7 +8,7 @@ namespace gpuenv::workflow {
 
 struct TargetPlan {
   std::string target;  // empty unless it is one of the manifest's
-  gpu::HostFacts host;
+  nvidia::TargetHost host;
   resolve::Plan plan;
 };
 

@@ -22,7 +22,7 @@ struct Edit {
 };
 
 struct EditResult {
-  std::optional<lock::Lock> before;
+  std::optional<lock::Lockfile> before;
   LockResult after;
 };
 
@@ -47,7 +47,7 @@ struct Packed {
 /// Failure::input if `output` is the manifest or the lockfile of `choice`, or of the working directory.
 void require_other_file(const fs::path& output, const Choice& choice);
 
-/// An empty `output` is NAME.gpack in the working folder.
+/// An empty `output` is NAME.gpack in the working directory.
 Packed pack_project(const Choice& choice, const fs::path& output, const Settings& settings, Reporter& reporter);
 
 /// Those that `export_project` writes.

@@ -2,9 +2,10 @@
 
 #include <chrono>
 
+#include "gpuenv/distribution/options.hpp"
 #include "gpuenv/fetch/fetcher.hpp"
-#include "gpuenv/gpu/detect.hpp"
-#include "gpuenv/recipe/book.hpp"
+#include "gpuenv/nvidia/detect.hpp"
+#include "gpuenv/recipe/index.hpp"
 
 namespace gpuenv::workflow {
 
@@ -18,20 +19,24 @@ struct Settings {
   std::chrono::seconds check_time_limit{600};
 };
 
-gpu::DetectedHost detect_host(const Settings& settings);
+inline distribution::DatabaseOptions database_options(const Settings& settings) {
+  return {settings.environment, settings.home, settings.config_file, settings.fetch};
+}
+
+nvidia::DetectedHost detect_host(const Settings& settings);
 
 /// Flags that describe another machine.
 struct MachineFlags {
   std::optional<Platform> platform;
-  std::optional<Dotted> driver;
-  std::optional<Dotted> glibc;
+  std::optional<NumericVersion> driver;
+  std::optional<NumericVersion> glibc;
   Strings gpus;
   bool wsl = false;
 
   [[nodiscard]] bool any() const { return platform || driver || glibc || !gpus.empty() || wsl; }
   /// Naming a driver, a GPU or another platform means another machine, so `host`'s own driver and GPUs
   /// no longer count. An unknown GPU name is Failure::input.
-  [[nodiscard]] gpu::HostFacts applied_to(gpu::HostFacts host, const recipe::Book& book) const;
+  [[nodiscard]] nvidia::TargetHost applied_to(nvidia::TargetHost host, const recipe::RecipeIndex& recipes) const;
 };
 
 }  // namespace gpuenv::workflow

@@ -6,8 +6,8 @@
 namespace gpuenv::workflow {
 
 struct Partition {
-  gpu::HostFacts host;  // the oldest driver and glibc, and every kind of GPU
-  Strings nodes;        // that answered
+  nvidia::TargetHost host;  // the oldest driver and glibc, and every kind of GPU
+  Strings nodes;            // that answered
   Strings silent;
 };
 

@@ -1,19 +1,19 @@
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
-#include "gpuenv/lock/lock.hpp"
-#include "gpuenv/recipe/book.hpp"
+#include "gpuenv/lock/lockfile.hpp"
+#include "gpuenv/recipe/index.hpp"
 
 namespace gpuenv::workflow {
 
 /// The target called `wanted`, or if that is empty the first whose solution fits `host`. A host without a
 /// GPU may be a login node, and fits any target of its platform. When none fits, Failure::no_solution,
 /// with the lines to add to the manifest.
-const lock::Target& select_target(const lock::Lock& lock, const std::string& wanted, gpu::HostFacts host);
+const lock::Target& select_target(const lock::Lockfile& lock, const std::string& wanted, nvidia::TargetHost host);
 /// The one called `wanted`, or else the first, whether or not it fits this host.
-const lock::Target& named_target(const lock::Lock& lock, const std::string& wanted, Reporter& reporter);
+const lock::Target& named_target(const lock::Lockfile& lock, const std::string& wanted, Reporter& reporter);
 
-/// As a manifest's target has it: "{platform: linux-64, ...}". A GPU goes by its name where `book` knows that.
-std::string describe_host(const gpu::HostFacts& host, const recipe::Book& book);
+/// As a manifest's target has it: "{platform: linux-64, ...}". A GPU goes by its name where `recipes` knows that.
+std::string describe_host(const nvidia::TargetHost& host, const recipe::RecipeIndex& recipes);
 
 }  // namespace gpuenv::workflow

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpuenv {
+
+/// A version made of numbers alone: a driver's, glibc's, a CUDA release's. Missing parts count as
+/// zero, and the spelling is kept ("470.57.02").
+class NumericVersion {
+ public:
+  NumericVersion() = default;
+  static std::optional<NumericVersion> parse(std::string_view text);
+  static NumericVersion of(std::uint64_t major, std::uint64_t minor);
+
+  [[nodiscard]] std::uint64_t part(std::size_t index) const { return index < parts_.size() ? parts_[index] : 0; }
+  [[nodiscard]] std::size_t size() const { return parts_.size(); }
+  /// Whether this begins with all the parts of `series`: 11.2.2 is in 11.2.
+  [[nodiscard]] bool is_in(const NumericVersion& series) const;
+  [[nodiscard]] const std::string& str() const { return text_; }
+
+  std::weak_ordering operator<=>(const NumericVersion& other) const;
+  bool operator==(const NumericVersion& other) const { return std::is_eq(*this <=> other); }
+
+ private:
+  std::vector<std::uint64_t> parts_;
+  std::string text_;
+};
+
+}  // namespace gpuenv

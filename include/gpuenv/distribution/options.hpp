@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gpuenv/fetch/fetcher.hpp"
+#include "gpuenv/os/process.hpp"
+
+namespace gpuenv::distribution {
+
+/// The part of a command's settings that finding, downloading and building packages depends on.
+struct DatabaseOptions {
+  os::Environment environment;
+  fs::path home;
+  fs::path config_file;
+  fetch::FetchOptions fetch;
+};
+
+}  // namespace gpuenv::distribution

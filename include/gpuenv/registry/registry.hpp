@@ -1,0 +1,62 @@
+#pragma once
+
+#include "gpuenv/base/reporter.hpp"
+#include "gpuenv/registry/channel_client.hpp"
+#include "gpuenv/registry/index_client.hpp"
+#include "gpuenv/registry/sources.hpp"
+
+namespace gpuenv::registry {
+
+/// Gives the client for a channel or an index by the name of its source, and moves to the next mirror when one fails.
+///
+/// A source's URL is looked up at first use, so a source that is never needed does not have to have one. Clients and
+/// what they have returned stay valid after their source has moved to another mirror.
+class Registry {
+ public:
+  Registry(Sources sources, fetch::Cache& cache, Reporter& reporter)
+      : sources_(std::move(sources)), cache_(cache), reporter_(reporter) {}
+
+  [[nodiscard]] const Sources& sources() const { return sources_; }
+
+  ChannelClient& channel(const std::string& source, Platform platform);
+  /// `name` is that of a source, which a subindex may follow: "pytorch/cu118".
+  IndexClient& index(const std::string& name);
+
+  // These three are for a source that is a plain tree of files, as NVIDIA's is.
+  [[nodiscard]] std::string file_url(const std::string& source, const std::string& path) const;
+  bool has_file(const std::string& source, const std::string& path);
+  /// Returns a JSON file's content, which is null when the source lacks the file.
+  const Value& document(const std::string& source, const std::string& path);
+
+  /// Returns the result of `request`, which reads from `source`. When that fails, only this request is repeated on the
+  /// source's next mirror. The error of the last mirror is thrown, with the source's name.
+  template <class Request>
+  decltype(auto) with_failover(const std::string& source, Request request) {
+    while (true) {
+      try {
+        return request();
+      } catch (const Error& error) {
+        const Error named = source_error(error, source);
+        if (!fail_over(named)) throw Error(named);
+      }
+    }
+  }
+
+  /// Moves the source that caused `error` to its next mirror, with a warning. Returns false when there is none.
+  bool fail_over(const Error& error);
+
+  /// Marks a failed download as a failure of `source`, unless it names a source already.
+  static Error source_error(const Error& error, const std::string& source);
+
+ private:
+  Sources sources_;
+  fetch::Cache& cache_;
+  Reporter& reporter_;
+  // All of these are keyed by URL, so that each mirror has its own.
+  std::map<std::pair<std::string, Platform>, ChannelClient> channels_;
+  std::map<std::string, IndexClient> indexes_;
+  std::map<std::string, bool> files_;
+  std::map<std::string, Value> documents_;
+};
+
+}  // namespace gpuenv::registry

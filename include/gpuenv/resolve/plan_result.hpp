@@ -1,0 +1,38 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "gpuenv/base/error.hpp"
+#include "gpuenv/base/text.hpp"
+#include "gpuenv/nvidia/fit.hpp"
+
+namespace gpuenv::resolve {
+
+/// One part of a planned stack: a framework, Python, a component or the compiler.
+struct Choice {
+  std::string name;
+  std::string title;
+  std::string version;  // This is a series, unless the manifest is more precise.
+  bool is_framework = false;
+  std::string build;   // Only a framework has one.
+  std::string origin;  // A framework has its index here, and any other part has the name of its source.
+};
+
+struct Plan {
+  nvidia::Verdict verdict = nvidia::Verdict::works;
+  Cause cause = Cause::none;
+  std::vector<Choice> stack;  // Frameworks come first. After a conflict, this is what was asked for.
+  nvidia::Needs needs;
+  Strings warnings;
+  std::optional<Error> conflict;  // Its hints are changes with which a plan was found.
+
+  /// Returns null when the stack has no such part.
+  [[nodiscard]] const Choice* find(std::string_view name) const {
+    const auto found = std::find_if(stack.begin(), stack.end(), [&](const Choice& each) { return each.name == name; });
+    return found == stack.end() ? nullptr : &*found;
+  }
+};
+
+}  // namespace gpuenv::resolve

@@ -1,0 +1,159 @@
+#include "direct_sources.hpp"
+
+#include <fmt/core.h>
+
+#include "gpuenv/build/trees.hpp"
+#include "gpuenv/distribution/local_projects.hpp"
+#include "gpuenv/fetch/url.hpp"
+#include "static_info.hpp"
+
+namespace gpuenv::distribution {
+namespace {
+
+using Requested = manifest::DirectRequirement;
+
+/// Reduces a name to the characters that a lockfile's `file` may have.
+std::string plain_name(std::string name) {
+  for (char& c : name) c = is_word({&c, 1}, "._+!") ? c : '-';
+  return os::is_contained_path(name) ? name : "source";
+}
+
+std::string file_name_of(const Requested& requested) {
+  const bool is_url = contains(requested.location, "://");
+  const fs::path path = is_url ? fetch::percent_decode(cut(requested.location, "?").first) : requested.location;
+  return plain_name(path.filename().string());
+}
+
+}  // namespace
+
+DirectPackage DirectSources::fetch(const Requested& requested, const lock::Package* pin) {
+  DirectPackage found{{.file = file_name_of(requested), .build = {.subdirectory = requested.subdirectory}}};
+  lock::Package& package = found.package;
+  if (requested.kind == Requested::Kind::directory) {
+    fetch_directory(requested, found);
+    return found;
+  }
+  if (requested.kind == Requested::Kind::git) {
+    fetch_commit(requested, pin, package);
+  } else {
+    fetch_file(requested, pin, package);
+  }
+  const store::Entry entry = store_.open(package.sha256);
+  package.size = entry.size;
+  if (package.kind() == lock::Kind::wheel) {
+    found.info = read_static_info(entry, package.file);
+    return found;
+  }
+  const fs::path root = build::top_directory(entry) / requested.subdirectory;
+  if (!build::digest_of_definition(root)) {
+    const std::string where = requested.subdirectory.empty() ? "" : " in " + requested.subdirectory;
+    throw Error(Failure::input, requested.location + " has neither a pyproject.toml nor a setup.py" + where)
+        .with_hint("'#subdirectory=FOLDER' after the address names the project's folder");
+  }
+  try {
+    found.info = read_project_info(root, entry.paths());
+  } catch (const Error& error) {
+    throw error.within(package.file);
+  }
+  return found;
+}
+
+void DirectSources::fetch_directory(const Requested& requested, DirectPackage& found) const {
+  lock::DirectoryOrigin project{
+      .path = requested.location, .editable = requested.editable, .absolute = path_of(requested.location)};
+  found.package.file = plain_name(project.absolute.filename().string());
+  found.package.sha256 = definition_of(project.absolute / requested.subdirectory);
+  const Strings files = build::source_files(project.absolute, environment_).files;
+  project.content = content_of(project, files);
+  found.info = read_project_info(project.absolute / requested.subdirectory, files);
+  found.package.origin = std::move(project);
+}
+
+void DirectSources::fetch_commit(const Requested& requested, const lock::Package* pin, lock::Package& package) {
+  lock::GitOrigin git{requested.location, requested.ref};
+  const auto* pinned = pin != nullptr ? pin->from<lock::GitOrigin>() : nullptr;
+  if (pinned != nullptr && store_.contains(pin->sha256)) {
+    git.commit = pinned->commit;
+    package.version = pin->version;
+    package.sha256 = pin->sha256;
+  } else {
+    package.sha256 = clone(git, pinned != nullptr ? pinned->commit : requested.ref);
+  }
+  package.origin = std::move(git);
+}
+
+void DirectSources::fetch_file(const Requested& requested, const lock::Package* pin, lock::Package& package) const {
+  if (package.file.ends_with(".whl") && !python::FileName::parse_wheel(package.file)) {
+    throw Error(Failure::input, "'" + package.file + "' is not a wheel's name")
+        .with_hint("keep the name that it was published under");
+  }
+  std::string url = requested.location;
+  std::optional<Sha256> expected;
+  if (requested.kind == Requested::Kind::file) {
+    const fs::path path = path_of(requested.location);
+    if (!fs::is_regular_file(path)) throw Error(Failure::input, path.string() + " does not exist");
+    package.origin = lock::FileOrigin{requested.location};
+    url = fetch::file_url(path);
+    expected = os::hash_file(path);
+  } else {
+    package.origin = lock::UrlOrigin{lock::location_of(requested)};
+    // The masked part of a URL may choose the file, so an equal entry in the lockfile does not prove an equal URL.
+    if (pin != nullptr && (package.location() == url || fetcher_.offline())) expected = pin->sha256;
+  }
+  const std::optional<Sha256>& sha256 = requested.sha256 ? requested.sha256 : expected;
+  package.sha256 = sha256 && store_.contains(*sha256)
+                       ? *sha256
+                       : store_.fetch({{package.file, package.source(), url, sha256}}, fetcher_, reporter_).front();
+  if (pin != nullptr && !expected && pin->sha256 != package.sha256) {
+    reporter_.warn(package.location() + " gives another file than was locked; the lockfile now has the new one");
+  }
+}
+
+Sha256 DirectSources::clone(lock::GitOrigin& git, const std::string& ref) {
+  if (fetcher_.offline() && !fetch::local_path(git.url)) {
+    throw Error(Failure::download, "cannot clone " + git.url + " while offline");
+  }
+  reporter_.note("Cloning " + git.url);
+  git.clone = clones_.emplace_back(store_.scratch()).path() / "clone";
+  git.commit = build::check_out(git.url, ref, git.clone, environment_);
+  return store_.add_tree(git.clone, build::source_files(git.clone, environment_).files);
+}
+
+void DirectSources::restore(const lock::Package& package) {
+  if (const auto* git = package.from<lock::GitOrigin>()) {
+    restore_commit(package, *git);
+  } else if (package.from<lock::DirectoryOrigin>() != nullptr) {
+    lock::Package found = package;
+    found.from<lock::DirectoryOrigin>()->absolute = path_of(package.location());
+    static_cast<void>(builder_.snapshot(found));
+  } else if (package.from<lock::FileOrigin>() != nullptr || package.from<lock::LocalArchiveOrigin>() != nullptr) {
+    restore_file(package);
+  }
+}
+
+void DirectSources::restore_commit(const lock::Package& package, lock::GitOrigin git) {
+  const std::string commit = git.commit;
+  if (clone(git, commit) == package.sha256) return;
+  throw Error(Failure::download, fmt::format("commit {} of {} has other files than were locked", commit, git.url))
+      .with_hint("git's filters, such as LFS, must be the same as where it was locked");
+}
+
+void DirectSources::restore_file(const lock::Package& package) const {
+  const fs::path path = path_of(package.location());
+  const Strings details{fmt::format("the lock has {} {}: {} bytes, SHA-256 {}", package.name, package.version,
+                                    package.size, package.sha256.hex())};
+  const std::string where = package.is_python() ? "from a teammate" : "from NVIDIA's developer site, or a teammate";
+  const std::string hint = fmt::format("get {} {}, and put it at {}", path.filename().string(), where, path.string());
+  if (!fs::is_regular_file(path)) {
+    throw Error(Failure::download, package.location() + " is missing").with_details(details).with_hint(hint);
+  }
+  if (os::hash_file(path) != package.sha256) {
+    throw Error(Failure::download, package.location() + " is not the file that was locked")
+        .with_details(details)
+        .with_hint(hint)
+        .with_hint("or lock this one, with 'gpuenv lock --refresh'");
+  }
+  static_cast<void>(store_.add_file(path));
+}
+
+}  // namespace gpuenv::distribution

@@ -1,0 +1,131 @@
+#include "gpuenv/nvidia/detect.hpp"
+
+#include <array>
+
+#include "gpuenv/nvidia/driver_api.hpp"
+#include "gpuenv/nvidia/kernel_side.hpp"
+#include "nvml.hpp"
+
+namespace gpuenv::nvidia {
+namespace {
+
+std::optional<os::SharedLibrary> load_if_present(const char* name) {
+  try {
+    return os::SharedLibrary(name);
+  } catch (const Error& error) {
+    if (std::string_view(error.what()).starts_with(name) && contains(error.what(), "cannot open")) return std::nullopt;
+    throw;
+  }
+}
+
+/// libcuda.so.535.104.05 has it in its name.
+std::string version_in_name(const os::SharedLibrary& libcuda) {
+  const auto version = NumericVersion::parse(cut(libcuda.path().filename().native(), ".so.").second);
+  constexpr std::uint64_t above_any_soname = 100;
+  return version && version->part(0) >= above_any_soname ? version->str() : "";
+}
+
+/// What an error of cuInit means, and what to do.
+std::string meaning_of(int status) {
+  switch (status) {
+    case 34:
+      return "this libcuda is the toolkit's stub, which is for linking only; take its folder off LD_LIBRARY_PATH";
+    case 802:
+      return "the GPUs are not ready; on a machine with NVSwitch, start nvidia-fabricmanager";
+    case 803:
+      return "its libraries and its kernel module are of different versions; after an upgrade, reboot";
+    case 804:
+      return "this GPU does not take the cuda-compat package's libcuda; take its folder off the loader's path";
+    case 999:
+      return "often the module nvidia_uvm is not loaded, or broke in a suspend; load it again, or reboot";
+    default:
+      return "";
+  }
+}
+
+std::string without_libcuda(const KernelSide& kernel, const Nvml& nvml) {
+  if (kernel.module || !nvml.driver_version().empty()) {
+    return "libcuda.so.1 is missing; install the driver's compute libraries, or start the container with its GPUs";
+  }
+  return kernel.has_card ? "there is an NVIDIA GPU, but no driver for it is installed" : "";
+}
+
+Value list_gpus(const DriverApi& api) {
+  Value gpus = Value::list();
+  const int started = api.cuInit(0);
+  if (started == DriverApi::error_no_device) return gpus;
+  try {
+    api.check(started, "cuInit");
+  } catch (const Error& error) {
+    throw meaning_of(started).empty() ? error : Error(Failure::other, error.what() + (": " + meaning_of(started)));
+  }
+  int count = 0;
+  api.check(api.cuDeviceGetCount(&count), "cuDeviceGetCount");
+  for (int ordinal = 0; ordinal < count; ++ordinal) {
+    int device = 0;
+    std::array<char, 256> name{};
+    api.check(api.cuDeviceGet(&device, ordinal), "cuDeviceGet");
+    api.check(api.cuDeviceGetName(name.data(), name.size() - 1, device), "cuDeviceGetName");
+    gpus.push(Value::map().set("name", name.data()).set("capability", api.capability_of(device).str()));
+  }
+  return gpus;
+}
+
+void ask_cuda(const os::SharedLibrary& libcuda, Value& report) {
+  const DriverApi api(libcuda);
+  if (int version = 0; api.cuDriverGetVersion(&version) == 0 && version > 0) {
+    report.set("cuda", std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10));
+  }
+  report.set("gpus", list_gpus(api));
+}
+
+}  // namespace
+
+// CUDA's own list counts, since it is what programs will see. NVML's serves to lock for a machine that is
+// waiting for its reboot.
+Value query_driver() {
+  Value report = Value::map();
+  try {
+    const Nvml nvml(load_if_present(nvml_library));
+    const auto libcuda = load_if_present(driver_library);
+    const KernelSide kernel = read_kernel_side("/");
+    std::string version = nvml.driver_version();
+    if (version.empty() && libcuda) version = version_in_name(*libcuda);
+    report.set("driver", version.empty() && kernel.module ? kernel.module->str() : version);
+    try {
+      if (libcuda) ask_cuda(*libcuda, report);
+      if (!libcuda) report.set_if_any("problem", without_libcuda(kernel, nvml));
+    } catch (const Error& error) {
+      report.set("problem", error.what());
+    }
+    if (!report["gpus"].present()) {
+      const os::Environment environment = os::current_environment();
+      const auto visible = environment.find("CUDA_VISIBLE_DEVICES");
+      report.set("gpus", nvml.gpus(visible != environment.end() ? std::optional(visible->second) : std::nullopt));
+    }
+  } catch (const Error& error) {
+    report.set("problem", error.what());
+  }
+  return report;
+}
+
+DetectedHost detect_host(const os::Command& child) {
+  DetectedHost host{.facts = {.platform = os::platform(), .glibc = os::glibc_version()},
+                    .wsl = os::wsl_driver_directory().has_value()};
+  host.facts.wsl = host.wsl;
+  const os::Outcome outcome = os::run(child);
+  if (!outcome.ok()) {
+    host.problem = "the query of the driver " + outcome.ending();
+    return host;
+  }
+  const Value report = parse_json(outcome.output, "the driver's answer");
+  host.facts.driver = NumericVersion::parse(report["driver"].text_or(""));
+  host.cuda = NumericVersion::parse(report["cuda"].text_or(""));
+  host.problem = report["problem"].text_or("");
+  for (const Value& gpu : report["gpus"].items()) {
+    host.facts.gpus.push_back({gpu["name"].text(), Capability::parse(gpu["capability"].text())});
+  }
+  return host;
+}
+
+}  // namespace gpuenv::nvidia

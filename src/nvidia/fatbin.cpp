@@ -1,0 +1,182 @@
+// The section is a row of containers, one for each source file. A container is a header and a row of
+// images, and an image is a header and its payload: the machine code or PTX for one architecture. NVIDIA
+// does not document the headers; tests/cli/test_architectures.py holds this reading against nvcc.
+#include "gpuenv/nvidia/fatbin.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <map>
+
+#include "gpuenv/binary/elf.hpp"
+
+namespace gpuenv::nvidia {
+namespace {
+
+struct ContainerHeader {
+  std::uint32_t magic;
+  std::uint16_t version;
+  std::uint16_t header_size;
+  std::uint64_t size;
+};
+
+struct ImageHeader {
+  std::uint16_t kind;
+  std::uint16_t version;
+  std::uint32_t header_size;
+  std::uint64_t size;
+  std::uint64_t unused;
+  std::uint16_t isa_minor;
+  std::uint16_t isa_major;
+  std::uint32_t architecture;  // 86
+  std::uint64_t name;
+  std::uint64_t flags;
+};
+
+constexpr std::uint32_t container_magic = 0xBA55ED50;
+constexpr std::uint16_t kind_ptx = 1;
+constexpr std::uint16_t kind_sass = 2;
+constexpr std::uint64_t flag_this_gpu_only = 1U << 20U;
+constexpr std::uint64_t flag_this_family_only = 1U << 21U;
+constexpr std::uint64_t smallest_with_kernels = 2048;
+constexpr std::uint32_t largest_architecture = 999;
+
+template <class Header>
+std::optional<Header> read_header(const os::File& file, std::uint64_t at, std::uint64_t end) {
+  std::array<char, sizeof(Header)> bytes{};
+  if (at > end || end - at < bytes.size() || file.read_at(at, bytes) != bytes.size()) return std::nullopt;
+  Header header{};
+  std::memcpy(&header, bytes.data(), sizeof header);
+  const std::uint64_t room = end - at;
+  const bool fits = header.header_size >= sizeof header && header.header_size <= room;
+  return fits && header.size <= room - header.header_size ? std::optional(header) : std::nullopt;
+}
+
+/// PTX 7.2 came with CUDA 11.2, and so on, but for the few releases that did not raise both numbers.
+NumericVersion cuda_of_ptx(unsigned major, unsigned minor) {
+  if (major == 6) return minor < 3 ? NumericVersion::of(9, minor) : NumericVersion::of(10, minor - 3);
+  if (major == 8 && minor > 5) return NumericVersion::of(12, minor < 8 ? 8 : 9);
+  return NumericVersion::of(major + 4, minor);
+}
+
+DeviceCode read_container(const os::File& file, std::uint64_t at, std::uint64_t end) {
+  const std::uint64_t size = end - at;
+  std::vector<ImageHeader> images;
+  for (; const auto image = read_header<ImageHeader>(file, at, end); at += image->header_size + image->size) {
+    if (image->kind != kind_ptx && image->kind != kind_sass) continue;
+    if (image->architecture <= largest_architecture) images.push_back(*image);
+  }
+  // A source file without kernels leaves an empty image for nvcc's default architecture.
+  const auto like_first = [&](const ImageHeader& image) { return image.architecture == images.front().architecture; };
+  if (size < smallest_with_kernels && std::all_of(images.begin(), images.end(), like_first)) return {};
+
+  DeviceCode code{.size = size};
+  for (const ImageHeader& image : images) {
+    Architecture target{{static_cast<int>(image.architecture / 10), static_cast<int>(image.architecture % 10)}};
+    if ((image.flags & flag_this_family_only) != 0) target.suffix = 'f';
+    if ((image.flags & flag_this_gpu_only) != 0) target.suffix = 'a';
+    (image.kind == kind_ptx ? code.ptx : code.sass).insert(target);
+    if (image.kind != kind_ptx) continue;
+    code.ptx_cuda = std::max(code.ptx_cuda, std::optional(cuda_of_ptx(image.isa_major, image.isa_minor)));
+  }
+  return code;
+}
+
+void add(DeviceCode& whole, const DeviceCode& part) {
+  whole.sass.insert(part.sass.begin(), part.sass.end());
+  whole.ptx.insert(part.ptx.begin(), part.ptx.end());
+  whole.ptx_cuda = std::max(whole.ptx_cuda, part.ptx_cuda);
+  whole.size += part.size;
+}
+
+/// Source files differ in their architectures. Kernels that are tuned for newer GPUs add to the rest, so in
+/// general all count. But where most of the code has one list, and that begins with the oldest GPUs or covers
+/// nearly all, it is the library's own: the rest came with a static library, as 3.5 does in a PyTorch for 3.7.
+DeviceCode summarise(const std::map<std::string, DeviceCode>& by_list) {
+  DeviceCode all;
+  for (const auto& [list, code] : by_list) add(all, code);
+  for (const auto& [list, code] : by_list) {
+    if (code.size <= all.size / 2 || code.sass.empty()) continue;
+    const int oldest = code.sass.begin()->capability.major;
+    const bool is_nearly_all = all.size - code.size < all.size / 500;
+    if (oldest != all.sass.begin()->capability.major && !is_nearly_all) continue;
+    if (oldest == code.sass.rbegin()->capability.major) continue;
+    return {code.sass, code.ptx, code.ptx_cuda, all.size};
+  }
+  return all;
+}
+
+/// Those of `built` that no suffix keeps from `device`.
+std::vector<Capability> open_to(const std::set<Architecture>& built, Capability device) {
+  std::vector<Capability> open;
+  for (const auto& [capability, suffix] : built) {
+    const bool serves = suffix == 'a' ? capability == device : capability.major == device.major;
+    if (suffix == '\0' || serves || capability > device) open.push_back(capability);
+  }
+  return open;
+}
+
+}  // namespace
+
+std::optional<Architecture> Architecture::parse(std::string_view text) {
+  const bool has_suffix = text.ends_with('a') || text.ends_with('f');
+  const auto capability = Capability::parse(text.substr(0, text.size() - (has_suffix ? 1 : 0)));
+  if (!capability) return std::nullopt;
+  return Architecture{*capability, has_suffix ? text.back() : '\0'};
+}
+
+std::string Architecture::str() const {
+  return suffix == '\0' ? capability.str() : capability.str() + suffix;
+}
+
+std::string DeviceCode::str() const {
+  const auto listed = [](std::string form, const std::set<Architecture>& targets) {
+    for (const Architecture& target : targets) form += " " + target.str();
+    return targets.empty() ? "no " + form : form;
+  };
+  return listed("SASS", sass) + ", " + listed("PTX", ptx);
+}
+
+Fit DeviceCode::fit(const std::string& library, const std::optional<NumericVersion>& ptx_driver,
+                    const TargetHost& host) const {
+  Fit worst;
+  for (const Gpu& gpu : host.gpus) {
+    if (!gpu.capability || empty()) continue;
+    Code code{library, open_to(sass, *gpu.capability), open_to(ptx, *gpu.capability), ptx_driver};
+    // Code that is bound to earlier GPUs still shows this one to be too new.
+    if (code.sass.size() + code.ptx.size() < sass.size() + ptx.size()) code.sass.emplace_back();
+    Fit found = nvidia::fit({.code = {code}}, {.driver = host.driver, .gpus = {gpu}});
+    if (found.verdict > worst.verdict) worst = std::move(found);
+  }
+  return worst;
+}
+
+DeviceCode read_device_code(const fs::path& binary) {
+  const os::File file = os::File::open(binary);
+  const auto section = binary::find_section(file, ".nv_fatbin");
+  if (!section) return {};
+  std::map<std::string, DeviceCode> by_list;
+  const std::uint64_t end = section->offset + section->size;
+  constexpr std::uint64_t alignment = 8;
+  constexpr std::uint64_t longest_gap = 4096;
+  for (std::uint64_t at = section->offset, last = at; at < end && at - last <= longest_gap;) {
+    const auto container = read_header<ContainerHeader>(file, at, end);
+    if (!container || container->magic != container_magic) {
+      at += alignment;
+      continue;
+    }
+    at += container->header_size;
+    if (const DeviceCode code = read_container(file, at, at + container->size); !code.empty()) {
+      add(by_list[code.str()], code);
+    }
+    last = at += container->size;
+  }
+  return summarise(by_list);
+}
+
+bool is_arm_only(Capability capability) {
+  constexpr std::array boards{32, 53, 62, 72, 87, 101, 110, 121};
+  return std::find(boards.begin(), boards.end(), capability.number()) != boards.end();
+}
+
+}  // namespace gpuenv::nvidia

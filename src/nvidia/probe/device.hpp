@@ -1,0 +1,61 @@
+// What every computation on a GPU needs: a context, memory, test data, a clock and a comparison.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "gpuenv/base/value.hpp"
+#include "gpuenv/nvidia/driver_api.hpp"
+#include "gpuenv/nvidia/host.hpp"
+
+namespace gpuenv::nvidia::probe {
+
+using Floats = std::vector<float>;
+
+/// One GPU's primary context, which NVIDIA's libraries share. Memory is freed when the process ends.
+class Device {
+ public:
+  /// Makes the context current.
+  Device(const DriverApi& api, int ordinal);
+
+  [[nodiscard]] const DriverApi& api() const { return api_; }
+  [[nodiscard]] Capability capability() const;
+  void make_current() const;
+
+  [[nodiscard]] void* allocate(std::size_t bytes) const;
+  [[nodiscard]] float* upload(const Floats& values) const;
+  /// Full of NaN, so that a call which does nothing cannot pass.
+  [[nodiscard]] float* blank(std::size_t count) const;
+  [[nodiscard]] Floats download(const float* address, std::size_t count) const;
+  void synchronize() const;
+
+ private:
+  const DriverApi& api_;
+  int device_ = 0;
+  void* context_ = nullptr;
+};
+
+/// The driver, started.
+const DriverApi& driver();
+int device_count();
+
+/// Whole numbers from -4 to 4. Their sums of products are exact in any order and precision, TF32 included.
+Floats small_numbers(std::size_t count, unsigned seed);
+inline constexpr float whole_number_tolerance = 0.25F;
+/// Throws at the first element that is further than `tolerance` from the CPU's, or is not a number.
+void compare(const Floats& found, const Floats& expected, float tolerance);
+std::uint64_t microseconds(const std::function<void()>& work);
+
+struct Times {
+  std::uint64_t gpu_us = 0;
+  std::uint64_t cpu_us = 0;
+
+  [[nodiscard]] Value json() const { return Value::map().set("gpu_us", gpu_us).set("cpu_us", cpu_us); }
+};
+
+/// The entry of `gpus` for a failure. It is `busy` when the GPU is full, or held by another job.
+Value failure_entry(const std::string& subject, const Error& error);
+/// The `gpus` of an answer.
+Value on_each_gpu(const std::function<Times(const Device&)>& work);
+
+}  // namespace gpuenv::nvidia::probe

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <set>
+#include <unordered_map>
+
+#include "gpuenv/base/job_queue.hpp"
+#include "gpuenv/prefix/file_manifest.hpp"
+#include "gpuenv/store/store.hpp"
+#include "link_mode.hpp"
+
+namespace gpuenv::prefix {
+
+/// Puts files into a prefix, and is the only code that does. It keeps the inventory, lets nothing land
+/// outside, and settles a path that two packages own: a directory wins, and else the later one.
+class Linker {
+ public:
+  Linker(const fs::path& root, LinkMode link_mode);
+
+  /// Whose files the following ones are.
+  void set_owner(std::string owner) { owner_ = std::move(owner); }
+
+  /// A member as it is: files share their content with the store.
+  void place(const std::string& path, const store::Entry& entry, const archive::Member& member);
+  /// The same, for an archive that lists no digests.
+  void place_unlisted(const std::string& path, const store::Entry& entry, const archive::Member& member);
+  /// A copy of a binary file, with the prefix in place of `placeholder`.
+  void place_relocated(const std::string& path, const store::Entry& entry, const archive::Member& member,
+                       const std::string& placeholder);
+  void write(const std::string& path, std::string bytes, bool program = false);
+  void link(const std::string& path, const fs::path& target);
+  /// Changes a few bytes of a placed file, in a copy of its own.
+  void patch(const std::string& path, std::uint64_t offset, std::string_view bytes);
+  /// Returns the directory's real path, since a link may lead to it.
+  std::string make_directory(const std::string& path) { return make_directory(path, 0); }
+
+  /// Files and links are made on other threads, and are there only after this. It forgets what it knew of the
+  /// directories, so others may change them now.
+  void settle();
+
+  [[nodiscard]] const fs::path& root() const { return root_; }
+  [[nodiscard]] FileManifest& file_manifest() { return file_manifest_; }
+  /// The paths that no package's list of digests describes: links, and files that were written or patched.
+  [[nodiscard]] Strings own_work() const;
+  /// One line for each pair of packages that own a path with different content.
+  [[nodiscard]] Strings clashes() const;
+
+ private:
+  /// Makes a file or link at the path that it is given.
+  using Maker = std::function<void(const fs::path&)>;
+
+  std::string make_directory(const std::string& path, int links_followed);
+  /// Records the file and has it made. Returns its real path.
+  std::string put(const std::string& path, bool is_link, std::uint64_t size, std::size_t work, Maker make);
+  void replace(const std::string& real, const InstalledFile& old, const Maker& make);
+
+  fs::path root_;
+  fs::path real_root_;
+  LinkMode link_mode_;
+  std::string owner_;
+  FileManifest file_manifest_;
+  std::set<std::string> own_work_;
+  std::unordered_map<std::string, std::string> real_directories_;
+  std::unordered_map<std::string, std::string> directory_owners_;  // by real path
+  std::map<std::pair<std::string, std::string>, Strings> clashes_;
+  os::FileSharer sharer_;
+  JobQueue jobs_;  // last, so that it ends before the rest goes
+};
+
+}  // namespace gpuenv::prefix

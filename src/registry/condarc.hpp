@@ -1,0 +1,18 @@
+// The URL that conda or mamba would use for a channel on this machine.
+#pragma once
+
+#include <optional>
+
+#include "gpuenv/fetch/cache.hpp"
+#include "gpuenv/os/process.hpp"
+#include "gpuenv/registry/source_url.hpp"
+
+namespace gpuenv::registry {
+
+/// Returns the URL that the user has set, in a .condarc or CONDA_CHANNEL_ALIAS.
+std::optional<SourceUrl> conda_setting(const os::Environment& environment, const std::string& channel);
+/// Returns the default URL of the micromamba, mamba or conda that is on PATH.
+std::optional<SourceUrl> conda_default(const os::Environment& environment, const fetch::Cache& cache,
+                                       const std::string& channel);
+
+}  // namespace gpuenv::registry

@@ -1,0 +1,22 @@
+#include "gpuenv/registry/credentials.hpp"
+
+#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/manifest/manifest.hpp"
+
+namespace gpuenv::registry {
+
+std::string authenticated(const std::string& url, const std::string& source, const os::Environment& environment) {
+  const std::string user = os::lookup(environment, manifest::source_variable(source, "USERNAME"));
+  const std::string password = os::lookup(environment, manifest::source_variable(source, "PASSWORD"));
+  return password.empty() ? url : fetch::with_credentials(url, user.empty() ? "__token__" : user, password);
+}
+
+os::Environment without_secrets(os::Environment environment) {
+  std::erase_if(environment, [](const auto& variable) {
+    return variable.first.starts_with("GPUENV_USERNAME_") || variable.first.starts_with("GPUENV_PASSWORD_") ||
+           (variable.first.starts_with("GPUENV_SOURCE_") && fetch::censored(variable.second) != variable.second);
+  });
+  return environment;
+}
+
+}  // namespace gpuenv::registry

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/dependency_provider.hpp"
+#include "gpuenv/distribution/metadata_provider.hpp"
+
+namespace gpuenv::resolve {
+
+/// What conda's packages share.
+struct CondaContext {
+  DependencyProvider& provider;
+  distribution::MetadataProvider& metadata;
+  /// Narrows the allowed builds of `python` to those that suit the Python packages best. pypi/ sets this.
+  std::function<CandidateSet(const CandidateSet& allowed)> preferred_pythons;
+};
+
+/// A conda package. Its candidates are builds, in the channel's ranking.
+class CondaPackage final : public SolverPackage {
+ public:
+  static constexpr PackageKind kind = PackageKind::conda;
+
+  CondaPackage(CondaContext& conda, std::string name);
+
+  [[nodiscard]] std::string name() const override { return name_; }
+  [[nodiscard]] std::size_t size() const override { return builds_.size(); }
+  [[nodiscard]] std::string version(std::size_t candidate) const override { return build(candidate).version.str(); }
+  [[nodiscard]] Priority priority(const CandidateSet& allowed) const override;
+  std::size_t choose(const CandidateSet& allowed, const Choices& so_far) override;
+  void add_dependencies(std::size_t candidate, const Choices& so_far) override;
+
+  [[nodiscard]] const conda::Record& build(std::size_t candidate) const { return *builds_.at(candidate); }
+  [[nodiscard]] const std::string& channel() const { return channel_; }
+  /// Returns the version as PEP 440 reads it, since manifests and recipes give their ranges so; or 0 if it cannot.
+  [[nodiscard]] python::Version python_version(std::size_t candidate) const;
+  /// Tells whether the build installs something that could also come from a Python index.
+  [[nodiscard]] bool installs_python_package(std::size_t candidate) const;
+  const CandidateSet& matching(const conda::MatchSpec& spec);
+
+  /// Makes the reason's subject need one of `wanted`, and notes in the reason when there is none. `typed` is the
+  /// version that the user wrote, if any.
+  void require(Reason reason, const CandidateSet& wanted, std::string_view typed = "",
+               std::vector<Term> conditions = {});
+
+ private:
+  [[nodiscard]] const lock::Package* pin() const;
+  [[nodiscard]] CandidateSet pinned(const CandidateSet& allowed) const;
+  [[nodiscard]] bool has_newer_dependencies(std::size_t a, std::size_t b);
+  void add_spec(const std::string& text, bool is_required);
+  void note_python_package(std::size_t candidate);
+
+  CondaContext& conda_;
+  std::string name_;
+  std::string channel_;
+  std::vector<const conda::Record*> builds_;
+  std::map<std::string, CandidateSet> matches_;
+};
+
+inline CondaPackage& conda_package(CondaContext& conda, const std::string& name) {
+  return conda.provider.get<CondaPackage>(name, conda, name);
+}
+
+}  // namespace gpuenv::resolve

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+
+#include "gpuenv/base/cause.hpp"
+#include "gpuenv/base/value.hpp"
+
+namespace gpuenv::resolve {
+
+struct Distribution;
+
+/// Something that works but is unwelcome. It is forbidden until a proof shows that nothing works without it.
+struct SoftConstraint {
+  enum class Kind {
+    warning,   // The release runs, but with a warning of this `cause`.
+    wheels,    // NVIDIA's wheels would bring a Python into an environment that needs none.
+    archives,  // NVIDIA's archives are large, and come from a site that may not be reachable.
+  };
+
+  Kind kind;
+  std::string package;
+  Cause cause = Cause::none;
+
+  /// A last resort is relaxed only when a conflict has no other soft constraint left.
+  [[nodiscard]] bool is_last_resort() const { return kind == Kind::archives; }
+  bool operator<(const SoftConstraint& other) const {
+    return std::tie(kind, package, cause) < std::tie(other.kind, other.package, other.cause);
+  }
+};
+
+/// What earlier attempts have learned. Nothing is ever taken out of it. Names are those of Python packages.
+struct RetryState {
+  std::set<SoftConstraint> relaxed;
+  /// A recipe constrains these packages, whichever ecosystem installs them.
+  std::set<std::string> constrained;
+  /// These packages kept losing to earlier decisions, and are now decided before those.
+  std::set<std::string> decide_early;
+  /// These packages can also be installed by the conda package that they map to.
+  TextMap from_conda;
+  /// These packages would have been built from source, although they have wheels with these tags for another Python.
+  std::map<std::string, Strings> wheel_tags;
+  /// A chosen build of a framework is on these of its own indexes, so they are read.
+  std::set<std::string> opened_indexes;
+  /// The manifest gives these packages by a path or a URL, which replaces their releases on any index.
+  std::map<std::string, const Distribution*> direct;
+  /// A private package needs these packages, and they are on its index.
+  TextMap private_indexes;
+};
+
+/// Abandons an attempt after the `RetryState` has gained a fact that the attempt so far does not agree with.
+struct Restart {};
+
+}  // namespace gpuenv::resolve

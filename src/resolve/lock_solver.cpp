@@ -1,0 +1,124 @@
+// This file is where `lock` adds conda's packages, Python packages and NVIDIA's archives to the stack.
+#include "lock_solver.hpp"
+
+#include <fmt/core.h>
+
+#include "conda/components.hpp"
+#include "conda/requirements.hpp"
+#include "lock_writer.hpp"
+#include "pypi/components.hpp"
+#include "pypi/frameworks.hpp"
+#include "pypi/requirements.hpp"
+#include "report/conflict.hpp"
+#include "stack/requirements.hpp"
+
+namespace gpuenv::resolve {
+namespace {
+
+using Source = ComponentSource;
+
+/// The stack on top of real packages: Python is conda's, and wheels have metadata of their own.
+class StackOnPackages final : public StackContext {
+ public:
+  explicit StackOnPackages(CondaContext& conda) : StackContext(conda.provider), conda_(conda) {}
+
+  void require_python(Reason reason, const python::Range& range) override {
+    require_conda_python(conda_, std::move(reason), range);
+  }
+  [[nodiscard]] bool metadata_decides(const recipe::Release& build, const std::string& component) const override {
+    return component != cuda_name && build.component_source_on(request.host.platform) == Source::declared;
+  }
+
+ private:
+  CondaContext& conda_;
+};
+
+/// Leads from packages up to the stack, so that a recipe applies to its packages whatever brings them in.
+void attach_recipes(PypiContext& pypi) {
+  for (const auto& [name, recipe] : pypi.request.recipes().all()) {
+    if (recipe.kind == recipe::Recipe::Kind::framework) {
+      attach_framework(pypi, recipe);
+    } else {
+      attach_component(pypi.stack, pypi.conda, recipe);
+    }
+  }
+  for (const auto& [name, extension] : pypi.request.recipes().extensions()) attach_extension(pypi, extension);
+}
+
+void require_component_packages(PypiContext& pypi, VendorArchives& vendor, ComponentSourcePackage& package,
+                                Source source, const Choices& so_far) {
+  if (!package.is_available(source, so_far)) return;
+  switch (source) {
+    case Source::bundled:
+      break;
+    case Source::conda:
+      require_assembler_wheel(pypi, package, so_far);
+      [[fallthrough]];
+    case Source::incidental:
+      require_conda_component(pypi.conda, package, source, so_far);
+      break;
+    case Source::declared:
+    case Source::wheels:
+      require_component_wheels(pypi, package, source, so_far);
+      break;
+    case Source::archives:
+      vendor.require_component(package, so_far);
+      break;
+  }
+}
+
+void require_compiler_packages(PypiContext& pypi, VendorArchives& vendor, CompilerPackage& compiler,
+                               std::size_t candidate, const Choices& so_far) {
+  const std::string choice = fmt::format("{} {} {}", candidate, so_far.of(compiler.cuda().id).value(),
+                                         so_far.of(compiler.runtime().id).value());
+  if (!compiler.first_time(choice)) return;
+  const Source source = CompilerPackage::source_at(candidate);
+  if (source == Source::archives && !vendor.require_compiler(compiler, so_far)) return;
+  if (source == Source::wheels) require_compiler_wheels(pypi, compiler, so_far);
+  require_conda_compiler(pypi.conda, compiler, source, so_far);
+}
+
+/// Leads from the stack down to packages, so that each of its choices requires what installs it.
+void add_package_rules(PypiContext& pypi, VendorArchives& vendor) {
+  pypi.provider.add_rule<FrameworkPackage>([&](FrameworkPackage& framework, std::size_t candidate, const Choices&) {
+    require_framework_packages(pypi, framework, candidate);
+  });
+  pypi.provider.add_rule<ComponentSourcePackage>(
+      [&](ComponentSourcePackage& package, std::size_t candidate, const Choices& so_far) {
+        require_component_packages(pypi, vendor, package, ComponentSourcePackage::source_at(candidate), so_far);
+      });
+  pypi.provider.add_rule<CompilerPackage>([&](CompilerPackage& compiler, std::size_t candidate, const Choices& so_far) {
+    require_compiler_packages(pypi, vendor, compiler, candidate, so_far);
+  });
+}
+
+}  // namespace
+
+LockSolver::LockSolver(distribution::MetadataProvider& metadata, Reporter& reporter)
+    : metadata_(metadata),
+      reporter_(reporter),
+      distributions_(metadata, reporter, [this](const ResolveRequest& request) { return solve(request); }),
+      direct_(metadata, distributions_) {}
+
+Resolution LockSolver::solve(const ResolveRequest& request) {
+  return with_restarts(request, [&](DependencyProvider& provider) {
+    CondaContext conda{provider, metadata_};
+    StackOnPackages stack(conda);
+    PypiContext pypi(stack, conda, distributions_, direct_);
+    VendorArchives vendor(stack, metadata_);
+
+    add_python_rules(conda);
+    if (!request.is_isolated_build) attach_recipes(pypi);
+    add_package_rules(pypi, vendor);
+
+    add_stack_requirements(stack);
+    add_conda_requirements(conda);
+    add_pypi_requirements(pypi);
+
+    const Outcome outcome = provider.solve();
+    if (!outcome.solution) throw explain_conflict(request, outcome.conflict);
+    return write_target(pypi, vendor, *outcome.solution, reporter_);
+  });
+}
+
+}  // namespace gpuenv::resolve

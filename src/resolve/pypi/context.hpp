@@ -1,0 +1,49 @@
+#pragma once
+
+#include "pypi/direct_packages.hpp"
+#include "pypi/interpreters.hpp"
+#include "stack/context.hpp"
+
+namespace gpuenv::resolve {
+
+/// What Python packages share during one attempt.
+class PypiContext {
+ public:
+  PypiContext(StackContext& its_stack, CondaContext& its_conda, Distributions& its_distributions,
+              DirectPackages& its_direct)
+      : provider(its_stack.provider),
+        request(its_stack.request),
+        metadata(its_conda.metadata),
+        stack(its_stack),
+        conda(its_conda),
+        distributions(its_distributions),
+        direct(its_direct) {
+    conda.preferred_pythons = [this](const CandidateSet& allowed) {
+      return pythons().preferred(allowed, provider.retry().wheel_tags);
+    };
+  }
+  PypiContext(const PypiContext&) = delete;
+  PypiContext& operator=(const PypiContext&) = delete;
+
+  /// The first call brings conda's `python` into the solve.
+  Interpreters& pythons() {
+    if (!pythons_) {
+      const CondaPackage& python = conda_package(conda, "python");
+      pythons_.emplace(python, request.host);
+    }
+    return *pythons_;
+  }
+
+  DependencyProvider& provider;
+  const ResolveRequest& request;
+  distribution::MetadataProvider& metadata;
+  StackContext& stack;
+  CondaContext& conda;
+  Distributions& distributions;
+  DirectPackages& direct;
+
+ private:
+  std::optional<Interpreters> pythons_;
+};
+
+}  // namespace gpuenv::resolve

@@ -1,0 +1,275 @@
+#include "pypi/package.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gpuenv/fetch/url.hpp"
+#include "pypi/indexes.hpp"
+#include "stack/compiler.hpp"
+
+namespace gpuenv::resolve {
+namespace {
+
+/// After this many of its releases have been tried, a package is decided before those that it conflicts with.
+/// Otherwise the newest numpy would push numba back to its first releases.
+constexpr std::ptrdiff_t tries_before_promotion = 5;
+
+/// With an `extra`, a requirement applies only if it does not apply without it.
+bool applies(const python::Requirement& requirement, const Python& python, const std::string& extra) {
+  if (!requirement.marker) return extra.empty();
+  if (extra.empty()) return requirement.marker->evaluate(python.markers);
+  python::MarkerEnvironment with_extra = python.markers;
+  with_extra["extra"] = extra;
+  return requirement.marker->evaluate(with_extra) && !requirement.marker->evaluate(python.markers);
+}
+
+}  // namespace
+
+PypiPackage::PypiPackage(PypiContext& pypi, std::string name)
+    : pypi_(pypi),
+      name_(std::move(name)),
+      framework_(framework_of(pypi.request, name_)),
+      pin_(pypi.request.pin(lock::Ecosystem::pypi, name_)),
+      pinned_version_(pin_ != nullptr ? python::Version::parse(pin_->version) : std::nullopt),
+      releases_(list_releases(pypi, name_, framework_)),
+      files_(pypi, *this, releases_.all, pin_) {}
+
+CandidateSet PypiPackage::matching(const python::SpecifierSet& specifiers) const {
+  return where([&](std::size_t i) {
+    const PypiRelease& each = release(i);
+    return each.placeholder_for != nullptr ? may_meet(*framework_, *each.placeholder_for, name_, specifiers)
+                                           : specifiers.contains(each.version);
+  });
+}
+
+CandidateSet PypiPackage::published() const {
+  return where([&](std::size_t i) { return !release(i).from_conda; });
+}
+
+CandidateSet PypiPackage::builds_of(std::size_t candidate, const FrameworkPackage& framework) const {
+  const PypiRelease& each = release(candidate);
+  if (each.placeholder_for == nullptr) return framework.holding({name_, each.version, each.index});
+  return framework.where([&](std::size_t i) { return &framework.release(i) == each.placeholder_for; });
+}
+
+/// Private packages come first, since they decide where their dependencies are sought. Then come forced packages, those
+/// that kept losing, and locked ones.
+Priority PypiPackage::priority(const CandidateSet& allowed) const {
+  if (pypi_.request.is_private(source())) return {Stage::pypi, -1};
+  if (allowed.count() == 1) return {Stage::pypi, 0};
+  if (pypi_.provider.retry().decide_early.contains(name_)) return {Stage::pypi, 1};
+  return {Stage::pypi, pin_ != nullptr ? 2 : 3};
+}
+
+/// Prefers a release that is at hand to one of conda's or on an unopened index, then the locked version, then one that
+/// is neither yanked nor a pre-release, and then the newest.
+std::size_t PypiPackage::choose(const CandidateSet& allowed, const Choices& so_far) {
+  // NVIDIA's wheels go together best as they were released, so each stays as near to its toolkit's series as it can.
+  const std::optional<NumericVersion> series = series_of_wheel(pypi_.stack, so_far, name_);
+  const auto demerit = [&](std::size_t i) {
+    const PypiRelease& each = release(i);
+    const bool is_beyond = series && !each.version.is_in(*series) && each.version > python::Version::of(*series);
+    const bool is_pinned = pinned_version_ && std::is_eq(each.version.compare_public(*pinned_version_));
+    const bool has_pinned_label = is_pinned && each.version == *pinned_version_;
+    const bool is_unwanted_prerelease = each.version.is_prerelease() && !pypi_.request.manifest.prereleases;
+    return std::tuple(each.from_conda, each.placeholder_for != nullptr, !is_pinned, !has_pinned_label, each.yanked,
+                      is_unwanted_prerelease, is_beyond ? size() - i : 0);
+  };
+  const std::vector<std::size_t> members = allowed.members();
+  return *std::min_element(members.begin(), members.end(),
+                           [&](std::size_t a, std::size_t b) { return demerit(a) < demerit(b); });
+}
+
+void PypiPackage::add_constraints() {
+  if (releases_.conda_twin != nullptr) link_to_conda(*releases_.conda_twin);
+  files_.exclude_unusable();
+}
+
+/// The package comes from conda exactly when conda installs its twin, and then at conda's version.
+void PypiPackage::link_to_conda(const CondaPackage& twin) {
+  std::map<python::Version, CandidateSet> builds;
+  for (std::size_t i = 0; i < twin.size(); ++i) {
+    if (twin.installs_python_package(i))
+      builds.try_emplace(twin.python_version(i), twin.size()).first->second.insert(i);
+  }
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (!release(i).from_conda) continue;
+    const CandidateSet& same = builds.at(release(i).version);
+    pypi_.provider.require({this, only(i)}, twin, same);
+    pypi_.provider.require({&twin, same, Because::also_python_package, {twin.channel(), name_}}, *this, only(i));
+  }
+}
+
+void PypiPackage::add_dependencies(std::size_t candidate, const Choices& so_far) {
+  DependencyProvider& provider = pypi_.provider;
+  if (release(candidate).placeholder_for != nullptr) {
+    provider.retry().opened_indexes.insert(release(candidate).index);
+    throw Restart{};
+  }
+  Interpreters& pythons = pypi_.pythons();
+  const Python& python = pythons.chosen(so_far);
+  if (release(candidate).from_conda || !tried_.emplace(candidate, python.first_build).second ||
+      files_.exclude_missing_wheels(candidate, python)) {
+    return;
+  }
+  promote_if_losing(python);
+
+  const Distribution chosen = distribution(candidate, so_far);
+  if (chosen.file == nullptr) {
+    const std::string version = python.interpreter.version.str();
+    provider.forbid(
+        {this, only(candidate), Because::no_file_for_python, {version}, Cause::python_mismatch, &pythons.package()},
+        {pythons.in(python.builds)});
+    return;
+  }
+  if (!chosen.file->parsed.is_wheel()) prefer_python_with_wheel(candidate);
+  add_requirements(*this, candidate, "", so_far);
+  if (const auto build = pypi_.distributions.inside_build(pypi_.request, chosen); build && build->needs_nvcc) {
+    const CompilerPackage& compiler = compiler_package(pypi_.stack);
+    provider.require({this, only(candidate), Because::built_with_nvcc}, compiler, compiler.all(),
+                     {pythons.in(python.builds)});
+  }
+}
+
+void PypiPackage::promote_if_losing(const Python& python) {
+  const auto tries = std::ranges::count_if(tried_, [&](const auto& each) { return each.second == python.first_build; });
+  if (tries > tries_before_promotion && pypi_.provider.retry().decide_early.insert(name_).second) throw Restart{};
+}
+
+/// Before anything is built from source, a Python that is free to move gets the chance to go where there is a wheel.
+void PypiPackage::prefer_python_with_wheel(std::size_t candidate) {
+  Strings tags;
+  for (const python::IndexFile* file : release(candidate).files) {
+    tags.insert(tags.end(), file->parsed.tags.begin(), file->parsed.tags.end());
+  }
+  if (!tags.empty() && pypi_.provider.retry().wheel_tags.emplace(name_, std::move(tags)).second) throw Restart{};
+}
+
+Distribution PypiPackage::distribution(std::size_t candidate, const Choices& choices) {
+  const PypiRelease& each = release(candidate);
+  return {each.index, files_.best_file(candidate, pypi_.pythons().chosen(choices)), each.direct};
+}
+
+/// Tells whether the framework's recipe strikes a requirement from this release's metadata.
+bool PypiPackage::omits(std::size_t candidate, const python::Requirement& requirement) const {
+  return framework_ != nullptr && std::ranges::any_of(framework_->constraints, [&](const recipe::Constraint& each) {
+           return each.omitted && each.requirement.project() == requirement.project() &&
+                  each.releases.contains(release(candidate).version);
+         });
+}
+
+std::vector<python::Requirement> PypiPackage::requirements(std::size_t candidate, const std::string& extra,
+                                                           const Choices& choices) {
+  Interpreters& pythons = pypi_.pythons();
+  const python::Metadata& metadata =
+      pypi_.distributions.metadata(pypi_.request, distribution(candidate, choices), pythons.chosen_build(choices));
+  const Python& python = pythons.chosen(choices);
+  std::vector<python::Requirement> active;
+  for (const python::Requirement& requirement : metadata.requirements) {
+    if (applies(requirement, python, extra) && !omits(candidate, requirement)) active.push_back(requirement);
+  }
+  return active;
+}
+
+void PypiPackage::add_requirements(const SolverPackage& subject, std::size_t candidate, const std::string& extra,
+                                   const Choices& so_far) {
+  const Distribution chosen = distribution(candidate, so_far);
+  if (chosen.file == nullptr) return;
+  Interpreters& pythons = pypi_.pythons();
+  const Python& python = pythons.chosen(so_far);
+  const python::Metadata& metadata = pypi_.distributions.metadata(pypi_.request, chosen, pythons.chosen_build(so_far));
+
+  // Another file of this release may have other metadata, so all that follows holds only where this file is used.
+  const std::string abi = python.interpreter.abi();
+  const CandidateSet same_file = pythons.where([&](const Python& other) {
+    return other.interpreter.abi() == abi && files_.best_file(candidate, other) == chosen.file;
+  });
+  const auto on = [&](const auto& holds) {
+    return pythons.in(same_file & pythons.where([&](const Python& other) {
+      return other.builds.intersects(same_file) && holds(other);
+    }));
+  };
+
+  if (!metadata.unreadable.empty()) {
+    pypi_.provider.forbid({&subject, only(candidate), Because::unreadable_dependency, {metadata.unreadable}},
+                          {pythons.in(same_file)});
+  }
+  if (const python::SpecifierSet& range = metadata.requires_python; !python.interpreter.satisfies(range)) {
+    pypi_.provider.forbid(
+        {&subject, only(candidate), Because::needs_python, {range.str()}, Cause::python_mismatch, &pythons.package()},
+        {on([&](const Python& other) { return !other.interpreter.satisfies(range); })});
+    return;
+  }
+
+  // All pages are requested before the first is read.
+  std::vector<python::Requirement> active = requirements(candidate, extra, so_far);
+  for (python::Requirement& requirement : active) {
+    if (pypi_.provider.retry().direct.contains(requirement.project())) {
+      requirement.url.clear();
+    } else {
+      note_dependency(pypi_, chosen.index, requirement.project());
+      prefetch(pypi_, requirement.project());
+    }
+  }
+  for (const python::Requirement& requirement : active) {
+    add_requirement({&subject, only(candidate), Because::depends}, requirement,
+                    on([&](const Python& other) { return applies(requirement, other, extra); }));
+  }
+}
+
+void PypiPackage::add_requirement(Reason reason, python::Requirement requirement, const Term& condition) {
+  const auto& overrides = pypi_.request.manifest.overrides;
+  if (const auto replacement = overrides.find(requirement.project()); replacement != overrides.end()) {
+    requirement = {requirement.name, requirement.extras, replacement->second};
+    reason.kind = Because::depends_by_override;
+  }
+  if (requirement.url.empty()) {
+    reason.arguments = {requirement.brief()};
+    require_pypi(pypi_, std::move(reason), requirement, {condition});
+    return;
+  }
+  // A package may not send gpuenv to a URL that the user has not listed.
+  reason.kind = Because::depends_on_url;
+  reason.arguments = {requirement.name, fetch::redacted(requirement.url)};
+  pypi_.provider.forbid(std::move(reason), {condition});
+}
+
+std::size_t ExtraPackage::choose(const CandidateSet& allowed, const Choices& so_far) {
+  const auto decided = so_far.of(base_.id);
+  return decided && allowed.contains(*decided) ? *decided : base_.choose(allowed, so_far);
+}
+
+void ExtraPackage::add_constraints() {
+  // A framework's extra may name one of its builds, as in jax[cuda12].
+  const recipe::Recipe* recipe = framework_of(pypi_.request, base_.name());
+  if (recipe == nullptr) return;
+  const FrameworkPackage& framework = framework_package(pypi_.stack, recipe->name);
+  pypi_.provider.require({this, base_.published()}, framework, framework.named_by(extra_));
+}
+
+void ExtraPackage::add_dependencies(std::size_t candidate, const Choices& so_far) {
+  if (first_time(std::to_string(candidate))) pypi_.provider.require({this, only(candidate)}, base_, only(candidate));
+  if (so_far.of(base_.id) == candidate &&
+      first_time(fmt::format("{} on {}", candidate, pypi_.pythons().chosen(so_far).first_build))) {
+    base_.add_requirements(*this, candidate, extra_, so_far);
+  }
+}
+
+void require_pypi(PypiContext& pypi, Reason reason, const python::Requirement& requirement,
+                  const std::vector<Term>& conditions) {
+  PypiPackage& package = pypi_package(pypi, requirement.project());
+  const CandidateSet wanted = package.matching(requirement.specifiers);
+  if (wanted.empty()) {
+    reason.unmet = {package.size() == 0 ? Unmet::Kind::no_pypi_package : Unmet::Kind::no_pypi_version, package.source(),
+                    requirement.specifiers.str()};
+  }
+  pypi.provider.require(reason, package, wanted, conditions);
+  for (const std::string& written : requirement.extras) {
+    const std::string extra = python::normalize_name(written);
+    const auto& with_extra = pypi.provider.get<ExtraPackage>(package.name() + "[" + extra + "]", pypi, package, extra);
+    pypi.provider.require(reason, with_extra, wanted, conditions);
+  }
+}
+
+}  // namespace gpuenv::resolve

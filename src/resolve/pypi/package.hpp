@@ -1,0 +1,90 @@
+#pragma once
+
+#include "pypi/file_selection.hpp"
+#include "stack/framework.hpp"
+
+namespace gpuenv::resolve {
+
+/// A Python package. pypi/releases.hpp describes its candidates. Which file serves one of them depends on the Python.
+class PypiPackage final : public SolverPackage {
+ public:
+  static constexpr PackageKind kind = PackageKind::pypi;
+
+  PypiPackage(PypiContext& pypi, std::string name);
+
+  [[nodiscard]] std::string name() const override { return name_; }
+  [[nodiscard]] std::size_t size() const override { return releases_.all.size(); }
+  [[nodiscard]] std::string version(std::size_t candidate) const override { return release(candidate).version.str(); }
+  [[nodiscard]] Priority priority(const CandidateSet& allowed) const override;
+  std::size_t choose(const CandidateSet& allowed, const Choices& so_far) override;
+  void add_constraints() override;
+  void add_dependencies(std::size_t candidate, const Choices& so_far) override;
+
+  [[nodiscard]] const PypiRelease& release(std::size_t candidate) const { return releases_.all.at(candidate); }
+  [[nodiscard]] const std::string& source() const { return releases_.source; }
+  [[nodiscard]] CandidateSet matching(const python::SpecifierSet& specifiers) const;
+  /// Returns all candidates but those that conda installs.
+  [[nodiscard]] CandidateSet published() const;
+  /// Returns the builds of `framework` that a candidate belongs to.
+  [[nodiscard]] CandidateSet builds_of(std::size_t candidate, const FrameworkPackage& framework) const;
+
+  /// Returns the file that serves a candidate on the chosen Python. Its `file` is null when there is none.
+  Distribution distribution(std::size_t candidate, const Choices& choices);
+  /// Lists what a candidate requires on the chosen Python. With an `extra`, it lists only what that adds.
+  std::vector<python::Requirement> requirements(std::size_t candidate, const std::string& extra,
+                                                const Choices& choices);
+  /// Makes `subject` at `candidate` need those requirements.
+  void add_requirements(const SolverPackage& subject, std::size_t candidate, const std::string& extra,
+                        const Choices& so_far);
+
+ private:
+  void link_to_conda(const CondaPackage& twin);
+  void promote_if_losing(const Python& python);
+  void prefer_python_with_wheel(std::size_t candidate);
+  [[nodiscard]] bool omits(std::size_t candidate, const python::Requirement& requirement) const;
+  void add_requirement(Reason reason, python::Requirement requirement, const Term& condition);
+
+  PypiContext& pypi_;
+  std::string name_;
+  const recipe::Recipe* framework_;  // This is null for a package that belongs to no framework.
+  const lock::Package* pin_;
+  std::optional<python::Version> pinned_version_;
+  PypiReleases releases_;
+  FileSelection files_;
+  std::set<std::pair<std::size_t, std::size_t>> tried_;  // Each has a candidate and the Python that it was tried on.
+};
+
+/// `name[extra]`, which is the same release as the package itself, with more requirements.
+class ExtraPackage final : public SolverPackage {
+ public:
+  static constexpr PackageKind kind = PackageKind::extra;
+
+  ExtraPackage(PypiContext& pypi, PypiPackage& base, std::string extra)
+      : pypi_(pypi), base_(base), extra_(std::move(extra)) {}
+
+  [[nodiscard]] std::string name() const override { return base_.name() + "[" + extra_ + "]"; }
+  [[nodiscard]] std::size_t size() const override { return base_.size(); }
+  [[nodiscard]] std::string version(std::size_t candidate) const override { return base_.version(candidate); }
+  [[nodiscard]] Priority priority(const CandidateSet& /*allowed*/) const override { return {Stage::extra}; }
+  std::size_t choose(const CandidateSet& allowed, const Choices& so_far) override;
+  void add_constraints() override;
+  void add_dependencies(std::size_t candidate, const Choices& so_far) override;
+
+  [[nodiscard]] const PypiPackage& base() const { return base_; }
+  [[nodiscard]] const std::string& extra() const { return extra_; }
+
+ private:
+  PypiContext& pypi_;
+  PypiPackage& base_;
+  std::string extra_;
+};
+
+inline PypiPackage& pypi_package(PypiContext& pypi, const std::string& name) {
+  return pypi.provider.get<PypiPackage>(name, pypi, name);
+}
+
+/// Makes the reason's subject need a Python package with its extras, whenever all of `conditions` hold.
+void require_pypi(PypiContext& pypi, Reason reason, const python::Requirement& requirement,
+                  const std::vector<Term>& conditions = {});
+
+}  // namespace gpuenv::resolve

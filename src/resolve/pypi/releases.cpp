@@ -1,0 +1,110 @@
+#include "pypi/releases.hpp"
+
+#include <algorithm>
+
+#include "pypi/indexes.hpp"
+#include "stack/builds.hpp"
+
+namespace gpuenv::resolve {
+namespace {
+
+/// A yanked file may be used only by a request that pins its release exactly, or has it locked (PEP 592).
+bool may_use_yanked(const ResolveRequest& request, const python::IndexFile& file) {
+  const auto pins_it = [&](const std::string& name, const python::SpecifierSet& specifiers) {
+    return name == file.parsed.project && specifiers.is_exact_pin() && specifiers.contains(file.parsed.version);
+  };
+  const lock::Package* pin = request.pin(lock::Ecosystem::pypi, file.parsed.project);
+  return (pin != nullptr && pin->file == file.file) ||
+         std::ranges::any_of(
+             request.requirements.pip,
+             [&](const auto& each) { return pins_it(each.requirement.project(), each.requirement.specifiers); }) ||
+         std::ranges::any_of(request.requirements.frameworks,
+                             [&](const auto& each) { return pins_it(each.project, each.version.range.specifiers); });
+}
+
+void add_index_releases(PypiContext& pypi, const std::string& name, const std::string& index, PypiReleases& releases) {
+  const std::optional<std::int64_t>& last_day = pypi.request.manifest.exclude_newer;
+  std::map<python::Version, PypiRelease> by_version;
+  for (const python::IndexFile& file : pypi.metadata.index_files(index, name)) {
+    if (last_day && manifest::parse_day(file.uploaded).value_or(0) > *last_day) continue;
+    const python::Version& version = file.parsed.version;
+    PypiRelease& release =
+        by_version.try_emplace(version, PypiRelease{.version = version, .index = index, .yanked = true}).first->second;
+    release.yanked = release.yanked && file.yanked;
+    if (!file.yanked || may_use_yanked(pypi.request, file)) release.files.push_back(&file);
+  }
+  for (auto& [version, release] : by_version) releases.all.push_back(std::move(release));
+}
+
+void add_framework_releases(PypiContext& pypi, const std::string& name, const recipe::Recipe& framework,
+                            PypiReleases& releases) {
+  const ResolveRequest& request = pypi.request;
+  std::set<std::string> opened;
+  for (const recipe::Release& build : framework.releases) {
+    const std::string index = index_in(request, build, name);
+    if (index == releases.source || !has_package(build, name) || !suits(build, request.host)) continue;
+    if (!pypi.provider.retry().opened_indexes.contains(index)) {
+      const python::SpecifierSet versions = versions_in(build, name);
+      const python::Version version =
+          versions.clauses.empty() ? python::Version::of(build.series) : versions.clauses.front().version;
+      releases.all.push_back({.version = version, .index = index, .placeholder_for = &build});
+    } else if (opened.insert(index).second) {
+      add_index_releases(pypi, name, index, releases);
+    }
+  }
+  // Those indexes also hold other builds, nightlies and copies of PyPI's files, none of which are wanted from there.
+  std::erase_if(releases.all, [&](const PypiRelease& each) {
+    return opened.contains(each.index) && std::ranges::none_of(framework.releases, [&](const recipe::Release& build) {
+             return suits(build, request.host) && holds(request, framework, build, {name, each.version, each.index});
+           });
+  });
+}
+
+PypiReleases direct_release(const ResolveRequest& request, const std::string& name, const recipe::Recipe* framework,
+                            const Distribution& direct) {
+  // A framework's wheel belongs to the build that its label names, wherever the file lies.
+  const python::Version& version = direct.file->parsed.version;
+  const recipe::Release* build =
+      framework == nullptr ? nullptr : framework->build_of(version, name, std::nullopt, request.host.platform);
+  const std::string index = build != nullptr ? index_in(request, *build, name) : request.index_of(name);
+  return {{{.version = version, .files = {direct.file}, .index = index, .direct = direct.direct}}, direct.file->file};
+}
+
+void add_conda_releases(const CondaPackage& twin, PypiReleases& releases) {
+  std::set<python::Version, std::greater<>> versions;
+  for (std::size_t i = 0; i < twin.size(); ++i) {
+    if (twin.installs_python_package(i)) versions.insert(twin.python_version(i));
+  }
+  for (const python::Version& version : versions) {
+    PypiRelease release{.version = version, .index = releases.source, .from_conda = true};
+    // conda's metadata has no extras, so those are read from the index's files of the same version.
+    const auto published = std::ranges::find_if(releases.all, [&](const PypiRelease& each) {
+      return each.version == version && each.index == releases.source;
+    });
+    if (published != releases.all.end()) release.files = published->files;
+    releases.all.push_back(std::move(release));
+  }
+}
+
+}  // namespace
+
+PypiReleases list_releases(PypiContext& pypi, const std::string& name, const recipe::Recipe* framework) {
+  const RetryState& retry = pypi.provider.retry();
+  PypiReleases releases;
+  if (const auto direct = retry.direct.find(name); direct != retry.direct.end()) {
+    releases = direct_release(pypi.request, name, framework, *direct->second);
+  } else {
+    releases.source = index_for(pypi, name);
+    add_index_releases(pypi, name, releases.source, releases);
+    if (framework != nullptr) add_framework_releases(pypi, name, *framework, releases);
+  }
+  std::stable_sort(releases.all.begin(), releases.all.end(),
+                   [](const PypiRelease& a, const PypiRelease& b) { return a.version > b.version; });
+  if (const auto twin = retry.from_conda.find(name); twin != retry.from_conda.end()) {
+    releases.conda_twin = &conda_package(pypi.conda, twin->second);
+    add_conda_releases(*releases.conda_twin, releases);
+  }
+  return releases;
+}
+
+}  // namespace gpuenv::resolve

@@ -1,0 +1,32 @@
+// The candidates of a Python package.
+//
+// They are its releases on one index, newest first, and after them the versions that conda can install in its place.
+// A framework has further releases on its own indexes, of which there is one for each CUDA version. Such an index is
+// read only when it is needed. Until then a placeholder stands for each build on it, and trying a placeholder opens the
+// index and restarts the solve.
+#pragma once
+
+#include "pypi/context.hpp"
+
+namespace gpuenv::resolve {
+
+struct PypiRelease {
+  python::Version version;
+  std::vector<const python::IndexFile*> files;  // Yanked files are here only if they may be used.
+  std::string index;
+  bool yanked = false;
+  bool from_conda = false;
+  const recipe::Release* placeholder_for = nullptr;
+  const distribution::DirectPackage* direct = nullptr;
+};
+
+struct PypiReleases {
+  std::vector<PypiRelease> all;
+  std::string source;                  // This is the package's index, or the file name of a direct package.
+  CondaPackage* conda_twin = nullptr;  // This conda package installs the same thing.
+};
+
+/// `framework` is the recipe that the package belongs to, or null.
+PypiReleases list_releases(PypiContext& pypi, const std::string& name, const recipe::Recipe* framework);
+
+}  // namespace gpuenv::resolve

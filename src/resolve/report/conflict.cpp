@@ -1,0 +1,148 @@
+#include "report/conflict.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/sentences.hpp"
+#include "report/versions.hpp"
+
+namespace gpuenv::resolve {
+namespace {
+
+constexpr std::size_t max_lines = 14;
+constexpr std::size_t max_lines_of_a_kind = 2;
+
+/// A reason in words. It may stand for several reasons that differ only in their subject's versions.
+struct Line {
+  const Reason* reason;
+  CandidateSet versions;
+  std::string statement;
+
+  [[nodiscard]] const SolverPackage* subject() const { return reason->subject; }
+  [[nodiscard]] std::string sentence() const {
+    if (subject() != nullptr) return describe(*subject(), versions) + " " + statement;
+    return (reason->where.file.empty() ? "the environment" : reason->where.str()) + " " + statement;
+  }
+};
+
+/// One incompatibility covers many versions, of which only those that the rest of the proof asks for are worth naming.
+CandidateSet relevant_versions(const Reason& reason, const std::vector<const Reason*>& reasons) {
+  if (reason.subject == nullptr) return reason.versions;
+  CandidateSet by_manifest = reason.subject->all();
+  CandidateSet by_any = reason.subject->none();
+  for (const Reason* other : reasons) {
+    if (other->object != reason.subject || !other->wanted) continue;
+    by_any = by_any | *other->wanted;
+    if (other->subject == nullptr) by_manifest = by_manifest & *other->wanted;
+  }
+  const CandidateSet relevant = reason.versions & by_any & by_manifest;
+  return relevant.empty() ? reason.versions : relevant;
+}
+
+std::vector<Line> merged_lines(const ResolveRequest& request, const std::vector<const Reason*>& reasons) {
+  std::vector<Line> lines;
+  for (const Reason* reason : reasons) {
+    Line line{reason, relevant_versions(*reason, reasons), statement_of(request, *reason)};
+    const auto same = std::ranges::find_if(lines, [&](const Line& other) {
+      return other.subject() == reason->subject && other.statement == line.statement &&
+             other.reason->object == reason->object && other.reason->where.line == reason->where.line;
+    });
+    if (same == lines.end()) {
+      lines.push_back(std::move(line));
+    } else if (reason->subject != nullptr) {
+      same->versions = same->versions | line.versions;
+    }
+  }
+  return lines;
+}
+
+/// Orders the lines: first those of the manifest, and then depth first, so that each is followed by what it leads to.
+class Chain {
+ public:
+  explicit Chain(const std::vector<Line>& lines) : lines_(lines) {
+    visit(nullptr);
+    for (const Line& line : lines) visit(line.subject());
+  }
+
+  [[nodiscard]] const std::vector<const Line*>& lines() const { return ordered_; }
+
+ private:
+  void visit(const SolverPackage* subject) {
+    if (!visited_.insert(subject).second) return;
+    std::vector<const Line*> own;
+    for (const Line& line : lines_) {
+      if (line.subject() == subject) own.push_back(&line);
+    }
+    if (std::ranges::any_of(own,
+                            [](const Line* line) { return !is_minor(*line->reason) && !line->statement.empty(); })) {
+      std::erase_if(own, [](const Line* line) { return is_minor(*line->reason); });
+    }
+    // The oldest versions come first. They ask for the least, so what stops them is the nearest miss.
+    const auto position = [](const Line* line) {
+      return std::pair(line->reason->where.line, line->versions.empty() ? 0 : ~line->versions.members().back());
+    };
+    std::stable_sort(own.begin(), own.end(), [&](const Line* a, const Line* b) { return position(a) < position(b); });
+    std::copy_if(own.begin(), own.end(), std::back_inserter(ordered_),
+                 [](const Line* line) { return !line->statement.empty(); });
+    for (const Line* line : own) visit(line->reason->object);
+  }
+
+  const std::vector<Line>& lines_;
+  std::set<const SolverPackage*> visited_;
+  std::vector<const Line*> ordered_;
+};
+
+/// Drops repetitions, and cuts a long chain in the middle, since its end says what finally stands in the way.
+Strings shortened(const std::vector<const Line*>& chain) {
+  Strings sentences;
+  for (const Line* line : chain) sentences.push_back(line->sentence());
+
+  Strings kept;
+  std::map<std::pair<const SolverPackage*, const SolverPackage*>, std::size_t> of_a_kind;
+  for (std::size_t i = 0; i < chain.size(); ++i) {
+    const Reason& reason = *chain[i]->reason;
+    const auto says_more = [&](const std::string& other) { return other.starts_with(sentences[i] + ", but "); };
+    if (contains(kept, sentences[i]) || std::ranges::any_of(sentences, says_more)) continue;
+    const std::size_t count = reason.subject != nullptr ? ++of_a_kind[{reason.subject, reason.object}] : 0;
+    if (count <= max_lines_of_a_kind) {
+      kept.push_back(sentences[i]);
+    } else if (count == max_lines_of_a_kind + 1) {
+      kept.push_back("and likewise for other versions of " + reason.subject->name());
+    }
+  }
+  if (kept.size() > max_lines) {
+    const std::size_t surplus = kept.size() - max_lines + 1;
+    const auto middle = kept.begin() + max_lines / 2;
+    kept.insert(kept.erase(middle, middle + static_cast<std::ptrdiff_t>(surplus)),
+                fmt::format("({} more reasons)", surplus));
+  }
+  return kept;
+}
+
+/// Returns the first cause in the chain, except that the hardware outranks a mismatch between versions.
+Cause main_cause(const std::vector<const Line*>& chain) {
+  Cause cause = Cause::none;
+  for (const Line* line : chain) {
+    const Cause its = line->reason->cause;
+    if (its != Cause::none && (cause == Cause::none || (is_mismatch(cause) && !is_mismatch(its)))) cause = its;
+  }
+  return cause == Cause::none ? Cause::package_conflict : cause;
+}
+
+}  // namespace
+
+Error explain_conflict(const ResolveRequest& request, const std::vector<const Reason*>& reasons) {
+  const std::vector<Line> lines = merged_lines(request, reasons);
+  const Chain chain(lines);
+  Error error = Error(Failure::no_solution, "cannot resolve " + request.title)
+                    .with_details(shortened(chain.lines()))
+                    .with_cause(main_cause(chain.lines()));
+  for (const Line* line : chain.lines()) {
+    if (error.location().file.empty()) error = error.at(line->reason->where);
+    if (const std::string hint = hint_for(*line->reason); !contains(error.hints(), hint)) error = error.with_hint(hint);
+  }
+  return error;
+}
+
+}  // namespace gpuenv::resolve

@@ -1,0 +1,75 @@
+#include "report/warnings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "stack/component.hpp"
+
+namespace gpuenv::resolve {
+
+void Warnings::add(Cause cause, std::string text) {
+  if (cause_ == Cause::none) cause_ = cause;
+  texts_.push_back(std::move(text));
+}
+
+void Warnings::check_fit(const RecipePackage& package, std::size_t candidate) {
+  const nvidia::Fit fit = nvidia::fit(package.needs(candidate), stack_.request.host);
+  if (fit.verdict == nvidia::Verdict::warn) add(fit.cause, fit.library + " " + fit.problem);
+}
+
+void Warnings::check_framework(const RecipePackage& framework, const std::string& version, const Choices& solution) {
+  const recipe::Release& build = framework.chosen(solution);
+  const std::string subject(trim(framework.name() + " " + version));
+  if (!framework.is_known(solution.of(framework.id).value())) {
+    add(Cause::unknown_release,
+        fmt::format("there is no recipe for {}: it gets only the dependencies that it declares and the "
+                    "'cuda' and 'cudnn' that the manifest names, and which GPUs it runs on is unknown "
+                    "until it is verified on one",
+                    subject));
+  }
+  if (!build.caveat.empty()) add(Cause::known_problem, subject + " " + build.caveat);
+  const recipe::Release* cuda = chosen_component(stack_, solution, cuda_name);
+  const nvidia::Fit fit = cuda != nullptr ? compiler_fit(stack_.request, build, cuda->series) : nvidia::Fit{};
+  if (fit.verdict == nvidia::Verdict::warn) add(fit.cause, subject + " " + fit.problem);
+}
+
+void Warnings::check_host(const nvidia::Needs& needs) {
+  if (!needs.driver) return;  // Nothing in the solution uses a GPU.
+  const nvidia::TargetHost& host = stack_.request.host;
+  const NumericVersion first = first_driver_for_gpus(stack_.request);
+  if (host.driver && host.driver->part(0) < first.part(0)) {
+    add(Cause::none,
+        fmt::format("driver {} is older than the GPU, and may not know it; the first CUDA for it came with {}",
+                    host.driver->str(), first.str()));
+  }
+  for (const nvidia::Gpu& gpu : host.gpus) {
+    if (!gpu.capability || !nvidia::is_jetson(*gpu.capability)) continue;
+    add(Cause::none,
+        fmt::format("the {} is a Jetson, which needs JetPack's builds; these may not run on it", gpu.str()));
+  }
+}
+
+void Warnings::add_yanked(const lock::Package& package) {
+  add(Cause::none, fmt::format("{} was yanked from {}", package.file, package.source()));
+}
+
+void Warnings::add_compiled_for_all_gpus(const lock::Package& package) {
+  add(Cause::none,
+      fmt::format("no GPU is known, so {} is compiled for all that the stack runs on; 'gpus' in a target shortens that",
+                  package.name));
+}
+
+NumericVersion first_driver_for_gpus(const ResolveRequest& request) {
+  const recipe::RecipeIndex& recipes = request.recipes();
+  const recipe::Recipe& cuda = recipes.recipe(cuda_name);
+  const nvidia::TargetHost gpus{.gpus = request.host.gpus};
+  const Platform platform = request.host.driver_platform();
+  const auto first = std::find_if(cuda.releases.rbegin(), cuda.releases.rend(), [&](const recipe::Release& release) {
+    return nvidia::fit(recipes.needs(cuda, release, platform), gpus).verdict == nvidia::Verdict::works;
+  });
+  return first == cuda.releases.rend() ? NumericVersion()
+                                       : recipes.own_driver(first->series, platform).value_or(NumericVersion());
+}
+
+}  // namespace gpuenv::resolve

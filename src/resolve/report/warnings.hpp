@@ -1,0 +1,37 @@
+// What is worth telling the user about a solution that was found.
+#pragma once
+
+#include "stack/recipe_package.hpp"
+
+namespace gpuenv::resolve {
+
+class Warnings {
+ public:
+  explicit Warnings(const StackContext& stack) : stack_(stack) {}
+
+  /// Warns if a chosen framework or component runs on the target only at a cost, such as a slow start from PTX.
+  void check_fit(const RecipePackage& package, std::size_t candidate);
+  /// Warns of a framework's release that has no recipe or a known problem, or that compiles slowly at run time.
+  void check_framework(const RecipePackage& framework, const std::string& version, const Choices& solution);
+  /// Warns of what is odd about the target, although no rule refuses it.
+  void check_host(const nvidia::Needs& needs);
+  void add_yanked(const lock::Package& package);
+  void add_compiled_for_all_gpus(const lock::Package& package);
+
+  [[nodiscard]] const Strings& texts() const { return texts_; }
+  /// Returns the cause of the first warning that bears on whether the stack runs, if there is one.
+  [[nodiscard]] Cause cause() const { return cause_; }
+
+ private:
+  void add(Cause cause, std::string text);
+
+  const StackContext& stack_;
+  Strings texts_;
+  Cause cause_ = Cause::none;
+};
+
+/// Returns the driver that came with the first CUDA that had code for all of the target's GPUs. An older driver is
+/// unlikely to know them.
+NumericVersion first_driver_for_gpus(const ResolveRequest& request);
+
+}  // namespace gpuenv::resolve

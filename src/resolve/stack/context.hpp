@@ -1,0 +1,28 @@
+// The stack is what the recipes describe: frameworks, the components that they load, and the compiler. It can be solved
+// with no package in sight, which is what `gpuenv plan` does.
+#pragma once
+
+#include "core/dependency_provider.hpp"
+
+namespace gpuenv::resolve {
+
+/// Every other component is built for some version of this one.
+inline constexpr const char* cuda_name = "cuda";
+
+/// What the stack's packages share. Its two virtual functions are all that the stack asks of whatever lies beneath it.
+class StackContext {
+ public:
+  explicit StackContext(DependencyProvider& its_provider) : provider(its_provider), request(its_provider.request()) {}
+  virtual ~StackContext() = default;
+
+  /// Makes the reason's subject need a Python in `range`.
+  virtual void require_python(Reason reason, const python::Range& range) = 0;
+  /// Tells whether the build's own metadata will be read for its version of `component`. The recipe's range then only
+  /// gives the oldest version, since a later patch release of the framework may ask for a newer one.
+  [[nodiscard]] virtual bool metadata_decides(const recipe::Release& build, const std::string& component) const = 0;
+
+  DependencyProvider& provider;
+  const ResolveRequest& request;
+};
+
+}  // namespace gpuenv::resolve
