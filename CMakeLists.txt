@@ -99,7 +99,8 @@ file(GLOB verify_scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/verify/*.p
 gpuenv_embed(verify_files verify ${verify_scripts})
 gpuenv_module(verify USES prefix logs SOURCES ${verify_files})
 gpuenv_module(interop USES resolve prefix LINKS PkgConfig::tomlplusplus)
-gpuenv_module(workflow USES interop build verify)
+gpuenv_module(install USES distribution verify)
+gpuenv_module(workflow USES interop install)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/cli/*.cpp")
 gpuenv_embed(cli_files cli "${PROJECT_SOURCE_DIR}/schemas/manifest.schema.json")

@@ -7,10 +7,10 @@
 
 #include "checking.hpp"
 #include "finishing.hpp"
+#include "gpuenv/install/notices.hpp"
 #include "gpuenv/os/disk.hpp"
 #include "gpuenv/os/umask.hpp"
 #include "gpuenv/workflow/gc.hpp"
-#include "notices.hpp"
 #include "order.hpp"
 
 namespace gpuenv::workflow {
@@ -92,7 +92,7 @@ class Creation {
     result_.generation = generation.commit([&](const prefix::Generation& other) { return is_by_a_rival(other); });
     if (result_.generation->prefix != generation.get().prefix) result_.action = Action::unchanged;
     write_interpreter(*result_.generation, result_.target, settings_);
-    show_licences(*result_.generation, result_.target, settings_.home, reporter_);
+    install::show_licences(*result_.generation, result_.target, settings_.home, reporter_);
   }
 
   /// Whether another `create` has done, since this one began, what this one is about to do.
@@ -135,7 +135,7 @@ class Creation {
     }
     if (!passes_verification(place)) return;
     directory.finish(reporter_);
-    show_licences(place, result_.target, settings_.home, reporter_);
+    install::show_licences(place, result_.target, settings_.home, reporter_);
     result_.generation = place;
   }
 

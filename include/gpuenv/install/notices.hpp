@@ -3,10 +3,10 @@
 #include "gpuenv/base/reporter.hpp"
 #include "gpuenv/prefix/environments.hpp"
 
-namespace gpuenv::workflow {
+namespace gpuenv::install {
 
 /// Names the licence of each of NVIDIA's products that came as an archive, the first time in this home.
 void show_licences(const prefix::Generation& generation, const lock::Target& target, const fs::path& home,
                    Reporter& reporter);
 
-}  // namespace gpuenv::workflow
+}  // namespace gpuenv::install

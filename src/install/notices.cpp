@@ -1,11 +1,11 @@
-#include "notices.hpp"
+#include "gpuenv/install/notices.hpp"
 
 #include <fmt/core.h>
 
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/prefix/layout.hpp"
 
-namespace gpuenv::workflow {
+namespace gpuenv::install {
 
 void show_licences(const prefix::Generation& generation, const lock::Target& target, const fs::path& home,
                    Reporter& reporter) {
@@ -20,4 +20,4 @@ void show_licences(const prefix::Generation& generation, const lock::Target& tar
   }
 }
 
-}  // namespace gpuenv::workflow
+}  // namespace gpuenv::install
