@@ -3,11 +3,20 @@
 #include <fmt/core.h>
 
 namespace gpuenv::resolve {
+namespace {
+
+/// A channel may have different builds under one file name in two subdirs, and another target's pin may be one of them.
+bool is_same_file(const lock::Package& a, const lock::Package& b) {
+  return a.file == b.file && a.source_path() == b.source_path() &&
+         (!a.is_conda() || a.conda().subdir == b.conda().subdir);
+}
+
+}  // namespace
 
 void fill_in_hash(lock::Package& package, ListedHash listed, const ResolveRequest& request, Reporter& reporter,
                   const std::function<distribution::FileHash()>& ask) {
   const lock::Package* pin = request.pin(package.ecosystem(), package.name);
-  if (pin != nullptr && pin->file == package.file && pin->source_path() == package.source_path()) {
+  if (pin != nullptr && is_same_file(*pin, package)) {
     if (listed.sha256.value_or(pin->sha256) == pin->sha256) {
       listed = {pin->sha256, pin->size};
     } else {
