@@ -75,7 +75,9 @@ def check_module(root: Path, module: str, allowed: set[str]) -> list[str]:
 
 def check(root: Path) -> list[str]:
     allowed = allowed_modules(root)
-    faults = [f"src/{each.name} is not a module" for each in sorted((root / "src").iterdir()) if each.name not in allowed]
+    faults = [
+        f"src/{each.name} is not a module" for each in sorted((root / "src").iterdir()) if each.name not in allowed
+    ]
     for module, its in allowed.items():
         faults += check_module(root, module, its)
     return faults

@@ -19,7 +19,7 @@
 //
 //     framework: tensorflow 2.5
 //     pip: [pandas]
-//     targets: {lab: {driver: 470, gpus: [H100]}}
+//     targets: {lab: {driver: 535, gpus: [H100]}}
 //
 // Attempt 1. The manifest requires the framework TensorFlow in {2.5}. As that package is created, it rules out what
 // the hardware cannot run. TensorFlow 2.5 has no machine code for an H100, and would start slowly from PTX. That is
@@ -27,20 +27,23 @@
 // candidates start out forbidden, by a *soft constraint*. Here the solver at once proves that there is no solution.
 // The proof rests on a soft constraint, so that constraint is relaxed in the `RetryState`, and the solve begins again.
 //
-// The next attempts. TensorFlow 2.5 is chosen, and adds its dependencies: Python 3.6 to 3.9, CUDA 11 and cuDNN 8.
-// Those two components have no code for the H100 either in their tested versions, but CUDA 11.8 has, so a soft
-// constraint is relaxed only where a proof shows that nothing works without it. Packages are decided in the order of
-// their `Stage`: frameworks, the components' versions, the components' sources, Python, conda packages, and then
-// Python packages. What is decided earlier keeps its preferred candidate longer.
+// Attempt 2. TensorFlow 2.5 is chosen, and adds its dependencies: Python 3.6 to 3.9, CUDA 11 and cuDNN 8. The versions
+// that it was tested with, CUDA 11.2 and cuDNN 8.1, would need PTX too. Their soft constraints still stand, since no
+// proof has rested on them, so the solver takes CUDA 11.8 and cuDNN 8.9. Packages are decided in the order of their
+// `Stage`: frameworks, the components' versions, the components' sources, Python, conda packages, and then Python
+// packages. What is decided earlier keeps its preferred candidate longer.
 //
 // Up to here `gpuenv plan` and `gpuenv lock` do the same, with stack/ alone. `lock` also registers the *rules* of
 // conda/, pypi/ and vendor/, which tie the stack to real packages: choosing conda as the source of CUDA 11.8 requires
 // `cudatoolkit 11.8.*`, and choosing TensorFlow 2.5 requires the wheel `tensorflow==2.5.*`. Rules are how the stack
 // can lead to packages without knowing about them.
 //
-// The solver now tries the newest pandas that has a wheel for Python 3.9. It needs a newer NumPy than TensorFlow
-// allows, so PubGrub learns that and tries an older one. After several such misses, pandas asks to be decided before
-// the packages that it keeps losing to. It notes that in the `RetryState` and throws `Restart`.
+// The solver now tries the newest pandas. It needs a newer NumPy than TensorFlow allows, so PubGrub rules it out and
+// tries an older one. After several such misses, pandas asks to be decided before the packages that it keeps losing
+// to. It notes that in the `RetryState` and throws `Restart`.
+//
+// Attempt 3 goes the same way, and on to a pandas that is old enough. The lock writer then reads the solution, and
+// warns of the slow start. tests/resolve/resolve_test.cpp runs this example.
 //
 // Restarts
 //
