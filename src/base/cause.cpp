@@ -32,15 +32,31 @@ constexpr Name names[]{
     {Cause::wrong_bytes, "wrong-bytes"},
     {Cause::web_page, "web-page"},
     {Cause::unsafe_archive, "unsafe-archive"},
+    {Cause::prefix_moved, "prefix-moved"},
+    {Cause::files_damaged, "files-damaged"},
+    {Cause::not_locked, "not-locked"},
+    {Cause::cpu_only_build, "cpu-only-build"},
+    {Cause::library_missing, "library-missing"},
+    {Cause::library_shadowed, "library-shadowed"},
+    {Cause::system_library_missing, "system-library-missing"},
+    {Cause::executable_stack, "executable-stack"},
+    {Cause::python_package_conflict, "python-package-conflict"},
+    {Cause::package_missing, "package-missing"},
+    {Cause::compiler_missing, "compiler-missing"},
+    {Cause::recipe_wrong, "recipe-wrong"},
+    {Cause::gpu_hidden, "gpu-hidden"},
     {Cause::gpu_busy, "gpu-busy"},
+    {Cause::gpu_fault, "gpu-fault"},
+    {Cause::nccl_config, "nccl-config"},
     {Cause::wrong_result, "wrong-result"},
+    {Cause::unknown, "unknown"},
 };
 
 constexpr bool is_in_order_of_the_enum() {
   for (std::size_t i = 0; i < std::size(names); ++i) {
     if (static_cast<std::size_t>(names[i].cause) != i) return false;
   }
-  return names[std::size(names) - 1].cause == Cause::wrong_result;
+  return names[std::size(names) - 1].cause == Cause::unknown;
 }
 static_assert(is_in_order_of_the_enum());
 

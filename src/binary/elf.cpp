@@ -35,7 +35,7 @@ std::optional<Elf64_Ehdr> read_header(const os::File& file) {
 
 struct Section {
   Elf64_Shdr header;
-  std::uint64_t names;  // where its strings are
+  std::uint64_t names;  // This is the offset of the string table that the section refers to.
 };
 
 std::vector<Elf64_Shdr> read_section_table(const os::File& file, const std::optional<Elf64_Ehdr>& header) {
@@ -57,6 +57,15 @@ std::vector<Section> sections_of(const os::File& file, std::uint32_t type) {
 }
 
 }  // namespace
+
+std::optional<Processor> read_processor(const os::File& file) {
+  // The field lies at the same offset in 32-bit and 64-bit headers.
+  const auto machine = read_struct<Elf64_Half>(file, offsetof(Elf64_Ehdr, e_machine));
+  if (!machine || file.read_at(0, SELFMAG) != ELFMAG) return std::nullopt;
+  if (*machine == EM_X86_64) return Processor::x86_64;
+  if (*machine == EM_AARCH64) return Processor::aarch64;
+  return *machine == EM_PPC64 ? Processor::ppc64 : Processor::other;
+}
 
 std::optional<Extent> find_section(const os::File& file, std::string_view name) {
   const auto header = read_header(file);
@@ -100,7 +109,7 @@ std::optional<Patch> executable_stack_patch(const fs::path& library) {
     const std::uint64_t at = header->e_phoff + index * header->e_phentsize;
     const auto segment = read_struct<Elf64_Phdr>(file, at);
     if (!segment || segment->p_type != PT_GNU_STACK || (segment->p_flags & PF_X) == 0) continue;
-    // Every platform here is little-endian, so the flags are in the field's first byte.
+    // Every supported platform is little-endian, so the flags are in the field's first byte.
     return Patch{at + offsetof(Elf64_Phdr, p_flags), std::string(1, static_cast<char>(segment->p_flags ^ PF_X))};
   }
   return std::nullopt;

@@ -64,7 +64,7 @@ void install_conda_packages(Linker& linker, const std::vector<const lock::Packag
 
 void foresee_copies(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of, LinkMode link_mode) {
   if (target.packages.empty()) return;
-  if (link_mode != LinkMode::none && !os::on_different_filesystems(prefix, entry_of(target.packages.front()).root))
+  if (link_mode != LinkMode::copy && !os::on_different_filesystems(prefix, entry_of(target.packages.front()).root))
     return;
   std::uint64_t bytes = 0;
   for (const lock::Package& package : target.packages) {
@@ -78,7 +78,11 @@ void foresee_copies(const fs::path& prefix, const lock::Target& target, const En
 
 void install(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of,
              const os::Environment& environment, Reporter& reporter) {
-  const LinkMode link_mode = sharing_under(environment);
+  const std::string mode = os::lookup(environment, "GPUENV_LINK");
+  if (!mode.empty() && !parse_link_mode(mode)) {
+    throw Error(Failure::input, "GPUENV_LINK takes auto, hardlink or copy, not '" + mode + "'");
+  }
+  const LinkMode link_mode = parse_link_mode(mode).value_or(LinkMode::automatic);
   foresee_copies(prefix, target, entry_of, link_mode);
   Linker linker(prefix, link_mode);
   const auto python = PythonLayout::of(target.packages);
@@ -108,7 +112,7 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   for (const std::string& clash : linker.clashes()) reporter.warn(clash);
   // The disk can work while the processor does, which leaves little for the flush before the switch.
   auto flush = std::async(std::launch::async, [&] { os::File::open(prefix).sync_filesystem(); });
-  write_installation(prefix, {prefix, link_mode == LinkMode::none});
+  write_installation(prefix, {prefix, link_mode == LinkMode::copy});
   write_file_manifest(prefix, linker.file_manifest());
   note_digests(prefix, linker.own_work());
   flush.get();

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "gpuenv/binary/loader.hpp"
 #include "gpuenv/conda/relocate.hpp"
 #include "gpuenv/os/system.hpp"
 
@@ -31,6 +32,16 @@ os::Access access_of(bool program) {
   return program ? os::Access::writable_program : os::Access::writable;
 }
 
+/// Tells whether people are likely to edit the file: Python code, and small files that are not libraries or bytecode.
+bool is_editable(const archive::Member& member) {
+  constexpr std::uint64_t largest_source_file = 1U << 20U;
+  const binary::Loader& loader = binary::Loader::native();
+  const std::string& path = member.path;
+  if (path.ends_with(".py")) return true;
+  return member.size <= largest_source_file && !path.ends_with(".pyc") &&
+         !path.ends_with(loader.static_library_suffix) && loader.unversioned_name(path).empty();
+}
+
 /// Cuts only after a NUL, and so never inside a C string.
 void copy_relocated(const os::File& from, os::File to, std::string_view placeholder, std::string_view prefix) {
   std::uint64_t offset = 0;
@@ -51,7 +62,7 @@ void copy_relocated(const os::File& from, os::File to, std::string_view placehol
 Linker::Linker(const fs::path& root, LinkMode link_mode)
     : root_(root),
       real_root_(fs::canonical(root)),
-      link_mode_(link_mode),
+      link_mode_(link_mode == LinkMode::automatic && !os::overrides_permissions() ? LinkMode::hardlink : link_mode),
       jobs_(std::min(os::core_count(), most_threads)) {}
 
 std::string Linker::make_directory(const std::string& path, int links_followed) {
@@ -127,7 +138,7 @@ void Linker::place(const std::string& path, const store::Entry& entry, const arc
     link(path, fs::read_symlink(source));
   } else {
     const bool program = member.type == archive::Member::Type::program;
-    const bool copies = needs_own_copy(link_mode_, member);
+    const bool copies = link_mode_ == LinkMode::copy || (link_mode_ == LinkMode::automatic && is_editable(member));
     put(path, false, member.size, copies ? member.size : 0,
         [this, source = std::move(source), program, copies](const fs::path& to) {
           copies ? sharer_.copy(source, to, program) : sharer_.share(source, to, program);

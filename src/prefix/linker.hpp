@@ -5,8 +5,8 @@
 
 #include "gpuenv/base/job_queue.hpp"
 #include "gpuenv/prefix/file_manifest.hpp"
+#include "gpuenv/prefix/link_mode.hpp"
 #include "gpuenv/store/store.hpp"
-#include "link_mode.hpp"
 
 namespace gpuenv::prefix {
 

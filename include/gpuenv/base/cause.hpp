@@ -38,9 +38,29 @@ enum class Cause {
   web_page,
   unsafe_archive,
 
+  // An installed environment is faulty.
+  prefix_moved,
+  files_damaged,
+  not_locked,
+  cpu_only_build,
+  library_missing,
+  library_shadowed,
+  system_library_missing,
+  executable_stack,
+  python_package_conflict,
+  package_missing,
+  compiler_missing,
+  recipe_wrong,
+
   // A computation on the GPU failed.
+  gpu_hidden,
   gpu_busy,
+  gpu_fault,
+  nccl_config,
   wrong_result,
+
+  // A check failed, and nothing tells why.
+  unknown,
 };
 
 /// Returns the name with dashes, such as "gpu-too-old".

@@ -5,6 +5,7 @@
 #include "gpuenv/base/reporter.hpp"
 #include "gpuenv/lock/lockfile.hpp"
 #include "gpuenv/os/process.hpp"
+#include "gpuenv/prefix/link_mode.hpp"
 #include "gpuenv/store/store.hpp"
 
 namespace gpuenv::build {
@@ -30,8 +31,13 @@ fs::path top_directory(const store::Entry& entry);
 /// A failure shows the end of the backend's output, and keeps the whole under `logs`.
 class Builder {
  public:
-  Builder(const store::Store& store, fs::path logs, os::Environment environment, Reporter& reporter)
-      : store_(store), logs_(std::move(logs)), environment_(std::move(environment)), reporter_(reporter) {}
+  Builder(const store::Store& store, fs::path logs, os::Environment environment, Reporter& reporter,
+          prefix::LinkMode link_mode = prefix::LinkMode::automatic)
+      : store_(store),
+        logs_(std::move(logs)),
+        environment_(std::move(environment)),
+        reporter_(reporter),
+        link_mode_(link_mode) {}
 
   using Python = std::vector<lock::Package>;
 
@@ -59,6 +65,7 @@ class Builder {
   fs::path logs_;
   os::Environment environment_;
   Reporter& reporter_;
+  prefix::LinkMode link_mode_;
   mutable std::map<std::string, os::ScopedDirectory> snapshots_;  // by content
 };
 

@@ -1,0 +1,81 @@
+#include "gpuenv/binary/loader.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/binary/elf.hpp"
+#include "gpuenv/os/system.hpp"
+
+namespace gpuenv::binary {
+namespace {
+
+constexpr Loader glibc_loader{.library_path = {"LD_LIBRARY_PATH", ':'},
+                              .preload_variable = "LD_PRELOAD",
+                              .trace_variable = "LD_TRACE_LOADED_OBJECTS",
+                              .origin = "$ORIGIN",
+                              .library_suffix = ".so",
+                              .static_library_suffix = ".a",
+                              .cxx_runtime = "libstdc++.so.6",
+                              .compiler_runtime = "libgcc_s.so.1",
+                              .zlib = "libz.so.1"};
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+}  // namespace
+
+const Loader& Loader::of(Platform platform) {
+  if (!is_linux(platform)) throw Error(Failure::other, "gpuenv does not run on " + to_string(platform));
+  return glibc_loader;
+}
+
+const Loader& Loader::native() {
+  return of(os::platform());
+}
+
+bool Loader::is_shared_library(std::string_view file_name) const {
+  const std::string_view version = version_in_name(file_name);
+  return file_name.ends_with(library_suffix) || (!version.empty() && is_digit(version.back()));
+}
+
+std::string_view Loader::version_in_name(std::string_view file_name) const {
+  return cut(file_name, std::string(library_suffix) + ".").second;
+}
+
+std::string Loader::unversioned_name(std::string_view file_name) const {
+  const bool is_library = file_name.ends_with(library_suffix) || !version_in_name(file_name).empty();
+  return is_library ? std::string(cut(file_name, library_suffix).first) + library_suffix : "";
+}
+
+SearchPath::SearchPath(const Loader& loader, const os::Environment& environment, const fs::path& program,
+                       const std::vector<fs::path>& openers) {
+  std::vector<fs::path> run_path;
+  const auto add = [&](const fs::path& binary) {
+    if (!is_file(binary)) return;
+    const Linkage linkage = read_linkage(binary);
+    const std::string directory = fs::canonical(binary).parent_path().string();
+    std::vector<fs::path>& list = linkage.run_path.empty() ? directories_ : run_path;
+    for (const std::string& entry : linkage.run_path.empty() ? linkage.rpath : linkage.run_path) {
+      list.emplace_back(replace_all(replace_all(entry, "${ORIGIN}", loader.origin), loader.origin, directory));
+    }
+  };
+  std::for_each(openers.begin(), openers.end(), add);
+  // The program's DT_RPATH counts too, as that of conda's Python does, but its DT_RUNPATH serves only itself.
+  if (!openers.empty() && run_path.empty()) {
+    add(program);
+    run_path.clear();
+  }
+  for (const std::vector<fs::path>& more : {loader.library_path.directories(environment), run_path}) {
+    directories_.insert(directories_.end(), more.begin(), more.end());
+  }
+}
+
+std::string SearchPath::find(const std::string& name) const {
+  const auto found = std::find_if(directories_.begin(), directories_.end(), [&](const fs::path& directory) {
+    return directory.is_absolute() && is_file(directory / name);
+  });
+  return found != directories_.end() ? (*found / name).string() : name;
+}
+
+}  // namespace gpuenv::binary
