@@ -1,4 +1,4 @@
 # yaml-language-server: $schema=../../schemas/manifest.schema.json
-# The newest release that fits.
+# gpuenv chooses the newest CuPy release that fits the machine.
 name: cupy
 framework: cupy

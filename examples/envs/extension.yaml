@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/manifest.schema.json
-# A CUDA extension, compiled during create against the locked PyTorch, for these GPUs.
+# `gpuenv create` compiles the CUDA extension in ../extension against the locked PyTorch, for the target's GPUs.
 name: extension
 framework: pytorch 2.7
 python: 3.12

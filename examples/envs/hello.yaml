@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/manifest.schema.json
-# A small environment without a GPU stack: Python from conda-forge, and NumPy from PyPI.
+# This small environment has no GPU stack. Python comes from conda-forge, and NumPy comes from PyPI.
 name: hello
 python: 3.12
 pip: [numpy]

@@ -1,4 +1,4 @@
 # yaml-language-server: $schema=../../schemas/manifest.schema.json
-# The newest release that fits.
+# gpuenv chooses the newest ONNX Runtime release that fits the machine.
 name: onnxruntime
 framework: onnxruntime

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/manifest.schema.json
-# 2.6.0.post112, from Paddle's own page of links.
+# The CUDA version selects the build 2.6.0.post112, which comes from Paddle's own index.
 name: paddle260-cuda112
 framework: paddle 2.6.0
 python: 3.10

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/manifest.schema.json
-# The newest release that fits, with NVIDIA's wheels.
+# gpuenv chooses the newest PyTorch release that fits the machine, and takes CUDA from NVIDIA's wheels.
 name: pytorch
 framework: pytorch
 pip: [torchvision]

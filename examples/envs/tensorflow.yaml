@@ -1,4 +1,4 @@
 # yaml-language-server: $schema=../../schemas/manifest.schema.json
-# The newest release that fits, with NVIDIA's wheels.
+# gpuenv chooses the newest TensorFlow release that fits the machine, and takes CUDA from NVIDIA's wheels.
 name: tensorflow
 framework: tensorflow

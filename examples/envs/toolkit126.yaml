@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/manifest.schema.json
-# nvcc, headers and a host compiler, with no Python.
+# This environment has nvcc, the headers and a C++ compiler, without Python.
 name: toolkit126
 cuda: 12.6
 cudnn: 9
