@@ -3,7 +3,7 @@
 Most of its time goes to the standard headers, so a module's files are first checked several at once, as one text.
 A group that fails is halved until its files stand alone, which gives the true verdict and the true lines.
 
-Usage: tidy.py BUILD_FOLDER CACHE_FOLDER
+Usage: tidy.py BUILD_DIRECTORY CACHE_DIRECTORY
 """
 
 import functools
@@ -20,16 +20,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-INCLUDE_FOLDERS = [ROOT / "include", ROOT / "tests/support"]
 LARGEST_GROUP = 12
 
 
 @functools.cache
-def with_headers(source: Path) -> frozenset[Path]:
-    """A file, and the project's headers that it includes, however indirectly."""
+def with_headers(source: Path, search_path: tuple[Path, ...]) -> frozenset[Path]:
+    """Returns a file and the project's headers that it includes, however indirectly."""
     files = {source}
     for name in re.findall(r'^#include "(.+)"', source.read_text(), re.MULTILINE):
-        files |= with_headers(next(f / name for f in [source.parent, *INCLUDE_FOLDERS] if (f / name).exists()))
+        header = next(each / name for each in (source.parent, *search_path) if (each / name).exists())
+        files |= with_headers(header, search_path)
     return frozenset(files)
 
 
@@ -37,16 +37,16 @@ def with_headers(source: Path) -> frozenset[Path]:
 class Source:
     path: Path
     flags: list[str]
-    mark: Path  # exists once it has passed
-    private_names: set[str]  # roughly; two files that share one cannot be one text
+    mark: Path  # This file exists once the source has passed.
+    private_names: set[str]  # Two files that share one of these names cannot be checked as one text.
 
 
 def read_source(entry: dict[str, str], cache: Path, settings: bytes) -> Source:
     path = Path(entry["file"])
     digest = hashlib.sha256(settings + entry["command"].replace(str(ROOT), "").encode())
-    for file in sorted(with_headers(path)):
-        digest.update(file.read_bytes())
     words = shlex.split(entry["command"])
+    for file in sorted(with_headers(path, tuple(Path(word[2:]) for word in words if word.startswith("-I")))):
+        digest.update(file.read_bytes())
     private = "".join(re.findall(r"^namespace \{$(.*?)^\}  // namespace$", path.read_text(), re.MULTILINE | re.DOTALL))
     names = re.findall(r"^\w[^(={\n]*?(\w+)(?: final)?(?: : [^{]+)? ?[(={]", private, re.MULTILINE)
     return Source(path, words[1 : words.index("-o")], cache / digest.hexdigest(), set(names))
