@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# The architectures are those that hold for all of cuBLAS, cuFFT, cuRAND, cuSOLVER and cuSPARSE.
+# 'sass' and 'ptx' list only the architectures that cuBLAS, cuFFT, cuRAND, cuSOLVER and cuSPARSE all have code for.
 format: 2
 kind: component
 name: cuda
@@ -30,7 +30,7 @@ builds:
       libcusolver.so.11 libcusparse.so.12 libnvrtc.so.12 libnvJitLink.so.12
   cu13:
     conda: *conda
-    wheel-name: nvidia-{}  # the names that end in -cu13 are empty placeholders
+    wheel-name: nvidia-{}  # The packages whose names end in -cu13 are empty placeholders.
     wheels: *wheels
     tools: cuda-nvcc cuda-cupti nvvm cuda-crt
     sass: 7.5 8.0 9.0 10.0 11.0 12.0

@@ -7,7 +7,7 @@ exclusive: true
 
 defaults:
   conda: cudnn
-  # libcudnn opens the others on demand.
+  # libcudnn opens the other libraries on demand.
   libraries: >-
     libcudnn.so.9 libcudnn_graph.so.9 libcudnn_ops.so.9 libcudnn_cnn.so.9 libcudnn_adv.so.9
     libcudnn_heuristic.so.9 libcudnn_engines_precompiled.so.9 libcudnn_engines_runtime_compiled.so.9
@@ -53,7 +53,7 @@ releases:
   - version: 9.7 9.8 9.9
     wheels: cudnn
     builds: {cu12: &blackwell {sass: 5.0 6.0 6.1 7.0 7.5 8.0 8.6 9.0 10.0 12.0}, cu11: {}}
-  # The last for CUDA 11, and for Maxwell, Pascal and Volta.
+  # This is the last release for CUDA 11, and for Maxwell, Pascal and Volta GPUs.
   - version: "9.10"
     conda: &split cudnn libcudnn libcudnn-dev
     wheels: cudnn

@@ -12,7 +12,7 @@ defaults:
 
 builds:
   cu10: {cuda: ">=9.2,<11", sass: 3.5 5.0 6.0 6.1 7.0}
-  # conda-forge builds these with CUDA 11.8, whichever 11.x they are installed beside.
+  # conda-forge builds its CUDA 11 packages with 11.8, whichever 11.x they are installed beside.
   cu11: {cuda: "11", built-with: "11.8", sass: 3.5 5.0 6.0 6.1 7.0 8.0 9.0, ptx: "9.0", wheel-name: "nvidia-{}-cu11"}
   cu12: {cuda: "12", built-with: "12.2", sass: 5.0 6.0 6.1 7.0 8.0 9.0, ptx: "9.0", wheel-name: "nvidia-{}-cu12"}
   cu13: {cuda: "13", built-with: "13.0", sass: 7.5 8.0 9.0 10.0 11.0 12.0, ptx: "12.0", wheel-name: "nvidia-{}-cu13"}

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# It compiles its operators at first use, with the environment's nvcc. DS_BUILD_OPS=1 under 'build' does so at once.
+# DeepSpeed compiles its operators at first use, with the environment's nvcc. With DS_BUILD_OPS=1 under the manifest's
+# 'build', it compiles them during installation instead.
 format: 4
 kind: extension
 name: deepspeed

@@ -4,9 +4,9 @@ kind: extension
 name: flash-attn
 build-requires: [torch, packaging, psutil]
 env:
-  # Or its setup.py downloads a wheel that no lock pins.
+  # Without this variable, its setup.py downloads a wheel that the lockfile does not pin.
   FLASH_ATTENTION_FORCE_BUILD: "TRUE"
-  # It ignores TORCH_CUDA_ARCH_LIST, and early releases this too.
+  # Its build ignores TORCH_CUDA_ARCH_LIST. Early releases ignore this variable too.
   FLASH_ATTN_CUDA_ARCHS: "{majors}"
 job-memory: 9
 releases:

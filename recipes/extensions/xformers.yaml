@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# Its wheels pin their PyTorch. The build's settings are for releases and Pythons that have none.
+# The wheels of xformers pin their PyTorch themselves. The build settings are for releases and Pythons without a wheel.
 format: 4
 kind: extension
 name: xformers

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# One project for each CUDA. CuPy compiles its kernels at run time, so it runs on whatever its CUDA does.
+# CuPy has a package for each CUDA. It compiles its kernels at run time, so it runs on every GPU that its CUDA supports.
 format: 3
 kind: framework
 name: cupy
@@ -25,7 +25,7 @@ builds:
   cuda116: {cuda: "11.6"}
   cuda117: {cuda: "11.7"}
   cuda11x: {cuda: {tested: "11.8", loads: ">=11.2,<12"}}
-  # These need CUDA's headers, which NVIDIA's wheels hold.
+  # The next two builds need CUDA's headers, which NVIDIA's wheels hold.
   cuda12x: {cuda: {tested: "12.9", loads: "12"}, supply: wheels, platforms: &all [linux-64, linux-aarch64, win-64]}
   cuda13x: {cuda: {tested: "13.0", loads: "13"}, supply: wheels, platforms: *all}
 
@@ -108,7 +108,7 @@ verify: |
 
       # Small whole numbers are exact in every precision.
       matrix = np.random.RandomState(0).randint(-4, 5, (64, 64)).astype("float32")
-      # CuPy has a convolution from 8 on.
+      # CuPy has a convolution only from version 8 on.
       operations = [
           ("element-wise product", lambda xp, each: each * each),
           ("matrix product", lambda xp, each: each.dot(each)),

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# From 0.4.22 the GPU code is a plugin on PyPI. Before, it is a labelled jaxlib on JAX's own page of links.
-# Either way an extra of jax asks for it.
+# From 0.4.22 on, JAX's GPU code is a plugin on PyPI. Before that, it is in a jaxlib with a local version label, on JAX's
+# own page of links. In both cases an extra of the package jax requires it.
 format: 3
 kind: framework
 name: jax
@@ -33,7 +33,7 @@ builds:
 defaults:
   platforms: linux-64
   companions: {jaxlib: ">=0.3"}
-  # Of the builds for CUDA 11.
+  # The following defaults describe the builds for CUDA 11.
   cuda: {tested: "11.8", loads: ">=11.4,<12"}
   compiles-with: "11.4"
   cudnn: {tested: "8.6", loads: ">=8.6,<9"}
@@ -150,19 +150,19 @@ env:
 
 verify: |
   import os
-  os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # or it takes three quarters of each GPU's memory
+  os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # Otherwise JAX takes three quarters of each GPU's memory.
 
   def is_cuda_build():
       import glob
       import jaxlib
-      # The GPU's modules are inside jaxlib, or in a plugin beside it, which may have no __init__.py.
+      # The modules for the GPU are inside jaxlib, or in a plugin beside it, which may have no __init__.py.
       folder = glob.escape(os.path.dirname(jaxlib.__file__))
       return bool(glob.glob(folder + "/cuda/*.so") + glob.glob(folder + "/../jax_cuda*_plugin/*.so"))
 
   def built_with():
       import importlib.metadata
       import re
-      # In the plugin's name, or in the label of an older jaxlib.
+      # The CUDA version is in the plugin's name, or in the label of an older jaxlib.
       names = " ".join("%s %s" % (each.metadata["Name"], each.version) for each in importlib.metadata.distributions())
       return re.search(r"jax(?:[-_]|lib \S+\+)cuda(\d+)", names).group(1)
 

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# The builds on PyPI. Microsoft's own feeds have others, under the same version numbers.
+# This recipe describes the builds on PyPI. Microsoft's own feeds have other builds under the same version numbers.
 format: 2
 kind: framework
 name: onnxruntime
@@ -117,7 +117,7 @@ verify: |
               providers = [("CUDAExecutionProvider", {"device_id": index})]
               session = onnxruntime.InferenceSession(model(operator), providers=providers)
               session.disable_fallback()
-              # It falls back to the CPU without an error.
+              # ONNX Runtime falls back to the CPU without an error.
               if session.get_providers()[0] != "CUDAExecutionProvider":
                   raise RuntimeError("its CUDA provider did not load for GPU %d" % index)
               if not np.allclose(session.run(None, inputs)[0], expected[0], atol=0.25):

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# Paddle 2 names its CUDA in a post-release, and the one build on PyPI has none. It opens libraries by their
-# unversioned names, and takes a later CUDA of its family. Paddle 3 has one version for all builds, each on
-# an index of its own. No build holds PTX.
+# Paddle 2 names its CUDA in a post-release such as .post112, except for the one build that is on PyPI. It opens
+# libraries by their unversioned names, and accepts a later CUDA of the same major version. Paddle 3 gives all builds
+# the same version, and has an index for each. No build holds PTX.
 format: 3
 kind: framework
 name: paddle
@@ -24,7 +24,8 @@ builds:
   post117: {cuda: {tested: "11.7", loads: ">=11.7,<12"}, cudnn: {tested: "8.4", loads: ">=8.4,<9"}}
   post118: {cuda: "11.8", cudnn: {tested: "8.6", loads: ">=8.6,<9"}}
   post120: {cuda: {tested: "12.0", loads: "12"}, cudnn: "8.9", sass: 6.0 6.1 7.0 7.5 8.0 8.6 9.0}
-  # Paddle 3 documents 6.0 and later. These are all such GPUs that its CUDA knows, so a wheel may hold fewer.
+  # Paddle 3 documents compute capability 6.0 and later. The lists below have all such GPUs that each CUDA supports, so
+  # a wheel may have code for fewer.
   cu118: {cuda: "11.8", cudnn: {tested: "8.9", loads: "8"}, sass: 6.0 7.0 8.0 9.0}
   cu126: {cuda: "12.6", cudnn: {tested: "9.5", loads: "9"}, sass: 6.0 7.0 8.0 9.0}
   cu129: {cuda: "12.9", cudnn: {tested: "9.9", loads: "9"}, sass: 6.0 7.0 8.0 9.0 10.0 12.0}
@@ -133,7 +134,7 @@ constraints:
   - {releases: "<2.4", require: protobuf<3.21, reason: its generated code fails with "Descriptors cannot be created directly"}
 
 env:
-  # Or it prefers /usr/local/cuda.
+  # Without these variables, Paddle prefers /usr/local/cuda.
   FLAGS_cuda_dir: ${CUDA_HOME}/lib64
   FLAGS_cudnn_dir: ${CUDA_HOME}/lib64
 

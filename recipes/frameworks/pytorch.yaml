@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# Each build is a folder of PyTorch's index, and one of them is on PyPI too, without its label. A wheel
-# bundles or pins its CUDA, so it runs with no other.
+# Each build has a subindex of PyTorch's index, and one build is on PyPI too, without its local version label. A wheel
+# bundles or pins its CUDA, so it runs with no other version.
 format: 2
 kind: framework
 name: pytorch

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# TensorFlow opens libraries by name, so `loads` is every CUDA that has those names. Of cuDNN it wants the
-# major version that it was built with, and a minor one at least as new.
+# TensorFlow opens libraries by name, so `loads` covers every CUDA that has those names. It needs the major
+# version of cuDNN that it was built with, and a minor version that is at least as new.
 format: 3
 kind: framework
 name: tensorflow
@@ -13,9 +13,9 @@ opens: cudart cublas cublasLt cufft cusolver cusparse cudnn
 builds:
   gpu: {}
   cpu: {cpu: true, projects: tensorflow-cpu, platforms: [linux-64, win-64]}
-  # Here the project of the GPU build is a CPU build.
+  # On these platforms, the package that is otherwise the GPU build holds a CPU build.
   plain: {cpu: true, projects: tensorflow, platforms: [linux-aarch64, win-64]}
-  # 2.5 to 2.11.
+  # TensorFlow 2.5 to 2.11 share this build.
   cuda112:
     cuda: {tested: "11.2", loads: ">=11.2,<12"}
     cudnn: {tested: "8.1", loads: ">=8.1,<9"}
@@ -29,7 +29,8 @@ builds:
     sass: *ampere
     ptx: "8.0"
     libraries: *eleven
-  # The wheels of the `and-cuda` extra, which itself pins TensorRT in some releases, and too little in others.
+  # gpuenv adds the wheels of the `and-cuda` extra itself, since that extra pins TensorRT in some releases and too
+  # little in others.
   cuda12:
     supply: wheels
     tools: cuda-nvcc cuda-cupti
@@ -94,7 +95,7 @@ releases:
     checked: architectures, in the 2.3.4 wheel for linux-64
   - version: "2.4"
     python: ">=3.6,<3.9"
-    cuda: "11.0"  # the only 11.x with libcusolver.so.10
+    cuda: "11.0"  # No other 11.x has libcusolver.so.10.
     cudnn: {tested: "8.0", loads: "8"}
     sass: *ampere
     ptx: "8.0"
@@ -109,7 +110,7 @@ releases:
     checked: architectures and library names, in the 2.5.0 wheel for Python 3.8 on linux-64
   - {version: "2.7", python: ">=3.7,<3.10", builds: {cuda112: {}, cpu: {}}}
   - {version: 2.8 2.9, python: ">=3.7,<3.11", builds: {cuda112: {}, cpu: {}}}
-  # The last with GPU code for Windows.
+  # This is the last release with GPU code for Windows.
   - {version: "2.10", python: ">=3.7,<3.11", builds: {cuda112: {}, cpu: {}, plain: {platforms: linux-aarch64}}}
   # From here on, Keras compiles its optimizers with XLA, which needs ptxas.
   - {version: "2.11", python: ">=3.7,<3.11", platforms: linux-64, tools: cuda-nvcc, builds: {cuda112: {}, cpu: {}, plain: {}}}
@@ -217,7 +218,7 @@ constraints:
   - {releases: "<2.21", require: setuptools<82, reason: its TensorBoard imports pkg_resources}
 
 env:
-  # XLA looks for nvvm/libdevice here. A later flag wins, so the user's own stay in force.
+  # XLA looks for nvvm/libdevice in this directory. A later flag wins, so the user's own flags stay in force.
   XLA_FLAGS: --xla_gpu_cuda_data_dir="${CUDA_HOME}" ${XLA_FLAGS}
 
 verify: |

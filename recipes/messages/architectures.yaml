@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# A binary and a GPU that do not go together.
+# These messages appear when a binary has no code for the GPU.
 format: 3
 kind: messages
 messages:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# nvcc, ptxas and the host's compiler, at build time and at run time.
+# These messages come from nvcc, ptxas and the host's compiler, at build time or at run time.
 format: 3
 kind: messages
 messages:

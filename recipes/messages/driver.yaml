@@ -1,4 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
+# These messages appear when the driver is missing, too old or broken, or when it offers no GPU.
 format: 3
 kind: messages
 messages:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# What a log says in passing. Of each variable, the first value counts.
+# These lines are no errors, but set variables that the explanations use. The first value of each variable counts.
 format: 3
 kind: messages
 facts:

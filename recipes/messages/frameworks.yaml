@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# Builds without CUDA, and builds for another CUDA or cuDNN.
+# These messages appear when a framework was built without CUDA, or for another CUDA or cuDNN.
 format: 3
 kind: messages
 messages:

@@ -1,4 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
+# These lines look like errors, but need no action.
 format: 3
 kind: messages
 messages:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# The loaders of Linux and Windows.
+# These messages come from the dynamic loaders of Linux and Windows.
 format: 3
 kind: messages
 messages:

@@ -1,4 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
+# These messages appear when memory runs out.
 format: 3
 kind: messages
 messages:

@@ -1,4 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
+# These messages come from NCCL.
 format: 3
 kind: messages
 messages:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# Python packages that do not go together.
+# These messages appear when the versions of Python packages do not fit each other.
 format: 3
 kind: messages
 messages:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# Status codes with several causes. They rank below any line that is more precise.
+# Each of these status codes has several possible causes, so it ranks below any line that is more precise.
 format: 3
 kind: messages
 messages:

@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# Paths under the source 'nvidia'. The runfiles of CUDA 10.0 and older are not there, but behind another site.
+# A row gives the path of a component's archive, or of NVIDIA's manifest of its archives, under the source 'nvidia'.
+# CUDA 10.0 and older have no row, because NVIDIA keeps their runfiles on another server.
 format: 4
 kind: tables
 archives:

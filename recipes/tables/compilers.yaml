@@ -1,13 +1,15 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# What nvcc accepts and compiles for. The first row that has a CUDA version counts.
+# A row says which GCC the nvcc of some CUDA versions accepts, which GPUs it compiles for, and which packages hold it.
+# The first row that covers a CUDA version counts.
 format: 4
 kind: tables
 compilers:
-  # Later C libraries have headers that the older nvcc cannot read, and programs linked against them run on fewer hosts.
+  # The sysroot is capped because older nvcc cannot read the headers of a later glibc, and because programs that are
+  # linked against a later one run on fewer hosts.
   - {cuda: ">=10.1,<11", gcc: 8, host: &host "sysroot_{platform}<=2.28", targets: 3.0 3.2 3.5 3.7 5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5}
   - {cuda: "11.0", gcc: 9, host: *host, targets: 3.5 3.7 5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5 8.0}
   - {cuda: ">=11.1,<11.4", gcc: 10, host: *host, targets: 3.5 3.7 5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5 8.0 8.6}
-  # These two accept GCC 11, and then fail on its headers.
+  # The nvcc of 11.4 and 11.5 accepts GCC 11, but then fails on its headers.
   - {cuda: ">=11.4,<11.6", gcc: 10, host: *host, targets: &orin 3.5 3.7 5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5 8.0 8.6 8.7}
   - {cuda: ">=11.6,<11.8", gcc: 11, host: *host, targets: *orin}
   - {cuda: "11.8", gcc: 11, host: *host, targets: 3.5 3.7 5.0 5.2 5.3 6.0 6.1 6.2 7.0 7.2 7.5 8.0 8.6 8.7 8.9 9.0}

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# The oldest driver for each CUDA version, from NVIDIA's release notes. A row for a major version alone is
-# the floor of minor-version compatibility: that driver starts every release of the family.
+# A row gives the oldest driver for a CUDA version, from NVIDIA's release notes. A row for a major version alone
+# is for minor-version compatibility: that driver starts every CUDA release with this major version.
 format: 1
 kind: tables
 drivers:

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# GPU models by compute capability, from NVIDIA's list of CUDA GPUs.
+# A row lists the GPU models that have a compute capability, from NVIDIA's list of CUDA GPUs.
 format: 1
 kind: tables
 gpus:

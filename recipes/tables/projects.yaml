@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# conda packages that install a Python project of another name.
+# A row gives the PyPI name of the Python package that a conda package installs, where the two names differ.
 format: 1
 kind: tables
 projects:

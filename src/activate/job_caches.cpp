@@ -1,9 +1,11 @@
-// Kernels that are compiled at run time are cached under HOME by default. On a cluster that is slow, often
-// read-only, and its locks fail when a hundred nodes start at once.
+// Kernels that are compiled at run time are cached under HOME by default. On a cluster, HOME is slow and often
+// read-only, and its file locks fail when a hundred nodes start at once.
 #include "job_caches.hpp"
 
-#include "gpuenv/base/value.hpp"
+#include <optional>
+
 #include "gpuenv/os/disk.hpp"
+#include "gpuenv/recipe/internal_table.hpp"
 
 namespace gpuenv::activate {
 
@@ -15,12 +17,7 @@ void add_job_caches(os::Environment& environment) {
     if (!directory && !parent.empty()) directory = os::private_directory(parent, "gpuenv");
   }
   if (!directory) return;
-  const TextMap caches{{"CUDA_CACHE_PATH", "cuda"},
-                       {"TRITON_CACHE_DIR", "triton"},
-                       {"TORCHINDUCTOR_CACHE_DIR", "inductor"},
-                       {"TORCH_EXTENSIONS_DIR", "extensions"},
-                       {"CUPY_CACHE_DIR", "cupy"},
-                       {"NUMBA_CACHE_DIR", "numba"}};
+  static const TextMap caches = recipe::internal_table("job-caches").required("job-caches").text_map();
   for (const auto& [variable, name] : caches) environment.emplace(variable, (*directory / name).string());
 }
 

@@ -1,10 +1,10 @@
-"""Asks a PEP 517 build backend one question, from within the source folder.
+"""Asks a PEP 517 build backend one question, from within the source directory.
 
-    call_backend.py requirements|metadata|wheel wheel|editable OUTPUT_FOLDER BACKEND [BACKEND_PATH...]
+    call_backend.py requirements|metadata|wheel wheel|editable OUTPUT_DIRECTORY BACKEND [BACKEND_PATH...]
 
-The file OUTPUT_FOLDER/answer then names the file that holds the result.
+The file OUTPUT_DIRECTORY/answer then names the file that holds the result.
 
-It runs in every Python that an environment may have, hence the annotations in comments.
+The script runs in every Python that an environment may have, including 2.7, so its annotations are in comments.
 """
 
 import importlib
@@ -28,7 +28,7 @@ def load_backend(name, paths):
 
 def drop_run_path():
     # type: () -> None
-    """conda's Python links extensions with a run path into its own prefix, which here is temporary."""
+    """Removes the run path with which conda's Python links extensions, since it points into a temporary prefix."""
     for linker, compiler_name in (("LDSHARED", "CC"), ("LDCXXSHARED", "CXX")):
         command, compiler = sysconfig.get_config_var(linker), sysconfig.get_config_var(compiler_name)
         if not command or linker in os.environ:

@@ -1,10 +1,13 @@
-#include "inputs.hpp"
+#include "gpuenv/build/inputs.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
 #include "gpuenv/os/files.hpp"
+#include "gpuenv/recipe/fields.hpp"
+#include "gpuenv/recipe/internal_table.hpp"
 
 namespace gpuenv::build {
 namespace {
@@ -14,39 +17,45 @@ bool matches_any(const Strings& patterns, std::string_view name) {
                      [&](const std::string& pattern) { return glob_matches(pattern, name); });
 }
 
+struct FilePatterns {
+  recipe::NamePatterns generated;
+  recipe::NamePatterns generated_at_top;
+  recipe::NamePatterns compiled_extensions;
+  recipe::NamePatterns compiled_names;
+  recipe::NamePatterns code_extensions;
+  recipe::NamePatterns customary;
+  recipe::NamePatterns logs_and_secrets;
+  Strings build_scripts;
+};
+
+FilePatterns read_patterns() {
+  const Value table = recipe::internal_table("project-files").required("project-files");
+  const auto list = [&](const char* key) { return recipe::NamePatterns(table.required(key)); };
+  return {list("generated"),           list("generated-at-top"),
+          list("compiled-extensions"), list("compiled-names"),
+          list("code-extensions"),     list("customary"),
+          list("logs-and-secrets"),    recipe::read_words(table.required("build-scripts"))};
+}
+
+const FilePatterns& file_patterns() {
+  static const FilePatterns patterns = read_patterns();
+  return patterns;
+}
+
 bool is_compiled(const fs::path& file) {
-  static const Strings endings = words(".c .cc .cpp .cxx .cu .cuh .h .hh .hpp .inl .pyx .pxd .rs .f90 .cmake");
-  static const Strings names = words("CMakeLists.txt meson.build Cargo.toml");
-  return contains(endings, file.extension().native()) || contains(names, file.filename().native()) ||
+  return file_patterns().compiled_extensions.match(file.extension().native()) ||
+         file_patterns().compiled_names.match(file.filename().native()) ||
          std::find(definition_files.begin(), definition_files.end(), file.filename()) != definition_files.end();
 }
 
 bool is_code(const fs::path& file) {
-  static const Strings endings = words(".py .pyi .pxi .i .f .s .go .js .ts .proto .sh .mk .ac .am .in .so .a");
-  return is_compiled(file) || contains(endings, lower(file.extension().native()));
+  return is_compiled(file) || file_patterns().code_extensions.match(lower(file.extension().native()));
 }
 
-bool is_customary(const std::string& top) {
-  static const Strings patterns = words(
-      "src lib include readme* licen* copying* notice* authors* change* history* version* requirements* constraints* "
-      "*makefile configure meson* cargo.lock package*.json .cargo .git* *.toml *.cfg *.ini *.md *.rst");
-  return matches_any(patterns, lower(top));
-}
-
-/// Experiment trackers keep copies of the code among their logs.
-bool is_output_or_secret(std::string_view name) {
-  static const Strings patterns = words(
-      "*.log nohup.out slurm-*.out events.out.tfevents.* wandb mlruns .ipynb_checkpoints .env .env.* .envrc .netrc "
-      ".pypirc");
-  return matches_any(patterns, name);
-}
-
-/// The words and patterns in the files that steer the build, split at slashes too.
+/// Returns every word and glob in the project's build scripts, with paths split at their slashes.
 Strings names_in_build_files(const fs::path& directory) {
   std::string text;
-  for (const std::string& name :
-       words("pyproject.toml setup.cfg setup.py MANIFEST.in CMakeLists.txt meson.build Makefile "
-             "Cargo.toml build.rs build.py hatch_build.py pdm_build.py backend.py")) {
+  for (const std::string& name : file_patterns().build_scripts) {
     text += decode_text(os::try_read_file(directory / name).value_or("")) + " ";
   }
   for (char& c : text) c = is_word({&c, 1}, "._-+*") || static_cast<unsigned char>(c) >= 0x80 ? c : ' ';
@@ -61,26 +70,29 @@ Strings names_in_build_files(const fs::path& directory) {
 }  // namespace
 
 SourceFiles select_build_inputs(const fs::path& directory, Strings tracked, const Strings& untracked) {
-  std::map<std::string, bool> has_code;  // by top-level name
+  std::map<std::string, bool> has_code;  // The keys are the top-level files and directories.
   for (const Strings* files : {&std::as_const(tracked), &untracked}) {
     for (const std::string& file : *files) has_code[std::string(cut(file, "/").first)] |= is_code(file);
   }
   const Strings named = untracked.empty() ? Strings() : names_in_build_files(directory);
-  std::set<std::string> wanted;
+  std::set<std::string> selected;
   for (const auto& [top, is_source] : has_code) {
-    if (is_source || is_customary(top) || matches_any(named, cut(top, " ").first)) wanted.insert(top);
+    if (is_source || file_patterns().customary.match(lower(top)) || matches_any(named, cut(top, " ").first))
+      selected.insert(top);
   }
 
   SourceFiles result{std::move(tracked)};
   std::set<std::string> left_out;
   for (const std::string& file : untracked) {
+    // The walk stops at the first excluded part of the path, so that a whole directory is reported only once. A Python
+    // package is never taken for a log, even if it is called `wandb`.
     std::string path;
     for (const std::string& part : split(file, '/')) {
-      const bool is_unwanted =
-          (path.empty() && !wanted.contains(part)) || (is_output_or_secret(part) && !matches_any(named, part) &&
-                                                       !os::status_of(directory / path / part / "__init__.py"));
+      const bool is_excluded = (path.empty() && !selected.contains(part)) ||
+                               (file_patterns().logs_and_secrets.match(part) && !matches_any(named, part) &&
+                                !os::status_of(directory / path / part / "__init__.py"));
       path += part + (path.size() + part.size() < file.size() ? "/" : "");
-      if (!is_unwanted) continue;
+      if (!is_excluded) continue;
       if (!part.starts_with("gpuenv.")) left_out.insert(path);
       path.clear();
       break;
@@ -89,6 +101,12 @@ SourceFiles select_build_inputs(const fs::path& directory, Strings tracked, cons
   }
   result.left_out.assign(left_out.begin(), left_out.end());
   return result;
+}
+
+bool is_generated(const fs::path& path, bool at_top) {
+  const std::string name = path.filename().string();
+  return file_patterns().generated.match(name) || (at_top && file_patterns().generated_at_top.match(name)) ||
+         fs::exists(path / "pyvenv.cfg") || fs::exists(path / "conda-meta");
 }
 
 Strings compiled_files(Strings files) {

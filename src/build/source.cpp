@@ -1,12 +1,15 @@
-// What a project's static files say, before any of its code runs.
+#include "gpuenv/build/source.hpp"
+
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 
-#include "gpuenv/build/builder.hpp"
+#include "gpuenv/os/files.hpp"
 #include "gpuenv/python/pyproject.hpp"
 #include "gpuenv/python/requirement.hpp"
+#include "gpuenv/recipe/fields.hpp"
+#include "gpuenv/recipe/internal_table.hpp"
 
 namespace gpuenv::build {
 namespace {
@@ -18,7 +21,7 @@ Strings texts_of(const toml::array* array) {
   return texts;
 }
 
-/// `marker` and `extra` may be empty.
+/// Returns a Requires-Dist line that holds only under `marker` and for `extra`, either of which may be empty.
 std::string requires_dist(const std::string& text, std::string_view marker, std::string_view extra) {
   const auto requirement = python::Requirement::repair(text);
   if (!requirement) return "Requires-Dist: " + text + "\n";
@@ -30,13 +33,14 @@ std::string requires_dist(const std::string& text, std::string_view marker, std:
                      join(conditions, " and "));
 }
 
-/// PEP 621's table as core metadata. It binds, and so has version 2.2, unless something is left to the backend.
+/// Writes a [project] table as core metadata. Version 2.2 promises that a build gives the same fields (PEP 643), so the
+/// result has version 2.1 if the table leaves any of the relevant ones to the backend.
 std::string metadata_of(const toml::table& project) {
   const Strings dynamic = texts_of(project["dynamic"].as_array());
-  const bool binds = std::none_of(dynamic.begin(), dynamic.end(), [](const std::string& key) {
+  const bool is_static = std::none_of(dynamic.begin(), dynamic.end(), [](const std::string& key) {
     return contains(Strings{"version", "dependencies", "optional-dependencies", "requires-python"}, key);
   });
-  std::string text = fmt::format("Metadata-Version: {}\n", binds ? "2.2" : "2.1");
+  std::string text = fmt::format("Metadata-Version: {}\n", is_static ? "2.2" : "2.1");
   for (const auto& [field, key] :
        TextMap{{"Name", "name"}, {"Version", "version"}, {"Requires-Python", "requires-python"}}) {
     if (const auto value = project[key].value<std::string>()) text += fmt::format("{}: {}\n", field, *value);
@@ -50,7 +54,8 @@ std::string metadata_of(const toml::table& project) {
   return text;
 }
 
-/// Older setuptools put the requirements into a file of their own, with a section for each extra and marker.
+/// Older setuptools left the requirements out of PKG-INFO. They are in requires.txt of an egg-info directory, under
+/// headings such as `[extra:marker]`.
 std::string with_egg_requirements(const fs::path& root, const std::string& metadata) {
   if (contains(cut(metadata, "\n\n").first, "\nRequires-Dist:")) return metadata;
   std::string lines;
@@ -86,6 +91,26 @@ void read_pyproject(const std::string& text, Source& source) {
   }
 }
 
+/// Applies the tables `extension-helpers` and `backends` of recipes/internal/builds.yaml.
+void add_implied_requirements(const std::string& setup_py, Source& source) {
+  static const Value table = recipe::internal_table("builds");
+  const auto add = [&](const Value& row) {
+    for (std::string& name : recipe::read_words(row["requires"]))
+      source.implied_requirements.push_back(std::move(name));
+  };
+  const auto is_imported = [&](const Value& text) { return contains(setup_py, text.text()); };
+  for (const Value& row : table.required("extension-helpers").items()) {
+    if (std::ranges::none_of(row.required("imports").items(), is_imported)) continue;
+    source.imports_framework = true;
+    add(row);
+  }
+  for (const Value& row : table.required("backends").items()) {
+    if (!glob_matches(row.required("backend").text(), source.backend)) continue;
+    if (row["ignores-setup-py"].present() && row["ignores-setup-py"].flag()) source.implied_requirements.clear();
+    add(row);
+  }
+}
+
 }  // namespace
 
 fs::path top_directory(const store::Entry& entry) {
@@ -98,6 +123,7 @@ Source read_source(const store::Entry& entry) {
 }
 
 Source read_source(const fs::path& root) {
+  // PEP 517 prescribes setuptools for a project that names no build system.
   Source source{root,
                 os::try_read_file(root / "PKG-INFO").value_or(""),
                 {"setuptools>=40.8.0"},
@@ -105,12 +131,7 @@ Source read_source(const fs::path& root) {
   if (const auto text = os::try_read_file(root / "pyproject.toml")) read_pyproject(*text, source);
   source.listed_metadata = with_egg_requirements(root, source.metadata);
 
-  const std::string setup = os::try_read_file(root / "setup.py").value_or("");
-  const bool uses_torch = contains(setup, "torch.utils.cpp_extension") || contains(setup, "torch.utils import cpp_ext");
-  source.imports_framework = uses_torch || contains(setup, "paddle.utils.cpp_extension");
-  if (uses_torch) source.implied_requirements = {"torch", "ninja"};
-  if (source.backend.starts_with("setuptools")) source.implied_requirements.emplace_back("wheel");
-  if (source.backend.starts_with("scikit_build")) source.implied_requirements = {"cmake", "ninja"};
+  add_implied_requirements(os::try_read_file(root / "setup.py").value_or(""), source);
   return source;
 }
 

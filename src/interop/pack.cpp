@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
+
 #include "gpuenv/archive/tar_writer.hpp"
 #include "gpuenv/os/user_files.hpp"
 
@@ -16,7 +19,7 @@ constexpr std::uint64_t largest_table = 128'000'000;
 }  // namespace
 
 std::uint64_t write_pack(const fs::path& file, const lock::Lockfile& lock, const prefix::EntryOf& entry_of) {
-  std::uint64_t size = 0;  // counted, since the file may be a pipe
+  std::uint64_t size = 0;  // The bytes are counted, since the file may be a pipe.
   os::save_file_by(file, [&](os::File& out) {
     const auto write = [&](std::string_view bytes) {
       out.write(bytes);
@@ -69,14 +72,20 @@ Pack::Pack(fs::path file) : file_(std::move(file)) {
   }
 }
 
+Sha256 Pack::entry_of(const store::Store& store, const lock::Package& package) const {
+  if (!package.is_built() && store.contains(package.sha256)) return package.sha256;
+  const auto& packages = lock_.targets.front().packages;
+  const auto found = std::ranges::find(packages, package.file, &lock::Package::file);
+  return parts_.at(static_cast<std::size_t>(found - packages.begin())).sha256;
+}
+
 prefix::EntryOf Pack::unpack(const store::Store& store) const {
   const auto& packages = lock_.targets.front().packages;
   std::map<std::string, Sha256> entries;
   std::vector<store::Slice> needed;
   for (std::size_t i = 0; i < packages.size(); ++i) {
-    const bool has_original = !packages[i].is_built() && store.contains(packages[i].sha256);
-    entries[packages[i].file] = has_original ? packages[i].sha256 : parts_[i].sha256;
-    if (!has_original && !store.contains(parts_[i].sha256)) needed.push_back(parts_[i]);
+    const Sha256& entry = entries[packages[i].file] = entry_of(store, packages[i]);
+    if (!store.contains(entry)) needed.push_back(parts_[i]);
   }
   store.add_slices(file_, std::move(needed));
   return [store, entries](const lock::Package& package) { return store.open(entries.at(package.file)); };

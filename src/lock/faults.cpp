@@ -16,7 +16,7 @@ bool depends_on_python(const Package& package) {
 
 bool matches(const conda::MatchSpec& spec, const Package& package) {
   const auto version = conda::Version::parse(package.version);
-  // A lockfile does not record these two.
+  // A lockfile records neither build numbers nor MD5 digests, so a spec that asks for one cannot be checked.
   if (!version || !spec.field("build_number").empty() || !spec.field("md5").empty()) return true;
   return spec.matches({.name = package.name,
                        .version = *version,
@@ -26,11 +26,11 @@ bool matches(const conda::MatchSpec& spec, const Package& package) {
                        .sha256 = package.sha256});
 }
 
-class Inspection {
+class TargetChecker {
  public:
-  Inspection(const Target& target, const manifest::Manifest* manifest, const recipe::RecipeIndex& recipes,
-             std::string heading, Faults& faults)
-      : target_(target), manifest_(manifest), heading_(std::move(heading)), faults_(faults) {
+  TargetChecker(const Target& target, const manifest::Manifest* manifest, const recipe::RecipeIndex& recipes,
+                std::string prefix, Faults& faults)
+      : target_(target), manifest_(manifest), prefix_(std::move(prefix)), faults_(faults) {
     for (const Package& package : target.packages) {
       if (package.is_conda()) conda_[package.name] = &package;
       if (package.is_conda() && depends_on_python(package)) from_conda_[recipes.project_of(package.name)] = &package;
@@ -47,7 +47,7 @@ class Inspection {
         const auto constraint = python::Requirement::parse(text);
         if (!constraint || contains(part.packages, constraint->project())) continue;
         compare(fmt::format("{} {} allows only {}", part.name, part.version, text), constraint->specifiers,
-                installer_of(constraint->project(), target_.packages));
+                provider_of(constraint->project(), target_.packages));
       }
     }
   }
@@ -62,11 +62,13 @@ class Inspection {
         lacks(asks + requested.recipe);
       }
     }
-    for (const manifest::CondaRequirement& requested : requirements.conda)
+    for (const manifest::CondaRequirement& requested : requirements.conda) {
       check_spec(asks + requested.spec.str(), requested.spec, true);
+    }
     for (const manifest::PypiRequirement& requested : requirements.pip) {
-      if (applies(requested.requirement))
+      if (applies(requested.requirement)) {
         require(asks + requested.requirement.brief(), requested.requirement, target_.packages);
+      }
     }
     for (const manifest::DirectRequirement& requested : requirements.direct) {
       const auto is_it = [&](const Package& package) { return package.location() == location_of(requested); };
@@ -77,10 +79,10 @@ class Inspection {
   }
 
  private:
-  void lacks(const std::string& need) { faults_.missing.push_back(heading_ + need + ", which is not locked"); }
+  void lacks(const std::string& need) { faults_.missing.push_back(prefix_ + need + ", which is not locked"); }
 
   void violates(const std::string& need, const Package& package) {
-    faults_.violated.push_back(fmt::format("{}{}, but {} {} is locked", heading_, need, package.name, package.version));
+    faults_.violated.push_back(fmt::format("{}{}, but {} {} is locked", prefix_, need, package.name, package.version));
   }
 
   [[nodiscard]] bool applies(const python::Requirement& requirement) const {
@@ -91,8 +93,8 @@ class Inspection {
     return requirement.marker->evaluate(interpreter.markers());
   }
 
-  /// A Python project may have come from conda.
-  [[nodiscard]] const Package* installer_of(const std::string& project, const std::vector<Package>& among) const {
+  /// Finds the package that installs a Python package, which may be a conda package. Returns null if there is none.
+  [[nodiscard]] const Package* provider_of(const std::string& project, const std::vector<Package>& among) const {
     const Package* package = find_package(among, Ecosystem::pypi, project);
     if (package != nullptr) return package;
     return from_conda_.contains(project) ? from_conda_.at(project) : nullptr;
@@ -104,7 +106,7 @@ class Inspection {
   }
 
   void require(const std::string& need, const python::Requirement& requirement, const std::vector<Package>& among) {
-    const Package* package = installer_of(requirement.project(), among);
+    const Package* package = provider_of(requirement.project(), among);
     if (package == nullptr) lacks(need);
     compare(need, requirement.specifiers, package);
   }
@@ -146,10 +148,10 @@ class Inspection {
 
   const Target& target_;
   const manifest::Manifest* manifest_;
-  std::string heading_;
+  std::string prefix_;
   Faults& faults_;
   std::map<std::string, const Package*> conda_;
-  std::map<std::string, const Package*> from_conda_;  // by Python project
+  std::map<std::string, const Package*> from_conda_;  // The keys are the PyPI names of what these install.
 };
 
 }  // namespace
@@ -168,10 +170,10 @@ Faults find_faults(const Lockfile& lock, const manifest::Manifest* manifest, con
     for (const manifest::Target& target : manifest->targets) requests[target.name] = &target.requirements;
   }
   for (const Target& target : lock.targets) {
-    Inspection inspection(target, manifest, recipes, lock.targets.size() > 1 ? "target '" + target.name + "': " : "",
+    TargetChecker checker(target, manifest, recipes, lock.targets.size() > 1 ? "target '" + target.name + "': " : "",
                           faults);
-    if (const auto request = requests.extract(target.name)) inspection.check_requests(*request.mapped(), recipes);
-    inspection.check_packages();
+    if (const auto request = requests.extract(target.name)) checker.check_requests(*request.mapped(), recipes);
+    checker.check_packages();
   }
   for (const auto& request : requests) faults.missing.push_back("the target '" + request.first + "' is not locked");
   return faults;

@@ -10,16 +10,16 @@ namespace gpuenv::lock {
 Graph graph_of(const Target& target) {
   const std::vector<Package>& packages = target.packages;
   const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
-  std::map<std::pair<bool, std::string>, std::size_t> places;
+  std::map<std::pair<bool, std::string>, std::size_t> positions;
   for (std::size_t i = 0; i < packages.size(); ++i) {
-    places[{packages[i].is_conda(), packages[i].name}] = i;
-    // A Python project may have come from conda.
-    if (packages[i].is_conda()) places.emplace(std::pair(false, recipes.project_of(packages[i].name)), i);
+    positions[{packages[i].is_conda(), packages[i].name}] = i;
+    // A conda package also satisfies a requirement for the Python package that it installs.
+    if (packages[i].is_conda()) positions.emplace(std::pair(false, recipes.project_of(packages[i].name)), i);
   }
   Graph graph{std::vector<std::vector<Edge>>(packages.size()), std::vector<std::vector<Edge>>(packages.size())};
   const auto connect = [&](std::size_t from, bool conda, const std::string& name, const std::string& requirement) {
-    const auto to = places.find({conda, name});
-    if (to == places.end() || to->second == from) return;
+    const auto to = positions.find({conda, name});
+    if (to == positions.end() || to->second == from) return;
     const auto is_it = [&](const Edge& edge) { return edge.other == to->second; };
     if (std::any_of(graph.needs[from].begin(), graph.needs[from].end(), is_it)) return;
     graph.needs[from].push_back({to->second, requirement});
@@ -37,7 +37,7 @@ Graph graph_of(const Target& target) {
     for (const Part& component : target.stack) {
       if (!framework.is_framework() || component.is_framework() || framework.packages.empty()) continue;
       for (const std::string& name : component.packages) {
-        connect(places.at({false, framework.packages.front()}), component.is_conda(), name, component.name);
+        connect(positions.at({false, framework.packages.front()}), component.is_conda(), name, component.name);
       }
     }
   }

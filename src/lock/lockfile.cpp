@@ -3,26 +3,12 @@
 #include <algorithm>
 
 #include "gpuenv/fetch/url.hpp"
+#include "gpuenv/os/files.hpp"
 #include "gpuenv/os/process.hpp"
+#include "target_reader.hpp"
+#include "target_writer.hpp"
 
 namespace gpuenv::lock {
-
-Ecosystem Part::ecosystem() const {
-  if (is_framework()) return Ecosystem::pypi;
-  if (from == recipe::ComponentSource::conda) return Ecosystem::conda;
-  return from == recipe::ComponentSource::archives ? Ecosystem::vendor : Ecosystem::pypi;
-}
-
-const Part* Target::part(std::string_view part_name) const {
-  const auto found = std::find_if(stack.begin(), stack.end(), [&](const Part& each) { return each.name == part_name; });
-  return found == stack.end() ? nullptr : &*found;
-}
-
-std::vector<const Package*> Target::packages_of(const Part& of) const {
-  std::vector<const Package*> found;
-  for (const std::string& each : of.packages) found.push_back(find_package(packages, of.ecosystem(), each));
-  return found;
-}
 
 std::string location_of(const manifest::DirectRequirement& requested) {
   return requested.kind == manifest::DirectRequirement::Kind::url ? fetch::masked(requested.location)
@@ -37,6 +23,32 @@ fs::path local_location(const std::string& location, const fs::path& beside) {
 
 fs::path path_beside(const fs::path& manifest) {
   return fs::path(manifest).replace_extension(".lock");
+}
+
+Lockfile read_lockfile(const fs::path& file) {
+  return parse_lockfile(parse_yaml(os::read_input_file(file, max_file_size), file.string()));
+}
+
+Lockfile parse_lockfile(const Value& document) {
+  document.require_format(format_version);
+  document.allow_keys({"format", "name", "manifest", "targets"});
+  Lockfile lock{.manifest = document.required("manifest").parsed<Sha256>("a SHA-256 digest")};
+  if (document["name"].present()) lock.name = manifest::read_name(document["name"]);
+  for (const Value& entry : document.required("targets").items()) lock.targets.push_back(read_target(entry));
+  if (lock.targets.empty()) throw document["targets"].error("the lock has no targets");
+  return lock;
+}
+
+std::string format_lockfile(const Lockfile& lock) {
+  std::uint64_t format = 1;
+  Value targets = Value::list();
+  for (const Target& target : lock.targets) {
+    format = std::max(format, oldest_format(target));
+    targets.push(target_value(target));
+  }
+  Value document = Value::map().set("format", format).set_if_any("name", lock.name);
+  document.set("manifest", lock.manifest.hex()).set("targets", std::move(targets));
+  return "# Written by gpuenv lock. Commit this file, and edit the manifest instead.\n" + to_yaml(document);
 }
 
 }  // namespace gpuenv::lock

@@ -4,23 +4,24 @@
 
 #include <algorithm>
 
-#include "layout.hpp"
+#include "yaml_scanner.hpp"
 
 namespace gpuenv::manifest {
 namespace {
 
-/// Where a top-level key and its value are.
-struct Place {
-  Place(const std::string& text, const Value& member) : layout(text), line(layout.line_start(member.location().line)) {
+/// The offsets of a top-level key and of its items in the text. A single value counts as one item.
+struct KeyExtent {
+  KeyExtent(const std::string& text, const Value& member)
+      : scanner(text), line(scanner.line_start(member.location().line)) {
     colon = text.find(':', line);
-    const std::size_t start = layout.skip(colon + 1, true);
+    const std::size_t start = scanner.skip(colon + 1, true);
     is_flow = member.is_list() && text[start] == '[';
-    if (is_flow) std::tie(items, closing) = layout.flow(start);
-    if (member.is_list() && !is_flow) items = layout.dashed(line);
-    if (member.present() && !member.is_list()) items = {layout.value(start, false)};
+    if (is_flow) std::tie(items, closing) = scanner.flow(start);
+    if (member.is_list() && !is_flow) items = scanner.dashed(line);
+    if (member.present() && !member.is_list()) items = {scanner.value(start, false)};
   }
 
-  Layout layout;
+  YamlScanner scanner;
   std::size_t line;
   std::size_t colon = 0;
   bool is_flow = false;
@@ -49,13 +50,13 @@ Editor::Editor(std::string_view bytes, std::string file)
     : file_(std::move(file)),
       text_(decode_text(bytes)),
       document_(parse_yaml(text_, file_)),
-      has_mark_(bytes.starts_with("\xEF\xBB\xBF")),
+      has_bom_(bytes.starts_with("\xEF\xBB\xBF")),
       has_crlf_(contains(bytes, "\r")) {
   if (!text_.empty() && !text_.ends_with('\n')) text_ += '\n';
 }
 
 std::string Editor::bytes() const {
-  return (has_mark_ ? "\xEF\xBB\xBF" : "") + (has_crlf_ ? replace_all(text_, "\n", "\r\n") : text_);
+  return (has_bom_ ? "\xEF\xBB\xBF" : "") + (has_crlf_ ? replace_all(text_, "\n", "\r\n") : text_);
 }
 
 const Value& Editor::member(const std::string& key) const {
@@ -78,7 +79,7 @@ void Editor::replace(std::size_t begin, std::size_t end, const std::string& text
     const Value& edited = member(key);
     if (others() == before && (key == "targets" ? edited.members() : edited.items()).size() == expected) return;
   } catch (const Error&) {
-    // The same answer serves.
+    // Text that no longer parses gets the same error as any other failed edit.
   }
   throw Error(Failure::input, fmt::format("'{}' is written in a form that gpuenv cannot edit", key))
       .at({file_})
@@ -93,23 +94,24 @@ void Editor::put_item(const std::string& key, const std::string& item, const Tes
     return replace(text_.size(), text_.size(),
                    key == "framework" ? key + ": " + text + "\n" : key + ":\n  - " + text + "\n", key, 1);
   }
-  const Place place(text_, list);
+  const KeyExtent extent(text_, list);
   const std::size_t index = index_of(list, is_same);
-  const bool is_dashed = list.is_list() && !place.is_flow;
-  if (place.items.size() != count) return replace(0, 0, "", key, count + 1);
-  if (!list.present()) return replace(place.colon + 1, place.colon + 1, " [" + text + "]", key, 1);
+  const bool is_dashed = list.is_list() && !extent.is_flow;
+  // If the scanner and the parser disagree about the items, an empty edit that cannot succeed reports that.
+  if (extent.items.size() != count) return replace(0, 0, "", key, count + 1);
+  if (!list.present()) return replace(extent.colon + 1, extent.colon + 1, " [" + text + "]", key, 1);
   if (index < count) {
-    Span span = place.items[index];
-    if (is_dashed) span = place.layout.value(place.layout.skip(text_.find('-', span.begin) + 1, true), false);
+    Span span = extent.items[index];
+    if (is_dashed) span = extent.scanner.value(extent.scanner.skip(text_.find('-', span.begin) + 1, true), false);
     return replace(span.begin, span.end, text, key, count);
   }
-  if (count == 0) return replace(place.closing, place.closing, text, key, 1);
-  const Span last = place.items.back();
+  if (count == 0) return replace(extent.closing, extent.closing, text, key, 1);
+  const Span last = extent.items.back();
   if (is_dashed) {
-    return replace(last.end, last.end, std::string(place.layout.indent(last.begin), ' ') + "- " + text + "\n", key,
+    return replace(last.end, last.end, std::string(extent.scanner.indent(last.begin), ' ') + "- " + text + "\n", key,
                    count + 1);
   }
-  if (place.is_flow) return replace(last.end, last.end, ", " + text, key, count + 1);
+  if (extent.is_flow) return replace(last.end, last.end, ", " + text, key, count + 1);
   const std::string first = list.is_map() ? text_.substr(last.begin, last.end - last.begin) : scalar(list.text());
   replace(last.begin, last.end, "[" + first + ", " + text + "]", key, 2);
 }
@@ -119,20 +121,20 @@ bool Editor::remove_items(const std::string& key, const Test& is_meant) {
   const std::size_t count = list.items().size();
   const std::size_t index = index_of(list, is_meant);
   if (index == count) return false;
-  const Place place(text_, list);
-  if (place.items.size() != count) replace(0, 0, "", key, count + 1);
-  Span span = place.items[index];
-  if (!list.is_list()) span = {place.line, place.layout.next_line(span.end)};
-  if (place.is_flow) {
-    const std::size_t after = place.layout.skip(span.end, false);
+  const KeyExtent extent(text_, list);
+  if (extent.items.size() != count) replace(0, 0, "", key, count + 1);
+  Span span = extent.items[index];
+  if (!list.is_list()) span = {extent.line, extent.scanner.next_line(span.end)};
+  if (extent.is_flow) {
+    const std::size_t after = extent.scanner.skip(span.end, false);
     const std::size_t before = text_.find_last_not_of(' ', span.begin - 1);
     if (text_[after] == ',') {
       span.end = text_.find_first_not_of(' ', after + 1);
     } else if (text_[before] == ',') {
       span.begin = before;
     }
-    if (text_[before] == '\n' && text_[place.layout.skip(span.end, false)] == '\n') {
-      span = {before + 1, place.layout.next_line(span.end)};
+    if (text_[before] == '\n' && text_[extent.scanner.skip(span.end, false)] == '\n') {
+      span = {before + 1, extent.scanner.next_line(span.end)};
     }
   }
   replace(span.begin, span.end, "", key, count - 1);
@@ -145,10 +147,10 @@ void Editor::set(const std::string& key, const std::string& value) {
   if (old.key().empty()) {
     return value.empty() ? void() : replace(text_.size(), text_.size(), key + ": " + scalar(value) + "\n", key, 1);
   }
-  const Place place(text_, old);
-  if (value.empty()) return replace(place.line, place.layout.block(place.line).end, "", key, 0);
-  if (place.items.empty()) return replace(place.colon + 1, place.colon + 1, " " + scalar(value), key, 1);
-  replace(place.items.front().begin, place.items.front().end, scalar(value), key, 1);
+  const KeyExtent extent(text_, old);
+  if (value.empty()) return replace(extent.line, extent.scanner.block(extent.line).end, "", key, 0);
+  if (extent.items.empty()) return replace(extent.colon + 1, extent.colon + 1, " " + scalar(value), key, 1);
+  replace(extent.items.front().begin, extent.items.front().end, scalar(value), key, 1);
 }
 
 void Editor::put_target(const std::string& name, const std::string& description) {
@@ -156,17 +158,17 @@ void Editor::put_target(const std::string& name, const std::string& description)
   const std::string entry = name + ": " + description;
   const std::size_t count = targets.members().size();
   if (targets.key().empty()) return replace(text_.size(), text_.size(), "targets:\n  " + entry + "\n", "targets", 1);
-  const Layout layout(text_);
-  const std::size_t line = layout.line_start(targets.location().line);
-  const std::size_t start = layout.skip(text_.find(':', line) + 1, false);
+  const YamlScanner scanner(text_);
+  const std::size_t line = scanner.line_start(targets.location().line);
+  const std::size_t start = scanner.skip(text_.find(':', line) + 1, false);
   if (text_[start] == '{') {
-    const std::size_t closing = layout.flow(start).second;
+    const std::size_t closing = scanner.flow(start).second;
     return replace(closing, closing, (count > 0 ? ", " : "") + entry, "targets", count + 1);
   }
-  const std::string indent(count > 0 ? layout.indent(layout.line_start(targets.members().front().location().line)) : 2,
-                           ' ');
+  const std::string indent(
+      count > 0 ? scanner.indent(scanner.line_start(targets.members().front().location().line)) : 2, ' ');
   if (targets[name].key().empty()) {
-    const std::size_t end = layout.block(line).end;
+    const std::size_t end = scanner.block(line).end;
     return replace(end, end, indent + entry + "\n", "targets", count + 1);
   }
   for (const char* addition : {"pip", "conda", "env"}) {
@@ -176,7 +178,7 @@ void Editor::put_target(const std::string& name, const std::string& description)
           .with_hint("set it by hand to " + description);
     }
   }
-  const Span old = layout.block(layout.line_start(targets[name].location().line));
+  const Span old = scanner.block(scanner.line_start(targets[name].location().line));
   replace(old.begin, old.end, indent + entry + "\n", "targets", count);
 }
 

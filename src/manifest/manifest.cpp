@@ -2,20 +2,22 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "fingerprint.hpp"
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/files.hpp"
-#include "requirements.hpp"
-#include "spelling.hpp"
+#include "normalize.hpp"
+#include "requirements_reader.hpp"
 
 namespace gpuenv::manifest {
 namespace {
 
 constexpr std::uint64_t max_manifest_size = 1'000'000;
 constexpr std::size_t max_targets = 100;
-constexpr std::size_t longest_name = 64;
+/// A file with this key is taken for conda's environment.yml.
+constexpr const char* environment_yml_key = "dependencies";
 
 const std::string& key_as_name(const Value& member) {
   if (!is_valid_name(member.key())) {
@@ -24,9 +26,13 @@ const std::string& key_as_name(const Value& member) {
   return member.key();
 }
 
-std::shared_ptr<const recipe::RecipeIndex> read_recipes(const Value& directory, const fs::path& file) {
+/// The recipes decide which keys a manifest may have, so `written` has not been checked or normalised yet.
+std::shared_ptr<const recipe::RecipeIndex> read_recipes(const Value& written, const fs::path& file) {
   auto recipes = std::make_shared<recipe::RecipeIndex>(recipe::RecipeIndex::built_in());
-  if (directory.present()) {
+  const auto members = written.members();
+  const auto found = std::ranges::find(members, "recipes", [](const Value& member) { return lower(member.key()); });
+  if (found != members.end() && found->present()) {
+    const Value& directory = *found;
     const fs::path path = file.parent_path() / directory.text();
     if (!fs::is_directory(path)) throw directory.error("the folder " + path.string() + " does not exist");
     recipes->add_directory(path);
@@ -62,8 +68,8 @@ nvidia::TargetHost read_host(const Value& entry, Manifest& manifest) {
   return host;
 }
 
-/// People write values as they would for a shell of their own.
-void warn_of_values(const Value& variables, Manifest& manifest) {
+/// Warns about values that hold credentials, or that are written as if a shell were to expand them.
+void warn_about_variables(const Value& variables, Manifest& manifest) {
   for (const Value& variable : variables.members()) {
     const std::string text = variable.text_or("");
     if (fetch::censored(text) != text) {
@@ -98,10 +104,11 @@ void read_targets(const Value& targets, const Strings& sources, Manifest& manife
     throw targets.error("there are more than " + counted(max_targets, "target"));
   }
   for (const Value& written : targets.members()) {
-    const Value entry = with_known_keys(written, {"platform", "driver", "glibc", "gpus", "wsl", "pip", "conda", "env"});
+    const Value entry =
+        with_normalized_keys(written, {"platform", "driver", "glibc", "gpus", "wsl", "pip", "conda", "env"});
     Target target{key_as_name(written), read_host(entry, manifest), manifest.requirements};
     read_additions(entry, sources, target.requirements);
-    warn_of_values(entry["env"], manifest);
+    warn_about_variables(entry["env"], manifest);
     manifest.targets.push_back(std::move(target));
   }
 }
@@ -125,29 +132,57 @@ void read_policies(const Value& document, Manifest& manifest) {
       manifest.isolation[python::normalize_name(entry.key())] = entry["isolation"].flag();
     }
     manifest.build_env[python::normalize_name(entry.key())] = recipe::read_variables(entry["env"]);
-    warn_of_values(entry["env"], manifest);
+    warn_about_variables(entry["env"], manifest);
   }
 }
 
+/// Earlier releases left `isolation: true` out of the fingerprint.
+enum class Scheme { former, current };
+
+/// `recipes` is the directory of the team's recipes, as the manifest names it.
+Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes, Scheme scheme) {
+  Fingerprint lines;
+  if (!manifest.name.empty()) lines.add({"name", manifest.name});
+  if (!recipes.empty()) lines.add({"recipes", recipes});
+  if (manifest.prereleases) lines.add({"prereleases"});
+  if (manifest.exclude_newer) lines.add({"exclude-newer", std::to_string(*manifest.exclude_newer)});
+  for (const auto& [package, specifiers] : manifest.overrides) lines.add({"override", package, canonical(specifiers)});
+  for (const auto& [package, variables] : manifest.build_env) {
+    for (const auto& [name, value] : variables) lines.add({"build", package, name, value});
+  }
+  for (const auto& [package, isolated] : manifest.isolation) {
+    if (!isolated || scheme == Scheme::current) lines.add({isolated ? "isolation" : "no isolation", package});
+  }
+  if (manifest.indexes != Strings{"pypi"}) lines.add({"indexes", join(manifest.indexes, " ")});
+  lines.add_requirements("", manifest.requirements);
+  // The order of the targets counts, since it decides which one `create` takes.
+  for (std::size_t i = 0; i < manifest.targets.size(); ++i) {
+    const Target& target = manifest.targets[i];
+    const std::string scope = fmt::format("{} {}", i, target.name);
+    lines.add_host(scope, target.host);
+    lines.add_requirements(scope, target.requirements);
+  }
+  return lines.digest();
+}
+
+/// Lists the keys that a manifest may have, among which is the name of each component.
+Strings manifest_keys(const recipe::RecipeIndex& recipes) {
+  Strings keys{"name", "framework", "python"};
+  const Strings later_keys{"toolkit", "pip",     "conda",         "env",       "targets", "sources",
+                           "indexes", "recipes", "exclude-newer", "overrides", "build",   "prereleases"};
+  for (const std::string& name : recipes.component_names()) {
+    if (contains(keys, name) || contains(later_keys, name) || name == environment_yml_key) {
+      throw Error(Failure::input,
+                  fmt::format("a component cannot be named '{}', which has another meaning in a manifest", name))
+          .at(recipes.recipe(name).where);
+    }
+    keys.push_back(name);
+  }
+  keys.insert(keys.end(), later_keys.begin(), later_keys.end());
+  return keys;
+}
+
 }  // namespace
-
-const Strings& standard_sources() {
-  static const Strings names{"pypi", "conda-forge", "pytorch", "paddle", "jax", "nvidia"};
-  return names;
-}
-
-std::string source_variable(const std::string& source, const char* what) {
-  return fmt::format("GPUENV_{}_", what) + upper(replace_all(replace_all(source, "-", "_"), ".", "_"));
-}
-
-bool is_valid_name(std::string_view name) {
-  return is_word(name, "._-") && is_alnum(name.front()) && name.size() <= longest_name;
-}
-
-const std::string& read_name(const Value& value) {
-  if (!is_valid_name(value.text())) throw value.is_not("a valid name").with_hint(name_rule);
-  return value.text();
-}
 
 std::optional<std::int64_t> parse_day(std::string_view text) {
   const Strings parts = split(text.substr(0, 10), '-');
@@ -188,15 +223,13 @@ Manifest read_sources(const fs::path& file) {
 }
 
 Manifest parse_manifest(const Value& written, const fs::path& file) {
-  if (written["dependencies"].present()) {
-    throw written["dependencies"]
+  if (written[environment_yml_key].present()) {
+    throw written[environment_yml_key]
         .error("this is a conda environment file, not a gpuenv manifest")
         .with_hint("'gpuenv import' turns it into one");
   }
-  const Value document = with_known_keys(
-      written, {"name", "framework", "python", "cuda", "cudnn", "nccl", "toolkit", "pip", "conda", "env", "targets",
-                "sources", "indexes", "recipes", "exclude-newer", "overrides", "build", "prereleases"});
-  Manifest manifest{.file = file, .recipes = read_recipes(document["recipes"], file)};
+  Manifest manifest{.file = file, .recipes = read_recipes(written, file)};
+  const Value document = with_normalized_keys(written, manifest_keys(*manifest.recipes));
   if (document["name"].present()) manifest.name = read_name(document["name"]);
 
   Strings sources = standard_sources();
@@ -209,7 +242,7 @@ Manifest parse_manifest(const Value& written, const fs::path& file) {
   read_targets(document["targets"], sources, manifest);
   read_policies(document, manifest);
   read_indexes(document["indexes"], sources, manifest);
-  warn_of_values(document["env"], manifest);
+  warn_about_variables(document["env"], manifest);
   manifest.fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::current);
   manifest.former_fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::former);
   return manifest;

@@ -3,46 +3,70 @@
 #include <algorithm>
 
 #include "gpuenv/fetch/url.hpp"
+#include "gpuenv/recipe/internal_table.hpp"
 
 namespace gpuenv::manifest {
 namespace {
 
-/// The host and the path.
-std::string without_scheme(std::string_view url) {
-  return lower(cut(fetch::without_credentials(url), "://").second);
+struct SourceTable {
+  Strings names{"pypi"};
+  TextMap urls;
+  Strings framework_indexes;
+  std::map<std::string, MirrorPreset> mirrors;
+};
+
+SourceTable read_table() {
+  const Value document = recipe::internal_table("sources");
+  SourceTable table;
+  for (const Value& row : document.required("sources").members()) {
+    table.names.push_back(row.key());
+    table.urls[row.key()] = row.required("url").text();
+    if (row["framework-index"].present() && row["framework-index"].flag()) table.framework_indexes.push_back(row.key());
+  }
+  for (const Value& row : document.required("mirrors").members()) {
+    MirrorPreset& preset = table.mirrors[row.key()] = {row.required("url").text()};
+    for (const Value& path : row.required("paths").members())
+      preset.sources[path.key()] = preset.url + "/" + path.text();
+  }
+  return table;
+}
+
+const SourceTable& source_table() {
+  static const SourceTable table = read_table();
+  return table;
+}
+
+/// Returns the host and the path in lower case, with a final slash so that a prefix matches whole segments only.
+std::string comparable(std::string_view url) {
+  return lower(cut(fetch::without_credentials(url), "://").second) + "/";
 }
 
 }  // namespace
 
-const TextMap& built_in_urls() {
-  static const TextMap addresses{{"conda-forge", "https://prefix.dev/conda-forge"},
-                                 {"pytorch", "https://download.pytorch.org/whl"},
-                                 {"paddle", "https://www.paddlepaddle.org.cn"},
-                                 {"jax", "https://storage.googleapis.com/jax-releases"},
-                                 {"nvidia", "https://developer.download.nvidia.com/compute"}};
-  return addresses;
+const Strings& standard_sources() {
+  return source_table().names;
 }
 
-const TextMap& public_mirrors() {
-  static const TextMap sites{{"aliyun", "https://mirrors.aliyun.com"},
-                             {"tuna", "https://mirrors.tuna.tsinghua.edu.cn"},
-                             {"ustc", "https://mirrors.ustc.edu.cn"}};
-  return sites;
+const TextMap& built_in_urls() {
+  return source_table().urls;
 }
 
 const Strings& framework_sources() {
-  static const Strings names{"pytorch", "paddle", "jax"};
-  return names;
+  return source_table().framework_indexes;
+}
+
+const std::map<std::string, MirrorPreset>& mirror_presets() {
+  return source_table().mirrors;
 }
 
 bool is_frameworks_site(std::string_view url) {
-  const std::string place = without_scheme(url) + "/";
-  const auto is_under = [&](const std::string& site) { return place.starts_with(without_scheme(site) + "/"); };
-  const bool is_on_a_mirror = std::any_of(public_mirrors().begin(), public_mirrors().end(),
-                                          [&](const auto& mirror) { return is_under(mirror.second); });
-  return std::any_of(framework_sources().begin(), framework_sources().end(), [&](const std::string& source) {
-    const std::string& site = built_in_urls().at(source);
-    return is_under(site) || is_under(replace_all(site, "www.", "")) || (is_on_a_mirror && contains(place, source));
+  const std::string given = comparable(url);
+  const auto is_under = [&](const std::string& base) { return given.starts_with(comparable(base)); };
+  const bool is_on_a_mirror =
+      std::ranges::any_of(mirror_presets(), [&](const auto& preset) { return is_under(preset.second.url); });
+  return std::ranges::any_of(framework_sources(), [&](const std::string& source) {
+    const std::string& base = built_in_urls().at(source);
+    return is_under(base) || is_under(replace_all(base, "www.", "")) || (is_on_a_mirror && contains(given, source));
   });
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "releases.hpp"
+#include "gpuenv/recipe/fields.hpp"
 
 namespace gpuenv::recipe {
 namespace {

@@ -1,33 +1,35 @@
-// GPU names as people type them: "3090", "rtx3090", "NVIDIA A100-SXM4-80GB".
+#include "gpu_names.hpp"
+
 #include <algorithm>
 
-#include "gpuenv/recipe/index.hpp"
+#include "gpuenv/base/text.hpp"
 
 namespace gpuenv::recipe {
 namespace {
 
-/// Words that may be left out, and only help to tell models apart.
+/// People often leave these words out, so they count only towards telling models apart.
 const Strings& brand_words() {
   static const Strings brands{"geforce", "quadro", "tesla", "rtx", "gtx", "gt", "jetson", "agx"};
   return brands;
 }
 
+/// Splits a name into comparable words, so that "rtx3090Ti" becomes "rtx", "3090" and "ti".
 Strings name_words(std::string_view name) {
   std::string spaced = lower(name);
-  // "8xA100" counts them.
+  // A name may begin with the number of cards, as in "8xA100".
   if (const auto [count, model] = cut(spaced, "x"); count.size() == 1 && is_digit(count.front())) {
     spaced = std::string(model);
   }
   for (char& c : spaced) c = is_alnum(c) ? c : ' ';
   for (const std::string word : {"rtx", "gtx", "super"}) spaced = replace_all(spaced, word, " " + word + " ");
-  // Either word marks the workstation cards of that generation.
+  // The workstation cards of the Blackwell generation are called "RTX PRO", and people use either word.
   spaced = replace_all(spaced, "blackwell", "pro");
   return words(replace_all(replace_all(spaced, "0ti", "0 ti"), "0d", "0 d"));
 }
 
-/// How well `typed` names `model`: 0 unless it has all of the model's own words.
+/// Scores how well `typed` names `model`. The score is 0 unless `typed` has all of the model's words but the brands.
 std::size_t likeness(const Strings& typed, const Strings& model) {
-  // Generations reuse the numbers of workstation cards.
+  // Workstation cards reuse their numbers: an "RTX 8000 Ada" is unknown, and must not pass for a Quadro RTX 8000.
   for (const char* generation : {"pro", "ada"}) {
     if (contains(typed, generation) && !contains(model, generation) && contains(model, "rtx") &&
         !contains(model, "geforce")) {
@@ -44,7 +46,7 @@ std::size_t likeness(const Strings& typed, const Strings& model) {
   return typed == model ? score + 1 : score;
 }
 
-/// "sm86" and "sm_90a".
+/// Parses informal forms of a compute capability, such as "sm86" and "sm_90a".
 std::optional<nvidia::Capability> loose_capability(std::string_view typed) {
   std::string text = replace_all(lower(trim(typed)), "_", "");
   if (!text.starts_with("sm")) return std::nullopt;
@@ -54,16 +56,16 @@ std::optional<nvidia::Capability> loose_capability(std::string_view typed) {
 
 }  // namespace
 
-nvidia::Gpu RecipeIndex::identify_gpu(std::string_view typed) const {
+nvidia::Gpu match_gpu(std::string_view typed, const std::map<std::string, nvidia::Capability>& models) {
   if (const auto capability = nvidia::Capability::parse(typed)) return {"", capability};
   nvidia::Gpu gpu{std::string(trim(typed)), loose_capability(typed)};
   if (gpu.capability) return gpu;
   const Strings typed_words = name_words(typed);
   std::size_t best = 0;
-  for (const auto& [model, capability] : gpus_) {
+  for (const auto& [model, capability] : models) {
     const std::size_t score = likeness(typed_words, name_words(model));
     if (score > best) gpu.capability = capability;
-    if (score == best && gpu.capability != capability) gpu.capability.reset();  // a tie decides nothing
+    if (score == best && gpu.capability != capability) gpu.capability.reset();  // A tie decides nothing.
     best = std::max(best, score);
   }
   return gpu;

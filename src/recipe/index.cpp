@@ -1,79 +1,153 @@
 #include "gpuenv/recipe/index.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "component_order.hpp"
+#include "embedded.hpp"
+#include "gpu_names.hpp"
 #include "gpuenv/nvidia/fatbin.hpp"
 #include "gpuenv/os/files.hpp"
-#include "releases.hpp"
+#include "gpuenv/recipe/internal_table.hpp"
+#include "heading_reader.hpp"
+#include "release_reader.hpp"
 
 namespace gpuenv::recipe {
-
-EmbeddedFiles embedded_files();
-
 namespace {
 
 constexpr std::uint64_t max_recipe_size = 4'000'000;
 
-}  // namespace
-
-RecipeIndex RecipeIndex::built_in() {
-  RecipeIndex recipes;
-  for (const EmbeddedFile& file : embedded_files()) {
-    if (contains(file.name, "recipes/messages/")) {
-      recipes.unread_messages_.push_back(file);
-    } else {
-      recipes.add(parse_json(file.text, std::string(file.name)), true);
-    }
-  }
-  return recipes;
-}
-
-void RecipeIndex::add_directory(const fs::path& directory) {
+void read_documents(const fs::path& directory, std::vector<Value>& documents) {
   for (const fs::path& path : os::list_directory(directory)) {
-    if (fs::is_directory(fs::symlink_status(path))) add_directory(path);
-    if (path.extension() == ".yaml" || path.extension() == ".yml") {
-      add(parse_yaml(os::read_input_file(path, max_recipe_size), path.string()), false);
+    if (fs::is_directory(fs::symlink_status(path))) read_documents(path, documents);
+    if (path.extension() != ".yaml" && path.extension() != ".yml") continue;
+    Value document = parse_yaml(os::read_input_file(path, max_recipe_size), path.string());
+    // A copy of gpuenv's own recipes/ is a valid directory of recipes, although it has the internal tables too.
+    if (document["kind"].text_or("") != "internal") {
+      documents.push_back(std::move(document));
+    } else if (!is_internal_table(document)) {
+      throw document["kind"]
+          .error("this table differs from the one that is compiled into gpuenv, and a recipe cannot replace that")
+          .with_hint("remove the file, or build gpuenv with it");
     }
   }
 }
 
-void RecipeIndex::add(Value document, bool built_in) {
+/// Returns the document's `kind`, after checking that this gpuenv can read it.
+const std::string& checked_kind(const Value& document) {
   document.require_format(format_version);
   const Strings kinds{"framework", "component", "extension", "tables", "messages"};
   const Value& kind = document.required("kind");
   if (!contains(kinds, kind.text())) {
     throw kind.error("unknown kind '" + kind.text() + "'").with_hint(nearest_or_all(kind.text(), kinds, "kinds"));
   }
-  if (kind.text() == "tables") {
+  return kind.text();
+}
+
+}  // namespace
+
+RecipeIndex RecipeIndex::built_in() {
+  RecipeIndex recipes;
+  std::vector<Value> documents;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (contains(file.name, "recipes/messages/")) {
+      recipes.unread_messages_.push_back(file);
+    } else if (!is_internal(file)) {
+      documents.push_back(parse_json(file.text, std::string(file.name)));
+    }
+  }
+  recipes.add_all(std::move(documents), true);
+  return recipes;
+}
+
+void RecipeIndex::add_directory(const fs::path& directory) {
+  std::vector<Value> documents;
+  read_documents(directory, documents);
+  add_documents(std::move(documents));
+}
+
+void RecipeIndex::add_documents(std::vector<Value> documents) {
+  add_all(std::move(documents), false);
+}
+
+/// Any document may use a component from a later one, so the components' names are collected first. Their recipes are
+/// added last, when all the frameworks that they could clash with are known.
+void RecipeIndex::add_all(std::vector<Value> documents, bool built_in) {
+  std::vector<Value*> components;
+  std::vector<Value*> others;
+  for (Value& document : documents) (checked_kind(document) == "component" ? components : others).push_back(&document);
+  for (const Value* document : components) declare_component(document->required("name"));
+  for (Value* document : others) add(std::move(*document), built_in);
+  for (Value* document : components) add_recipe(std::move(*document), built_in);
+  sort_components();
+}
+
+void RecipeIndex::declare_component(const Value& name) {
+  if (contains(components_, name.text())) return;
+  if (is_release_key(name.text())) {
+    throw name.error(fmt::format("a component cannot be named '{}', which is a key of a release", name.text()));
+  }
+  components_.push_back(name.text());
+}
+
+void RecipeIndex::sort_components() {
+  ComponentOrder order = order_components(components_, component_uses_);
+  if (order.circle.empty()) {
+    components_ = std::move(order.names);
+    return;
+  }
+  const auto teams =
+      std::ranges::find_if(order.circle, [&](const std::string& name) { return !recipes_.at(name).built_in; });
+  throw Error(Failure::input, "components use each other in a circle: " + join(order.circle, " uses "))
+      .at(teams != order.circle.end() ? recipes_.at(*teams).where : Location());
+}
+
+void RecipeIndex::add(Value document, bool built_in) {
+  const std::string kind = document["kind"].text();
+  if (kind == "tables") {
     add_tables(document);
     if (built_in) {
       unread_archives_.push_back(document["archives"]);
     } else {
-      const std::vector<Archive> archives = read_archives(document["archives"]);
+      const std::vector<Archive> archives = read_archives(document["archives"], components_);
       archives_.insert(archives_.begin(), archives.begin(), archives.end());
     }
-    return;
-  }
-  if (kind.text() == "extension") {
+  } else if (kind == "extension") {
     const Extension extension = read_extension(document);
     extensions_[extension.project] = extension;
-    return;
-  }
-  if (kind.text() == "messages") {
+  } else if (kind == "messages") {
     const std::vector<Message> messages = read_messages(document);
     messages_.insert(messages_.begin(), messages.begin(), messages.end());
-    return;
+  } else {
+    add_recipe(std::move(document), built_in);
   }
-  Recipe recipe = built_in ? read_heading(document) : read_recipe(document);
-  recipe.built_in = built_in;
-  // A team's recipe for a project takes it over, whatever the team calls it.
-  std::erase_if(recipes_, [&](const auto& other) {
-    return !built_in && other.second.built_in &&
-           std::any_of(recipe.projects.begin(), recipe.projects.end(),
-                       [&](const std::string& project) { return contains(other.second.projects, project); });
-  });
+}
+
+void RecipeIndex::add_recipe(Value document, bool built_in) {
+  Recipe recipe = read_heading(document);
   const std::string name = recipe.name;
+  const bool is_component = recipe.kind == Recipe::Kind::component;
+  if (!is_component && contains(components_, name)) {
+    throw document["name"].error("the components are " + join(components_, ", ") +
+                                 ", and no framework has their names");
+  }
+  if (const Recipe* rival = is_component ? find_framework(name) : nullptr) {
+    throw document["name"].error(
+        fmt::format("a component cannot be named '{}', which is a name of the framework {}", name, rival->title));
+  }
+  recipe.built_in = built_in;
+  if (!built_in) {
+    recipe.where = document["name"].location();
+    read_releases(document, components_, recipe);
+    // A team's recipe for a package replaces the built-in one for that package, whatever the team calls it.
+    std::erase_if(recipes_, [&](const auto& other) {
+      return other.second.built_in &&
+             std::ranges::find_first_of(recipe.projects, other.second.projects) != recipe.projects.end();
+    });
+  }
+  if (is_component) component_uses_[name] = used_components(document, components_);
   recipes_[name] = std::move(recipe);
   unread_.erase(name);
   if (built_in) unread_.emplace(name, std::move(document));
@@ -81,7 +155,7 @@ void RecipeIndex::add(Value document, bool built_in) {
 
 const Recipe& RecipeIndex::recipe(const std::string& name) const {
   Recipe& found = recipes_.at(name);
-  if (const auto document = unread_.extract(name)) read_releases(document.mapped(), found);
+  if (const auto document = unread_.extract(name)) read_releases(document.mapped(), components_, found);
   return found;
 }
 
@@ -110,7 +184,7 @@ const Compiler* RecipeIndex::compiler(const NumericVersion& cuda) const {
 
 const std::vector<Archive>& RecipeIndex::archives() const {
   for (const Value& table : std::exchange(unread_archives_, {})) {
-    const std::vector<Archive> archives = read_archives(table);
+    const std::vector<Archive> archives = read_archives(table, components_);
     archives_.insert(archives_.end(), archives.begin(), archives.end());
   }
   return archives_;
@@ -120,8 +194,9 @@ void RecipeIndex::add_tables(const Value& document) {
   document.allow_keys({"format", "kind", "drivers", "gpus", "projects", "pythons", "compilers", "archives"});
   const std::vector<Compiler> compilers = read_compilers(document["compilers"]);
   compilers_.insert(compilers_.begin(), compilers.begin(), compilers.end());
-  for (const Value& minor : document["pythons"].items())
+  for (const Value& minor : document["pythons"].items()) {
     pythons_.insert(minor.parsed<NumericVersion>("a Python version"));
+  }
   for (const Value& row : document["drivers"].members()) {
     row.allow_keys({"linux", "windows"});
     const auto cuda = NumericVersion::parse(row.key());
@@ -139,15 +214,19 @@ void RecipeIndex::add_tables(const Value& document) {
   }
 }
 
-const Recipe* RecipeIndex::framework(std::string_view name) const {
-  const std::string wanted = python::normalize_name(name);
+const Recipe* RecipeIndex::find_framework(const std::string& name) const {
   for (const auto& [own_name, recipe] : recipes_) {
     if (recipe.kind == Recipe::Kind::framework &&
-        (own_name == wanted || contains(recipe.projects, wanted) || contains(recipe.aliases, wanted))) {
-      return &this->recipe(own_name);
+        (own_name == name || contains(recipe.projects, name) || contains(recipe.aliases, name))) {
+      return &recipe;
     }
   }
   return nullptr;
+}
+
+const Recipe* RecipeIndex::framework(std::string_view name) const {
+  const Recipe* found = find_framework(python::normalize_name(name));
+  return found != nullptr ? &recipe(found->name) : nullptr;
 }
 
 Strings RecipeIndex::framework_names() const {
@@ -191,6 +270,10 @@ std::optional<NumericVersion> RecipeIndex::driver_floor(const NumericVersion& cu
     floor = family->second.on(platform);
   }
   return floor;
+}
+
+nvidia::Gpu RecipeIndex::identify_gpu(std::string_view typed) const {
+  return match_gpu(typed, gpus_);
 }
 
 std::set<nvidia::Capability> RecipeIndex::capabilities(Platform platform) const {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "releases.hpp"
+#include "gpuenv/recipe/fields.hpp"
 
 namespace gpuenv::recipe {
 namespace {
@@ -30,11 +30,12 @@ Message read_message(const Value& entry) {
 
   const Strings ranks{"root", "likely", "symptom"};
   const std::string rank = entry["rank"].text_or("likely");
-  const auto place = std::find(ranks.begin(), ranks.end(), rank);
-  if (place == ranks.end()) {
+  const auto position = std::find(ranks.begin(), ranks.end(), rank);
+  if (position == ranks.end()) {
     throw entry["rank"].error("unknown rank '" + rank + "'").with_hint(nearest_or_all(rank, ranks, "ranks"));
   }
-  message.rank = message.cause == "none" ? Message::Rank::harmless : static_cast<Message::Rank>(place - ranks.begin());
+  message.rank =
+      message.cause == "none" ? Message::Rank::harmless : static_cast<Message::Rank>(position - ranks.begin());
   return message;
 }
 

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include "gpuenv/os/files.hpp"
-#include "releases.hpp"
+#include "gpuenv/recipe/fields.hpp"
 
 namespace gpuenv::recipe {
 namespace {
 
-/// The numbers that follow the first `mark` which has any.
+/// Returns the version after the first `mark` that is followed by one.
 std::optional<NumericVersion> numbers_after(std::string_view text, std::string_view mark) {
   while (contains(text, mark)) {
     text = cut(text, mark).second;
@@ -19,6 +19,7 @@ std::optional<NumericVersion> numbers_after(std::string_view text, std::string_v
   return std::nullopt;
 }
 
+/// Fills the archive's versions into a path pattern.
 std::string read_path(const Value& pattern, const Archive& archive) {
   const NumericVersion& version = archive.version;
   std::string path = pattern.text_or("");
@@ -73,9 +74,9 @@ bool goes_with(const NumericVersion& built_for, const NumericVersion& cuda) {
 }
 
 ArchiveName ArchiveName::parse(std::string_view file) {
-  // cudnn-11.2-linux-x64-v8.1.0.77.tgz
+  // Older names look like cudnn-11.2-linux-x64-v8.1.0.77.tgz.
   if (const auto version = numbers_after(file, "-v")) return {version, numbers_after(cut(file, "-v").first, "cudnn-")};
-  // cudnn-linux-x86_64-8.4.1.50_cuda11.6-archive.tar.xz, nccl_2.15.5-1+cuda11.8_x86_64.txz
+  // The others look like cudnn-linux-x86_64-8.4.1.50_cuda11.6-archive.tar.xz or nccl_2.15.5-1+cuda11.8_x86_64.txz.
   auto version = file.starts_with("nccl_") ? numbers_after(file, "_") : numbers_after(cut(file, "_cuda").first, "-");
   if (version && version->size() < 3) version.reset();
   return {version, numbers_after(file, "cuda")};
@@ -92,8 +93,8 @@ std::vector<Compiler> read_compilers(const Value& rows) {
   return compilers;
 }
 
-std::vector<Archive> read_archives(const Value& by_component) {
-  by_component.allow_keys(component_names());
+std::vector<Archive> read_archives(const Value& by_component, const Strings& components) {
+  by_component.allow_keys(components);
   std::vector<Archive> archives;
   for (const Value& rows : by_component.members()) {
     for (const Value& row : rows.items()) add_archives(rows.key(), row, archives);

@@ -58,3 +58,14 @@ TEST_CASE("the fingerprint follows meaning, not spelling", "[manifest]") {
   CHECK(plain != fingerprint("framework: tensorflow 2.5\npip: ['a_b[x]', 'c>1,<3']"));
   CHECK(fingerprint("targets: {a: , b: }") != fingerprint("targets: {b: , a: }"));
 }
+
+TEST_CASE("the standard sources and the mirrors come from their table", "[manifest]") {
+  CHECK(manifest::standard_sources().front() == "pypi");
+  CHECK_FALSE(manifest::built_in_urls().contains("pypi"));
+  const manifest::MirrorPreset& tuna = manifest::mirror_presets().at("tuna");
+  CHECK(tuna.sources.at("pypi") == tuna.url + "/pypi/web/simple");
+  CHECK(manifest::is_frameworks_site(manifest::built_in_urls().at("pytorch") + "/cu118"));
+  CHECK(manifest::is_frameworks_site(tuna.url + "/pytorch-wheels"));
+  CHECK_FALSE(manifest::is_frameworks_site(manifest::built_in_urls().at("nvidia")));
+  CHECK_FALSE(manifest::is_frameworks_site(tuna.sources.at("pypi")));
+}

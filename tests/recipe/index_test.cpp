@@ -7,6 +7,26 @@
 using namespace gpuenv;
 using namespace gpuenv::testing;
 
+namespace {
+
+recipe::RecipeIndex with_documents(const Strings& texts) {
+  std::vector<Value> documents;
+  for (const std::string& text : texts) documents.push_back(parse_yaml(text, "r"));
+  recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
+  recipes.add_documents(std::move(documents));
+  return recipes;
+}
+
+std::string mistake_in(const Strings& texts) {
+  return message_of([&] { with_documents(texts); });
+}
+
+std::string component(const std::string& name, const std::string& facts) {
+  return "{format: 4, kind: component, name: " + name + ", releases: [{version: 1, conda: x, " + facts + "}]}";
+}
+
+}  // namespace
+
 TEST_CASE("GPUs are known by the names that people type", "[recipe]") {
   const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
   const TextMap expected{{"3090", "8.6"},
@@ -55,11 +75,45 @@ TEST_CASE("a release needs its family's driver, and its PTX the toolkit's own", 
 
 TEST_CASE("a team's recipe is checked like a manifest", "[recipe]") {
   const auto message = [](const std::string& releases) {
-    return message_of([&] {
-      recipe::read_recipe(parse_yaml("kind: framework\nname: x\nmodule: x\nverify: pass\nreleases:\n" + releases, "r"));
-    });
+    return mistake_in(
+        {"{format: 4, kind: framework, name: x, module: x, verify: pass,\nreleases: [" + releases + "]}"});
   };
-  CHECK(message("- {version: 1, sas: 8.0}") == "r:6: unknown key 'sas' [did you mean 'sass'?]");
-  CHECK(message("- {version: 1, sass: 80}") == "r:6: '80' is not a compute capability, such as 8.6");
-  CHECK(message("- version: 1\n- version: 1.2") == "r:7: this release overlaps 1");
+  CHECK(message("{version: 1, sas: 8.0}") == "r:2: unknown key 'sas' [did you mean 'sass'?]");
+  CHECK(message("{version: 1, sass: 80}") == "r:2: '80' is not a compute capability, such as 8.6");
+  CHECK(message("{version: 1},\n{version: 1.2}") == "r:3: this release overlaps 1");
+}
+
+TEST_CASE("each component comes after those that it uses", "[recipe]") {
+  CHECK(recipe::RecipeIndex::built_in().component_names() == Strings{"cuda", "cudnn", "nccl"});
+  for (const char* use : {"releases: [{version: 1, b: 1}]", "releases: [{version: 1, builds: {x: {b: 1}}}]",
+                          "builds: {x: {b: 1}}, releases: [{version: 1, builds: {x: {}}}]"}) {
+    CAPTURE(use);
+    const std::string first = std::string("{format: 4, kind: component, name: a, defaults: {conda: a}, ") + use + "}";
+    CHECK(with_documents({first, component("b", "nccl: 2")}).component_names() ==
+          Strings{"cuda", "cudnn", "nccl", "b", "a"});
+  }
+  CHECK(with_documents({component("cudnn", "nccl: 2")}).component_names() == Strings{"cuda", "nccl", "cudnn"});
+}
+
+TEST_CASE("a circle of components is named without the components that only lead to it", "[recipe]") {
+  CHECK(mistake_in({component("a", "b: 1"), component("b", "c: 1"), component("c", "b: 1")}) ==
+        "r:1: components use each other in a circle: b uses c uses b");
+  CHECK(mistake_in({component("a", "a: 1")}) == "r:1: components use each other in a circle: a uses a");
+  CHECK(mistake_in({component("cuda", "nccl: 2")}) ==
+        "r:1: components use each other in a circle: cuda uses nccl uses cuda");
+}
+
+TEST_CASE("frameworks and components share no name", "[recipe]") {
+  const std::string framework =
+      "{format: 4, kind: framework, name: x, module: x, verify: pass, releases: {version: 1}}";
+  CHECK(mistake_in({framework, component("x", "cuda: 12")}) ==
+        "r:1: the components are cuda, cudnn, nccl, x, and no framework has their names");
+  CHECK(mistake_in({component("tf", "cuda: 12")}) ==
+        "r:1: a component cannot be named 'tf', which is a name of the framework TensorFlow");
+}
+
+TEST_CASE("a table may list the archives of a team's component", "[recipe]") {
+  const std::string table = "{format: 4, kind: tables, archives: {a: {version: 1.0, file: a.tgz}}}";
+  CHECK(with_documents({table, component("a", "cuda: 12")}).archives().front().component == "a");
+  CHECK(mistake_in({table}).starts_with("r:1: unknown key 'a'"));
 }

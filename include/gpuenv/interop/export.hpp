@@ -1,29 +1,25 @@
-// A lock in other tools' formats.
+// Writes one target of a lockfile in another tool's format.
 #pragma once
 
-#include <functional>
+#include <string>
 
-#include "gpuenv/base/reporter.hpp"
+#include "gpuenv/interop/export_input.hpp"
 #include "gpuenv/lock/lockfile.hpp"
 
 namespace gpuenv::interop {
 
-struct Exported {
-  std::string name;  // of the environment
-  fs::path lock_file;
-  const lock::Target& target;
-  /// Both without credentials. A file's may take a request.
-  std::function<std::string(const std::string& source)> address_of;
-  std::function<std::string(const lock::Package&)> url_of;
-  Reporter& reporter;  // hears of what a format cannot hold
-};
+/// Lists the values of `gpuenv export --format`, in alphabetical order.
+Strings export_formats();
 
-std::string conda_explicit(const Exported& what);
-std::string environment_yml(const Exported& what);
-std::string requirements(const Exported& what);
-std::string pylock(const Exported& what);
-std::string cyclonedx(const Exported& what);
-std::string dockerfile(const Exported& what);
-std::string apptainer(const Exported& what);
+/// Returns the text of the export. `format` must be one of `export_formats()`.
+std::string write_export(const std::string& format, const Exported& input);
+
+std::string apptainer(const Exported& input);
+std::string conda_explicit(const Exported& input);
+std::string cyclonedx(const Exported& input);
+std::string dockerfile(const Exported& input);
+std::string environment_yml(const Exported& input);
+std::string pylock(const Exported& input);
+std::string requirements(const Exported& input);
 
 }  // namespace gpuenv::interop

@@ -1,4 +1,5 @@
-// gpuenv.lock: all that is needed to build an environment, and no address. docs/lock.md describes it.
+// The lockfile, gpuenv.lock, has all that is needed to build an environment. It names its sources without their URLs,
+// so that each user can have other mirrors. docs/lock.md describes the file.
 #pragma once
 
 #include <optional>
@@ -7,70 +8,36 @@
 
 #include "gpuenv/base/sha256.hpp"
 #include "gpuenv/base/value.hpp"
-#include "gpuenv/lock/package.hpp"
+#include "gpuenv/lock/target.hpp"
 #include "gpuenv/manifest/manifest.hpp"
-#include "gpuenv/nvidia/fit.hpp"
 #include "gpuenv/os/file.hpp"
 
 namespace gpuenv::lock {
 
-/// The newest. A lock is written in the oldest format that can hold it.
+/// This is the newest format. A lockfile is written in the oldest one that can hold it, so that older releases of
+/// gpuenv can read as many lockfiles as possible.
 inline constexpr std::uint64_t format_version = 3;
 
-/// A framework or component, with what its recipe says about installing and checking it.
-struct Part {
-  std::string name;
-  std::string version;
-  Strings packages;   // that provide a component; the projects of a framework
-  Strings libraries;  // that it provides or opens
-
-  // Of frameworks only.
-  std::string module;
-  Strings constraints;
-  TextMap env;         // values may hold ${VARIABLE}
-  std::string verify;  // a team's recipe travels along; a built-in one is looked up by name
-
-  recipe::ComponentSource from = recipe::ComponentSource::conda;  // of components only
-
-  [[nodiscard]] bool is_framework() const { return !module.empty(); }
-  /// Returns the ecosystem of the names in `packages`.
-  [[nodiscard]] Ecosystem ecosystem() const;
-  [[nodiscard]] bool is_conda() const { return ecosystem() == Ecosystem::conda; }
-};
-
-struct Target {
-  std::string name;
-  nvidia::TargetHost host;  // what was assumed
-  nvidia::Needs needs;      // what the solution needs of any host
-  std::vector<Part> stack;
-  TextMap env;
-  std::vector<Package> packages;
-  bool full_toolkit = false;
-
-  [[nodiscard]] const Part* part(std::string_view part_name) const;
-  /// In the order of the part's `packages`.
-  [[nodiscard]] std::vector<const Package*> packages_of(const Part& of) const;
-};
-
 struct Lockfile {
-  std::string name;  // empty when the manifest gives none
-  Sha256 manifest;   // its fingerprint
+  std::string name;  // This is empty when the manifest gives none.
+  Sha256 manifest;   // This is the fingerprint of the manifest that was locked.
   std::vector<Target> targets;
 };
 
-/// The `location` that a lockfile gives it.
+/// Returns the `location` that a lockfile has for a requirement, in which any token of a URL is masked.
 std::string location_of(const manifest::DirectRequirement& requested);
-/// A package's `location` on this machine. `beside` is the manifest or the lock.
+/// Turns a package's `location` into an absolute path. A relative one starts from the directory of `beside`, which is
+/// the manifest or the lockfile.
 fs::path local_location(const std::string& location, const fs::path& beside);
 
-/// `env.lock` for `env.yaml`.
+/// Returns the path of a manifest's lockfile, such as `env.lock` for `env.yaml`.
 fs::path path_beside(const fs::path& manifest);
 inline constexpr std::uint64_t max_file_size = 64'000'000;
 
-/// Whatever is wrong with the file is Failure::input, with its line.
+/// Reads and checks a lockfile. A mistake throws Failure::input, with its line.
 Lockfile read_lockfile(const fs::path& file);
 Lockfile parse_lockfile(const Value& document);
-/// The same bytes for the same lock.
+/// Returns the text of the lockfile. Equal lockfiles always give the same bytes.
 std::string format_lockfile(const Lockfile& lock);
 
 }  // namespace gpuenv::lock

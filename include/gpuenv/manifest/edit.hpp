@@ -1,4 +1,4 @@
-// Changes to a manifest's text that leave its comments, order and style alone.
+// Edits a manifest's text in place, so that its comments, order and style survive commands such as `gpuenv add`.
 #pragma once
 
 #include <functional>
@@ -7,39 +7,41 @@
 
 namespace gpuenv::manifest {
 
-/// One YAML scalar, in quotes only where it needs them, also inside a [...] list.
+/// Writes `text` as a YAML scalar that is also valid inside a [...] list. It adds quotes only where they are needed.
 std::string scalar(const std::string& text);
 
+/// Each edit replaces a span of the text and parses the result again. If the result is not what the edit intended, the
+/// editor throws Failure::input, after which it must not be used.
 class Editor {
  public:
-  /// `file` names it in messages.
+  /// `file` is used only in error messages.
   Editor(std::string_view bytes, std::string file);
 
   [[nodiscard]] const Value& document() const { return document_; }
-  /// A top-level key, in whatever case the file has it.
+  /// Returns the value of a top-level key, whether the file has that key in upper or lower case.
   [[nodiscard]] const Value& member(const std::string& key) const;
-  /// With the line ends and the byte-order mark that it had. UTF-16 becomes UTF-8.
+  /// Returns the edited file with its original line endings and byte-order mark. UTF-16 becomes UTF-8.
   [[nodiscard]] std::string bytes() const;
 
   using Test = std::function<bool(const Value&)>;
-  /// Puts `item` in place of the list's first item that `is_same`, or else at its end.
+  /// Replaces the first item under `key` that `is_same` accepts, or appends `item` if there is none.
   void put_item(const std::string& key, const std::string& item, const Test& is_same);
-  /// Returns whether there was any.
+  /// Removes the items under `key` that `is_meant` accepts, and tells whether there were any.
   bool remove_items(const std::string& key, const Test& is_meant);
-  /// Sets a key that has a single value. An empty one removes the key.
+  /// Sets a key that has a single value. An empty `value` removes the key.
   void set(const std::string& key, const std::string& value);
-  /// `description` is a "{...}" on one line.
+  /// Adds or replaces a target. `description` is a YAML map on one line, such as "{gpus: [A100]}".
   void put_target(const std::string& name, const std::string& description);
 
  private:
-  /// Refuses an edit that has changed another key, or has not given this one `expected` entries.
+  /// Replaces a span, and throws if that has changed another key or has not left `key` with `expected` entries.
   void replace(std::size_t begin, std::size_t end, const std::string& text, const std::string& key,
                std::size_t expected);
 
   std::string file_;
   std::string text_;
   Value document_;
-  bool has_mark_;
+  bool has_bom_;
   bool has_crlf_;
 };
 

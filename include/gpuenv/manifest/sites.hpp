@@ -1,19 +1,30 @@
-// The public sites that gpuenv knows.
+// The standard sources and the public mirrors, as recipes/internal/sources.yaml lists them.
 #pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
 
 #include "gpuenv/base/value.hpp"
 
 namespace gpuenv::manifest {
 
-/// By source. There is none for `pypi`.
+/// Lists the sources that a manifest may use without declaring them.
+const Strings& standard_sources();
+/// Returns the default URL of each standard source. `pypi` has none, since its URL comes from pip.
 const TextMap& built_in_urls();
-/// The sites that `config mirror` takes, by name.
-const TextMap& public_mirrors();
-/// The sources that are the frameworks' own indexes.
+/// Lists the standard sources that are the frameworks' own Python indexes.
 const Strings& framework_sources();
 
-/// Whether the URL is on one of those indexes, or on a public mirror's copy of one. A team's own server is not,
-/// whatever its path says.
+/// A public mirror that `gpuenv config mirror` knows by name.
+struct MirrorPreset {
+  std::string url;
+  TextMap sources;  // These are the URLs that the preset gives to sources.
+};
+const std::map<std::string, MirrorPreset>& mirror_presets();
+
+/// Tells whether the URL is on a framework's own index, or on a public mirror's copy of one. A URL on a team's own
+/// server never is, whatever its path says.
 bool is_frameworks_site(std::string_view url);
 
 }  // namespace gpuenv::manifest

@@ -1,4 +1,5 @@
-// A Python project that is compiled against a framework. docs/recipes.md describes the files.
+// An extension is a Python package that is compiled against a framework, as flash-attn is against PyTorch.
+// docs/recipes.md describes its recipe.
 #pragma once
 
 #include "gpuenv/base/value.hpp"
@@ -10,21 +11,22 @@ namespace gpuenv::recipe {
 struct Extension {
   struct Release {
     python::Range versions;
-    std::optional<nvidia::Capability> capability;  // of the oldest GPU that it runs on
-    std::optional<python::Range> cuda;             // that it builds with; with none, it also builds without a GPU
+    std::optional<nvidia::Capability> capability;  // It runs on no older GPU than this.
+    std::optional<python::Range> cuda;  // It builds with these versions. If this is empty, it also builds without CUDA.
     std::vector<python::Requirement> requirements;
   };
 
   std::string project;
   std::vector<Release> releases;
   Strings build_requirements;
-  TextMap env;                   // of its build; {majors} is the target's GPU generations, as in "80;90"
-  std::uint64_t job_memory = 0;  // GB that one compiler process takes; 0 when unknown
+  TextMap env;  // Its build gets these variables. {majors} is the target's GPU generations, as in "80;90".
+  std::uint64_t job_memory = 0;  // One compiler process takes this many GB; 0 means unknown.
 
-  /// Null for a version that the recipe does not cover.
+  /// Returns the first entry that covers `version`, or null if there is none.
   [[nodiscard]] const Release* release_of(const python::Version& version) const;
 };
 
+/// Reads a document of `kind: extension`.
 Extension read_extension(const Value& document);
 
 }  // namespace gpuenv::recipe

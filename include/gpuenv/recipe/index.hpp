@@ -2,61 +2,68 @@
 
 #include <map>
 #include <set>
+#include <vector>
 
 #include "gpuenv/base/embedded.hpp"
 #include "gpuenv/nvidia/fit.hpp"
 #include "gpuenv/os/file.hpp"
 #include "gpuenv/recipe/extension.hpp"
+#include "gpuenv/recipe/fields.hpp"
 #include "gpuenv/recipe/messages.hpp"
 #include "gpuenv/recipe/recipe.hpp"
 #include "gpuenv/recipe/toolkit.hpp"
 
 namespace gpuenv::recipe {
 
-/// All recipes and tables: those compiled in, and over them a team's own. A built-in recipe's releases are
-/// read at first use, which most commands are spared; so one thread at a time may use a book.
+/// All recipes and tables: those that are compiled into gpuenv, and a team's own on top of them. Most commands need few
+/// of the built-in releases, so those are read at first use. Only one thread at a time may therefore use an index.
 class RecipeIndex {
  public:
   static RecipeIndex built_in();
-  /// Reads every .yaml file under `directory`. A recipe replaces the one of its name; a table adds rows.
+  /// Adds a team's documents, which may refer to each other in any order. A recipe replaces the one with the same
+  /// name, and a table adds rows. A mistake throws Failure::input, after which the index must not be used.
+  void add_documents(std::vector<Value> documents);
+  /// Adds every .yaml and .yml file under `directory` in the same way.
   void add_directory(const fs::path& directory);
 
   [[nodiscard]] const std::map<std::string, Recipe>& all() const;
-  /// One that exists.
+  /// Returns the recipe with this name, which must exist.
   [[nodiscard]] const Recipe& recipe(const std::string& name) const;
-  /// By its own name or that of one of its projects. Null when there is none.
+  /// Finds a framework by its name, an alias or one of its packages. Returns null if there is none.
   [[nodiscard]] const Recipe* framework(std::string_view name) const;
   [[nodiscard]] Strings framework_names() const;
-  /// Lists the components, each after those that it needs.
-  [[nodiscard]] const Strings& component_names() const { return recipe::component_names(); }
+  /// Lists the recipes of `kind: component`, each after those that it uses.
+  [[nodiscard]] const Strings& component_names() const { return components_; }
 
-  /// By project.
+  /// Returns the extensions by package name.
   [[nodiscard]] const std::map<std::string, Extension>& extensions() const { return extensions_; }
-  /// Null when there is none.
+  /// Returns null if the package has no recipe of `kind: extension`.
   [[nodiscard]] const Extension* extension(const std::string& project) const;
+  /// Returns what the tables say about the nvcc of this CUDA version, or null if they have no row for it.
   [[nodiscard]] const Compiler* compiler(const NumericVersion& cuda) const;
-  /// A team's own first.
+  /// Lists NVIDIA's archives, with a team's rows before the built-in ones.
   [[nodiscard]] const std::vector<Archive>& archives() const;
-  /// A team's own first.
+  /// Lists the patterns for error logs, with a team's before the built-in ones.
   [[nodiscard]] const std::vector<Message>& messages() const;
 
-  /// The minor versions of Python that a plan chooses from.
+  /// Returns the minor versions of Python that `gpuenv plan` chooses from.
   [[nodiscard]] const std::set<NumericVersion>& pythons() const { return pythons_; }
 
-  /// What a release needs of a driver and a GPU. `platform` is the driver's.
+  /// Returns what a release needs of a driver and a GPU. Here and below, `platform` is that of the driver, which under
+  /// WSL 2 is Windows.
   [[nodiscard]] nvidia::Needs needs(const Recipe& recipe, const Release& release, Platform platform) const;
-  /// Each CUDA version with the driver that came with it, oldest first.
+  /// Pairs each CUDA version with the driver that was released with it, oldest first.
   [[nodiscard]] std::vector<std::pair<NumericVersion, NumericVersion>> cuda_drivers(Platform platform) const;
-  /// The oldest driver with all of `cuda`'s features.
+  /// Returns the oldest driver that has all of `cuda`'s features, such as compiling its PTX.
   [[nodiscard]] std::optional<NumericVersion> own_driver(const NumericVersion& cuda, Platform platform) const;
-  /// The oldest driver that can start `cuda`.
+  /// Returns the oldest driver that can start `cuda`. Minor-version compatibility can make that older than its own.
   [[nodiscard]] std::optional<NumericVersion> driver_floor(const NumericVersion& cuda, Platform platform) const;
 
-  /// From a capability or a name as people type it. An unknown name has no capability.
+  /// Identifies a GPU from a compute capability or from a name as people type it. An unknown name gets no capability.
   [[nodiscard]] nvidia::Gpu identify_gpu(std::string_view typed) const;
-  /// Those of the known GPUs that a platform can have.
+  /// Returns the compute capabilities of the known GPUs that exist on a platform.
   [[nodiscard]] std::set<nvidia::Capability> capabilities(Platform platform) const;
-  /// The name on Python indexes of what a conda package installs.
+  /// Returns the PyPI name of the Python package that a conda package installs, such as "torch" for "pytorch".
   [[nodiscard]] std::string project_of(const std::string& conda_name) const;
 
  private:
@@ -68,15 +75,23 @@ class RecipeIndex {
     }
   };
 
+  void add_all(std::vector<Value> documents, bool built_in);
+  void declare_component(const Value& name);
+  void sort_components();
   void add(Value document, bool built_in);
+  void add_recipe(Value document, bool built_in);
   void add_tables(const Value& document);
+  /// Takes a normalised name, and returns a recipe whose releases may still be unread.
+  [[nodiscard]] const Recipe* find_framework(const std::string& name) const;
 
   mutable std::map<std::string, Recipe> recipes_;
-  mutable std::map<std::string, Value> unread_;  // the documents of those that lack their releases
+  mutable std::map<std::string, Value> unread_;  // These are the documents whose releases have not been read yet.
+  Strings components_;
+  std::map<std::string, Strings> component_uses_;
   mutable std::vector<Message> messages_;
   mutable std::vector<EmbeddedFile> unread_messages_;
   std::map<NumericVersion, Drivers> toolkit_drivers_;
-  std::map<std::uint64_t, Drivers> family_drivers_;  // by CUDA major: minor-version compatibility
+  std::map<std::uint64_t, Drivers> family_drivers_;  // These drivers start every CUDA of a major version.
   std::map<std::string, nvidia::Capability> gpus_;
   TextMap projects_;
   std::set<NumericVersion> pythons_;

@@ -1,4 +1,4 @@
-// Known lines of error logs, and what they mean. docs/diagnosis.md describes the files.
+// A message is a known line of an error log, with its cause and its fix. docs/diagnosis.md describes the files.
 #pragma once
 
 #include <map>
@@ -9,21 +9,21 @@
 namespace gpuenv::recipe {
 
 struct Message {
-  /// How surely its cause is the one to act on, from most to least.
+  /// Says how likely it is that this cause is the one to act on, from most to least.
   enum class Rank { root, likely, symptom, harmless };
 
   Strings patterns;
-  TextMap set;                            // variables, beside those that a pattern captures
-  std::map<std::string, Strings> where;   // each of these variables must match one of its globs
-  std::map<std::string, Strings> unless;  // and none of these may
-  std::string cause;                      // empty for a fact, which only gives variables to the whole log
+  TextMap set;                            // A match sets these variables, beside those that the pattern captures.
+  std::map<std::string, Strings> where;   // Each of these variables must match one of its globs.
+  std::map<std::string, Strings> unless;  // None of these variables may match one of its globs.
+  std::string cause;                      // This is empty for a fact, which only sets variables for the whole log.
   Rank rank = Rank::likely;
-  Strings means;  // sentences; one with an unknown {variable} is left out
+  Strings means;  // These are sentences. One that has an unknown {variable} is left out.
   Strings fix;
   Location location;
 };
 
-/// Reads a document of kind `messages`.
+/// Reads a document of `kind: messages`.
 std::vector<Message> read_messages(const Value& document);
 
 }  // namespace gpuenv::recipe

@@ -1,38 +1,41 @@
-// What a full toolkit is made of, and where NVIDIA keeps its archives. docs/recipes.md describes the tables.
+// The tables `compilers` and `archives` say what a full CUDA toolkit is made of, and where NVIDIA keeps its archives.
+// docs/recipes.md describes them.
 #pragma once
 
 #include "gpuenv/base/value.hpp"
 #include "gpuenv/nvidia/host.hpp"
-#include "gpuenv/python/version.hpp"
+#include "gpuenv/python/requirement.hpp"
 
 namespace gpuenv::recipe {
 
-/// The nvcc of some CUDA versions. Packages' names may hold {platform}.
+/// The nvcc of some CUDA versions. A package name in it may hold {platform}, which stands for conda's subdir.
 struct Compiler {
   python::Range cuda;
-  std::uint64_t gcc = 0;                    // the newest major version that it accepts
-  std::vector<nvidia::Capability> targets;  // that it compiles for
-  Strings host;                             // MatchSpecs of what goes with g++
-  Strings conda;                            // nvcc without the runtime; the first has CUDA's version
-  Strings development;                      // the headers of conda's runtime
-  Strings wheels;                           // short names, where NVIDIA's wheels have a whole nvcc
+  std::uint64_t gcc = 0;                    // It accepts no newer major version of GCC.
+  std::vector<nvidia::Capability> targets;  // It compiles for these GPUs.
+  Strings host;                             // These MatchSpecs are installed along with g++.
+  Strings conda;        // These packages hold nvcc without the runtime. The first has CUDA's version.
+  Strings development;  // These packages hold the headers for conda's runtime.
+  Strings wheels;       // These are short names, and are given only where NVIDIA's wheels have a whole nvcc.
 };
 
-/// One version of a component at the source `nvidia`: a file, or a manifest that lists files.
+/// One version of a component on the source `nvidia`. It is either a single file, or one of NVIDIA's redistrib
+/// manifests, which lists a file for each part and platform.
 struct Archive {
   std::string component;
   NumericVersion version;
-  std::optional<NumericVersion> built_for;  // the CUDA of a file that is not CUDA itself
-  std::string file;                         // for linux-64; both are paths under the source
+  std::optional<NumericVersion> built_for;  // A file of any component but CUDA is built for this CUDA.
+  std::string file;                         // This is for linux-64. Like `manifest`, it is a path under the source.
   std::string manifest;
-  Strings runtime;   // the entries to take from a manifest; it must have the first
-  Strings compiler;  // likewise
+  Strings runtime;   // These entries of the manifest make up the runtime. Only the first has to exist.
+  Strings compiler;  // These entries make up the compiler, and again only the first has to exist.
 };
 
-/// Whether cuDNN or NCCL that was built for one CUDA goes with another. From 11.2 on, a major version is enough.
+/// Tells whether a component that was built for one CUDA runs with another. From 11.2 on, only the major versions have
+/// to agree.
 bool goes_with(const NumericVersion& built_for, const NumericVersion& cuda);
 
-/// What NVIDIA's name for an archive of cuDNN or NCCL tells.
+/// The versions in the file name of a cuDNN or NCCL archive, as far as NVIDIA put them there.
 struct ArchiveName {
   std::optional<NumericVersion> version;
   std::optional<NumericVersion> built_for;
@@ -41,6 +44,6 @@ struct ArchiveName {
 };
 
 std::vector<Compiler> read_compilers(const Value& rows);
-std::vector<Archive> read_archives(const Value& by_component);
+std::vector<Archive> read_archives(const Value& by_component, const Strings& components);
 
 }  // namespace gpuenv::recipe

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "gpuenv/base/reporter.hpp"
+#include "gpuenv/lock/target.hpp"
+
+namespace gpuenv::interop {
+
+/// Everything that the writer of an export format is given.
+struct Exported {
+  std::string name;  // This is the environment's name.
+  fs::path lock_file;
+  const lock::Target& target;
+  /// Returns the URL of a source, without credentials.
+  std::function<std::string(const std::string& source)> source_url;
+  /// Returns the URL of a package's file, without credentials. Finding it may take a request to the package's index.
+  std::function<std::string(const lock::Package&)> package_url;
+  Reporter& reporter;  // A writer reports here whatever its format cannot hold.
+};
+
+}  // namespace gpuenv::interop

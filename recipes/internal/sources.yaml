@@ -1,0 +1,26 @@
+# yaml-language-server: $schema=../../schemas/internal.schema.json
+# These are the public servers that gpuenv knows.
+kind: internal
+
+# A row is a source that a manifest may use without declaring it, with the URL that applies when no setting gives
+# another. The source 'pypi' has no row, since its URL always comes from pip. 'framework-index' marks the Python index
+# that a framework's makers run: 'gpuenv import' leaves it out, and its status 403 counts as "no such package".
+sources:
+  conda-forge: {url: "https://prefix.dev/conda-forge"}
+  pytorch: {url: "https://download.pytorch.org/whl", framework-index: true}
+  paddle: {url: "https://www.paddlepaddle.org.cn", framework-index: true}
+  jax: {url: "https://storage.googleapis.com/jax-releases", framework-index: true}
+  nvidia: {url: "https://developer.download.nvidia.com/compute"}
+
+# A row is a preset for 'gpuenv config mirror NAME'. It gives a public mirror's URL, and the path under that URL of
+# each source that the preset sets.
+mirrors:
+  aliyun:
+    url: https://mirrors.aliyun.com
+    paths: {pypi: pypi/simple, conda-forge: anaconda/cloud/conda-forge}
+  tuna:
+    url: https://mirrors.tuna.tsinghua.edu.cn
+    paths: {pypi: pypi/web/simple, conda-forge: anaconda/cloud/conda-forge}
+  ustc:
+    url: https://mirrors.ustc.edu.cn
+    paths: {pypi: pypi/simple, conda-forge: anaconda/cloud/conda-forge}

@@ -1,0 +1,105 @@
+#include "import/manifest_draft.hpp"
+
+#include <fmt/core.h>
+
+#include "gpuenv/manifest/edit.hpp"
+#include "gpuenv/resolve/plan.hpp"
+
+namespace gpuenv::interop {
+namespace {
+
+using manifest::scalar;
+
+std::string text_of(const ManifestDraft& draft, const Strings& components, const Imported& result) {
+  std::string text = "# Imported from " + scalar(draft.file) + "\n";
+  const auto add_list = [&](const char* key, const Strings& items) {
+    if (!items.empty()) text += fmt::format("{}:\n", key);
+    for (const std::string& item : items) text += "  - " + scalar(item) + "\n";
+  };
+  const auto add_map = [&](const char* key, const TextMap& entries) {
+    if (!entries.empty()) text += fmt::format("{}:\n", key);
+    for (const auto& [name, value] : entries) text += fmt::format("  {}: {}\n", scalar(name), scalar(value));
+  };
+  if (!draft.name.empty()) text += "name: " + draft.name + "\n";
+  Strings frameworks;
+  for (const auto& [name, version] : result.frameworks) {
+    const std::string extras = draft.extras.contains(name) ? draft.extras.at(name) : "";
+    frameworks.emplace_back(trim(fmt::format("{}{} {}", name, extras, version)));
+  }
+  if (frameworks.size() == 1) text += "framework: " + scalar(frameworks.front()) + "\n";
+  if (frameworks.size() > 1) add_list("framework", frameworks);
+  Strings version_keys{"python"};
+  version_keys.insert(version_keys.end(), components.begin(), components.end());
+  for (const std::string& key : version_keys) {
+    if (!draft.versions.contains(key)) continue;
+    const std::string& version = draft.versions.at(key);
+    text += fmt::format("{}: {}\n", key, !version.empty() ? scalar(version) : key == "python" ? "3" : "true");
+  }
+  if (draft.full_toolkit) text += "toolkit: full\n";
+  if (!draft.pip.empty()) text += "pip:\n";
+  for (const std::string& item : draft.pip) {
+    const auto source = draft.pip_sources.find(item);
+    text += source == draft.pip_sources.end()
+                ? "  - " + scalar(item) + "\n"
+                : fmt::format("  - {{name: {}, source: {}}}\n", scalar(item), source->second);
+  }
+  add_list("conda", draft.conda);
+  add_map("sources", draft.sources);
+  add_list("indexes", draft.indexes);
+  add_map("env", draft.env);
+  return text;
+}
+
+/// Plans a manifest for Linux, and returns the conflict that the recipes find in it, or an empty string.
+std::string conflict_in(const std::string& text, const fs::path& directory) {
+  const auto parsed = manifest::parse_manifest(parse_yaml(text, "the imported manifest"), directory / "gpuenv.yaml");
+  const resolve::Plan plan =
+      resolve::plan(parsed, {"", {Platform::linux_64, manifest::default_glibc()}, parsed.requirements});
+  return !plan.conflict                     ? ""
+         : plan.conflict->details().empty() ? plan.conflict->what()
+                                            : plan.conflict->details().back();
+}
+
+}  // namespace
+
+void write_manifest(ManifestDraft draft, const Strings& components, const fs::path& directory, Imported& result) {
+  if (!manifest::is_valid_name(draft.name) || draft.name == "base") {
+    if (!draft.name.empty()) {
+      result.dropped.push_back("the name " + draft.name + ": the folder's name serves instead");
+    }
+    draft.name.clear();
+  }
+  for (auto& [name, version] : draft.versions) {
+    const Strings parts = split(version, '.');
+    if (parts.size() <= 2 || !NumericVersion::parse(version)) continue;
+    result.guessed.push_back(fmt::format("any {} {}.{} for {}, since channels differ in their patch releases", name,
+                                         parts[0], parts[1], version));
+    version = parts[0] + "." + parts[1];
+  }
+  // conda builds the frameworks against other libraries than their wheels use, so the file's versions may not fit. If
+  // so, the components other than CUDA are left out first, and CUDA only if that is not enough.
+  const std::string reason = conflict_in(text_of(draft, components, result), directory);
+  Strings all_but_cuda = components;
+  std::erase(all_but_cuda, "cuda");
+  for (const Strings& left_out : {all_but_cuda, components}) {
+    if (reason.empty()) break;
+    ManifestDraft looser = draft;
+    std::erase_if(looser.versions, [&](const auto& entry) { return contains(left_out, entry.first); });
+    if (looser.versions.size() == draft.versions.size() ||
+        !conflict_in(text_of(looser, components, result), directory).empty())
+      continue;
+    for (const auto& [name, version] : draft.versions) {
+      if (contains(left_out, name)) {
+        result.dropped.push_back(fmt::format("{} {}: the framework's wheel is built for another stack", name, version));
+      }
+    }
+    result.manifest = text_of(looser, components, result);
+    return;
+  }
+  if (!reason.empty()) {
+    result.guessed.emplace_back("these versions stay although they do not fit together; 'gpuenv plan' says why");
+  }
+  result.manifest = text_of(draft, components, result);
+}
+
+}  // namespace gpuenv::interop

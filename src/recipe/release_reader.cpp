@@ -1,0 +1,226 @@
+#include "release_reader.hpp"
+
+#include <algorithm>
+#include <list>
+
+#include "gpuenv/os/files.hpp"
+#include "gpuenv/recipe/fields.hpp"
+
+namespace gpuenv::recipe {
+namespace {
+
+/// Lists the keys that state facts about a release. Each component's name is one of them.
+Strings fact_keys(Recipe::Kind kind, const Strings& components) {
+  Strings keys{"platforms"};
+  keys.insert(keys.end(), components.begin(), components.end());
+  keys.insert(keys.end(), {"built-with", "sass", "ptx", "libraries", "checked", "driver", "glibc", "tools"});
+  if (kind == Recipe::Kind::framework) {
+    keys.insert(keys.end(), {"python", "cpu", "supply", "bundled-on", "projects", "index", "index-for", "label",
+                             "companions", "extras", "requires", "compiles-with", "caveat"});
+  } else {
+    keys.insert(keys.end(), {"conda", "wheels", "wheel-name", "wheel-versions"});
+  }
+  return keys;
+}
+
+/// Rejects a key that is among neither `keys` nor `further`. Unless it looks like a typo, it may well be the name of a
+/// component whose recipe is missing.
+void check_keys(const Value& facts, Strings keys, const Strings& further) {
+  keys.insert(keys.end(), further.begin(), further.end());
+  for (const Value& fact : facts.members()) {
+    if (contains(keys, fact.key())) continue;
+    const bool is_typo = !did_you_mean(fact.key(), keys).empty();
+    throw fact.error("unknown key '" + fact.key() + "'")
+        .with_hint(nearest_or_all(fact.key(), keys, "keys here"))
+        .with_hint(is_typo ? "" : "if '" + fact.key() + "' is a component, add a recipe of 'kind: component' for it");
+  }
+}
+
+/// The maps that a release takes its facts from, most specific first. The first map that has a key decides.
+struct Layers {
+  std::vector<const Value*> maps;
+
+  const Value& operator[](std::string_view key) const {
+    const auto found = std::find_if(maps.begin(), maps.end(), [&](const Value* map) { return (*map)[key].present(); });
+    return (*(found != maps.end() ? *found : maps.back()))[key];
+  }
+};
+
+std::vector<Platform> read_platforms(const Value& list) {
+  std::vector<Platform> platforms;
+  for (const Value& name : list.items()) platforms.push_back(read_platform(name));
+  return platforms;
+}
+
+/// A bare version with a minor part, such as "11.2", is both the range and the tested version.
+Use read_use(const Value& value) {
+  if (!value.is_map()) {
+    const auto only = NumericVersion::parse(value.text());
+    return {read_range(value), only && only->size() > 1 ? only : std::nullopt};
+  }
+  value.allow_keys({"tested", "loads", "optional"});
+  return {read_range(value.required("loads")), read_numbers(value["tested"]),
+          value["optional"].present() && value["optional"].flag()};
+}
+
+std::optional<ComponentSource> read_component_source(const Value& value) {
+  const std::string name = value.text_or("external");
+  if (name == "external") return std::nullopt;
+  if (name == "wheels") return ComponentSource::wheels;
+  if (name == "declared") return ComponentSource::declared;
+  if (name == "bundled") return ComponentSource::bundled;
+  throw value.is_not("one of external, wheels, declared, bundled");
+}
+
+void read_gpu_facts(const Layers& facts, const Strings& components, Release& release) {
+  release.sass = read_capabilities(facts["sass"]);
+  release.ptx = read_capabilities(facts["ptx"]);
+  release.libraries = read_words(facts["libraries"]);
+  release.tools = read_words(facts["tools"]);
+  release.driver = read_numbers(facts["driver"], "a driver version");
+  release.built_with = read_numbers(facts["built-with"], "a CUDA version");
+  release.compiles_with = read_numbers(facts["compiles-with"], "a CUDA version");
+  for (const std::string& component : components) {
+    if (facts[component].present()) release.uses[component] = read_use(facts[component]);
+  }
+  if (!release.built_with && release.uses.contains("cuda")) release.built_with = release.uses.at("cuda").tested;
+}
+
+void read_component_facts(const Layers& facts, Release& release) {
+  release.conda = read_words(facts["conda"]);
+  release.wheels = read_words(facts["wheels"]);
+  release.wheel_name = facts["wheel-name"].text_or("{}");
+  for (const Value& version : facts["wheel-versions"].members()) {
+    release.wheel_versions[version.key()] = version.parsed<NumericVersion>("a version");
+  }
+}
+
+void read_framework_facts(const Layers& facts, const Recipe& recipe, Release& release) {
+  const auto with_build = [&](const std::string& text) { return replace_all(text, "{build}", release.build); };
+  if (facts["python"].present()) release.python = read_range(facts["python"]);
+  release.component_source = read_component_source(facts["supply"]);
+  release.bundled_on = read_platforms(facts["bundled-on"]);
+  for (const std::string& project : read_words(facts["projects"])) {
+    release.projects.push_back(python::normalize_name(with_build(project)));
+  }
+  if (release.projects.empty()) release.projects = recipe.projects;
+  release.index = with_build(facts["index"].text_or(recipe.source));
+  if (!os::is_contained_path(release.index)) throw facts["index"].is_not("a source's name, or a place under one");
+  release.index_for = read_package_names(facts["index-for"]);
+  release.label = with_build(facts["label"].text_or(""));
+  for (const Value& companion : facts["companions"].members()) {
+    release.companions[python::normalize_name(companion.key())] = read_range(companion);
+  }
+  for (const std::string& extra : read_words(facts["extras"])) release.extras.push_back(with_build(extra));
+  for (const Value& entry : facts["requires"].items()) {
+    release.requirements.push_back(entry.parsed<python::Requirement>("a Python requirement"));
+  }
+  release.caveat = facts["caveat"].text_or("");
+}
+
+/// Reads all but the series, since one entry may stand for several.
+Release read_release(const Layers& facts, const Recipe& recipe, const Strings& components, const std::string& build) {
+  Release release{.platforms = read_platforms(facts["platforms"]),
+                  .build = build,
+                  .glibc = read_numbers(facts["glibc"], "a glibc version"),
+                  .cpu = facts["cpu"].present() && facts["cpu"].flag()};
+  if (!release.cpu) read_gpu_facts(facts, components, release);
+  if (recipe.kind == Recipe::Kind::framework) {
+    read_framework_facts(facts, recipe, release);
+  } else {
+    read_component_facts(facts, release);
+  }
+  return release;
+}
+
+/// Reads the entry's own builds, and then those under `defaults` that it does not name.
+std::vector<Release> read_builds(const Value& entry, const Value& document, const Recipe& recipe,
+                                 const Strings& components) {
+  const Value& defaults = document["defaults"];
+  const Value& kinds = document["builds"];
+  std::vector<Release> builds;
+  Strings names;
+  for (const Value* list : {&entry["builds"], &defaults["builds"]}) {
+    for (const Value& build : list->members()) {
+      if (contains(names, build.key())) continue;
+      names.push_back(build.key());
+      check_keys(build, fact_keys(recipe.kind, components), {"like"});
+      const std::string like = build["like"].text_or(build.key());
+      if (build["like"].present() && !kinds[like].present() && !entry["builds"][like].present()) {
+        throw build["like"].error("there is no build '" + like + "'");
+      }
+      builds.push_back(
+          read_release({{&build, &kinds[build.key()], &entry["builds"][like], &kinds[like], &entry, &defaults}}, recipe,
+                       components, like));
+    }
+  }
+  if (builds.empty()) builds.push_back(read_release({{&entry, &defaults}}, recipe, components, ""));
+  for (const Release& build : builds) {
+    if (recipe.kind == Recipe::Kind::component && build.conda.empty() && build.wheels.empty()) {
+      throw entry.error("'conda' is missing: no package provides this release");
+    }
+  }
+  return builds;
+}
+
+}  // namespace
+
+bool is_release_key(const std::string& name) {
+  return contains(Strings{"version", "builds", "like"}, name) ||
+         contains(fact_keys(Recipe::Kind::framework, {}), name) ||
+         contains(fact_keys(Recipe::Kind::component, {}), name);
+}
+
+Strings used_components(const Value& document, const Strings& components) {
+  Strings used;
+  const auto scan = [&](const Value& facts) {
+    for (const std::string& name : components) {
+      if (!contains(used, name) && facts[name].present()) used.push_back(name);
+    }
+  };
+  const auto scan_with_builds = [&](const Value& facts) {
+    scan(facts);
+    for (const Value& build : facts["builds"].members()) scan(build);
+  };
+  for (const Value& build : document["builds"].members()) scan(build);
+  scan_with_builds(document["defaults"]);
+  for (const Value& entry : document["releases"].items()) scan_with_builds(entry);
+  return used;
+}
+
+void read_releases(const Value& document, const Strings& components, Recipe& recipe) {
+  const Strings keys = fact_keys(recipe.kind, components);
+  check_keys(document["defaults"], keys, {"builds"});
+  for (const Value& build : document["builds"].members()) check_keys(build, keys, {});
+  document["unknown"].allow_keys({"projects", "extras"});
+  recipe.unknown = read_release({{&document["unknown"]}}, recipe, components, "");
+
+  std::list<std::vector<Release>> entries;
+  std::map<NumericVersion, const std::vector<Release>*, std::greater<>> newest_first;
+  std::size_t count = 0;
+  for (const Value& entry : document.required("releases").items()) {
+    check_keys(entry, keys, {"version", "builds"});
+    entries.push_back(read_builds(entry, document, recipe, components));
+    for (const std::string& version : read_words(entry.required("version"))) {
+      const auto series = NumericVersion::parse(version);
+      if (!series) throw entry["version"].error("'" + version + "' is not a version made of numbers");
+      for (const auto& other : newest_first) {
+        if (other.first.is_in(*series) || series->is_in(other.first)) {
+          throw entry["version"].error("this release overlaps " + other.first.str());
+        }
+      }
+      newest_first.emplace(*series, &entries.back());
+      count += entries.back().size();
+    }
+  }
+  recipe.releases.reserve(count);
+  for (const auto& [series, builds] : newest_first) {
+    for (const Release& build : *builds) {
+      Release& release = recipe.releases.emplace_back(build);
+      release.series = series;
+      if (recipe.name == "cuda") release.built_with = series;
+    }
+  }
+}
+
+}  // namespace gpuenv::recipe
