@@ -30,10 +30,12 @@ find_library(CRYPTO_LIBRARY NAMES libcrypto.a crypto REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
+# Only RapidJSON's text decoders are used, which are all in headers.
+pkg_check_modules(rapidjson REQUIRED IMPORTED_TARGET RapidJSON)
+pkg_check_modules(re2 REQUIRED re2)
 pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(yaml_cpp REQUIRED IMPORTED_TARGET yaml-cpp)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
@@ -44,7 +46,8 @@ target_compile_options(gpuenv_warnings INTERFACE
   -Wno-missing-field-initializers -Wno-overlength-strings
   $<$<BOOL:${GPUENV_WERROR}>:-Werror>)
 
-# GCC's false alarms: 12's on std::string, and from 13 on for any returned reference after a temporary argument.
+# These two are false alarms. GCC 12 warns about std::string, and later releases warn about any reference that is
+# returned by a call with a temporary argument.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   target_compile_options(gpuenv_warnings INTERFACE
     -Wno-restrict $<$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,13>:-Wno-dangling-reference>)
@@ -57,19 +60,21 @@ target_link_options(gpuenv_checks INTERFACE ${sanitize})
 
 include(cmake/Modules.cmake)
 
-gpuenv_module(base LINKS ${CRYPTO_LIBRARY} PkgConfig::yaml_cpp simdjson::simdjson nlohmann_json::nlohmann_json
-                         Threads::Threads)
+gpuenv_module(base LINKS ${CRYPTO_LIBRARY} PkgConfig::yaml_cpp simdjson::simdjson PkgConfig::rapidjson Threads::Threads)
 target_include_directories(gpuenv_base SYSTEM PRIVATE ${OPENSSL_INCLUDE_DIR})
 gpuenv_module(os USES base LINKS ${CMAKE_DL_LIBS})
 gpuenv_module(solver)
 gpuenv_module(fetch USES os LINKS Threads::Threads)
 # libcurl is loaded at first use.
 target_include_directories(gpuenv_fetch SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
-gpuenv_module(archive USES os LINKS ZLIB::ZLIB PkgConfig::isal PkgConfig::zstd Threads::Threads)
-# So is libarchive.
+gpuenv_module(archive USES os LINKS ZLIB::ZLIB PkgConfig::isal PkgConfig::zstd)
+# libarchive is loaded at first use too.
 target_include_directories(gpuenv_archive SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
 gpuenv_module(binary USES os)
-gpuenv_module(conda USES os LINKS simdjson::simdjson)
+# Few commands meet a regular expression, so RE2 is linked statically, as is the Abseil that its newer releases use.
+gpuenv_static_libraries(re2_libraries "^(re2|absl_.*)$" ${re2_STATIC_LIBRARIES})
+gpuenv_module(conda USES os LINKS simdjson::simdjson ${re2_libraries} Threads::Threads)
+target_include_directories(gpuenv_conda SYSTEM PRIVATE ${re2_INCLUDE_DIRS})
 gpuenv_module(python USES fetch)
 
 gpuenv_embed(probe_files nvidia::probe "${PROJECT_SOURCE_DIR}/src/nvidia/probe/kernel.ptx")

@@ -1,4 +1,4 @@
-# Script behind gpuenv_embed(): writes FILES into OUTPUT as raw string literals.
+# This is the script behind gpuenv_embed(). It writes FILES into OUTPUT as raw string literals.
 set(entries "")
 foreach(file IN LISTS FILES)
   file(READ "${file}" text)

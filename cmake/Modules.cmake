@@ -1,10 +1,22 @@
+# The sources in src/MODULE/SYSTEM/ are compiled only for that operating system.
+set(gpuenv_systems linux windows)
+string(TOLOWER "${CMAKE_SYSTEM_NAME}" gpuenv_system)
+if(NOT IS_DIRECTORY "${PROJECT_SOURCE_DIR}/src/os/${gpuenv_system}")
+  message(FATAL_ERROR "gpuenv has not been ported to ${CMAKE_SYSTEM_NAME}: src/os/${gpuenv_system} does not exist")
+endif()
+
 # gpuenv_module(NAME [USES modules...] [LINKS libraries...] [SOURCES generated...])
 #
-# Declares the static library for src/NAME. USES names earlier modules, which is all that a module
-# may include; LINKS names third-party libraries, which stay private to it.
+# Declares the static library for src/NAME. USES names earlier modules, which are all that a module
+# may include. LINKS names third-party libraries, which stay private to it.
 function(gpuenv_module name)
   cmake_parse_arguments(ARG "" "" "USES;LINKS;SOURCES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/${name}/*.cpp")
+  foreach(system IN LISTS gpuenv_systems)
+    if(NOT system STREQUAL gpuenv_system)
+      list(FILTER sources EXCLUDE REGEX "/src/${name}/${system}/")
+    endif()
+  endforeach()
   add_library(gpuenv_${name} STATIC ${sources} ${ARG_SOURCES})
   target_include_directories(gpuenv_${name} PUBLIC "${PROJECT_SOURCE_DIR}/include"
                              PRIVATE "${PROJECT_SOURCE_DIR}/src/${name}")
@@ -17,9 +29,26 @@ function(gpuenv_module name)
   target_link_libraries(gpuenv_${name} PRIVATE gpuenv_warnings fmt::fmt ${ARG_LINKS} PUBLIC gpuenv_checks)
 endfunction()
 
+# gpuenv_static_libraries(OUTPUT_VARIABLE PATTERN LIBRARIES...)
+#
+# Gives what to link for the LIBRARIES of a pkg-config package. Those whose names match PATTERN are linked from
+# their static archives, where those are installed, so that the loader need not find them at every start.
+function(gpuenv_static_libraries output pattern)
+  set(result "")
+  foreach(name IN LISTS ARGN)
+    if(name MATCHES "${pattern}")
+      find_library(GPUENV_LIBRARY_${name} NAMES lib${name}.a ${name} REQUIRED)
+      list(APPEND result "${GPUENV_LIBRARY_${name}}")
+    else()
+      list(APPEND result "${name}")
+    endif()
+  endforeach()
+  set(${output} ${result} PARENT_SCOPE)
+endfunction()
+
 # gpuenv_embed(OUTPUT_VARIABLE MODULE FILES...)
 #
-# Generates the source of gpuenv::MODULE::embedded_files(), declared in base/embedded.hpp's terms.
+# Generates the source of gpuenv::MODULE::embedded_files(), which returns FILES as base/embedded.hpp's types.
 function(gpuenv_embed output module)
   set(source "${PROJECT_BINARY_DIR}/generated/${output}.cpp")
   add_custom_command(
@@ -34,7 +63,7 @@ endfunction()
 
 # gpuenv_to_json(OUTPUT_VARIABLE FILES...)
 #
-# Converts YAML files of the source tree, and gives the names of the results.
+# Converts YAML files of the source tree to JSON, and gives the names of the results.
 function(gpuenv_to_json output)
   add_executable(yaml_to_json "${PROJECT_SOURCE_DIR}/cmake/yaml_to_json.cpp")
   target_link_libraries(yaml_to_json PRIVATE gpuenv_os gpuenv_warnings)

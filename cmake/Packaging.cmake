@@ -1,7 +1,7 @@
-# `cmake --install`, and CPack's .deb and tarball.
+# Defines what `cmake --install` installs, and CPack's .deb and tarball.
 include(GNUInstallDirs)
 
-# generated_file(FILE DESTINATION ARGUMENTS...): installs what gpuenv prints for those arguments.
+# generated_file(FILE DESTINATION ARGUMENTS...) installs what gpuenv prints for those arguments.
 function(generated_file name destination)
   set(file "${PROJECT_BINARY_DIR}/generated/${name}")
   add_custom_command(TARGET gpuenv POST_BUILD BYPRODUCTS "${file}"
@@ -26,7 +26,7 @@ set(CPACK_PACKAGE_DESCRIPTION "Locks, installs and verifies frameworks, Python, 
 set(CPACK_PACKAGE_FILE_NAME "gpuenv-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# The first two are loaded at first use, so dpkg-shlibdeps does not see them.
+# libcurl and libarchive are loaded at first use, so dpkg-shlibdeps does not see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4 | libcurl4t64, libarchive13 | libarchive13t64, ca-certificates")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-pip, git")
 include(CPack)

@@ -1,4 +1,4 @@
-// A step of the build: yaml_to_json IN OUT. gpuenv reads its own recipes at every start, and JSON is many
+// The build runs `yaml_to_json IN OUT` on each recipe. gpuenv reads its own recipes at every start, and JSON is many
 // times quicker to read than YAML.
 #include <iostream>
 

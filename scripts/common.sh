@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# Sourced by the other scripts. Moves to the repository's root.
+# The other scripts source this one, which changes to the repository's root.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# Outside the checkout, so that a fresh clone reuses the tools, the lint results and the mirror.
+# The cache lies outside the checkout, so that a fresh clone reuses the tools, the lint results and the mirror.
 export GPUENV_DEV_CACHE=${GPUENV_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/gpuenv-dev}
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 tools=$GPUENV_DEV_CACHE/venv
@@ -24,17 +24,17 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# pip is here because gpuenv asks it for PyPI's address, and zstd for the mirror.
+# pip is here because gpuenv asks it for PyPI's URL, and zstd because the mirror needs it.
 install_build_dependencies() {
   install_packages ca-certificates ccache cmake g++ ninja-build pkg-config python3 python3-pip zstd \
-    libarchive-dev libcli11-dev libcurl4-openssl-dev libfmt-dev libisal-dev libsimdjson-dev libssl-dev \
-    libtomlplusplus-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
+    libarchive-dev libcli11-dev libcurl4-openssl-dev libfmt-dev libisal-dev libre2-dev libsimdjson-dev libssl-dev \
+    libtomlplusplus-dev libyaml-cpp-dev libzstd-dev rapidjson-dev zlib1g-dev
 }
 
 install_test_dependencies() {
   local catch=catch2
   install_build_dependencies
-  # Where Catch2 3 has its library in a package of its own.
+  # Some releases have the library of Catch2 3 in a package of its own.
   if apt-cache show libcatch2-dev 2>/dev/null | grep -q '^Version: 3'; then catch=libcatch2-dev; fi
   install_packages "$catch" fish git libbz2-dev lmod mandoc openssh-client openssl python3-venv slurm-wlm tcsh zsh
   if ! cmp -s scripts/requirements.txt "$tools/requirements.txt" || ! "$tools/bin/python" -c '' 2>/dev/null; then
@@ -53,7 +53,7 @@ configure_with_tests() {
   configure -DGPUENV_TESTS=ON -DGPUENV_WERROR=ON -DGPUENV_TEST_PYTHON="$tools/bin/python"
 }
 
-# Into build-address or build-thread. The first is Clang's, which also has libFuzzer.
+# Configures build-address or build-thread. The first uses Clang, which also has libFuzzer.
 configure_sanitized() {
   local compiler=g++ flags="-fsanitize=thread"
   install_test_dependencies

@@ -3,7 +3,7 @@ find_package(Catch2 REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(GPUENV_TEST_PYTHON "${Python3_EXECUTABLE}" CACHE FILEPATH "A Python with the packages of scripts/requirements.txt")
 
-# One program for the unit tests, with a folder and a tag for each module.
+# All unit tests are in one program, with a directory and a tag for each module.
 file(GLOB unit_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
 add_library(properties STATIC properties/properties.cpp)
 target_link_libraries(properties PUBLIC gpuenv_archive gpuenv_conda gpuenv_python gpuenv_nvidia PRIVATE gpuenv_warnings BZip2::BZip2)
@@ -31,14 +31,20 @@ if(CUDA_HEADERS)
   set_source_files_properties(nvidia/declarations_test.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${CUDA_HEADERS}")
 endif()
 
-# A test that prints SKIPPED is reported as skipped: see support/testing.hpp.
-foreach(tag base os solver fetch archive conda python nvidia recipe manifest lock resolve activate workflow
-            properties conformance cuda-headers)
+# Each directory of unit tests is one test. One that prints SKIPPED is reported as skipped: see support/testing.hpp.
+set(unit_tags conformance cuda-headers)
+foreach(source IN LISTS unit_sources)
+  if(source MATCHES "/([^/]+)/[^/]+_test\\.cpp$")
+    list(APPEND unit_tags ${CMAKE_MATCH_1})
+  endif()
+endforeach()
+list(REMOVE_DUPLICATES unit_tags)
+foreach(tag IN LISTS unit_tags)
   add_test(NAME unit.${tag} COMMAND unit_tests "[${tag}]")
 endforeach()
 set_tests_properties(unit.conformance unit.cuda-headers PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: ")
 
-# Test doubles of NVIDIA's libraries, and of a failing disk.
+# These libraries are mocks of NVIDIA's, and of a failing disk.
 function(add_double name file soname)
   add_library(${name} SHARED ${ARGN})
   target_link_libraries(${name} PRIVATE gpuenv_warnings ${CMAKE_DL_LIBS})
@@ -58,13 +64,13 @@ target_compile_options(library_code PRIVATE -O2)
 add_double(library double 1 $<TARGET_OBJECTS:library_code>)
 target_link_options(library PRIVATE "LINKER:--enable-new-dtags")
 set_target_properties(library PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
-# The same, linked against the driver, which it looks for in a folder beside its own.
+# This is the same mock, but linked against the driver, which it looks for in a directory beside its own.
 add_double(dependent dependent 1 $<TARGET_OBJECTS:library_code>)
 target_link_options(dependent PRIVATE "LINKER:--no-as-needed,--enable-new-dtags")
 target_link_libraries(dependent PRIVATE driver)
 set_target_properties(dependent PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../libs")
 
-# The real binary, on small packages made and served by the tests.
+# These tests run the real binary on small packages, which they make and serve themselves.
 file(GLOB stories CONFIGURE_DEPENDS cli/test_*.py)
 foreach(story IN LISTS stories)
   get_filename_component(name "${story}" NAME_WE)
@@ -74,11 +80,11 @@ foreach(story IN LISTS stories)
                        SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
 
-# The real binary on a recorded index, against the expected lockfiles and messages.
+# This test runs the real binary on a recorded index, and compares with the expected lockfiles and messages.
 add_test(NAME golden COMMAND "${GPUENV_TEST_PYTHON}" -m pytest -q -rs "${CMAKE_CURRENT_SOURCE_DIR}/golden")
 set_tests_properties(golden PROPERTIES ENVIRONMENT "GPUENV_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 900
                      SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 
-# The local mirror, with its clients pointed at indexes on loopback.
+# This test runs the local mirror, with its clients pointed at indexes on loopback.
 add_test(NAME mirror COMMAND "${GPUENV_TEST_PYTHON}" -m pytest -q -rs "${CMAKE_CURRENT_SOURCE_DIR}/mirror")
 set_tests_properties(mirror PROPERTIES TIMEOUT 900)

@@ -1,5 +1,9 @@
-// Blocks begin with a marker, at any bit. Each marker that the search finds is decoded on a guess, since one can also
-// occur by chance inside a block. Only the block that begins where the one before it ended is used.
+// bzip2 is slow to decode, but a stream consists of blocks that can be decoded independently. Nothing records where
+// they begin, except that each begins with a 48-bit marker, which need not be aligned to a byte.
+//
+// The decoder searches ahead for markers and starts decoding at each of them on another thread. That is a guess, since
+// the marker's bits can also occur by chance inside a block. A result is used only if its block begins exactly where
+// the previous one ended.
 #include "gpuenv/archive/bzip2.hpp"
 
 #include <isa-l/crc.h>
@@ -10,11 +14,11 @@
 #include <cstring>
 #include <deque>
 #include <future>
-#include <semaphore>
 
 #include "bzip2_block.hpp"
 #include "damaged.hpp"
-#include "gpuenv/os/system.hpp"
+#include "gpuenv/base/worker_pool.hpp"
+#include "gpuenv/os/limits.hpp"
 
 namespace gpuenv::archive {
 namespace {
@@ -22,33 +26,35 @@ namespace {
 constexpr std::uint64_t block_marker = 0x314159265359;
 constexpr std::uint64_t end_marker = 0x177245385090;
 constexpr std::size_t window_size = 8U << 20U;
-constexpr std::size_t most_decoders = 16;  // each takes about 7 MB
+constexpr std::size_t most_decoders = 16;  // Each of them takes about 7 MB.
 
 std::size_t decoder_count() {
   static const std::size_t count = std::min(os::core_count(), most_decoders);
   return count;
 }
 
-/// The 48 bits from `bit` on; zeros past the end.
+/// Returns the 48 bits that begin at `bit`, with zeros for any that lie past the end.
 std::uint64_t marker_at(std::string_view bytes, std::uint64_t bit) {
   std::uint64_t word = 0;
   if (bit / 8 < bytes.size()) std::memcpy(&word, &bytes[bit / 8], std::min(sizeof word, bytes.size() - bit / 8));
   return __builtin_bswap64(word) << (bit % 8) >> 16U;
 }
 
-/// Of each value of a marker's second byte, the shifts that give it.
+/// Makes the table that keeps the search quick. For each value of a byte, it has one bit for each of the eight
+/// alignments at which that byte could be the second byte of a marker.
 constexpr std::array<std::uint8_t, 256> shifts_by_second_byte() {
   std::array<std::uint8_t, 256> shifts{};
   for (unsigned shift = 0; shift < 8; ++shift) shifts[block_marker >> (32 + shift) & 0xFFU] |= 1U << shift;
   return shifts;
 }
 
-/// All streams share the cores.
-std::optional<Bzip2Block> decode_in_turn(const std::shared_ptr<const std::string>& window, std::uint64_t bit) {
-  static std::counting_semaphore<most_decoders> turns(static_cast<std::ptrdiff_t>(decoder_count()));
-  turns.acquire();
-  const std::unique_ptr<void, void (*)(void*)> turn(&turns, [](void*) { turns.release(); });
-  return decode_bzip2_block(std::string_view(*window).substr(bit / 8, longest_bzip2_block), bit % 8);
+/// Starts decoding the block at `bit`. All streams share one pool, so that unpacking several packages at once does not
+/// multiply the threads and their memory.
+std::future<std::optional<Bzip2Block>> start_decoding(std::shared_ptr<const std::string> window, std::uint64_t bit) {
+  static WorkerPool decoders(decoder_count());
+  return decoders.submit([window = std::move(window), bit] {
+    return decode_bzip2_block(std::string_view(*window).substr(bit / 8, longest_bzip2_block), bit % 8);
+  });
 }
 
 class Decoder {
@@ -81,7 +87,7 @@ class Decoder {
     return bytes;
   }
 
-  /// Starts decoding at the next marker. False at the end of the file.
+  /// Starts decoding at the next marker. Returns false at the end of the file.
   bool guess() {
     static constexpr auto shifts = shifts_by_second_byte();
     for (;; ++searched_) {
@@ -95,19 +101,20 @@ class Decoder {
       for (unsigned open = shifts[static_cast<unsigned char>(window[at + 1])]; open != 0; open &= open - 1) {
         const std::uint64_t bit = at * 8 + static_cast<unsigned>(std::countr_zero(open));
         if (marker_at(window, bit) != block_marker) continue;
-        guesses_.push_back({window_start_ * 8 + bit, std::async(std::launch::async, decode_in_turn, window_, bit)});
+        guesses_.push_back({window_start_ * 8 + bit, start_decoding(window_, bit)});
         ++searched_;
         return true;
       }
     }
   }
 
-  /// Passes the ends and beginnings of streams. False at the end of the last.
+  /// Moves to the next block, past the end of one stream and the header of the next. Returns false after the last
+  /// stream.
   bool find_block() {
     while (true) {
       const std::string bytes = bytes_at(position_ / 8, 11);
       if (!is_in_a_stream_) {
-        // As bzip2 itself does, it ignores what follows the last stream.
+        // Whatever follows the last stream is ignored, as it is by the bzip2 program.
         if (!bytes.starts_with("BZh") && position_ > 0) return false;
         if (!bytes.starts_with("BZh")) throw damaged("it is not a bzip2 file");
         position_ += 32;
@@ -143,9 +150,10 @@ class Decoder {
 
   [[nodiscard]] bool is_in_a_block() const { return taken_ < block_.runs.size() || owed_ > 0; }
 
+  /// Undoes the run-length encoding of the current block, as far as `buffer` has room. Returns the number of bytes.
   std::size_t expand(std::span<char> buffer) {
     const std::string_view runs = block_.runs;
-    // Locals, since a store to the buffer could change a member for all that the compiler knows.
+    // The state is copied into locals, because the compiler must assume that a store to the buffer may change a member.
     auto [taken, owed, equal, last] = std::tuple(taken_, owed_, equal_, last_);
     std::size_t count = 0;
     while (count < buffer.size()) {
@@ -172,16 +180,16 @@ class Decoder {
   Source source_;
   std::shared_ptr<const std::string> window_;
   std::uint64_t window_start_ = 0;
-  std::uint64_t searched_ = 0;  // bytes
+  std::uint64_t searched_ = 0;  // This position is in bytes.
   std::deque<Guess> guesses_;
 
-  std::uint64_t position_ = 0;  // bits
+  std::uint64_t position_ = 0;  // This position is in bits.
   bool is_in_a_stream_ = false;
   std::uint32_t stream_crc_ = 0;
 
   Bzip2Block block_;
   std::size_t taken_ = 0;
-  std::size_t owed_ = 0;  // further copies of `last_`
+  std::size_t owed_ = 0;  // This many copies of `last_` are still to be written.
   std::uint32_t equal_ = 0;
   char last_ = 0;
   std::uint32_t crc_ = 0;

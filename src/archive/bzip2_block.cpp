@@ -1,3 +1,5 @@
+// The encoder has applied the Burrows-Wheeler transform to the block, then move-to-front coding, and then Huffman
+// coding with a choice of up to six codes. `read_column` undoes the last two, and `Unsorter` undoes the first.
 #include "bzip2_block.hpp"
 
 #include <algorithm>
@@ -16,12 +18,12 @@ constexpr unsigned most_symbols = 258;
 constexpr unsigned most_tables = 6;
 constexpr unsigned group_size = 50;
 
-/// Past the end it gives zeros, and `overran` says so.
+/// Reads bits, beginning with the highest of each byte. Past the end it gives zeros, and `overran` becomes true.
 class Bits {
  public:
   Bits(std::string_view bytes, std::uint64_t position) : bytes_(bytes), position_(position) {}
 
-  /// At least 56 bits, at the top.
+  /// Returns at least the next 56 bits, in the top of the result.
   [[nodiscard]] std::uint64_t peek() const {
     const std::size_t at = position_ / 8;
     std::uint64_t word = 0;
@@ -46,7 +48,7 @@ class Bits {
   std::uint64_t position_;
 };
 
-/// A canonical Huffman code. Short codes are looked up, and long ones compared length by length.
+/// A canonical Huffman code. Short code words are looked up in a table, and long ones are compared length by length.
 class Code {
  public:
   bool read(Bits& bits, unsigned symbol_count) {
@@ -59,7 +61,7 @@ class Code {
       if (length < 1 || length > longest_code) return false;
       lengths[symbol] = static_cast<std::uint8_t>(length);
     }
-    std::uint32_t next = 0;  // the next code, at the top of `longest_code` bits
+    std::uint32_t next = 0;  // This is the next code word, padded with zeros to `longest_code` bits.
     std::uint16_t rank = 0;
     for (length = 1; length <= longest_code; ++length) {
       first_rank_[length] = rank;
@@ -78,7 +80,7 @@ class Code {
     return true;
   }
 
-  /// `most_symbols` for bits that are no code.
+  /// Decodes one symbol. Returns `most_symbols` if the bits are not a code word.
   unsigned next(Bits& bits) const {
     const auto top = static_cast<std::uint32_t>(bits.peek() >> (64 - longest_code));
     if (const unsigned entry = quick_[top >> slow_bits]; entry != 0) {
@@ -97,16 +99,18 @@ class Code {
   static constexpr unsigned quick_bits = 11;
   static constexpr unsigned slow_bits = longest_code - quick_bits;
 
-  std::array<std::uint16_t, (1U << quick_bits) + 1> quick_{};  // symbol and length; 0 for a longer code
+  // Each entry holds a symbol and its length, or 0 for a longer code word.
+  std::array<std::uint16_t, (1U << quick_bits) + 1> quick_{};
   std::array<std::uint32_t, longest_code + 1> end_{};
   std::array<std::uint16_t, longest_code + 1> first_rank_{};
   std::array<std::uint16_t, most_symbols> by_rank_{};
 };
 
 struct Tables {
-  std::array<std::uint8_t, 256> bytes{};  // that occur, most recent first
+  // These are the bytes that occur in the block, with the most recently used first.
+  std::array<std::uint8_t, 256> bytes{};
   unsigned byte_count = 0;
-  std::vector<std::uint8_t> selectors;  // the code of each group of symbols
+  std::vector<std::uint8_t> selectors;  // These say which code each group of 50 symbols uses.
   std::array<Code, most_tables> codes;
 
   bool read(Bits& bits) {
@@ -121,35 +125,36 @@ struct Tables {
     if (byte_count == 0 || code_count < 2 || code_count > most_tables) return false;
     std::array<std::uint8_t, most_tables> recent{0, 1, 2, 3, 4, 5};
     for (std::uint32_t left = bits.take(15); left > 0; --left) {
-      unsigned place = 0;
-      while (place < code_count && bits.take(1) != 0) ++place;
-      if (place == code_count) return false;
-      std::rotate(recent.begin(), recent.begin() + place, recent.begin() + place + 1);
+      unsigned index = 0;
+      while (index < code_count && bits.take(1) != 0) ++index;
+      if (index == code_count) return false;
+      std::rotate(recent.begin(), recent.begin() + index, recent.begin() + index + 1);
       selectors.push_back(recent[0]);
     }
     return std::all_of(codes.begin(), codes.begin() + code_count,
                        [&](Code& code) { return code.read(bits, byte_count + 2); });
   }
 
-  std::uint8_t move_to_front(unsigned place) {
-    const std::uint8_t byte = bytes[place];
-    if (place < sizeof(std::uint64_t)) {
+  std::uint8_t move_to_front(unsigned index) {
+    const std::uint8_t byte = bytes[index];
+    if (index < sizeof(std::uint64_t)) {
       std::uint64_t word = 0;
       std::memcpy(&word, bytes.data(), sizeof word);
-      const std::uint64_t moved = ~std::uint64_t{0} >> (56 - 8 * place);
+      const std::uint64_t moved = ~std::uint64_t{0} >> (56 - 8 * index);
       word = (word & ~moved) | (word << 8U & moved) | byte;
       std::memcpy(bytes.data(), &word, sizeof word);
     } else {
-      std::memmove(&bytes[1], bytes.data(), place);
+      std::memmove(&bytes[1], bytes.data(), index);
       bytes[0] = byte;
     }
     return byte;
   }
 };
 
-/// Fills the last column of the sorted rotations. Returns its length, or 0 for a damaged block.
+/// Decodes the output of the Burrows-Wheeler transform, which is the last column of the text's sorted rotations.
+/// Returns its length, or 0 for a damaged block.
 std::uint32_t read_column(Bits& stream, Tables& tables, std::uint8_t* column) {
-  Bits bits = stream;  // a copy stays in registers
+  Bits bits = stream;  // A local copy can stay in registers.
   std::uint32_t size = 0;
   std::uint32_t run = 0;
   unsigned digit = 0;
@@ -175,8 +180,9 @@ std::uint32_t read_column(Bits& stream, Tables& tables, std::uint8_t* column) {
   return 0;
 }
 
-/// The inverse of the Burrows-Wheeler transform follows a chain through megabytes. So the chain is cut at every
-/// `spacing`th row, and several pieces are followed at once, whose cache misses overlap.
+/// Inverts the Burrows-Wheeler transform. Each row names the next one, so the text is a chain that jumps about in
+/// megabytes of memory, with a cache miss at almost every step. The chain is therefore cut at every `spacing`th row,
+/// and several pieces are followed at once, so that their cache misses overlap.
 class Unsorter {
  public:
   Unsorter(const std::uint8_t* column, std::uint32_t size, std::uint32_t origin)
@@ -192,7 +198,8 @@ class Unsorter {
     follow_pieces(room.get());
     std::string text;
     text.reserve(size_);
-    // A periodic text has several short cycles, and this goes round its own.
+    // A periodic text makes several short cycles instead of one chain. The loop then goes round the origin's cycle
+    // repeatedly.
     for (std::size_t piece = origin_ / spacing; text.size() < size_; piece = pieces_[piece].next) {
       text.append(pieces_[piece].begin, pieces_[piece].end);
     }
@@ -215,7 +222,7 @@ class Unsorter {
     Piece* piece = nullptr;
   };
 
-  /// False when no piece is left.
+  /// Gives a lane the next piece to follow. Returns false when no piece is left.
   bool start(Lane& lane) {
     lane.row = static_cast<std::uint32_t>(started_) * spacing + origin_ % spacing;
     if (lane.row >= size_) return false;
@@ -249,7 +256,7 @@ class Unsorter {
 
   std::uint32_t size_;
   std::uint32_t origin_;
-  std::unique_ptr<std::uint32_t[]> links_;  // by row: the next row, and this one's first byte
+  std::unique_ptr<std::uint32_t[]> links_;  // For each row, this holds the next row and this row's first byte.
   std::vector<Piece> pieces_;
   std::size_t started_ = 0;
 };
@@ -260,7 +267,7 @@ std::optional<Bzip2Block> decode_bzip2_block(std::string_view bytes, unsigned fi
   constexpr unsigned marker_bits = 48;
   Bits bits(bytes, first_bit + marker_bits);
   const std::uint32_t crc = bits.take(32);
-  const bool is_randomised = bits.take(1) != 0;  // no encoder has done that since 1999
+  const bool is_randomised = bits.take(1) != 0;  // No encoder has set this flag since 1999.
   const std::uint32_t origin = bits.take(24);
   const auto tables = std::make_unique<Tables>();
   if (is_randomised || !tables->read(bits)) return std::nullopt;

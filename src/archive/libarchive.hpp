@@ -1,5 +1,5 @@
-// libarchive brings a dozen libraries along, ICU among them, and loading them is half of a short command's time. So
-// it is loaded at first use.
+// libarchive is loaded at first use, because it depends on a dozen libraries, ICU among them, and loading them would be
+// half of a short command's time.
 #pragma once
 
 #include <archive.h>
@@ -55,7 +55,7 @@ struct Libarchive {
 #undef GPUENV_DECLARE
 };
 
-/// Throws when the library is missing or too old.
+/// Returns libarchive's functions. Throws when the library is missing or too old.
 const Libarchive& libarchive();
 
 }  // namespace gpuenv::archive

@@ -1,8 +1,8 @@
-// A makeself file is a shell script and then a tar stream. The script says how many lines it has.
+#include "gpuenv/archive/makeself.hpp"
+
 #include <algorithm>
 
 #include "damaged.hpp"
-#include "gpuenv/archive/unpack.hpp"
 #include "gpuenv/base/text.hpp"
 
 namespace gpuenv::archive {
@@ -24,6 +24,7 @@ Source makeself_payload(const Source& source) {
     count = source.read(filled, std::span(script).subspan(filled));
   }
   script.resize(filled);
+  // The script states its own number of lines, in one of two ways that depend on the version of makeself.
   auto lines = number_after(script, "\nskip=\"");
   if (!lines) lines = number_after(script, "offset=`head -n ");
   if (!script.starts_with("#!") || !lines) throw damaged("it is not a makeself file");

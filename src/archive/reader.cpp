@@ -1,5 +1,7 @@
 #include "reader.hpp"
 
+#include <cstdio>
+
 #include "damaged.hpp"
 
 namespace gpuenv::archive {

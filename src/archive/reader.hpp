@@ -3,12 +3,12 @@
 #include <exception>
 #include <memory>
 
-#include "gpuenv/archive/unpack.hpp"
+#include "gpuenv/archive/source.hpp"
 #include "libarchive.hpp"
 
 namespace gpuenv::archive {
 
-/// A libarchive reader over a `Source`. What the source throws comes out of the call that read.
+/// A libarchive reader over a `Source`. An exception from the source is rethrown by the call that caused the read.
 class Reader {
  public:
   enum class Mode { tar, zip_seeking };
@@ -18,9 +18,9 @@ class Reader {
   Reader& operator=(const Reader&) = delete;
   ~Reader() = default;
 
-  /// Null after the last member.
+  /// Moves to the next member. Returns null after the last one.
   archive_entry* next();
-  /// The current member's next bytes; 0 at its end.
+  /// Reads the current member's next bytes. Returns 0 at its end.
   std::size_t read(std::span<char> buffer);
 
  private:

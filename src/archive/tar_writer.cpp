@@ -3,7 +3,7 @@
 #include <chrono>
 #include <memory>
 
-#include "gpuenv/os/process.hpp"
+#include "gpuenv/os/interrupts.hpp"
 #include "gpuenv/os/system.hpp"
 #include "libarchive.hpp"
 
@@ -15,7 +15,7 @@ class Writer {
   explicit Writer(const std::function<void(std::string_view)>& take) : take_(take) {
     check(libarchive().write_set_format_gnutar(archive_.get()));
     check(libarchive().write_add_filter_zstd(archive_.get()));
-    // Older releases have no such option, and use one core.
+    // Older releases of libarchive lack this option and use one core, so a failure is ignored.
     libarchive().write_set_filter_option(archive_.get(), "zstd", "threads", std::to_string(os::core_count()).c_str());
     check(libarchive().write_set_bytes_per_block(archive_.get(), 0));
     check(libarchive().write_open(archive_.get(), this, nullptr, on_bytes, nullptr));
@@ -26,13 +26,13 @@ class Writer {
     const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(libarchive().entry_new(),
                                                                          libarchive().entry_free);
     const bool is_link = member.type == Member::Type::link;
-    const mode_t kind = member.is_file() ? AE_IFREG : is_link ? AE_IFLNK : AE_IFDIR;
+    const unsigned kind = member.is_file() ? AE_IFREG : is_link ? AE_IFLNK : AE_IFDIR;
     libarchive().entry_copy_pathname(entry.get(), member.path.c_str());
     libarchive().entry_set_mode(entry.get(), kind | (member.type == Member::Type::file ? 0644U : 0755U));
     libarchive().entry_set_size(entry.get(), static_cast<la_int64_t>(member.size));
     if (is_link) libarchive().entry_copy_symlink(entry.get(), fs::read_symlink(path).c_str());
     if (member.is_file()) {
-      // Python compares it with the one in its bytecode.
+      // The time is kept because Python compares it with the one in the file's bytecode.
       const auto modified = std::chrono::file_clock::to_sys(fs::last_write_time(path));
       libarchive().entry_set_mtime(entry.get(), std::chrono::system_clock::to_time_t(modified), 0);
     }

@@ -2,15 +2,16 @@
 
 #include "damaged.hpp"
 #include "gpuenv/base/text.hpp"
-#include "gpuenv/os/files.hpp"
-#include "gpuenv/os/process.hpp"
+#include "gpuenv/os/interrupts.hpp"
+#include "gpuenv/os/paths.hpp"
 
 namespace gpuenv::archive {
 namespace {
 
 constexpr std::size_t max_members = 500'000;
 constexpr std::uint64_t max_total_size = 100'000'000'000;
-/// Beyond this size, an archive may be only so many times its compressed bytes.
+/// An archive may expand to this size plus `max_ratio` times the bytes that were read of it. That stops a decompression
+/// bomb.
 constexpr std::uint64_t unquestioned_size = 1'000'000'000;
 constexpr std::uint64_t max_ratio = 200;
 constexpr std::size_t longest_name = 4096;

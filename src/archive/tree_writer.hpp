@@ -1,25 +1,29 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <map>
 #include <set>
+#include <vector>
 
-#include "gpuenv/archive/unpack.hpp"
+#include "gpuenv/archive/member.hpp"
+#include "gpuenv/os/file.hpp"
 
 namespace gpuenv::archive {
 
-/// Makes an archive's members under one directory, and is the only code that does. Symbolic links are
-/// made last, when nothing more is written, so no write can pass through one.
+/// Makes an archive's members under one directory. No other code does that, so all the safety checks are here. Symlinks
+/// are made last, when nothing more is written, so that no write can pass through one.
 class TreeWriter {
  public:
-  /// `consumed` follows how much of the archive has been read.
+  /// The caller keeps `consumed` at the number of bytes that have been read from the archive.
   TreeWriter(fs::path root, const std::atomic<std::uint64_t>& consumed);
 
-  /// A member's name without "./" and final slash; empty for the root. Throws if it would escape.
+  /// Returns a member's name without "./" and without a final slash, which is empty for the root. Throws if the name
+  /// would lead outside the directory.
   static std::string clean_name(std::string_view name);
 
   void add_directory(const std::string& path);
-  /// `next_chunk` gives the content piece by piece, and an empty piece at the end.
+  /// `next_chunk` returns the content piece by piece, and an empty piece at the end.
   void add_file(const std::string& path, bool program, std::int64_t modified,
                 const std::function<std::string_view()>& next_chunk);
   void add_hard_link(const std::string& path, const std::string& existing);
@@ -30,7 +34,7 @@ class TreeWriter {
   std::vector<Member> finish();
 
  private:
-  /// Records the member, in place of an earlier one of its name, and makes its parent directories.
+  /// Records a member in place of any earlier one of the same name, and makes its parent directories.
   Member& claim(const std::string& path, Member::Type type);
   void count_member();
   void make_directories(const std::string& path);

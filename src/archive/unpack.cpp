@@ -1,5 +1,6 @@
 #include "gpuenv/archive/unpack.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "damaged.hpp"
@@ -15,9 +16,10 @@ namespace gpuenv::archive {
 namespace {
 
 constexpr unsigned any_execute_bit = 0111;
-constexpr std::size_t chunk_size = 256U << 10U;  // stays in the cache between decoding and writing
+// This much stays in the processor's cache between decoding and writing.
+constexpr std::size_t chunk_size = 256U << 10U;
 
-/// A source that remembers how far it was read.
+/// Wraps a source, and records how far it has been read.
 class Metered {
  public:
   explicit Metered(const Source& inner)
@@ -38,7 +40,8 @@ std::string name_of(archive_entry* entry) {
   return TreeWriter::clean_name(name);
 }
 
-/// In a zip, links come out as files that hold the target's name, as they do with pip.
+/// Unpacks all members that `wanted` accepts. A symlink in a zip becomes a file that holds its target, as it does with
+/// pip.
 void extract_members(Reader& reader, TreeWriter& tree, bool is_zip, const Filter& wanted = {}) {
   std::string buffer(chunk_size, '\0');
   while (archive_entry* entry = reader.next()) {
@@ -79,14 +82,15 @@ void extract_inner_tars(Reader& outer, TreeWriter& tree) {
 
 using Checksums = std::map<std::string, std::uint32_t>;
 
-/// The directory at a zip's end holds the modes, and must agree with the members that came before it:
-/// other tools believe the directory, and must not see a different archive than we did.
+/// Applies the modes that only the directory at a zip's end holds, and checks that it agrees with the members before
+/// it. Other tools believe the directory, so a disagreement would let them see a different archive than gpuenv has
+/// unpacked.
 void apply_zip_directory(const Source& source, TreeWriter& tree, const Checksums& checksums = {}) {
   std::map<std::string, ZipEntry> listed;
   for (ZipEntry& entry : read_zip_directory(source)) {
     if (entry.name.ends_with('/')) continue;
     const std::string path = TreeWriter::clean_name(entry.name);
-    // Real wheels list a file twice. Tools differ in which of the two they take, so both must be the same.
+    // Some real wheels list a file twice. Tools differ in which of the two they take, so both must be the same.
     if (const auto twin = listed.find(path);
         twin != listed.end() && (twin->second.crc != entry.crc || twin->second.size != entry.size)) {
       throw refused("it holds '" + path + "' twice, with different content");
@@ -149,21 +153,6 @@ bool is_bzip2(const Source& source) {
 
 }  // namespace
 
-Source Source::of(const os::File& file) {
-  return {[&file](std::uint64_t offset, std::span<char> buffer) { return file.read_at(offset, buffer); },
-          [&file] { return file.size(); }};
-}
-
-std::string Source::read_exactly(std::uint64_t offset, std::size_t length) const {
-  std::string bytes(length, '\0');
-  for (std::size_t filled = 0; filled < length;) {
-    const std::size_t count = read(offset + filled, std::span(bytes).subspan(filled));
-    if (count == 0) throw damaged("it is cut short");
-    filled += count;
-  }
-  return bytes;
-}
-
 std::vector<Member> unpack_some(const Source& tar, const Filter& wanted, const fs::path& destination) {
   const os::Utf8Scope names_are_utf8;
   Metered input(tar);
@@ -185,7 +174,7 @@ std::vector<Member> unpack(const Source& source, Format format, const fs::path& 
     if (error.failure() != Failure::download || error.cause() != Cause::none) throw;
     os::remove_tree(destination);
   }
-  // The quick readers take only the usual forms, so libarchive decides whether this one is valid.
+  // The quick readers accept only the usual forms, so libarchive has the last word on whether an archive is valid.
   return unpack_with(input.source, format, is_tar ? Reader::Mode::tar : Reader::Mode::zip_seeking, tree());
 }
 

@@ -1,4 +1,4 @@
-// Offsets are those of PKWARE's APPNOTE.TXT, section 4.3.
+// The offsets in this file are those of PKWARE's APPNOTE.TXT, section 4.3.
 #include "gpuenv/archive/zip_directory.hpp"
 
 #include <zlib.h>
@@ -12,12 +12,6 @@ namespace gpuenv::archive {
 namespace {
 
 constexpr std::uint64_t max_in_memory = 256U << 20U;
-constexpr std::uint64_t see_zip64 = 0xFFFFFFFF;
-
-std::string_view slice(std::string_view bytes, std::size_t at, std::size_t length) {
-  if (at > bytes.size() || length > bytes.size() - at) throw damaged("a zip record is cut short");
-  return bytes.substr(at, length);
-}
 
 std::string directory_bytes(const Source& source) {
   const std::uint64_t size = source.size();
@@ -51,27 +45,6 @@ std::string inflate_raw(std::string compressed, std::uint64_t size) {
 }
 
 }  // namespace
-
-std::uint64_t number(std::string_view bytes, std::size_t at, std::size_t width) {
-  const std::string_view field = slice(bytes, at, width);
-  std::uint64_t value = 0;
-  for (std::size_t i = width; i-- > 0;) value = (value << 8U) | static_cast<unsigned char>(field[i]);
-  return value;
-}
-
-bool apply_zip64(ZipEntry& entry, std::string_view extra) {
-  for (std::size_t at = 0; at + 4 <= extra.size(); at += 4 + number(extra, at + 2, 2)) {
-    if (number(extra, at, 2) != 1) continue;
-    std::size_t next = at + 4;
-    for (std::uint64_t* field : {&entry.size, &entry.compressed_size, &entry.offset}) {
-      if (*field != see_zip64) continue;
-      *field = number(extra, next, 8);
-      next += 8;
-    }
-    return true;
-  }
-  return false;
-}
 
 std::vector<ZipEntry> read_zip_directory(const Source& source) {
   const std::string bytes = directory_bytes(source);

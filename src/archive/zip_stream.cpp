@@ -1,4 +1,4 @@
-// Offsets are those of PKWARE's APPNOTE.TXT, section 4.3.
+// The offsets in this file are those of PKWARE's APPNOTE.TXT, section 4.3.
 #include "zip_stream.hpp"
 
 #include <isa-l/crc.h>
@@ -20,7 +20,8 @@ constexpr std::uint16_t deflated = 8;
 constexpr unsigned encrypted_flag = 1;
 constexpr unsigned descriptor_flag = 8;
 
-/// A zip states no time zone, so every machine takes UTC.
+/// Converts an MS-DOS date and time. A zip states no time zone, so UTC is assumed and every machine gets the same
+/// result.
 std::int64_t unix_seconds(std::uint64_t date, std::uint64_t time) {
   using namespace std::chrono;
   const sys_days midnight = year(1980 + static_cast<int>(date >> 9U)) /
@@ -106,7 +107,7 @@ std::size_t ZipStream::read(std::span<char> buffer) {
 
 void ZipStream::finish_member() {
   is_open_ = false;
-  // The decoder has taken some bytes beyond the member's end.
+  // The decoder has read some bytes beyond the member's end, which are given back here.
   if (member_.method == deflated) position_ -= state_->avail_in + static_cast<unsigned>(state_->read_in_length) / 8;
   const std::uint64_t consumed = position_ - member_.offset;
   if (has_descriptor_) {

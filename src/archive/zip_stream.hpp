@@ -5,22 +5,23 @@
 #include <memory>
 #include <optional>
 
-#include "gpuenv/archive/zip_directory.hpp"
+#include "gpuenv/archive/source.hpp"
+#include "gpuenv/archive/zip_entry.hpp"
 
 namespace gpuenv::archive {
 
-/// A zip's members from front to back, through ISA-L, which inflates three times as fast as libarchive's zlib.
-/// It throws Failure::download also for a valid zip that cannot be read this way.
+/// Reads a zip's members from front to back with ISA-L, which inflates three times as fast as the zlib in libarchive.
+/// It also throws Failure::download for a valid zip that cannot be read in this way.
 class ZipStream {
  public:
   explicit ZipStream(Source source);
 
-  /// Passes over the rest of the current member. Nothing after the last.
+  /// Skips the rest of the current member, and returns the next one's name. Returns nullopt after the last member.
   std::optional<std::string> next();
-  /// The current member's next bytes; 0 at its end, once its checksum is right.
+  /// Reads the current member's next bytes. At its end, this verifies the checksum and returns 0.
   std::size_t read(std::span<char> buffer);
   [[nodiscard]] std::int64_t modified() const { return modified_; }
-  /// Of what was read of the current member.
+  /// Returns the CRC-32 of what has been read of the current member.
   [[nodiscard]] std::uint32_t checksum() const { return crc_; }
 
  private:
@@ -28,11 +29,12 @@ class ZipStream {
   void finish_member();
 
   Source source_;
-  std::uint64_t position_ = 0;  // of the first byte that was not fetched
+  // This is the offset of the first byte that has not been fetched from the source.
+  std::uint64_t position_ = 0;
   std::string input_;
   std::unique_ptr<inflate_state> state_;
 
-  ZipEntry member_;  // `offset` is that of its data
+  ZipEntry member_;  // Here `offset` is that of the member's data, and not of its header.
   std::int64_t modified_ = 0;
   bool has_descriptor_ = false;
   bool is_zip64_ = false;

@@ -1,16 +1,18 @@
+#include "gpuenv/archive/zstd.hpp"
+
 #include <zstd.h>
 
+#include <algorithm>
+#include <functional>
 #include <memory>
 
 #include "damaged.hpp"
-#include "gpuenv/archive/unpack.hpp"
 #include "gpuenv/base/text.hpp"
 
 namespace gpuenv::archive {
-
 namespace {
 
-/// Hands over the content piece by piece.
+/// Hands the content to `take` piece by piece.
 void decode(std::string_view bytes, std::uint64_t size_limit, const std::function<void(std::string_view)>& take) {
   const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
   std::string chunk(ZSTD_DStreamOutSize(), '\0');
@@ -30,7 +32,7 @@ void decode(std::string_view bytes, std::uint64_t size_limit, const std::functio
 }  // namespace
 
 std::string decompress_zstd(std::string_view bytes, std::uint64_t size_limit) {
-  constexpr std::size_t room_for_padding = 4096;  // parsers like to read past the end
+  constexpr std::size_t room_for_padding = 4096;  // simdjson reads a little past the end of its input.
   constexpr std::uint64_t unquestioned_size = 64U << 20U;
   std::string result;
   const auto measure = [&] {
@@ -42,7 +44,7 @@ std::string decompress_zstd(std::string_view bytes, std::uint64_t size_limit) {
     result.reserve(stated + room_for_padding);
   }
   decode(bytes, size_limit, [&](std::string_view piece) {
-    // What is too large is refused before it has filled the memory.
+    // Before the result grows large, a pass that keeps nothing measures it, so that a bomb never fills the memory.
     if (result.size() + piece.size() > std::max<std::uint64_t>(result.capacity(), unquestioned_size)) measure();
     result.append(piece);
   });

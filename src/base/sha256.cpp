@@ -1,7 +1,7 @@
 #include "gpuenv/base/sha256.hpp"
 
-// OpenSSL's newer interface starts its providers and reads its configuration, which takes longer than most commands
-// do. These functions run the same code for each processor, and can be linked without the rest.
+// OpenSSL's newer interface starts its providers and reads its configuration, which takes longer than most commands do.
+// The deprecated functions run the same optimised code, and can be linked without the rest of the library.
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/sha.h>
 

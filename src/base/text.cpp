@@ -1,6 +1,10 @@
 #include "gpuenv/base/text.hpp"
 
 #include <fmt/core.h>
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/stringbuffer.h>
 
 #include <algorithm>
 #include <array>
@@ -17,7 +21,7 @@ bool is_ascii(char c) {
   return static_cast<unsigned char>(c) < 0x80;
 }
 
-/// Edits needed to turn one text into the other; swapping two neighbours is one edit.
+/// Counts the edits that turn one text into the other. Swapping two neighbouring characters is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   for (std::size_t i = 0; i <= a.size(); ++i) {
@@ -36,29 +40,23 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return cost[a.size()][b.size()];
 }
 
-void append_utf8(std::string& out, std::uint32_t code) {
-  const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr std::array<std::uint32_t, 4> lead{0x00, 0xC0, 0xE0, 0xF0};
-  out += static_cast<char>(lead.at(trailing) | (code >> (6 * trailing)));
-  for (int i = trailing - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> std::uint32_t {
-    const auto first = static_cast<std::uint8_t>(bytes[at]);
-    const auto second = static_cast<std::uint8_t>(bytes[at + 1]);
-    return big_endian ? (first << 8) | second : (second << 8) | first;
-  };
-  std::string out;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    std::uint32_t code = unit(at);
-    if (code >= 0xD800 && code < 0xDC00 && at + 3 < bytes.size()) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10) + (unit(at) & 0x3FF);
-    }
-    append_utf8(out, code);
+/// RapidJSON's stream recognises the encoding and decodes it. It is used for this alone, because it is all in headers
+/// and so adds nothing to the start of a command, whereas iconv recognises no encoding and ICU is a large library to
+/// load.
+std::string to_utf8(std::string_view bytes) {
+  // The stream reads one code unit ahead and has no end marker, so the padding lets its position show the end.
+  const std::string padded = std::string(bytes).append(sizeof(char32_t), ' ');
+  rapidjson::MemoryStream memory(padded.data(), padded.size());
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(memory);
+  // These bytes are not validated, because lockfiles hold digests of files such as a setup.py in Latin-1.
+  if (input.GetType() == rapidjson::kUTF8) return std::string(bytes.substr(input.Tell() - 1));
+  rapidjson::StringBuffer output;
+  while (input.Tell() <= bytes.size()) {
+    unsigned character = 0;
+    const bool is_valid = rapidjson::AutoUTF<unsigned>::Decode(input, &character);
+    rapidjson::UTF8<>::Encode(output, is_valid ? character : U'\uFFFD');
   }
-  return out;
+  return {output.GetString(), output.GetSize()};
 }
 
 }  // namespace
@@ -227,13 +225,7 @@ std::string shell_quote(std::string_view text) {
 }
 
 std::string decode_text(std::string_view bytes) {
-  std::string text;
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    text = from_utf16(bytes.substr(2), bytes.front() == '\xFE');
-  } else {
-    text = bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  }
-  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+  return replace_all(replace_all(to_utf8(bytes), "\r\n", "\n"), "\r", "\n");
 }
 
 }  // namespace gpuenv

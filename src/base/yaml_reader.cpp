@@ -11,10 +11,11 @@ namespace {
 
 constexpr int max_depth = 64;
 constexpr const char* too_deep = "the document is nested more than 64 levels deep";
-/// What aliases may add to a document: each value counts as one, and each byte of text too.
+/// This bounds what aliases may add to a document. Each value counts as one, and so does each byte of text.
 constexpr std::size_t most_expansion = 1'000'000;
 
-/// Names a slip of the keyboard or of a merge on this line, which YAML's own messages would not.
+/// Describes a common typing or merging mistake on this line, which the parser's own message would not name. Returns an
+/// empty string when it sees none.
 std::string typing_slip(std::string_view line) {
   if (line.starts_with("<<<<<<<") || line.starts_with("=======") || line.starts_with(">>>>>>>")) {
     return "this is a merge-conflict marker";
@@ -42,7 +43,8 @@ std::string typing_slip(std::string_view line) {
   return "";
 }
 
-/// The line of a '[' or '{' that nothing closes, or 0. Parsers notice that only much later.
+/// Finds the first '[' or '{' that is never closed, which the parser notices only much later. Returns its line and the
+/// bracket, or line 0 when there is none.
 std::pair<int, char> unclosed_bracket(std::string_view text) {
   std::vector<std::pair<int, char>> open;
   int number = 0;
@@ -56,6 +58,7 @@ std::pair<int, char> unclosed_bracket(std::string_view text) {
   return open.empty() ? std::pair(0, ' ') : open.front();
 }
 
+/// Copies yaml-cpp's nodes into a `Value`, and enforces the limits on depth and on aliases.
 class Converter {
  public:
   explicit Converter(std::shared_ptr<const Origin> origin) : origin_(std::move(origin)) {}
@@ -78,7 +81,8 @@ class Converter {
     return value;
   }
 
-  /// Prefers a slip on the line, or on the one before it, where parsers often notice one.
+  /// Makes the error for bad syntax. A recognised mistake is preferred to the parser's `message`, and the line before
+  /// is searched too, because the parser often notices a mistake one line late.
   [[nodiscard]] Error syntax_problem(int line, const std::string& message) const {
     for (const int suspect : {line, line - 1}) {
       if (const std::string slip = typing_slip(origin_->locate(suspect).excerpt); !slip.empty()) {

@@ -7,8 +7,8 @@
 namespace gpuenv {
 namespace {
 
-/// Whether every YAML reader takes this, unquoted, for the same text. Deciding that here keeps the
-/// bytes independent of the library's version.
+/// Tells whether every YAML reader takes `text` for the same string when it has no quotes. Deciding that here keeps the
+/// bytes of a lockfile independent of yaml-cpp's version.
 bool reads_as_text(const std::string& text) {
   static const Strings keywords{"true", "false", "yes", "no", "on", "off", "y", "n", "null"};
   if (!is_word(text, "_-.+/") || contains(keywords, lower(text))) return false;

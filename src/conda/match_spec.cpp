@@ -12,7 +12,7 @@ const Strings& bracket_keys() {
   return keys;
 }
 
-/// `key=value` pairs, apart by commas or spaces, with values quoted or not.
+/// Reads the `key=value` pairs between a spec's brackets. Commas or spaces separate them, and a value may be quoted.
 bool parse_brackets(std::string_view text, Fields& fields) {
   while (!(text = text.substr(std::min(text.find_first_not_of(", "), text.size()))).empty()) {
     const auto [key, rest] = cut(text, "=");
@@ -26,7 +26,8 @@ bool parse_brackets(std::string_view text, Fields& fields) {
   return true;
 }
 
-/// The build is what follows the last space or `=` that is not part of the version's own syntax.
+/// Splits "1.8 py27*" or "1.8=py27*" in two. The build is what follows the last space or `=`, unless that belongs to
+/// the version's own syntax, as in ">=1.8, <2".
 std::pair<std::string, std::string> split_version_and_build(std::string_view text) {
   const std::size_t at = text.find_last_of(" =");
   if (at == std::string_view::npos) return {std::string(text), ""};
@@ -53,6 +54,7 @@ void parse_positional(std::string_view text, Fields& fields) {
   if (!build.empty()) fields.emplace("build", build);
 }
 
+/// Moves the subdir of a channel such as "conda-forge/linux-64" into a field of its own.
 void split_off_subdir(Fields& fields) {
   const auto channel = fields.find("channel");
   const std::size_t slash = channel == fields.end() ? std::string::npos : channel->second.rfind('/');

@@ -29,6 +29,7 @@ Strings quoted_words(std::string_view line) {
   return parts;
 }
 
+/// Reads the files has_prefix, no_link and files, which packages had before paths.json.
 std::vector<PackagePath> legacy_paths(const fs::path& info) {
   std::map<std::string, PackagePath> special;
   for (const std::string& line : read_lines(info / "has_prefix")) {

@@ -34,7 +34,8 @@ std::string relocate_binary(std::string bytes, std::string_view placeholder, std
 std::string relocate_text(std::string_view text, std::string_view placeholder, std::string_view prefix) {
   const auto [first_line, body] = cut(text, "\n");
   const std::string_view command = first_line.starts_with("#!") ? trim(first_line.substr(2)) : "";
-  // pip's own way around a long shebang leaves the interpreter's path unquoted.
+  // pip has its own way around a long `#!` line, which leaves the interpreter's path unquoted. The quotes are added
+  // here.
   const std::string pip_wrapper = fmt::format("'''exec' {}", placeholder);
   if (command == "/bin/sh" && body.starts_with(pip_wrapper)) {
     const auto [program, rest] = cut(body.substr(pip_wrapper.size()), " ");
@@ -55,8 +56,8 @@ std::string script_header(const std::string& interpreter, std::string_view argum
 
   const std::string name = interpreter.substr(interpreter.rfind('/') + 1);
   if (!name.starts_with("python")) return fmt::format("#!/usr/bin/env {}{}{}\n", tail.empty() ? "" : "-S ", name, tail);
-  // To Python, a form feed before '#' still makes a comment, so docstrings and __future__ imports
-  // stay first. To the shell it is a command that is not found, after which the line goes on.
+  // Python takes a line that begins with a form feed and '#' for a comment, so a docstring or a __future__ import still
+  // comes first. The shell takes those two characters for a command that is not found, and goes on to the exec.
   return fmt::format("#!/bin/sh\n\f# 2>/dev/null; exec {}{} \"$0\" \"$@\"\n", shell_quote(interpreter), tail);
 }
 

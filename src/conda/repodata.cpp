@@ -1,20 +1,16 @@
 #include "gpuenv/conda/repodata.hpp"
 
-#include <simdjson.h>
-
 #include <map>
 
 #include "gpuenv/base/value.hpp"
+#include "repodata_cache.hpp"
+#include "repodata_json.hpp"
 
 namespace gpuenv::conda {
 namespace {
 
-constexpr std::uint64_t last_timestamp_in_seconds = 253'402'300'799;  // the year 9999
-
-/// "name-version-build.conda": the name may hold dashes, the other two may not.
-std::string_view name_in(std::string_view file) {
-  return file.substr(0, file.rfind('-', file.rfind('-') - 1));
-}
+// A larger timestamp would be after the year 9999, so it must be in milliseconds.
+constexpr std::uint64_t last_timestamp_in_seconds = 253'402'300'799;
 
 std::uint64_t number_or_zero(const Value& value) {
   return parse_unsigned(cut(value.text_or("0"), ".").first).value_or(0);
@@ -44,47 +40,23 @@ std::string_view file_stem(std::string_view file) {
 }
 
 Repodata::Repodata(std::string json, std::string subdir, const std::string& origin)
-    : json_(std::move(json)), subdir_(std::move(subdir)) {
-  try {
-    if (!trim(json_).empty()) index();
-  } catch (const simdjson::simdjson_error& problem) {
-    throw Error(Failure::download, origin + " is not a conda index: " + problem.what());
-  }
-}
+    : subdir_(std::move(subdir)), json_(std::make_shared<RepodataJson>(std::move(json), origin)) {}
 
-void Repodata::index() {
-  namespace ondemand = simdjson::ondemand;
-  json_.reserve(json_.size() + simdjson::SIMDJSON_PADDING);
-  ondemand::parser parser;
-  ondemand::document document = parser.iterate(json_.data(), json_.size(), json_.capacity());
-  for (ondemand::field section : document.get_object()) {
-    const std::string_view key = section.unescaped_key();
-    ondemand::object content;
-    if (section.value().get_object().get(content) != simdjson::SUCCESS) continue;
-    if (std::string_view url; key == "info" && content["base_url"].get(url) == simdjson::SUCCESS) base_url_ = url;
-    if (key != "packages" && key != "packages.conda") continue;
-    for (ondemand::field entry : content) {
-      const std::string_view file = entry.unescaped_key();
-      ondemand::object record = entry.value().get_object();
-      const std::string_view text = record.raw_json();
-      places_[std::string(name_in(file))].push_back(
-          {std::string(file), static_cast<std::size_t>(text.data() - json_.data()), text.size()});
-    }
-  }
+std::optional<Repodata> Repodata::open(const fs::path& path, const std::string& subdir) {
+  auto cache = RepodataCache::open(path);
+  if (!cache) return std::nullopt;
+  Repodata repodata;
+  repodata.subdir_ = subdir;
+  repodata.cache_ = std::make_shared<RepodataCache>(std::move(*cache));
+  return repodata;
 }
 
 std::vector<Record> Repodata::records(const std::string& name) const {
-  std::map<std::string_view, std::pair<std::string_view, std::string_view>> builds;  // file and JSON
-  const auto add = [&](std::string_view file, std::string_view text) {
-    auto& best = builds[file_stem(file)];
-    if (best.first.empty() || file.ends_with(".conda")) best = {file, text};
-  };
-  const Strings saved = split(saved_records(name), '\0');
-  for (std::size_t i = 0; i + 1 < saved.size(); i += 2) add(saved[i], saved[i + 1]);
-  if (const auto found = places_.find(name); found != places_.end()) {
-    for (const Place& place : found->second) {
-      add(place.file, std::string_view(json_).substr(place.offset, place.length));
-    }
+  std::string buffer;
+  std::map<std::string_view, RawRecord> builds;
+  for (const RawRecord& raw : json_ ? json_->find(name) : cache_->find(name, buffer)) {
+    RawRecord& best = builds[file_stem(raw.file)];
+    if (best.file.empty() || raw.file.ends_with(".conda")) best = raw;
   }
 
   std::vector<Record> records;
@@ -99,19 +71,26 @@ std::vector<Record> Repodata::records(const std::string& name) const {
         records.push_back(std::move(record));
       }
     } catch (const Error&) {
-      continue;  // one bad record must not cost the others
+      continue;  // One bad record must not hide the others.
     }
   }
   return records;
 }
 
 Strings Repodata::names() const {
-  Strings names;
-  for (const auto& entry : places_) names.push_back(entry.first);
-  for (const std::string& line : split(saved_.table, '\n')) {
-    if (!line.empty()) names.emplace_back(cut(line, " ").first);
-  }
-  return names;
+  return json_ ? json_->names() : cache_->names();
+}
+
+const std::string& Repodata::base_url() const {
+  return json_ ? json_->base_url() : cache_->base_url();
+}
+
+void Repodata::save(const fs::path& path, const std::string& validator) const {
+  if (json_) RepodataCache::write(path, *json_, validator);
+}
+
+std::string Repodata::validator() const {
+  return cache_ ? cache_->validator() : "";
 }
 
 }  // namespace gpuenv::conda

@@ -1,16 +1,10 @@
-// A repodata, rewritten so that a package's records can be read without the rest:
-//
-//     gpuenv-repodata 1 <size of the heading> <size of the records>
-//     <validator>
-//     <base URL>
-//     <name> <offset> <size>      a line a package, sorted
-//     <file>\0<JSON>\0            each record, grouped by package
+#include "repodata_cache.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "gpuenv/conda/repodata.hpp"
-#include "gpuenv/os/files.hpp"
+#include "gpuenv/os/temporary.hpp"
 
 namespace gpuenv::conda {
 namespace {
@@ -20,16 +14,16 @@ constexpr std::size_t write_size = 1U << 20U;
 
 }  // namespace
 
-void Repodata::save(const fs::path& path, const std::string& validator) const {
-  if (contains(validator + base_url_, "\n")) return;
-  Strings sorted = names();
+void RepodataCache::write(const fs::path& path, const RepodataJson& repodata, const std::string& validator) {
+  if (contains(validator + repodata.base_url(), "\n")) return;
+  Strings sorted = repodata.names();
   std::erase_if(sorted, [](const std::string& name) { return !is_word(name, "-_.+!="); });
   std::sort(sorted.begin(), sorted.end());
-  std::string heading = validator + "\n" + base_url_ + "\n";
+  std::string heading = validator + "\n" + repodata.base_url() + "\n";
   std::uint64_t total = 0;
   for (const std::string& name : sorted) {
     std::uint64_t size = 0;
-    for (const Place& place : places_.at(name)) size += place.file.size() + place.length + 2;
+    for (const RawRecord& record : repodata.find(name)) size += record.file.size() + record.json.size() + 2;
     heading += fmt::format("{} {} {}\n", name, total, size);
     total += size;
   }
@@ -38,8 +32,8 @@ void Repodata::save(const fs::path& path, const std::string& validator) const {
   os::File file = os::File::create(directory.path() / "new");
   std::string pending = fmt::format("{}{} {}\n{}", magic, heading.size(), total, heading);
   for (const std::string& name : sorted) {
-    for (const Place& place : places_.at(name)) {
-      pending.append(place.file).append(1, '\0').append(json_, place.offset, place.length).append(1, '\0');
+    for (const RawRecord& record : repodata.find(name)) {
+      pending.append(record.file).append(1, '\0').append(record.json).append(1, '\0');
     }
     if (pending.size() < write_size) continue;
     file.write(pending);
@@ -49,38 +43,61 @@ void Repodata::save(const fs::path& path, const std::string& validator) const {
   fs::rename(directory.path() / "new", path);
 }
 
-std::optional<Repodata> Repodata::open(const fs::path& path, const std::string& subdir) {
+std::optional<RepodataCache> RepodataCache::open(const fs::path& path) {
   if (std::error_code unreadable; !fs::is_regular_file(path, unreadable)) return std::nullopt;
-  const auto file = std::make_shared<os::File>(os::File::open(path));
-  const std::string start = file->read_at(0, 64);
+  RepodataCache cache(os::File::open(path));
+  const std::string start = cache.file_.read_at(0, 64);
   const std::string_view line = cut(start, "\n").first;
   const auto [first, second] = cut(cut(line, magic).second, " ");
   const auto heading_size = parse_unsigned(first);
   const auto records_size = parse_unsigned(second);
-  // One that a power failure cut short is a miss.
-  if (!heading_size || !records_size || *heading_size > file->size() ||
-      line.size() + 1 + *heading_size + *records_size != file->size()) {
+  // The file is not synced, so a power failure may have cut it short.
+  const std::uint64_t size = cache.file_.size();
+  if (!heading_size || !records_size || *heading_size > size ||
+      line.size() + 1 + *heading_size + *records_size != size) {
     return std::nullopt;
   }
-  Repodata repodata("", subdir, "");
-  const std::string heading = file->read_at(line.size() + 1, *heading_size);
+  const std::string heading = cache.file_.read_at(line.size() + 1, *heading_size);
   const auto [validator, rest] = cut(heading, "\n");
-  repodata.base_url_ = cut(rest, "\n").first;
-  repodata.saved_ = {file, line.size() + 1 + *heading_size, std::string(validator),
-                     std::string(cut(rest, "\n").second)};
-  return repodata;
+  cache.records_offset_ = line.size() + 1 + *heading_size;
+  cache.validator_ = validator;
+  cache.base_url_ = cut(rest, "\n").first;
+  cache.table_ = cut(rest, "\n").second;
+  return cache;
 }
 
-std::string Repodata::saved_records(const std::string& name) const {
-  const std::string_view table = saved_.table;
+std::vector<RawRecord> RepodataCache::find(const std::string& name, std::string& buffer) const {
+  constexpr std::string_view separator("\0", 1);
+  buffer = read_records(name);
+  std::vector<RawRecord> records;
+  for (std::string_view rest = buffer; !rest.empty();) {
+    const auto [file, after_file] = cut(rest, separator);
+    const auto [json, after_json] = cut(after_file, separator);
+    records.push_back({file, json});
+    rest = after_json;
+  }
+  return records;
+}
+
+Strings RepodataCache::names() const {
+  Strings names;
+  for (const std::string& line : split(table_, '\n')) {
+    if (!line.empty()) names.emplace_back(cut(line, " ").first);
+  }
+  return names;
+}
+
+/// Finds the package by a binary search in the table's text, which is quicker than splitting the table into lines.
+std::string RepodataCache::read_records(const std::string& name) const {
+  const std::string_view table = table_;
   for (std::size_t low = 0, high = table.size(); low < high;) {
     const std::size_t middle = (low + high) / 2;
     const std::size_t begin = middle == low ? low : std::max(low, table.rfind('\n', middle - 1) + 1);
     const std::string_view line = cut(table.substr(begin), "\n").first;
-    const auto [found, place] = cut(line, " ");
+    const auto [found, span] = cut(line, " ");
     if (found == name) {
-      return saved_.file->read_at(saved_.start + parse_unsigned(cut(place, " ").first).value_or(0),
-                                  std::min(parse_unsigned(cut(place, " ").second).value_or(0), saved_.file->size()));
+      return file_.read_at(records_offset_ + parse_unsigned(cut(span, " ").first).value_or(0),
+                           std::min(parse_unsigned(cut(span, " ").second).value_or(0), file_.size()));
     }
     if (found < name) {
       low = begin + line.size() + 1;

@@ -25,7 +25,7 @@ Atom make_atom(std::string_view run) {
 Segment parse_segment(std::string_view text) {
   const auto same_class = [](char a, char b) { return is_digit(a) == is_digit(b) && (a == '*') == (b == '*'); };
   Segment atoms;
-  if (!is_digit(text.front())) atoms.emplace_back();  // "rc1" is "0rc1"
+  if (!is_digit(text.front())) atoms.emplace_back();  // A segment such as "rc1" counts as "0rc1".
   while (!text.empty()) {
     std::size_t length = 1;
     while (length < text.size() && same_class(text.front(), text[length])) ++length;
@@ -35,7 +35,8 @@ Segment parse_segment(std::string_view text) {
   return atoms;
 }
 
-/// Underscores separate like dots, but for a final one, which is a letter (openssl's 1.0.1_).
+/// Splits at dots and underscores. A final underscore counts as a letter instead, as in openssl's 1.0.1_. Returns false
+/// for a malformed segment.
 bool append_segments(std::string_view text, Version::Segments& segments) {
   const bool final_underscore = text.ends_with('_');
   Strings parts = split(replace_all(text.substr(0, text.size() - (final_underscore ? 1 : 0)), "_", "."), '.');

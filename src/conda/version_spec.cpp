@@ -1,13 +1,14 @@
+#include "gpuenv/conda/version_spec.hpp"
+
 #include <algorithm>
 
 #include "gpuenv/base/text.hpp"
-#include "gpuenv/conda/version.hpp"
 #include "pattern.hpp"
 
 namespace gpuenv::conda {
 namespace {
 
-/// Empty where the text was malformed.
+/// The parser returns an empty test for malformed text.
 using Test = std::function<bool(const Version&)>;
 
 constexpr int max_nesting = 32;
@@ -60,7 +61,7 @@ class Parser {
   }
 
  private:
-  /// Alternatives when `separator` is the bar, conditions when it is the comma.
+  /// Parses a list of alternatives when `separator` is the bar, and a list of conditions when it is the comma.
   Test sequence(char separator, int depth) {
     std::vector<Test> tests;
     do {

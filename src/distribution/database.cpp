@@ -52,7 +52,7 @@ std::vector<lock::Package> DistributionDatabase::missing(const lock::Target& tar
 }
 
 std::string DistributionDatabase::locate(const lock::Package& package, Platform platform) {
-  return parts_->downloader.locate(package, platform);
+  return parts_->downloader.locate(package, platform).str();
 }
 
 prefix::EntryOf DistributionDatabase::prepare(const lock::Target& target) {
@@ -60,8 +60,9 @@ prefix::EntryOf DistributionDatabase::prepare(const lock::Target& target) {
   // All wheels are built now, so that a build fails before anything is installed.
   const build::Builder& builder = parts_->builder;
   for (lock::Package package : target.packages) {
-    if (auto* project = package.from<lock::DirectoryOrigin>())
+    if (auto* project = package.from<lock::DirectoryOrigin>()) {
       project->absolute = parts_->direct.path_of(project->path);
+    }
     if (package.is_editable()) {
       // An editable build also leaves files in the project's directory, which may have been cleaned since.
       static_cast<void>(builder.build(package, target));

@@ -19,8 +19,8 @@ std::string plain_name(std::string name) {
 }
 
 std::string file_name_of(const Requested& requested) {
-  const bool is_url = contains(requested.location, "://");
-  const fs::path path = is_url ? fetch::percent_decode(cut(requested.location, "?").first) : requested.location;
+  const fetch::Url url(requested.location);
+  const fs::path path = url.has_scheme() ? url.file_name() : requested.location;
   return plain_name(path.filename().string());
 }
 
@@ -87,18 +87,18 @@ void DirectSources::fetch_file(const Requested& requested, const lock::Package* 
     throw Error(Failure::input, "'" + package.file + "' is not a wheel's name")
         .with_hint("keep the name that it was published under");
   }
-  std::string url = requested.location;
+  fetch::Url url(requested.location);
   std::optional<Sha256> expected;
   if (requested.kind == Requested::Kind::file) {
     const fs::path path = path_of(requested.location);
     if (!fs::is_regular_file(path)) throw Error(Failure::input, path.string() + " does not exist");
     package.origin = lock::FileOrigin{requested.location};
-    url = fetch::file_url(path);
+    url = fetch::Url::of_file(path);
     expected = os::hash_file(path);
   } else {
     package.origin = lock::UrlOrigin{lock::location_of(requested)};
     // The masked part of a URL may choose the file, so an equal entry in the lockfile does not prove an equal URL.
-    if (pin != nullptr && (package.location() == url || fetcher_.offline())) expected = pin->sha256;
+    if (pin != nullptr && (package.location() == url.str() || fetcher_.offline())) expected = pin->sha256;
   }
   const std::optional<Sha256>& sha256 = requested.sha256 ? requested.sha256 : expected;
   package.sha256 = sha256 && store_.contains(*sha256)
@@ -110,7 +110,7 @@ void DirectSources::fetch_file(const Requested& requested, const lock::Package* 
 }
 
 Sha256 DirectSources::clone(lock::GitOrigin& git, const std::string& ref) {
-  if (fetcher_.offline() && !fetch::local_path(git.url)) {
+  if (fetcher_.offline() && !fetch::Url(git.url).local_path()) {
     throw Error(Failure::download, "cannot clone " + git.url + " while offline");
   }
   reporter_.note("Cloning " + git.url);

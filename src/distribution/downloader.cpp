@@ -24,7 +24,7 @@ std::vector<lock::Package> Downloader::missing(const lock::Target& target) const
   return missing;
 }
 
-std::string Downloader::locate(const lock::Package& package, Platform platform) {
+fetch::Url Downloader::locate(const lock::Package& package, Platform platform) {
   if (const auto* conda = package.from<lock::CondaOrigin>()) {
     return registry_.channel(conda->channel, platform).file_url(conda->subdir, package.file);
   }
@@ -32,7 +32,7 @@ std::string Downloader::locate(const lock::Package& package, Platform platform) 
     return registry_.file_url(vendor->source, vendor->directory + "/" + package.file);
   }
   const auto* origin = package.from<lock::IndexOrigin>();
-  if (origin == nullptr) return package.location();
+  if (origin == nullptr) return fetch::Url(package.location());
   const python::IndexFile* best = nullptr;
   for (const python::IndexFile& file : registry_.index(origin->index()).files(package.name)) {
     // One page can offer different files under one name.
@@ -68,7 +68,7 @@ Downloader::Located Downloader::locate_all(const std::vector<lock::Package>& pac
     const std::string source = package.source();
     try {
       const auto* direct = package.from<lock::UrlOrigin>();
-      std::string url = direct != nullptr ? unmasked_url(*direct) : locate(package, platform);
+      fetch::Url url = direct != nullptr ? fetch::Url(unmasked_url(*direct)) : locate(package, platform);
       located.artifacts.push_back({package.file, source, std::move(url), package.sha256, package.size,
                                    registry_.sources().has_fallback(source)});
     } catch (const Error& error) {
@@ -117,7 +117,7 @@ bool Downloader::have_moved(const std::vector<lock::Package>& packages, Platform
     } catch (const Error& other) {
       throw other.failure() == Failure::download ? not_found : other;
     }
-    const std::string url = locate(package, platform);
+    const fetch::Url url = locate(package, platform);
     return std::ranges::none_of(tried.artifacts, [&](const store::Artifact& each) { return each.url == url; });
   });
 }

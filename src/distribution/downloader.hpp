@@ -21,7 +21,7 @@ class Downloader {
   /// Lists the packages that installing `target` takes and that the store lacks, build dependencies included.
   [[nodiscard]] std::vector<lock::Package> missing(const lock::Target& target) const;
   /// Returns the URL of a package's file on the mirror that is in use. For a direct package it is the `location`.
-  std::string locate(const lock::Package& package, Platform platform);
+  fetch::Url locate(const lock::Package& package, Platform platform);
   void fetch_missing(const lock::Target& target);
 
  private:

@@ -17,7 +17,7 @@ store::Artifact artifact_of(const std::string& index, const python::IndexFile& f
 }
 
 /// Asks for a file's size with a HEAD request. Returns 0 when the server does not say.
-std::uint64_t ask_size(const fetch::Cache& cache, const std::string& url, const Sha256& sha256) {
+std::uint64_t ask_size(const fetch::Cache& cache, const fetch::Url& url, const Sha256& sha256) {
   const std::string key = "size " + sha256.hex();
   if (const auto known = cache.recall(key)) return parse_unsigned(*known).value_or(0);
   const fetch::Response response = cache.fetcher().get({.url = url, .headers_only = true})();
@@ -72,9 +72,9 @@ StaticInfo RemoteMetadata::download_and_read(const std::string& index, const pyt
 
 std::string RemoteMetadata::wheel_metadata(const std::string& index, const python::IndexFile& wheel) {
   const std::string key =
-      "metadata " + (wheel.sha256 ? wheel.sha256->hex() : fetch::masked(fetch::without_credentials(wheel.url())));
+      "metadata " + (wheel.sha256 ? wheel.sha256->hex() : fetch::masked(wheel.url().without_credentials().str()));
   // A local file without a listed hash may be replaced at any time.
-  const bool is_cacheable = wheel.sha256 || !fetch::local_path(wheel.url());
+  const bool is_cacheable = wheel.sha256 || !wheel.url().local_path();
   if (auto text = is_cacheable ? cache_.recall(key) : std::nullopt) return std::move(*text);
 
   if (const auto now = std::chrono::steady_clock::now(); now - last_note_ > longest_silence) {

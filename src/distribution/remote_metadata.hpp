@@ -61,7 +61,7 @@ class RemoteMetadata final : public MetadataProvider {
   DirectSources& direct_;
   Downloader& downloader_;
   Reporter& reporter_;
-  std::map<std::string, FileHash> downloaded_;  // The key is the URL.
+  std::map<fetch::Url, FileHash> downloaded_;
   std::map<const python::IndexFile*, StaticInfo> sdists_;
   std::chrono::steady_clock::time_point last_note_ = std::chrono::steady_clock::now();
 };

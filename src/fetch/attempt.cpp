@@ -40,7 +40,7 @@ bool is_transient(int status) {
 
 Attempt::Attempt(Transfer& transfer, Request request, const FetchOptions& options)
     : transfer_(transfer), request_(std::move(request)) {
-  if (options.offline && !local_path(request_.url)) {
+  if (options.offline && !request_.url.local_path()) {
     throw Error(Failure::download, redacted(request_.url) + " is needed, but --offline forbids the network");
   }
   if (!handle_) throw Error(Failure::other, "libcurl cannot start a transfer");
@@ -49,12 +49,12 @@ Attempt::Attempt(Transfer& transfer, Request request, const FetchOptions& option
   }
 
   CURL* easy = handle();
-  curl().easy_setopt(easy, CURLOPT_URL, request_.url.c_str());
+  curl().easy_setopt(easy, CURLOPT_URL, request_.url.str().c_str());
   curl().easy_setopt(easy, CURLOPT_HTTPHEADER, headers_.get());
   curl().easy_setopt(easy, CURLOPT_USERAGENT, "gpuenv/" GPUENV_VERSION);
   curl().easy_setopt(easy, CURLOPT_FOLLOWLOCATION, 1L);
   curl().easy_setopt(easy, CURLOPT_MAXREDIRS, 10L);
-  const bool is_secure = lower(request_.url).starts_with("https:");  // and must stay so
+  const bool is_secure = lower(request_.url.scheme()) == "https";  // A redirect must not leave HTTPS.
 #if LIBCURL_VERSION_NUM >= 0x075500
   curl().easy_setopt(easy, CURLOPT_REDIR_PROTOCOLS_STR, is_secure ? "https" : "http,https");
 #else
@@ -85,7 +85,7 @@ std::size_t Attempt::on_header(char* data, std::size_t size, std::size_t count, 
   auto& headers = response.headers;
   const std::string_view line(data, size * count);
   if (line.starts_with("HTTP/")) {
-    headers.clear();  // those of a redirect
+    headers.clear();  // The headers so far were those of a redirect.
     response.is_delimited = !line.starts_with("HTTP/1");
   }
   if (const auto [name, value] = cut(line, ":"); !value.empty()) headers[lower(name)] = trim(value);
@@ -97,11 +97,12 @@ std::size_t Attempt::on_body(char* data, std::size_t size, std::size_t count, vo
   Attempt& attempt = *static_cast<Attempt*>(self);
   try {
     attempt.note_status();
-    // The body of a failure is read only to keep the connection, and may have no end.
+    // The body of a failed request is read only so that the connection can be reused. It may have no end, so that is
+    // bounded.
     attempt.declined_ = !attempt.response_.ok() ? (attempt.ignored_ += size * count) > buffer_bytes
                                                 : !attempt.transfer_.receive(attempt.response_, {data, size * count});
   } catch (const Error& error) {
-    if (error.cause() == Cause::web_page) attempt.passing_trouble_ = error;
+    if (error.cause() == Cause::web_page) attempt.retryable_failure_ = error;
     attempt.failure_ = std::current_exception();
   } catch (...) {
     attempt.failure_ = std::current_exception();
@@ -112,12 +113,12 @@ std::size_t Attempt::on_body(char* data, std::size_t size, std::size_t count, vo
 void Attempt::note_status() {
   long status = 0;
   curl().easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &status);
-  // file:// has no status.
+  // A file URL has no status, so it gets the one that a server would have sent.
   response_.status = status != 0 ? static_cast<int>(status) : request_.range.empty() ? 200 : 206;
 }
 
 std::optional<Attempt::RetryableError> Attempt::conclude(CURLcode code) {
-  if (passing_trouble_) return RetryableError{*passing_trouble_, {}};
+  if (retryable_failure_) return RetryableError{*retryable_failure_, {}};
   if (failure_) std::rethrow_exception(failure_);
   note_status();
   response_.url = request_.url;
@@ -140,8 +141,9 @@ std::optional<Attempt::RetryableError> Attempt::conclude(CURLcode code) {
   }
   const char* effective = nullptr;
   curl().easy_getinfo(handle(), CURLINFO_EFFECTIVE_URL, &effective);
-  if (effective != nullptr && !local_path(request_.url)) {
-    response_.url = resolve_link(request_.url, without_credentials(effective));
+  if (effective != nullptr && !request_.url.local_path()) {
+    // Joining keeps the request's credentials only if the redirects have stayed on its host.
+    response_.url = request_.url.join(Url(effective).without_credentials());
   }
   transfer_.complete(std::move(response_));
   return std::nullopt;

@@ -12,12 +12,14 @@ namespace {
 
 constexpr std::array<const char*, 3> kept_headers{"content-type", "etag", "last-modified"};
 
-/// One line each for the status, the URL and the kept headers; then the body. A URL with a secret is left out if it is
-/// the one that was asked for. Any other secret is masked, and then so are the headers that would let the server say
-/// that this copy still holds: it serves offline only.
-std::string serialize(const Response& response, const std::string& requested_url) {
-  const std::string url = without_credentials(response.url);
-  const bool is_implied = masked(url) != url && url == without_credentials(requested_url);
+/// Writes one line each for the status, the URL and the kept headers, and then the body.
+///
+/// The cache must hold no secret. A URL with a secret is left out if it is the one that was requested, since the next
+/// request supplies it again. Any other secret is masked, which spoils the copy's links. Such a copy is stored without
+/// its ETag and date, so that the server cannot confirm it and it is used only offline.
+std::string serialize(const Response& response, const Url& requested_url) {
+  const std::string url = response.url.without_credentials().str();
+  const bool is_implied = masked(url) != url && url == requested_url.without_credentials().str();
   const std::string body = censored_page(response.body);
   const bool is_whole = body == response.body && (is_implied || masked(url) == url);
   std::string text = fmt::format("{}\n{}\n", response.status, is_implied ? "" : masked(url));
@@ -27,11 +29,11 @@ std::string serialize(const Response& response, const std::string& requested_url
   return text + body;
 }
 
-std::string page_key(const std::string& url) {
-  return "page " + without_credentials(url);
+std::string page_key(const Url& url) {
+  return "page " + url.without_credentials().str();
 }
 
-Response deserialize(std::string text, const std::string& requested_url) {
+Response deserialize(std::string text, const Url& requested_url) {
   std::string_view rest = text;
   const auto next_line = [&] {
     const auto [line, after] = cut(rest, "\n");
@@ -41,9 +43,9 @@ Response deserialize(std::string text, const std::string& requested_url) {
   Response response;
   response.status = static_cast<int>(parse_unsigned(next_line()).value_or(0));
   const std::string url = next_line();
-  response.url = url.empty() ? requested_url : resolve_link(requested_url, url);
+  response.url = url.empty() ? requested_url : requested_url.join(Url(url));
   for (const char* name : kept_headers) response.headers[name] = next_line();
-  // An earlier release kept secrets. Without these headers, the next answer replaces this entry.
+  // An earlier release stored secrets. Dropping these two headers makes the next response replace such an entry.
   if (masked(url) != url) response.headers["etag"] = response.headers["last-modified"] = "";
   text.erase(0, text.size() - rest.size());
   response.body = std::move(text);
@@ -52,13 +54,13 @@ Response deserialize(std::string text, const std::string& requested_url) {
 
 }  // namespace
 
-Pending Cache::page(const std::string& url, const std::string& accept) {
+Pending Cache::page(const Url& url, const std::string& accept) {
   return page(Request{url, accept.empty() ? Strings() : Strings{"Accept: " + accept}});
 }
 
 Pending Cache::page(Request request) {
-  const std::string& url = request.url;
-  if (local_path(url)) return fetcher_.get(request);
+  const Url& url = request.url;
+  if (url.local_path()) return fetcher_.get(request);
 
   const std::string key = page_key(url);
   std::shared_ptr<Response> stored;
@@ -79,12 +81,12 @@ Pending Cache::page(Request request) {
   };
 }
 
-void Cache::forget_page(const std::string& url) const {
+void Cache::forget_page(const Url& url) const {
   std::error_code ignored;
   fs::remove(directory_ / Sha256::of(page_key(url)).hex(), ignored);
 }
 
-// An entry begins with its length, so that one cut short by a power failure is a miss.
+// An entry begins with its length, so that one which a power failure has cut short counts as missing.
 std::optional<std::string> Cache::recall(const std::string& key) const {
   auto text = os::try_read_file(directory_ / Sha256::of(key).hex());
   if (!text) return std::nullopt;
@@ -99,7 +101,7 @@ void Cache::remember(const std::string& key, std::string_view text) const {
     os::replace_file(directory_ / Sha256::of(key).hex(), fmt::format("{}\n{}", text.size(), text),
                      os::Durability::cache);
   } catch (const std::exception&) {
-    return;  // the next run works it out again
+    return;  // The next run works it out again.
   }
 }
 

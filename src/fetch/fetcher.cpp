@@ -6,18 +6,20 @@
 #include <thread>
 
 #include "attempt.hpp"
+#include "file_transfer.hpp"
+#include "memory_transfer.hpp"
 
 namespace gpuenv::fetch {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// A connection that keeps breaking but keeps delivering gets this many attempts in all.
+/// A transfer whose connection keeps breaking gets this many attempts in all, as long as they deliver new bytes.
 constexpr int max_attempts = 50;
 
 struct Job {
   std::shared_ptr<Transfer> transfer;
-  std::unique_ptr<Attempt> attempt;  // null while it waits
+  std::unique_ptr<Attempt> attempt;  // This is null while the job waits.
   Clock::time_point not_before;
   int attempts = 0;
   int fruitless_attempts = 0;
@@ -27,6 +29,7 @@ struct Job {
 
 }  // namespace
 
+/// The event loop. Its one thread starts attempts as connections come free, and schedules the retries.
 class Fetcher::Loop {
  public:
   explicit Loop(FetchOptions options) : options_(std::move(options)) {}
@@ -45,7 +48,7 @@ class Fetcher::Loop {
     }
   }
 
-  /// libcurl starts with the first transfer, so that commands without one do not pay for it.
+  /// Queues a transfer. libcurl and the thread start with the first one, so that other commands do not pay for them.
   void submit(std::shared_ptr<Transfer> transfer) {
     const std::lock_guard lock(mutex_);
     if (!multi_) {
@@ -107,27 +110,27 @@ class Fetcher::Loop {
       });
       if (message->msg != CURLMSG_DONE || job == jobs_.end()) continue;
       guarded(*job, [&] {
-        const auto setback = job->attempt->conclude(message->data.result);
-        job->ended = !setback;
-        if (setback) schedule_retry(*job, *setback);
+        const auto retryable = job->attempt->conclude(message->data.result);
+        job->ended = !retryable;
+        if (retryable) schedule_retry(*job, *retryable);
       });
       detach(*job);
     }
   }
 
-  void schedule_retry(Job& job, const Attempt::RetryableError& setback) const {
+  void schedule_retry(Job& job, const Attempt::RetryableError& retryable) const {
     job.fruitless_attempts = job.transfer->kept() > job.kept ? 1 : job.fruitless_attempts + 1;
     job.kept = job.transfer->kept();
     if (++job.attempts >= max_attempts || job.fruitless_attempts > options_.retries) {
-      throw Error(Failure::download, std::string(setback.error.what()) + " (tried " +
+      throw Error(Failure::download, std::string(retryable.error.what()) + " (tried " +
                                          counted(static_cast<std::size_t>(job.attempts), "time") + ")")
-          .with_hint(join(setback.error.hints(), "; "));
+          .with_hint(join(retryable.error.hints(), "; "));
     }
     const std::chrono::milliseconds backoff = options_.first_backoff * (1 << (job.fruitless_attempts - 1));
-    job.not_before = Clock::now() + std::max<std::chrono::milliseconds>(backoff, setback.retry_after);
+    job.not_before = Clock::now() + std::max<std::chrono::milliseconds>(backoff, retryable.retry_after);
   }
 
-  /// Whatever a step throws goes to those who wait for the transfer.
+  /// Runs one step of a job. If it throws, the job ends and the exception goes to those who wait for the transfer.
   template <class Step>
   static void guarded(Job& job, Step step) {
     try {
@@ -148,7 +151,7 @@ class Fetcher::Loop {
                                                        [](CURLM* multi) { return curl().multi_cleanup(multi); }};
   std::mutex mutex_;
   std::list<Job> submitted_;
-  std::list<Job> jobs_;  // the thread's own
+  std::list<Job> jobs_;  // Only the loop's thread touches these.
   std::jthread thread_;
 };
 
@@ -162,9 +165,9 @@ Pending Fetcher::get(Request request) {
   return pending;
 }
 
-std::shared_ptr<Download> Fetcher::download(const std::string& url, const fs::path& spool,
+std::shared_ptr<Download> Fetcher::download(const Url& url, const fs::path& destination,
                                             std::optional<std::uint64_t> size_limit) {
-  auto [transfer, download] = make_file_transfer(url, spool, size_limit);
+  auto [transfer, download] = make_file_transfer(url, destination, size_limit);
   loop_->submit(transfer);
   return download;
 }

@@ -1,3 +1,5 @@
+#include "file_transfer.hpp"
+
 #include <fmt/core.h>
 
 #include <atomic>
@@ -5,22 +7,21 @@
 #include <mutex>
 #include <utility>
 
-#include "gpuenv/fetch/url.hpp"
-#include "gpuenv/os/process.hpp"
-#include "transfer.hpp"
+#include "gpuenv/os/interrupts.hpp"
 
 namespace gpuenv::fetch {
 namespace {
 
-/// The spool only grows. A retry asks for the rest and, if the server sends everything again, drops
-/// what is already there: a reader never has to start over, and the digest judges the whole.
+/// The file only grows. A retry asks for the rest, and if the server sends everything again, the bytes that are already
+/// there are skipped. A reader therefore never has to start over, and the digest decides whether the pieces fit
+/// together.
 class FileTransfer final : public Transfer, public Download {
  public:
-  FileTransfer(std::string url, fs::path spool, std::optional<std::uint64_t> size_limit)
-      : url_(std::move(url)), spool_(std::move(spool)), size_limit_(size_limit) {}
+  FileTransfer(Url url, fs::path destination, std::optional<std::uint64_t> size_limit)
+      : url_(std::move(url)), destination_(std::move(destination)), size_limit_(size_limit) {}
 
   Request next_request() override {
-    if (!std::exchange(started_, true) && fs::exists(spool_)) take_over_spool();
+    if (!std::exchange(started_, true) && fs::exists(destination_)) hash_partial_download();
     position_.reset();
     if (received_ > 0) resumed_ = true;
     return {.url = url_, .range = received_ > 0 ? fmt::format("{}-", received_.load()) : ""};
@@ -49,7 +50,7 @@ class FileTransfer final : public Transfer, public Download {
   [[nodiscard]] bool is_whole() const override { return received_ > 0 && size_limit_ && received_ >= *size_limit_; }
 
   void complete(Response response) override {
-    // 416 says that nothing follows what is here.
+    // Status 416 in answer to a resumed download says that the file is already complete.
     if (!response.ok() && (response.status != 416 || !resumed_)) throw response.as_error();
     file();
     update([&] { digest_ = hasher_.finish(); });
@@ -81,7 +82,7 @@ class FileTransfer final : public Transfer, public Download {
   }
 
  private:
-  void take_over_spool() {
+  void hash_partial_download() {
     std::string buffer(1U << 20U, '\0');
     while (const std::size_t count = file().read_at(received_, buffer)) {
       resumed_ = true;
@@ -90,7 +91,8 @@ class FileTransfer final : public Transfer, public Download {
     }
   }
 
-  /// Where in the file an answer begins.
+  /// Returns the offset in the file at which a response begins. It throws for a web page that came in place of the
+  /// file.
   std::uint64_t first_position(const Response& head, std::string_view bytes) const {
     if (contains(head.header("content-type"), "html") && trim(bytes).starts_with('<')) {
       throw Error(Failure::download, redacted(url_) + " answered with a web page instead of the file")
@@ -105,11 +107,11 @@ class FileTransfer final : public Transfer, public Download {
         .with_cause(Cause::wrong_bytes);
   }
 
-  /// Opened at the first byte, so that waiting transfers hold no descriptor.
+  /// Opens the file at the first byte, so that waiting transfers hold no descriptor.
   os::File& file() {
     const std::lock_guard lock(creation_);
     if (cancelled_) throw Error(Failure::interrupted, "the download was cancelled");
-    if (!file_) file_ = std::make_unique<os::File>(os::File::append(spool_));
+    if (!file_) file_ = std::make_unique<os::File>(os::File::append(destination_));
     return *file_;
   }
 
@@ -129,14 +131,14 @@ class FileTransfer final : public Transfer, public Download {
     if (failure_) std::rethrow_exception(failure_);
   }
 
-  const std::string url_;
-  const fs::path spool_;
+  const Url url_;
+  const fs::path destination_;
   const std::optional<std::uint64_t> size_limit_;
-  std::mutex creation_;  // once `cancel` has returned, no spool appears in the caller's directory
+  std::mutex creation_;  // This ensures that the file is not created after `cancel` has returned.
   std::unique_ptr<os::File> file_;
   Hasher hasher_;
   bool started_ = false;
-  std::optional<std::uint64_t> position_;  // in the file, of this attempt's next byte
+  std::optional<std::uint64_t> position_;  // This is the offset in the file of the current attempt's next byte.
 
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -150,8 +152,8 @@ class FileTransfer final : public Transfer, public Download {
 }  // namespace
 
 std::pair<std::shared_ptr<Transfer>, std::shared_ptr<Download>> make_file_transfer(
-    std::string url, fs::path spool, std::optional<std::uint64_t> size_limit) {
-  auto transfer = std::make_shared<FileTransfer>(std::move(url), std::move(spool), size_limit);
+    Url url, fs::path destination, std::optional<std::uint64_t> size_limit) {
+  auto transfer = std::make_shared<FileTransfer>(std::move(url), std::move(destination), size_limit);
   return {transfer, transfer};
 }
 

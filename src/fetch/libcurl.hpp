@@ -1,5 +1,5 @@
-// libcurl brings some thirty libraries along, and loading them takes longer than most commands do. So it is
-// loaded at first use.
+// libcurl is loaded at first use, because it depends on some thirty libraries and loading them takes longer than most
+// commands do.
 #pragma once
 
 #include <curl/curl.h>
@@ -36,7 +36,7 @@ struct Libcurl {
 #undef GPUENV_DECLARE
 };
 
-/// Throws when the library is missing or too old.
+/// Returns libcurl's functions. Throws when the library is missing or too old.
 const Libcurl& curl();
 
 }  // namespace gpuenv::fetch

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
+#include <algorithm>
 #include <memory>
 
 #include "gpuenv/base/error.hpp"
@@ -12,11 +12,12 @@
 namespace gpuenv::fetch {
 namespace {
 
+/// Owns a handle of libcurl's URL API.
 class ParsedUrl {
  public:
-  /// Applied to an earlier URL, `text` may be relative.
-  bool apply(const std::string& text) {
-    return curl().url_set(url_.get(), CURLUPART_URL, text.c_str(), 0) == CURLUE_OK;
+  /// Parses `text`, which may be relative once the handle holds a URL. Returns false if it is malformed.
+  bool apply(const std::string& text, unsigned flags = 0) {
+    return curl().url_set(url_.get(), CURLUPART_URL, text.c_str(), flags) == CURLUE_OK;
   }
 
   [[nodiscard]] std::string get(CURLUPart part, unsigned flags = 0) const {
@@ -26,8 +27,8 @@ class ParsedUrl {
     return text;
   }
 
-  void set(CURLUPart part, const std::string& text) {
-    curl().url_set(url_.get(), part, text.empty() ? nullptr : text.c_str(), 0);
+  void set(CURLUPart part, const std::string& text, unsigned flags = 0) {
+    curl().url_set(url_.get(), part, text.empty() ? nullptr : text.c_str(), flags);
   }
 
   [[nodiscard]] std::string origin() const {
@@ -38,78 +39,116 @@ class ParsedUrl {
   std::unique_ptr<CURLU, void (*)(CURLU*)> url_{curl().url(), curl().url_cleanup};
 };
 
-}  // namespace
-
-bool is_http(std::string_view url) {
-  const std::string scheme = lower(cut(url, "://").first);
-  return contains(url, "://") && (scheme == "http" || scheme == "https");
+/// People and index pages leave spaces in URLs, which libcurl rejects.
+std::string with_spaces_encoded(std::string_view text) {
+  return replace_all(text, " ", "%20");
 }
 
-std::optional<std::string> location_to_url(std::string_view address, const fs::path& relative_to) {
-  address = trim(address);
-  std::string url;
-  if (is_http(address)) {
-    url = replace_all(address, " ", "%20");
-    if (!ParsedUrl().apply(url)) return std::nullopt;
-  } else if (const auto path = local_path(address)) {
-    url = file_url(*path);
-  } else if (address.empty() || contains(address, "://")) {
+/// Returns the position at which the query or the fragment begins, or else the length.
+std::size_t end_of_path(std::string_view text) {
+  return std::min(text.find_first_of("?#"), text.size());
+}
+
+}  // namespace
+
+Url Url::of_file(const fs::path& path) {
+  return Url("file://" + percent_encode(fs::absolute(path).lexically_normal().string()));
+}
+
+std::optional<Url> Url::from_setting(std::string_view text, const fs::path& relative_to) {
+  Url url(trim(text));
+  if (url.is_http()) {
+    url.text_ = with_spaces_encoded(url.text_);
+    if (!ParsedUrl().apply(url.text_)) return std::nullopt;
+  } else if (const auto path = url.local_path()) {
+    url = of_file(*path);
+  } else if (url.text_.empty() || url.has_scheme()) {
     return std::nullopt;
   } else {
-    url = file_url(relative_to / address);
+    url = of_file(relative_to / url.text_);
   }
-  while (url.ends_with('/')) url.pop_back();
+  while (url.text_.ends_with('/')) url.text_.pop_back();
   return url;
 }
 
-std::string file_url(const fs::path& path) {
-  return "file://" + percent_encode(fs::absolute(path).lexically_normal().string());
+bool Url::has_scheme() const {
+  return contains(text_, "://");
 }
 
-std::optional<fs::path> local_path(std::string_view url) {
-  if (!url.starts_with("file://")) return std::nullopt;
-  return percent_decode(url.substr(url.starts_with("file://localhost/") ? 16 : 7));
+std::string Url::scheme() const {
+  return has_scheme() ? std::string(cut(text_, "://").first) : "";
 }
 
-std::string resolve_link(const std::string& base, const std::string& link) {
-  ParsedUrl url;
-  const bool base_is_valid = url.apply(base);
-  const std::string origin = url.origin();
-  const std::string user = url.get(CURLUPART_USER);
-  const std::string password = url.get(CURLUPART_PASSWORD);
-  const bool valid = base_is_valid && url.apply(replace_all(link, " ", "%20"));
-  std::string resolved = url.get(CURLUPART_URL);
-  if (!valid || !(is_http(resolved) || (local_path(base) && local_path(resolved)))) {
+bool Url::is_http() const {
+  const std::string name = lower(scheme());
+  return name == "http" || name == "https";
+}
+
+bool Url::has_credentials() const {
+  return without_credentials() != *this;
+}
+
+std::optional<fs::path> Url::local_path() const {
+  if (scheme() != "file") return std::nullopt;
+  const std::string_view rest = cut(text_, "://").second;
+  return percent_decode(rest.starts_with("localhost/") ? rest.substr(rest.find('/')) : rest);
+}
+
+std::string Url::file_name() const {
+  const std::string_view path = std::string_view(text_).substr(0, end_of_path(text_));
+  return percent_decode(path.substr(path.rfind('/') + 1));
+}
+
+std::string Url::fragment() const {
+  return std::string(cut(text_, "#").second);
+}
+
+Url Url::without_fragment() const {
+  return Url(cut(text_, "#").first);
+}
+
+Url Url::without_credentials() const {
+  return Url(fetch::without_credentials(text_));
+}
+
+Url Url::with_credentials(const std::string& user, const std::string& password) const {
+  if (!is_http()) return *this;
+  ParsedUrl parsed;
+  if (!parsed.apply(text_, CURLU_PATH_AS_IS)) return *this;  // The request will fail, and report it.
+  parsed.set(CURLUPART_USER, user, CURLU_URLENCODE);
+  parsed.set(CURLUPART_PASSWORD, password, CURLU_URLENCODE);
+  Url url(parsed.get(CURLUPART_URL));
+  // libcurl gives a URL without a path a final slash, which would make it a different source.
+  if (url.text_.ends_with('/') && !text_.ends_with('/')) url.text_.pop_back();
+  return url;
+}
+
+Url Url::with_suffix(std::string_view suffix) const {
+  Url url = *this;
+  url.text_.insert(end_of_path(text_), suffix);
+  return url;
+}
+
+Url Url::operator/(std::string_view path) const {
+  return Url(fmt::format("{}{}{}", text_, text_.ends_with('/') ? "" : "/", path));
+}
+
+Url Url::join(const Url& link) const {
+  ParsedUrl parsed;
+  const bool base_is_valid = parsed.apply(text_);
+  const std::string origin = parsed.origin();
+  const std::string user = parsed.get(CURLUPART_USER);
+  const std::string password = parsed.get(CURLUPART_PASSWORD);
+  const bool is_valid = base_is_valid && parsed.apply(with_spaces_encoded(link.text_));
+  Url joined(parsed.get(CURLUPART_URL));
+  if (!is_valid || !(joined.is_http() || (local_path() && joined.local_path()))) {
     throw Error(Failure::download,
-                fmt::format("{} links to {}, which gpuenv does not follow", redacted(base), redacted(link)));
+                fmt::format("{} links to {}, which gpuenv does not follow", redacted(*this), redacted(link)));
   }
-  if (user.empty() || url.origin() != origin || !url.get(CURLUPART_USER).empty()) return resolved;
-  url.set(CURLUPART_USER, user);
-  url.set(CURLUPART_PASSWORD, password);
-  return url.get(CURLUPART_URL);
-}
-
-std::string percent_decode(std::string_view text) {
-  std::string out;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    unsigned byte = 0;
-    const char* digits = text.data() + i + 1;
-    if (text[i] == '%' && i + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
-      out += static_cast<char>(byte);
-      i += 2;
-    } else {
-      out += text[i];
-    }
-  }
-  return out;
-}
-
-std::string percent_encode(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    out += is_word({&c, 1}, "/-._~") ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return out;
+  if (user.empty() || parsed.origin() != origin || !parsed.get(CURLUPART_USER).empty()) return joined;
+  parsed.set(CURLUPART_USER, user);
+  parsed.set(CURLUPART_PASSWORD, password);
+  return Url(parsed.get(CURLUPART_URL));
 }
 
 }  // namespace gpuenv::fetch

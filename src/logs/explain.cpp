@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "numbers.hpp"
 #include "scanner.hpp"
+#include "variables.hpp"
 
 namespace gpuenv::logs {
 namespace {
@@ -12,7 +12,8 @@ namespace {
 using recipe::Message;
 
 constexpr std::size_t block_size = 1U << 20U;
-constexpr std::uint64_t each_end = 256U << 20U;  // of a file that is more than twice as large
+// Of a file more than twice as large, only this much of each end is read.
+constexpr std::uint64_t each_end = 256U << 20U;
 constexpr std::uint64_t longest_stream = 1U << 30U;
 constexpr std::size_t longest_value = 200;
 
@@ -29,6 +30,8 @@ bool applies(const Message& message, const TextMap& variables) {
          std::none_of(message.unless.begin(), message.unless.end(), holds);
 }
 
+/// Replaces each {name} with its variable, and joins the sentences. A sentence that names a missing variable is
+/// dropped.
 std::string fill(const Strings& sentences, const TextMap& variables) {
   Strings filled;
   for (const std::string& sentence : sentences) {
@@ -47,7 +50,7 @@ std::string fill(const Strings& sentences, const TextMap& variables) {
   return join(filled, " ");
 }
 
-/// The book's messages, and what one log shows of them.
+/// Matches one log against the messages that the recipes know.
 class Reading {
  public:
   explicit Reading(const recipe::RecipeIndex& recipes) : recipes_(recipes), scanner_(compile()) {}
@@ -76,9 +79,9 @@ class Reading {
  private:
   struct Shown {
     const Message* message = nullptr;
-    const MatchedLine* line = nullptr;  // the first
+    const MatchedLine* line = nullptr;  // This is the first line that showed the message.
     TextMap variables;
-    Strings libraries;  // of all its lines
+    Strings libraries;  // These are gathered from all lines that showed it.
   };
 
   std::vector<Pattern> compile() {
@@ -96,6 +99,7 @@ class Reading {
     return patterns;
   }
 
+  /// A message without a cause only supplies facts, such as the driver's version, which apply to the whole log.
   void gather_facts(const MatchedLine& line) {
     for (const auto& [pattern, captures] : line.captures) {
       if (!owners_[pattern]->cause.empty()) continue;
@@ -104,7 +108,7 @@ class Reading {
     }
   }
 
-  /// A line shows the first message that applies.
+  /// Records the first message that applies to a line.
   void read(const MatchedLine& line) {
     for (const auto& [pattern, captures] : line.captures) {
       const Message* message = owners_[pattern];
@@ -127,13 +131,14 @@ class Reading {
   }
 
   const recipe::RecipeIndex& recipes_;
-  std::vector<const Message*> owners_;  // by pattern
+  std::vector<const Message*> owners_;  // This gives the message to which each pattern belongs.
   Scanner scanner_;
   TextMap facts_;
   std::vector<Shown> shown_;
 };
 
-/// A library holds the text of every error that it can raise, and an archive none that could be read.
+/// Rejects binary files by their first bytes. A library holds the text of every error that it can raise, and an archive
+/// holds none that could be read, so the findings for either would mislead.
 void require_log(std::string_view start) {
   constexpr std::array<std::pair<std::string_view, const char*>, 7> kinds{{{"\177ELF", ""},
                                                                            {"MZ\x90", ""},
@@ -161,7 +166,7 @@ std::vector<Finding> explain(std::string_view log, const recipe::RecipeIndex& re
 Explanation explain_file(os::File& file, const recipe::RecipeIndex& recipes, const nvidia::TargetHost& host) {
   Reading reading(recipes);
   Explanation explanation;
-  const std::uint64_t size = file.size();  // of a pipe, 0
+  const std::uint64_t size = file.size();  // The size of a pipe is 0.
   const std::uint64_t limit = size > 2 * each_end ? each_end : longest_stream;
   std::string block(block_size, '\0');
   std::uint64_t done = 0;

@@ -11,7 +11,7 @@ bool is_word_character(char c) {
   return is_alnum(c) || c == '.' || c == '_' || c == '-' || c == '+';
 }
 
-/// A sentence's full stop is not part of its last word.
+/// Removes the full stop that a word has when it ends a sentence.
 std::string without_full_stop(std::string_view word) {
   return std::string(word.substr(0, word.find_last_not_of('.') + 1));
 }
@@ -51,7 +51,7 @@ Pattern::Pattern(std::string_view text) {
   if (anchor_.size() < anchor_size) throw malformed(fmt::format("needs {} characters of plain text", anchor_size));
 }
 
-/// `at` is where the phrase's first plain text stands.
+/// Matches a phrase whose first plain text stands at `at`, and captures its words.
 std::optional<Pattern::Span> Pattern::match_at(const Phrase& phrase, std::size_t at, std::string_view line,
                                                std::string_view lowered, TextMap& captures) {
   const std::size_t first = phrase.texts.front().empty() ? 1 : 0;
@@ -63,7 +63,7 @@ std::optional<Pattern::Span> Pattern::match_at(const Phrase& phrase, std::size_t
   }
   for (std::size_t i = first; i < phrase.words.size(); ++i) {
     const std::string& next = phrase.texts[i + 1];
-    const auto next_is_at = [&](std::size_t place) { return lowered.substr(place).starts_with(next); };
+    const auto next_is_at = [&](std::size_t position) { return lowered.substr(position).starts_with(next); };
     std::size_t end = span.end;
     while (end < line.size() && end - span.end < longest_word && is_word_character(line[end])) {
       if (++end; !next.empty() && next_is_at(end)) break;

@@ -7,27 +7,30 @@
 
 namespace gpuenv::logs {
 
-/// Text to find anywhere in one line, in any case. `*` stands for any text, `{name*}` captures such text,
-/// and `{name}` captures one word: a version, a number or a file's name without its directory.
+/// A pattern that may match anywhere in one line, without regard to case. `*` stands for any text, and `{name*}`
+/// captures such text. `{name}` captures one word, such as a version, a number or a file's name without its directory.
+/// For example, "library {library} not found*" captures "libcudnn.so.8" from "E: Library libcudnn.so.8 not found."
 class Pattern {
  public:
-  /// So much plain text in a row must a pattern have, for a log to be searched in one pass.
+  /// A pattern must have this many plain characters in a row, which lets `Scanner` search a log in one pass.
   static constexpr std::size_t anchor_size = 8;
 
-  /// A malformed one is Failure::input.
+  /// A malformed pattern throws Failure::input.
   explicit Pattern(std::string_view text);
 
-  /// Its longest run of plain text, in lower case.
+  /// Returns the pattern's longest run of plain text, in lower case.
   [[nodiscard]] const std::string& anchor() const { return anchor_; }
-  /// `lowered` is `line` in lower case. Takes time in proportion to the line's length.
+  /// Returns the captures, or nullopt if the line does not match. `lowered` must be `line` in lower case. The time is
+  /// proportional to the line's length.
   [[nodiscard]] std::optional<TextMap> match(std::string_view line, std::string_view lowered) const;
 
  private:
-  /// Plain texts with a word between each two. The first and the last may be empty.
+  /// The part of a pattern between two stars. It alternates between plain texts and captured words, and the first and
+  /// the last text may be empty.
   struct Phrase {
     Strings texts{""};
     Strings words;
-    std::string gap;  // what the text before the phrase is captured as
+    std::string gap;  // The text before the phrase is captured under this name, unless it is empty.
   };
   struct Span {
     std::size_t begin = 0;

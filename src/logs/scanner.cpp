@@ -6,14 +6,15 @@
 namespace gpuenv::logs {
 namespace {
 
-constexpr std::size_t longest_line = 32U << 10U;  // a longer one is read in pieces
+constexpr std::size_t longest_line = 32U << 10U;  // A longer line is read in overlapping pieces.
 constexpr std::size_t piece_overlap = 1024;
 constexpr std::size_t most_of_a_kind = 32;
 constexpr std::size_t most_kinds = 4096;
-/// A pattern that has matched so many lines only joins others, so that a flood of one message is read quickly.
+/// Once a pattern has matched this many lines, it is tried only on lines that another pattern calls for anyway. That
+/// keeps a flood of one message quick to read.
 constexpr std::size_t most_tries = 2000;
 
-/// Setting one bit in each byte puts letters in lower case.
+/// Reads eight bytes as one number. Setting bit 5 of each byte puts the letters in lower case.
 std::uint64_t window_at(const char* bytes) {
   static_assert(Pattern::anchor_size == sizeof(std::uint64_t));
   std::uint64_t window = 0;
@@ -33,7 +34,8 @@ std::string without_colours(std::string_view line) {
   return plain;
 }
 
-/// Of a long line, the part from a little before `at`; in ASCII, since a log's encoding is unknown.
+/// Returns a line for display. Of a long line, it takes the part that begins a little before `at`. Bytes outside ASCII
+/// become '?', since a log's encoding is unknown.
 std::string quote(std::string_view line, std::size_t at) {
   constexpr std::size_t longest = 1000;
   constexpr std::size_t lead = 100;
@@ -51,7 +53,7 @@ std::size_t Scanner::hash(std::uint64_t window) {
 
 Scanner::Scanner(std::vector<Pattern> patterns) : patterns_(std::move(patterns)), tries_(patterns_.size()) {
   for (std::size_t i = 0; i < patterns_.size(); ++i) {
-    // Across two words, since a single one is more likely to be common.
+    // The window is chosen to span two words, since a single word is more likely to occur in unrelated lines.
     const std::string& anchor = patterns_[i].anchor();
     const std::size_t space = std::min(anchor.find_first_of(" _", anchor.size() / 2), anchor.size());
     const std::size_t at = std::min(space - std::min<std::size_t>(space, 4), anchor.size() - Pattern::anchor_size);
@@ -90,7 +92,7 @@ std::vector<MatchedLine> Scanner::finish() {
 }
 
 void Scanner::scan(std::string_view text) {
-  // A progress bar redraws its line after a carriage return.
+  // A progress bar redraws its line after a carriage return, so each such part counts as a line of its own.
   for (std::string_view line; !text.empty();) {
     std::tie(line, text) = cut(text, "\r");
     std::vector<const std::vector<std::size_t>*> groups;

@@ -1,7 +1,7 @@
 // Finds the lines of a log that match any of several hundred patterns, in one pass.
 //
-// A bit set holds the hash of eight bytes of each pattern. A window of eight bytes slides over the log, and
-// only a line on which it meets such a hash is held against the patterns that have it.
+// A bit set holds the hash of eight bytes of each pattern. A window of eight bytes slides over the log. Only a line in
+// which it meets such a hash is matched properly, and only against the patterns that have those eight bytes.
 #pragma once
 
 #include <bitset>
@@ -15,19 +15,21 @@ namespace gpuenv::logs {
 
 struct MatchedLine {
   std::string text;
-  std::uint64_t number = 0;                 // 0 when unknown
-  std::map<std::size_t, TextMap> captures;  // by pattern
+  std::uint64_t number = 0;                 // The number is 0 when it is unknown.
+  std::map<std::size_t, TextMap> captures;  // The key is the position of a pattern that matched.
 };
 
 class Scanner {
  public:
   explicit Scanner(std::vector<Pattern> patterns);
 
-  /// Any bytes, cut anywhere. NULs are dropped, which also turns UTF-16 into text that matches.
+  /// Takes the log's next bytes, which may be cut anywhere. NUL bytes are dropped, which also makes a log in UTF-16
+  /// match.
   void feed(std::string_view bytes);
-  /// What comes next does not follow what came before, so its lines have no numbers.
+  /// Marks a gap in the log. The lines after it have no numbers.
   void skip();
-  /// In the log's order. Of lines that say the same, the first; and of each kind, a bounded number.
+  /// Returns the matching lines in the log's order. Of lines with the same captures only the first is kept, and the
+  /// number of lines for each combination of patterns is bounded.
   std::vector<MatchedLine> finish();
 
  private:
@@ -40,7 +42,7 @@ class Scanner {
   std::vector<Pattern> patterns_;
   std::bitset<1U << hash_bits> hashes_;
   std::unordered_map<std::uint64_t, std::vector<std::size_t>> by_window_;
-  std::vector<std::size_t> tries_;  // by pattern
+  std::vector<std::size_t> tries_;  // This counts the lines that each pattern has matched.
   std::map<std::vector<std::size_t>, std::set<std::map<std::size_t, TextMap>>> seen_;
   std::vector<MatchedLine> lines_;
   std::string pending_;

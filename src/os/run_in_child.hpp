@@ -1,34 +1,18 @@
 #pragma once
 
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
+#include <functional>
 #include <optional>
 
 namespace gpuenv::os {
 
-/// A parent may have left SIGCHLD ignored, and then the kernel discards how each child ended.
-inline void keep_exit_statuses() {
-  static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
-}
+/// Makes sure that the exit statuses of children can be collected. A parent may have left SIGCHLD ignored, and the
+/// kernel then discards them.
+void keep_exit_statuses();
 
-/// Does `work` in a child and gives its result, which must fit an exit status; nothing if the child failed. It is
-/// for long calls that no signal ends: this process can exit while they go on. `work` must take none of our locks.
-template <class Work>
-std::optional<int> run_in_child(Work work, int kept_descriptor = -1) {
-  keep_exit_statuses();
-  const pid_t child = fork();
-  if (child == 0) {
-    // Whoever waits for our output or our file locks should not have to wait for this.
-    for (int descriptor = 0; descriptor < 256; ++descriptor) {
-      if (descriptor != kept_descriptor) close(descriptor);
-    }
-    _exit(work());
-  }
-  int status = 0;
-  if (child < 0 || waitpid(child, &status, 0) != child || !WIFEXITED(status)) return std::nullopt;
-  return WEXITSTATUS(status);
-}
+/// Does `work` in a child process and returns its result, which must fit into an exit status. Returns nullopt if the
+/// child failed. This is for long system calls that no signal ends, since this process can exit while the child goes
+/// on. `work` must not take any lock that another thread may hold, and can use no open descriptor but
+/// `kept_descriptor`.
+std::optional<int> run_in_child(const std::function<int()>& work, int kept_descriptor = -1);
 
 }  // namespace gpuenv::os

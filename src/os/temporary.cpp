@@ -1,16 +1,15 @@
 #include "gpuenv/os/temporary.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <random>
 #include <thread>
 #include <utility>
 
-#include "gpuenv/os/files.hpp"
-#include "gpuenv/os/process.hpp"
-#include "system_error.hpp"
+#include "gpuenv/base/text.hpp"
+#include "gpuenv/os/directories.hpp"
+#include "gpuenv/os/interrupts.hpp"
+#include "gpuenv/os/system_error.hpp"
+#include "primitives.hpp"
 
 namespace gpuenv::os {
 namespace {
@@ -29,7 +28,8 @@ bool is_staged(const fs::path& path) {
   return path.filename().native().starts_with(staged_mark);
 }
 
-/// Earlier releases' names, such as "node7_2024_11_k3x9qa", could be anyone's. What is inside tells more.
+/// Tells whether a directory holds a file that only gpuenv makes. The name alone is not proof for the directories of
+/// earlier releases, since anyone could have chosen a name such as "node7_2024_11_k3x9qa".
 bool has_our_content(const fs::path& directory) {
   const std::vector<fs::path> files = list_if_readable(directory);
   return std::any_of(files.begin(), files.end(), [](const fs::path& file) {
@@ -38,7 +38,7 @@ bool has_our_content(const fs::path& directory) {
 }
 
 bool has_rival(const fs::path& mark) {
-  // Both times are the filesystem's, so the hosts' clocks need not agree.
+  // Both times come from the filesystem, so the clocks of the hosts need not agree.
   const auto now = fs::last_write_time(mark);
   const std::vector<fs::path> others = list_directory(mark.parent_path());
   return std::any_of(others.begin(), others.end(), [&](const fs::path& other) {
@@ -88,9 +88,9 @@ bool is_orphaned(const fs::path& path) {
 }
 
 ScopedDirectory::ScopedDirectory(fs::path path) : path_(std::move(path)) {
-  // Another process may remove the parent while that is empty.
-  for (int tries = 0; mkdir(path_.c_str(), 0777) != 0; ++tries) {
-    if (errno != ENOENT || tries == 100) throw system_error("create", path_.native());
+  // Another process may remove the parent at any moment while it is empty, so this may take several tries.
+  for (int tries = 0, code = 0; (code = make_directory(path_)) != 0; ++tries) {
+    if (code != ENOENT || tries == 100) throw system_error("create", path_.native(), code);
     fs::create_directories(path_.parent_path());
   }
 }
@@ -113,7 +113,7 @@ ScopedDirectory::~ScopedDirectory() {
 }
 
 DirectoryLock::DirectoryLock(const fs::path& directory) {
-  if (access(directory.c_str(), R_OK | W_OK) != 0 && errno != ENOENT) return;
+  if (const int code = check_access(directory, Need::reading_and_writing); code != 0 && code != ENOENT) return;
   for (std::random_device random;;) {
     mark_.emplace(staged_sibling(directory / "mark") += lock_ending);
     if (!has_rival(mark_->path())) return;

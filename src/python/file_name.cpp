@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "gpuenv/python/requirement.hpp"
+#include "gpuenv/python/name.hpp"
 #include "scanner.hpp"
 
 namespace gpuenv::python {
@@ -17,7 +17,8 @@ bool is_escaped_name(std::string_view name) {
   return !name.empty() && !contains(name, "__") && std::all_of(name.begin(), name.end(), allowed);
 }
 
-/// The product of three dotted sets; empty when a member is malformed.
+/// Lists every combination of three dotted sets, so that "py2.py3", "none" and "any" give two tags. The result is empty
+/// if any member is malformed.
 Strings expand_tags(const std::string& pythons, const std::string& abis, const std::string& platforms) {
   Strings tags;
   for (const std::string& python : split(pythons, '.')) {
@@ -55,13 +56,13 @@ std::optional<FileName> FileName::parse_wheel(std::string_view file) {
   return name;
 }
 
-std::optional<FileName> FileName::parse_sdist(std::string_view file, const std::string& project) {
+std::optional<FileName> FileName::parse_sdist(std::string_view file, const std::string& package) {
   for (const std::string_view extension : {".tar.gz", ".zip", ".tar.bz2", ".tar.xz", ".tgz"}) {
     if (!file.ends_with(extension)) continue;
     const std::string_view stem = file.substr(0, file.size() - extension.size());
     for (std::size_t dash = stem.find('-'); dash != std::string_view::npos; dash = stem.find('-', dash + 1)) {
-      if (normalize_name(stem.substr(0, dash)) != project) continue;
-      if (const auto version = Version::parse(stem.substr(dash + 1))) return FileName{project, *version};
+      if (normalize_name(stem.substr(0, dash)) != package) continue;
+      if (const auto version = Version::parse(stem.substr(dash + 1))) return FileName{package, *version};
     }
   }
   return std::nullopt;

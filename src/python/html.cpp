@@ -7,7 +7,7 @@
 namespace gpuenv::python {
 namespace {
 
-/// The ASCII character that "&name;" stands for, or 0. Addresses and specifiers need no others.
+/// Returns the ASCII character for which "&name;" stands, or 0. URLs and specifiers need no other characters.
 char entity_character(std::string_view name) {
   static const std::map<std::string_view, char> named{
       {"lt", '<'}, {"gt", '>'}, {"amp", '&'}, {"quot", '"'}, {"apos", '\''}};

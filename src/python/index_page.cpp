@@ -1,10 +1,10 @@
+#include "gpuenv/python/index_page.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "gpuenv/base/value.hpp"
-#include "gpuenv/fetch/url.hpp"
-#include "gpuenv/python/index_page.hpp"
 #include "html.hpp"
 
 namespace gpuenv::python {
@@ -21,27 +21,28 @@ std::optional<Sha256> labelled_sha256(std::string_view text) {
   return Sha256::parse(cut(text, "sha256=").second.substr(0, 64));
 }
 
-/// The file that a link names, if it is one of `project`'s. The name is taken from the link unless given.
-std::optional<IndexFile> file_at(const std::string& page, std::string_view href, std::string name,
-                                 const std::string& project) {
-  const auto [link, fragment] = cut(trim(href), "#");
-  const std::string_view path = cut(link, "?").first;
-  if (name.empty()) name = fetch::percent_decode(path.substr(path.rfind('/') + 1));
-  auto parsed = name.ends_with(".whl") ? FileName::parse_wheel(name) : FileName::parse_sdist(name, project);
-  if (!parsed || parsed->project != project || !is_word(name, "._-+!")) return std::nullopt;
-  return IndexFile{std::move(name), std::move(*parsed), page, std::string(link), labelled_sha256(fragment)};
+/// Returns the file to which a link leads, or nullopt if it is not one of the package's. If `name` is empty, it is
+/// taken from the link.
+std::optional<IndexFile> file_at(const fetch::Url& page, std::string_view href, std::string name,
+                                 const std::string& package) {
+  const fetch::Url link(trim(href));
+  if (name.empty()) name = link.file_name();
+  auto parsed = name.ends_with(".whl") ? FileName::parse_wheel(name) : FileName::parse_sdist(name, package);
+  if (!parsed || parsed->project != package || !is_word(name, "._-+!")) return std::nullopt;
+  return IndexFile{std::move(name), std::move(*parsed), page, link.without_fragment(),
+                   labelled_sha256(link.fragment())};
 }
 
-std::vector<IndexFile> parse_html(const fetch::Response& page, const std::string& project) {
+std::vector<IndexFile> parse_html(const fetch::Response& page, const std::string& package) {
   std::vector<IndexFile> files;
-  std::string base = page.url;
+  fetch::Url base = page.url;
   for (HtmlTag& tag : html_start_tags(page.body)) {
     auto& attributes = tag.attributes;
     if (tag.name == "meta" && attributes["name"] == "pypi:repository-version") {
       require_api_version(attributes["content"]);
     }
-    if (tag.name == "base" && !attributes["href"].empty()) base = fetch::resolve_link(page.url, attributes["href"]);
-    auto file = tag.name == "a" ? file_at(base, attributes["href"], "", project) : std::nullopt;
+    if (tag.name == "base" && !attributes["href"].empty()) base = page.url.join(fetch::Url(attributes["href"]));
+    auto file = tag.name == "a" ? file_at(base, attributes["href"], "", package) : std::nullopt;
     if (!file) continue;
     const char* sidecar = attributes.contains("data-core-metadata") ? "data-core-metadata" : "data-dist-info-metadata";
     file->has_sidecar = attributes.contains(sidecar) && attributes[sidecar] != "false";
@@ -54,7 +55,8 @@ std::vector<IndexFile> parse_html(const fetch::Response& page, const std::string
   return files;
 }
 
-/// An index has no reason to show text on a page that lists nothing, but for its usual heading.
+/// Tells whether a page that lists no files is something else than an index, such as a login page. An index has no
+/// reason to show any text on such a page, apart from its usual heading.
 bool is_other_web_page(std::string_view html) {
   const std::string text = lower(html);
   for (const char* sign :
@@ -67,10 +69,11 @@ bool is_other_web_page(std::string_view html) {
                      [](const std::string& piece) { return words(cut(piece, "<").first).size() > 1; });
 }
 
-/// HTML may leave out its end tags, so their absence alone convicts a page only where the transfer cannot vouch for
-/// its length, or where the page would otherwise say that the index lacks the package.
+/// Tells whether a page seems to have been cut off. HTML may leave out its end tags, so their absence counts only if
+/// the transfer cannot vouch for the page's length, or if the page would otherwise say that the index lacks the
+/// package.
 bool is_cut_short(const fetch::Response& page, bool lists_nothing) {
-  if (!fetch::is_http(page.url)) return false;
+  if (!page.url.is_http()) return false;
   const std::string text = lower(trim(page.body));
   if (contains(text, "</html>") || contains(text, "</body>")) return false;
   const std::size_t last_tag = text.rfind('<');
@@ -80,17 +83,17 @@ bool is_cut_short(const fetch::Response& page, bool lists_nothing) {
          (!page.is_delimited && (lists_nothing || text.compare(last_tag, 2, "<a") == 0));
 }
 
-/// `yanked` and `core-metadata` are true, or something that says more.
+/// Reads `yanked` or `core-metadata`. Each is either a boolean, or a reason or a hash that stands for true.
 bool is_set(const Value& value) {
   return value.present() && (value.kind() != Value::Kind::boolean || value.flag());
 }
 
-std::vector<IndexFile> parse_json_page(const fetch::Response& page, const std::string& project) {
+std::vector<IndexFile> parse_json_page(const fetch::Response& page, const std::string& package) {
   const Value document = parse_json(page.body, "");
   require_api_version(document["meta"]["api-version"].text_or("1.0"));
   std::vector<IndexFile> files;
   for (const Value& entry : document["files"].items()) {
-    auto file = file_at(page.url, entry["url"].text_or(""), entry["filename"].text_or(""), project);
+    auto file = file_at(page.url, entry["url"].text_or(""), entry["filename"].text_or(""), package);
     if (!file) continue;
     if (auto digest = Sha256::parse(entry["hashes"]["sha256"].text_or(""))) file->sha256 = std::move(digest);
     const Value& sidecar = entry["core-metadata"].present() ? entry["core-metadata"] : entry["dist-info-metadata"];
@@ -107,14 +110,14 @@ std::vector<IndexFile> parse_json_page(const fetch::Response& page, const std::s
 
 }  // namespace
 
-std::string IndexFile::url() const {
-  return fetch::resolve_link(page, link);
+fetch::Url IndexFile::url() const {
+  return page.join(link);
 }
 
-std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::string& project) {
+std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::string& package) {
   try {
-    if (contains(page.header("content-type"), "json")) return parse_json_page(page, project);
-    std::vector<IndexFile> files = parse_html(page, project);
+    if (contains(page.header("content-type"), "json")) return parse_json_page(page, package);
+    std::vector<IndexFile> files = parse_html(page, package);
     if (is_cut_short(page, files.empty())) throw Error(Failure::download, "it was cut short");
     if (files.empty() && is_other_web_page(page.body)) {
       throw Error(Failure::download, "it is some other web page")
@@ -126,8 +129,8 @@ std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::
   }
 }
 
-bool is_page_of_links(std::string_view url) {
-  return cut(url, "?").first.ends_with(".html") || url.ends_with("#links");
+bool is_page_of_links(const fetch::Url& url) {
+  return url.file_name().ends_with(".html") || url.fragment() == "links";
 }
 
 }  // namespace gpuenv::python

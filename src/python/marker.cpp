@@ -1,8 +1,11 @@
+#include "gpuenv/python/marker.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "gpuenv/python/requirement.hpp"
+#include "gpuenv/python/name.hpp"
+#include "gpuenv/python/specifier.hpp"
 #include "scanner.hpp"
 
 namespace gpuenv::python {
@@ -117,7 +120,7 @@ bool compare(const Marker& marker, const MarkerEnvironment& environment) {
     if (const auto version = Version::parse(left); specifier && version) return specifier->contains(*version);
   }
   if (op == "!=") return left != right;
-  return op != "<" && op != ">" && left == right;  // text has no order
+  return op != "<" && op != ">" && left == right;  // Text that is not a version has no order.
 }
 
 std::string print(const Marker::Operand& operand) {

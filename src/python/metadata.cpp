@@ -9,7 +9,7 @@
 namespace gpuenv::python {
 namespace {
 
-/// Mail-style headers up to the first empty line, with names in lower case and folded lines joined.
+/// Reads mail-style headers up to the first empty line. Names are put in lower case, and folded lines are joined.
 std::vector<std::pair<std::string, std::string>> headers_of(std::string_view text) {
   std::vector<std::pair<std::string, std::string>> headers;
   while (!text.empty()) {
@@ -54,8 +54,9 @@ Metadata Metadata::parse(std::string_view text) {
   Metadata metadata;
   bool dynamic = false;
   for (const auto& [name, value] : headers_of(text)) {
-    if (name == "metadata-version")
+    if (name == "metadata-version") {
       metadata.is_static = NumericVersion::parse(value).value_or(NumericVersion()) >= NumericVersion::of(2, 2);
+    }
     if (name == "dynamic") dynamic = dynamic || lower(value) == "requires-dist";
     if (name == "name") metadata.name = value;
     if (name == "version") metadata.version = value;
@@ -119,15 +120,15 @@ std::string format_record(const std::vector<RecordRow>& rows) {
   return csv;
 }
 
-std::string find_dist_info(const Strings& paths, const std::string& project) {
+std::string find_dist_info(const Strings& paths, const std::string& package) {
   for (const std::string& path : paths) {
     const auto [directory, rest] = cut(path, "/");
     if (rest == "METADATA" && directory.ends_with(".dist-info") &&
-        normalize_name(directory).starts_with(project + "-")) {
+        normalize_name(directory).starts_with(package + "-")) {
       return std::string(directory);
     }
   }
-  throw Error(Failure::download, "the wheel has no .dist-info folder for " + project);
+  throw Error(Failure::download, "the wheel has no .dist-info folder for " + package);
 }
 
 }  // namespace gpuenv::python

@@ -7,8 +7,8 @@
 
 namespace gpuenv::python {
 
-// A key stands on one line, and toml++ allows 256 nested values. So the keys on the way to any value, its table's
-// header included, lie on at most 258 lines, and the dots of the 258 lines that have most bound the depth.
+// A key stands on one line, and toml++ allows 256 nested values. The keys on the way to any value, its table's header
+// included, therefore lie on at most 258 lines. So the dots on the 258 lines that have the most bound the depth.
 int too_deep_toml_line(std::string_view text) {
   constexpr std::size_t most_lines = 258;
   constexpr std::ptrdiff_t most_dots = 5000;

@@ -10,11 +10,7 @@ namespace {
 
 using SpecifierParser = std::optional<SpecifierSet> (*)(std::string_view);
 
-bool is_name_separator(char c) {
-  return c == '-' || c == '_' || c == '.';
-}
-
-/// Empty when no valid name stands here.
+/// Returns an empty string when no valid name stands at the scanner's position.
 std::string take_name(Scanner& scanner) {
   const std::string_view name =
       scanner.skip_blanks().take_while([](char c) { return is_alnum(c) || is_name_separator(c); });
@@ -59,18 +55,6 @@ std::set<std::string> normalized(const Strings& names) {
 }
 
 }  // namespace
-
-std::string normalize_name(std::string_view name) {
-  std::string normal;
-  for (const char c : lower(name)) {
-    if (!is_name_separator(c)) {
-      normal += c;
-    } else if (!normal.ends_with('-')) {
-      normal += '-';
-    }
-  }
-  return normal;
-}
 
 std::optional<Requirement> Requirement::parse(std::string_view text) {
   return parse_with(text, SpecifierSet::parse);

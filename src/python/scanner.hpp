@@ -7,7 +7,7 @@
 
 namespace gpuenv::python {
 
-/// The unread rest of a text, for the small grammars of this module.
+/// Holds the unread rest of a text, for the small recursive-descent parsers of this module.
 class Scanner {
  public:
   explicit Scanner(std::string_view text) : rest_(text) {}
@@ -30,7 +30,7 @@ class Scanner {
     return taken;
   }
 
-  /// Returns itself, so that a token can follow: `skip_blanks().accept(",")`.
+  /// Skips spaces and tabs. It returns the scanner, so that a call can follow, as in `skip_blanks().accept(",")`.
   Scanner& skip_blanks() {
     take_while([](char c) { return c == ' ' || c == '\t'; });
     return *this;

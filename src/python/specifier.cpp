@@ -1,7 +1,8 @@
+#include "gpuenv/python/specifier.hpp"
+
 #include <algorithm>
 #include <array>
 
-#include "gpuenv/python/version.hpp"
 #include "scanner.hpp"
 
 namespace gpuenv::python {
@@ -9,7 +10,7 @@ namespace {
 
 using Op = Specifier::Op;
 
-/// In the order of `Op`.
+/// These are in the order of `Op`.
 constexpr std::array<std::string_view, 8> operator_names{"~=", "==", "!=", "<=", ">=", "<", ">", "==="};
 
 bool is_operator_character(char c) {
@@ -29,13 +30,13 @@ bool is_equal(const Specifier& specifier, const Version& candidate) {
   return bound.local.empty() ? std::is_eq(candidate.compare_public(bound)) : candidate == bound;
 }
 
-/// `<2.0` does not mean 2.0's own pre-releases.
+/// Implements `<`. By PEP 440, `<2.0` excludes the pre-releases of 2.0 itself.
 bool is_less(const Version& candidate, Version bound) {
   if (!bound.is_prerelease()) bound.dev = 0;
   return std::is_lt(candidate.compare_public(bound));
 }
 
-/// `>1.0` does not mean 1.0's own post-releases or local builds.
+/// Implements `>`. By PEP 440, `>1.0` excludes the post-releases and local builds of 1.0 itself.
 bool is_greater(const Version& candidate, const Version& bound) {
   if (!std::is_gt(candidate.compare_public(bound))) return false;
   const bool same_base = shares_release(candidate, bound, std::max(candidate.release.size(), bound.release.size())) &&
@@ -43,8 +44,9 @@ bool is_greater(const Version& candidate, const Version& bound) {
   return !same_base || !candidate.post || bound.post || bound.dev;
 }
 
-/// Every set of clauses that anything satisfies is satisfied by a version next to one of its bounds:
-/// the bound itself, or what comes just after it in each of a version's fields.
+/// Lists a bound and the versions that come just after it in each of a version's fields. If any version satisfies a set
+/// of clauses, then so does a neighbour of one of its bounds, so only those few need to be tried. For example, the
+/// neighbour 1.0.0.[...].1 of 1.0 shows that `>1.0,<1.0.1` can be satisfied.
 std::vector<Version> neighbours_of(const Version& bound) {
   std::vector<Version> versions{bound};
   const auto add = [&](Version version, std::optional<std::uint64_t> post, std::optional<std::uint64_t> dev) {
@@ -196,7 +198,7 @@ bool SpecifierSet::is_satisfiable() const {
 bool SpecifierSet::overlaps(const NumericVersion& series) const {
   const Version first = Version::of(series);
   if (contains(first)) return true;
-  // A bound that lies outside the series treats all its versions alike.
+  // A bound that lies outside the series gives the same answer for all versions in it, so one of them decides.
   if (std::any_of(clauses.begin(), clauses.end(), [&](const Specifier& clause) {
         return clause.op != Op::identical && !clause.version.is_in(series) && !clause.contains(first);
       })) {
@@ -221,7 +223,8 @@ std::string SpecifierSet::str() const {
 
 std::optional<Range> Range::parse(std::string_view text) {
   std::string written = lower(trim(text));
-  if (written.starts_with('=') && !written.starts_with("==")) written.erase(0, 1);  // conda's spelling of a prefix
+  // This is how conda spells a prefix.
+  if (written.starts_with('=') && !written.starts_with("==")) written.erase(0, 1);
   if (written.empty() || written == "*") return Range{};
   if (is_operator_character(written.front())) {
     auto specifiers = SpecifierSet::parse(written);
@@ -232,7 +235,8 @@ std::optional<Range> Range::parse(std::string_view text) {
   const auto version = Version::parse(written);
   if (!version) return std::nullopt;
   auto clause = Specifier::parse("==" + version->str() + ".*");
-  if (!clause) clause = Specifier::parse("==" + version->str());  // 2.6.0rc1 is no prefix of anything
+  // A version such as 2.6.0rc1 cannot be a prefix.
+  if (!clause) clause = Specifier::parse("==" + version->str());
   return Range{{{clause.value()}}, version->str()};
 }
 

@@ -14,7 +14,7 @@ bool accept_separator(Scanner& scanner) {
   return scanner.accept(".") || scanner.accept("-") || scanner.accept("_");
 }
 
-/// Consumes nothing unless a number that fits 64 bits stands here.
+/// Reads a number that fits into 64 bits. If none stands here, nothing is consumed.
 std::optional<std::uint64_t> take_number(Scanner& scanner) {
   Scanner ahead = scanner;
   const auto number = parse_unsigned(ahead.take_while(is_digit));
@@ -22,14 +22,15 @@ std::optional<std::uint64_t> take_number(Scanner& scanner) {
   return number;
 }
 
-/// A suffix such as ".post1": one of `labels`, longest first, with optional separators and number.
+/// Reads a suffix such as ".post1" and returns its number. It consists of one of `labels`, which must be given longest
+/// first, with optional separators and an optional number.
 std::optional<std::uint64_t> take_suffix(Scanner& scanner, std::initializer_list<std::string_view> labels) {
   Scanner ahead = scanner;
   accept_separator(ahead);
   if (std::none_of(labels.begin(), labels.end(), [&](std::string_view label) { return ahead.accept(label); })) {
     return std::nullopt;
   }
-  // A separator with no number after it belongs here too: "1.0a." is 1.0a0.
+  // A separator with no number after it belongs to the suffix too, so "1.0a." is 1.0a0.
   accept_separator(ahead);
   scanner = ahead;
   return take_number(scanner).value_or(0);
@@ -53,14 +54,15 @@ bool take_local(Scanner& scanner, Strings& local) {
   return true;
 }
 
-/// Within one release: dev, then pre-releases, then the final, then post-releases.
+/// Returns the sort key within one release. Development releases come first, then pre-releases, the final release and
+/// post-releases.
 auto suffix_key(const Version& version) {
   const int phase = version.pre ? version.pre->phase : version.dev && !version.post ? 0 : 'z';
   return std::tuple(phase, version.pre ? version.pre->number : 0, version.post.has_value(), version.post.value_or(0),
                     !version.dev, version.dev.value_or(0));
 }
 
-/// Numbers sort above words, and among themselves by value.
+/// Returns the sort key of one part of a local label. Numbers sort above words, and by value among themselves.
 auto local_key(const std::string& part) {
   const bool numeric = std::all_of(part.begin(), part.end(), is_digit);
   return std::tuple(numeric, numeric ? part.size() : 0, std::string_view(part));

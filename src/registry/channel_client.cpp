@@ -3,42 +3,42 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
-#include <tuple>
 #include <utility>
 
-#include "gpuenv/archive/unpack.hpp"
-#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/archive/zstd.hpp"
+#include "gpuenv/base/worker_pool.hpp"
 
 namespace gpuenv::registry {
 namespace {
 
 constexpr std::uint64_t max_repodata_size = 2'000'000'000;
 
-/// The header that asks whether this answer still holds; empty when the server gave no means to.
+/// Returns the request header that asks whether this response is still current. It is empty if the server sent neither
+/// an ETag nor a date.
 std::string validator_of(const fetch::Response& response) {
   if (const std::string tag = response.header("etag"); !tag.empty()) return "If-None-Match: " + tag;
   const std::string date = response.header("last-modified");
   return date.empty() ? "" : "If-Modified-Since: " + date;
 }
 
-/// One subdir on its way: from the cache if that still holds; else from the compressed file, where there is a sound
-/// one; else from the plain one.
+/// Loads one subdir's repodata. It uses the cached copy if that is still current, then repodata.json.zst if that exists
+/// and is intact, and otherwise repodata.json.
 class SubdirLoader {
  public:
-  SubdirLoader(fetch::Cache& cache, const std::string& channel, std::string subdir)
+  SubdirLoader(fetch::Cache& cache, const fetch::Url& channel, std::string subdir)
       : cache_(cache),
         subdir_(std::move(subdir)),
-        url_(fmt::format("{}/{}/repodata.json", channel, subdir_)),
-        path_(fetch::local_path(url_) ? fs::path() : cache.file_for("repodata " + fetch::without_credentials(url_))),
+        url_(channel / subdir_ / "repodata.json"),
+        compressed_url_(channel / subdir_ / "repodata.json.zst"),
+        path_(url_.local_path() ? fs::path() : cache.file_for("repodata " + url_.without_credentials().str())),
         saved_(conda::Repodata::open(path_, subdir_)) {
     if (cache.fetcher().offline() && saved_) return;
-    fetch::Request request{url_ + ".zst"};
+    fetch::Request request{compressed_url_};
     if (saved_ && !saved_->validator().empty()) request.headers.push_back(saved_->validator());
     compressed_ = cache.fetcher().offline() ? cache.page(request.url) : cache.fetcher().get(request);
   }
 
-  /// Nothing when the channel lacks it.
+  /// Waits for the repodata. Returns nullopt when the channel lacks the subdir.
   std::optional<conda::Repodata> finish() {
     if (!compressed_) return std::move(saved_);
     fetch::Response response = compressed_();
@@ -49,7 +49,7 @@ class SubdirLoader {
       if (response.ok()) text = archive::decompress_zstd(std::exchange(response.body, {}), max_repodata_size);
     } catch (const Error& error) {
       damage = error.within(fetch::redacted(response.url));
-      if (error.cause() != Cause::none) throw Error(*damage);  // past a limit, as the plain one would be
+      if (error.cause() != Cause::none) throw Error(*damage);  // The plain file would exceed the same limit.
     }
     if (response.ok() && !damage) {
       return kept({std::move(text), subdir_, fetch::redacted(url_)}, validator_of(response));
@@ -58,14 +58,14 @@ class SubdirLoader {
     if (response.ok()) return read_plain(std::move(response));
     if (damage) throw Error(*damage);
     if (response.status != 404) throw response.as_error();
-    static_cast<void>(cache_.page(url_ + ".zst")());  // so that its absence is known offline too
+    static_cast<void>(cache_.page(compressed_url_)());  // This caches its absence for offline runs.
     return std::nullopt;
   }
 
  private:
   [[nodiscard]] conda::Repodata read_plain(fetch::Response response) const {
     try {
-      // An empty file is valid repodata, if that is really all that the server meant to send.
+      // An empty file is valid repodata, but only if the server really meant to send nothing.
       if (response.body.empty() && !response.is_delimited) {
         throw Error(Failure::download, fetch::redacted(url_) + " was cut short");
       }
@@ -80,14 +80,15 @@ class SubdirLoader {
     try {
       if (!path_.empty() && fetch::masked(repodata.base_url()) == repodata.base_url()) repodata.save(path_, validator);
     } catch (const std::exception&) {
-      return repodata;  // the next run fetches it again
+      return repodata;  // The next run fetches it again.
     }
     return repodata;
   }
 
   fetch::Cache& cache_;
   std::string subdir_;
-  std::string url_;
+  fetch::Url url_;
+  fetch::Url compressed_url_;
   fs::path path_;
   std::optional<conda::Repodata> saved_;
   fetch::Pending compressed_;
@@ -98,7 +99,8 @@ class SubdirLoader {
 void ChannelClient::load() {
   if (!subdirs_.empty()) return;
   const auto load_subdir = [this](const std::string& subdir) { return SubdirLoader(cache_, url_, subdir).finish(); };
-  auto noarch = std::async(std::launch::async, load_subdir, "noarch");
+  WorkerPool pool(1);
+  auto noarch = pool.submit([&] { return load_subdir("noarch"); });
   std::map<std::string, conda::Repodata> loaded;
   if (auto own = load_subdir(to_string(platform_))) loaded.emplace(to_string(platform_), std::move(*own));
   if (auto shared = noarch.get()) loaded.emplace("noarch", std::move(*shared));
@@ -130,13 +132,12 @@ Strings ChannelClient::names() {
   return names;
 }
 
-std::string ChannelClient::file_url(const std::string& subdir, const std::string& file) const {
-  std::string directory = fmt::format("{}/{}/", url_, subdir);
+fetch::Url ChannelClient::file_url(const std::string& subdir, const std::string& file) const {
+  fetch::Url directory = url_ / subdir / "";
   if (const auto loaded = subdirs_.find(subdir); loaded != subdirs_.end() && !loaded->second.base_url().empty()) {
-    directory = fetch::resolve_link(directory, loaded->second.base_url());
-    if (!directory.ends_with('/')) directory += '/';
+    directory = directory.join(fetch::Url(loaded->second.base_url()));
   }
-  return directory + fetch::percent_encode(file);
+  return directory / fetch::percent_encode(file);
 }
 
 }  // namespace gpuenv::registry

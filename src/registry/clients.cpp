@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/os/standard_paths.hpp"
 
 namespace gpuenv::registry {
 
@@ -20,14 +20,14 @@ std::optional<SourceUrl> ask_client(os::Environment environment, const fetch::Ca
   auto url = cache.recall(key);
   if (!url) {
     std::erase_if(environment, [](const auto& variable) { return variable.first.starts_with("PIP_"); });
-    environment["PIP_CONFIG_FILE"] = "/dev/null";
+    environment["PIP_CONFIG_FILE"] = os::null_device().string();
     environment["COLUMNS"] = "1000";
     const os::Outcome outcome = os::run({arguments, environment, {}, std::chrono::seconds(30)});
     std::string_view text = outcome.output;
     for (const std::string& label : labels) text = cut(text, label).second;
     text = trim(text);
     url = text.substr(0, text.find_first_of(") \n"));
-    if (!url->starts_with("http")) return std::nullopt;
+    if (!fetch::Url(*url).is_http()) return std::nullopt;
     if (fetch::masked(*url) == *url) cache.remember(key, *url);
   }
   return parse_source_url(*url, "the default of " + program->string(), {});

@@ -1,4 +1,4 @@
-// What reading pip's settings and reading conda's have in common.
+// Helpers that serve to read both pip's settings and conda's.
 #pragma once
 
 #include <optional>

@@ -5,6 +5,7 @@
 #include "clients.hpp"
 #include "gpuenv/base/value.hpp"
 #include "gpuenv/os/files.hpp"
+#include "gpuenv/os/standard_paths.hpp"
 
 namespace gpuenv::registry {
 namespace {
@@ -13,9 +14,9 @@ namespace {
 std::vector<fs::path> condarc_files(const os::Environment& environment) {
   const fs::path home = os::lookup(environment, "HOME");
   std::vector<fs::path> files;
-  for (const fs::path& directory :
-       {fs::path("/etc/conda"), fs::path("/var/lib/conda"), fs::path(os::lookup(environment, "CONDA_ROOT")),
-        user_config_directory(environment) / "conda", home / ".conda"}) {
+  for (const fs::path& directory : {os::system_config_directory() / "conda", os::system_state_directory() / "conda",
+                                    fs::path(os::lookup(environment, "CONDA_ROOT")),
+                                    user_config_directory(environment) / "conda", home / ".conda"}) {
     if (directory.empty()) continue;
     files.insert(files.end(), {directory / ".condarc", directory / "condarc"});
     for (const fs::path& file : os::list_if_readable(directory / "condarc.d")) files.push_back(file);
@@ -36,7 +37,7 @@ std::string channel_url(const Value& condarc, const std::string& channel) {
     return join(mirrors, "\n");
   }
   for (const std::string& listed : condarc["channels"].texts()) {
-    if (contains(listed, "://") && under(listed, "").ends_with("/" + channel + "/")) return listed;
+    if (fetch::Url(listed).has_scheme() && under(listed, "").ends_with("/" + channel + "/")) return listed;
   }
   return "";
 }
@@ -54,7 +55,7 @@ std::optional<SourceUrl> conda_setting(const os::Environment& environment, const
   if (const std::string base = os::lookup(environment, "CONDA_CHANNEL_ALIAS"); !base.empty()) {
     alias = {under(base, channel), "CONDA_CHANNEL_ALIAS"};
   }
-  // The alias would answer for any name, that of a private Python index too.
+  // The alias is used only for conda-forge, since it would answer for any name, even that of a private Python index.
   const SourceUrl& found = own.url.empty() && channel == "conda-forge" ? alias : own;
   if (found.url.empty()) return std::nullopt;
   return parse_source_url(os::expand_variables(found.url, environment), found.origin, {});

@@ -1,14 +1,13 @@
 #include "gpuenv/registry/credentials.hpp"
 
-#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/manifest/manifest.hpp"
 
 namespace gpuenv::registry {
 
-std::string authenticated(const std::string& url, const std::string& source, const os::Environment& environment) {
+fetch::Url authenticated(const fetch::Url& url, const std::string& source, const os::Environment& environment) {
   const std::string user = os::lookup(environment, manifest::source_variable(source, "USERNAME"));
   const std::string password = os::lookup(environment, manifest::source_variable(source, "PASSWORD"));
-  return password.empty() ? url : fetch::with_credentials(url, user.empty() ? "__token__" : user, password);
+  return password.empty() ? url : url.with_credentials(user.empty() ? "__token__" : user, password);
 }
 
 os::Environment without_secrets(os::Environment environment) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "gpuenv/archive/zip_directory.hpp"
-#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/files.hpp"
 
 namespace gpuenv::registry {
@@ -14,12 +13,12 @@ namespace {
 constexpr const char* accepted_types =
     "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1";
 
-/// A directory as the page that a web server would give for it.
-fetch::Response directory_page(const fs::path& root, const std::string& project) {
+/// Makes the page that a web server would give for a package in a directory of files.
+fetch::Response directory_page(const fs::path& root, const std::string& package) {
   if (!fs::is_directory(root)) throw Error(Failure::download, "the folder " + root.string() + " does not exist");
-  std::error_code unreadable;  // then so is the page
-  const fs::path directory = fs::is_directory(root / project, unreadable) ? root / project : root;
-  fetch::Response page{.status = 200, .url = fetch::file_url(directory / "index.html")};
+  std::error_code unreadable;  // If the directory is unreadable, reading the page reports that.
+  const fs::path directory = fs::is_directory(root / package, unreadable) ? root / package : root;
+  fetch::Response page{.status = 200, .url = fetch::Url::of_file(directory / "index.html")};
   if (auto html = os::read_if_present(directory / "index.html")) {
     page.body = std::move(*html);
     return page;
@@ -30,12 +29,12 @@ fetch::Response directory_page(const fs::path& root, const std::string& project)
   return page;
 }
 
-/// A remote file, read through range requests. The last two answers are kept.
+/// Reads a remote file through range requests. It keeps the file's tail and the latest response.
 class RemoteFile {
  public:
-  RemoteFile(fetch::Fetcher& fetcher, std::string url) : fetcher_(fetcher), url_(std::move(url)) {}
+  RemoteFile(fetch::Fetcher& fetcher, fetch::Url url) : fetcher_(fetcher), url_(std::move(url)) {}
 
-  /// Whether the server honours ranges.
+  /// Fetches the file's tail. Returns false if the server does not honour ranges.
   bool open() {
     fetch::Response response = fetcher_.get({.url = url_, .range = fmt::format("-{}", archive::zip_tail_size)})();
     const auto size = parse_unsigned(cut(response.header("content-range"), "/").second);
@@ -71,78 +70,76 @@ class RemoteFile {
   }
 
   fetch::Fetcher& fetcher_;
-  std::string url_;
+  fetch::Url url_;
   std::uint64_t size_ = 0;
   Window tail_;
   Window latest_;
 };
 
-std::string metadata_in(const archive::Source& wheel, const std::string& project) {
+std::string metadata_in(const archive::Source& wheel, const std::string& package) {
   const std::vector<archive::ZipEntry> entries = archive::read_zip_directory(wheel);
   Strings names;
   for (const archive::ZipEntry& entry : entries) names.push_back(entry.name);
   const auto position =
-      std::find(names.begin(), names.end(), python::find_dist_info(names, project) + "/METADATA") - names.begin();
+      std::find(names.begin(), names.end(), python::find_dist_info(names, package) + "/METADATA") - names.begin();
   return archive::read_zip_member(wheel, entries.at(static_cast<std::size_t>(position)));
 }
 
 }  // namespace
 
-std::string IndexClient::page_url(const std::string& project) const {
-  return python::is_page_of_links(url_) ? std::string(cut(url_, "#links").first) : fmt::format("{}/{}/", url_, project);
+fetch::Url IndexClient::page_url(const std::string& package) const {
+  return python::is_page_of_links(url_) ? url_.without_fragment() : url_ / package / "";
 }
 
-fetch::Pending IndexClient::request_page(const std::string& project) const {
-  if (const auto path = fetch::local_path(url_); path && options_.is_optional && !fs::exists(*path)) {
+fetch::Pending IndexClient::request_page(const std::string& package) const {
+  if (const auto path = url_.local_path(); path && options_.is_optional && !fs::exists(*path)) {
     return [] { return fetch::Response{.status = 404}; };
   }
-  if (python::is_page_of_links(url_)) return cache_.page(page_url(project));
-  if (const auto directory = fetch::local_path(url_)) {
-    return [root = *directory, project] {
+  if (python::is_page_of_links(url_)) return cache_.page(page_url(package));
+  if (const auto directory = url_.local_path()) {
+    return [root = *directory, package] {
       try {
-        return directory_page(root, project);
+        return directory_page(root, package);
       } catch (const Error& error) {
         throw error.as(Failure::download);
       }
     };
   }
-  return cache_.page(page_url(project), accepted_types);
+  return cache_.page(page_url(package), accepted_types);
 }
 
-void IndexClient::prefetch(const std::string& project) {
-  if (!files_.contains(project) && !requested_.contains(project)) requested_[project] = request_page(project);
+void IndexClient::prefetch(const std::string& package) {
+  if (!files_.contains(package) && !requested_.contains(package)) requested_[package] = request_page(package);
 }
 
-const std::vector<python::IndexFile>& IndexClient::files(const std::string& project) {
-  if (const auto known = files_.find(project); known != files_.end()) return known->second;
-  prefetch(project);
-  const fetch::Response page = requested_.extract(project).mapped()();
+const std::vector<python::IndexFile>& IndexClient::files(const std::string& package) {
+  if (const auto known = files_.find(package); known != files_.end()) return known->second;
+  prefetch(package);
+  const fetch::Response page = requested_.extract(package).mapped()();
   const bool is_absent = page.status == 404 || (page.status == 403 && options_.denies_what_it_lacks);
-  if (is_absent && (options_.is_optional || !python::is_page_of_links(url_))) return files_[project];
+  if (is_absent && (options_.is_optional || !python::is_page_of_links(url_))) return files_[package];
   if (!page.ok()) throw page.as_error();
   try {
-    return files_.emplace(project, python::parse_index_page(page, project)).first->second;
+    return files_.emplace(package, python::parse_index_page(page, package)).first->second;
   } catch (const Error&) {
-    cache_.forget_page(page_url(project));
+    cache_.forget_page(page_url(package));
     throw;
   }
 }
 
 std::optional<std::string> IndexClient::wheel_metadata(const python::IndexFile& wheel) {
-  if (const auto path = fetch::local_path(wheel.url())) {
+  if (const auto path = wheel.url().local_path()) {
     return metadata_in(archive::Source::of(os::File::open(*path)), wheel.parsed.project);
   }
   auto text = read_sidecar(wheel);
   return text ? text : read_by_ranges(wheel);
 }
 
-// Mirrors advertise sidecars that they lack, and indexes have published wrong checksums for them.
+// A missing or wrong file is not an error here, because mirrors advertise metadata files that they lack, and indexes
+// have published wrong checksums for them.
 std::optional<std::string> IndexClient::read_sidecar(const python::IndexFile& wheel) const {
   if (!wheel.has_sidecar) return std::nullopt;
-  const std::string url = wheel.url();
-  const auto [path, query] = cut(url, "?");
-  fetch::Response response =
-      cache_.fetcher().get({fmt::format("{}.metadata{}{}", path, query.empty() ? "" : "?", query)})();
+  fetch::Response response = cache_.fetcher().get({wheel.url().with_suffix(".metadata")})();
   if (!response.ok() || (wheel.sidecar_sha256 && Sha256::of(response.body) != *wheel.sidecar_sha256)) {
     return std::nullopt;
   }

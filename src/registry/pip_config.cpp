@@ -5,6 +5,7 @@
 #include "clients.hpp"
 #include "gpuenv/base/value.hpp"
 #include "gpuenv/os/files.hpp"
+#include "gpuenv/os/standard_paths.hpp"
 
 namespace gpuenv::registry {
 namespace {
@@ -12,13 +13,14 @@ namespace {
 /// Lists pip's configuration files in the order in which pip reads them, so that a later one wins.
 std::vector<fs::path> pip_files(const os::Environment& environment) {
   const std::string named = os::lookup(environment, "PIP_CONFIG_FILE");
-  if (named == "/dev/null") return {};
+  if (named == os::null_device().string()) return {};
   std::vector<fs::path> files;
-  const std::string system_directories = os::lookup(environment, "XDG_CONFIG_DIRS");
-  for (const std::string& directory : split(system_directories.empty() ? "/etc/xdg" : system_directories, ':')) {
+  std::string system_directories = os::lookup(environment, "XDG_CONFIG_DIRS");
+  if (system_directories.empty()) system_directories = (os::system_config_directory() / "xdg").string();
+  for (const std::string& directory : split(system_directories, os::search_path_separator())) {
     files.push_back(fs::path(directory) / "pip/pip.conf");
   }
-  files.emplace_back("/etc/pip.conf");
+  files.push_back(os::system_config_directory() / "pip.conf");
   if (os::try_read_file(named)) {
     files.emplace_back(named);
   } else {
@@ -32,7 +34,7 @@ std::vector<fs::path> pip_files(const os::Environment& environment) {
 TextMap index_urls_in(const std::string& ini) {
   TextMap urls;
   std::string section;
-  bool continues = false;  // the value is on the next, indented line
+  bool continues = false;  // This is set when the value is on the next, indented line.
   for (const std::string& raw : split(decode_text(ini), '\n')) {
     const std::string_view line = trim(raw);
     if (line.empty() || line.starts_with('#') || line.starts_with(';')) continue;

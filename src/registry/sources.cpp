@@ -42,12 +42,13 @@ std::optional<SourceUrl> Sources::find(const std::string& source) const {
   return found;
 }
 
-std::string Sources::url(const std::string& source) const {
+fetch::Url Sources::url(const std::string& source) const {
   if (const auto known = remaining_.find(source); known != remaining_.end()) return known->second.front();
-  if (auto found = find(source)) {
+  if (const auto found = find(source)) {
     // The credentials are meant for one host, so the mirrors do not get them.
-    found->mirrors.insert(found->mirrors.begin(), authenticated(found->url, source, environment_));
-    return (remaining_[source] = std::move(found->mirrors)).front();
+    std::vector<fetch::Url> urls{authenticated(fetch::Url(found->url), source, environment_)};
+    for (const std::string& mirror : found->mirrors) urls.emplace_back(mirror);
+    return (remaining_[source] = std::move(urls)).front();
   }
   throw Error(Failure::input, fmt::format("no address is known for the source '{}'", source))
       .with_hint(fmt::format("run 'gpuenv config set {} URL', or set {}{}", source, source_variable(source),

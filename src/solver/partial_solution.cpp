@@ -4,11 +4,6 @@
 
 namespace gpuenv::solver {
 
-void Choices::set(PackageId package, std::optional<std::size_t> candidate) {
-  if (package >= chosen_.size()) chosen_.resize(package + 1);
-  chosen_[package] = candidate;
-}
-
 void PartialSolution::decide(Term term) {
   ++level_;
   if (!term.or_absent) choices_.set(term.package, term.candidates.members().front());

@@ -8,13 +8,15 @@
 namespace gpuenv::solver {
 namespace {
 
-/// An incompatibility with at most one term a package, and where it came from.
+/// An incompatibility that has at most one term for each package. It was either given by the provider, and then has a
+/// `reason`, or derived during a conflict, and then has two `parents`.
 struct Clause {
   std::vector<Term> terms;
-  std::optional<std::size_t> reason;  // given by the provider, or else
-  std::vector<std::size_t> parents;   // derived from these two clauses
+  std::optional<std::size_t> reason;
+  std::vector<std::size_t> parents;
 };
 
+/// Merges the terms of each package, and drops those that always hold.
 std::vector<Term> normalized(std::vector<Term> terms) {
   std::vector<Term> merged;
   for (Term& term : terms) {
@@ -65,7 +67,7 @@ class Search {
     unchecked_.insert(unchecked_.end(), watchers_[package].begin(), watchers_[package].end());
   }
 
-  /// Unit propagation, newest clause first. Returns false once there can be no solution.
+  /// Performs unit propagation, starting with the newest clause. Returns false once there can be no solution.
   bool propagate() {
     while (!refutation_ && !unchecked_.empty()) {
       const std::size_t clause = unchecked_.back();
@@ -75,6 +77,8 @@ class Search {
     return !refutation_;
   }
 
+  /// If all terms but one hold, the remaining one must not, so its negation is derived. If all hold, that is a
+  /// conflict.
   void check(std::size_t clause) {
     const Term* open = nullptr;
     for (const Term& term : clauses_[clause].terms) {
@@ -83,7 +87,7 @@ class Search {
       open = &term;
     }
     if (open == nullptr) {
-      unchecked_.push_back(clause);  // it may still be broken after the jump back
+      unchecked_.push_back(clause);  // The clause may still be broken after the jump back.
       resolve_conflict(clause);
     } else {
       solution_.derive(open->negated(), clause);
@@ -91,7 +95,7 @@ class Search {
     }
   }
 
-  /// Finds the root cause of a broken clause, learns it, and jumps back to where it first applies.
+  /// Finds the root cause of a broken clause, learns it, and jumps back to the level at which it first applies.
   void resolve_conflict(std::size_t clause) {
     const std::size_t broken = clause;
     while (!clauses_[clause].terms.empty()) {
@@ -121,6 +125,8 @@ class Search {
     refutation_ = clause;
   }
 
+  /// Derives a clause from two that share the package `pivot`. For example, "a needs b 1" and "b 1 needs c" give "a
+  /// needs c". Returns the new clause's position.
   std::size_t add_resolvent(std::size_t first, std::size_t second, PackageId pivot) {
     std::vector<Term> terms;
     std::optional<Term> either;
@@ -138,7 +144,8 @@ class Search {
     return clauses_.size() - 1;
   }
 
-  /// Picks a candidate for the most urgent package, unless the provider has news about it first.
+  /// Decides on a candidate for the package with the best priority, unless the provider first reports new
+  /// incompatibilities. Returns false when no package is left to decide.
   bool decide_next() {
     const Term* next = nullptr;
     int best = 0;
@@ -161,8 +168,9 @@ class Search {
     return true;
   }
 
-  /// What nothing requires is left out. Where that would break a clause ("b, or else c"), deciding
-  /// against its last alternative lets propagation require an earlier one.
+  /// A package that nothing requires is left out of the solution. Where that would break a clause such as "b, or else
+  /// c", this decides against the last alternative, so that propagation requires an earlier one. Returns false when no
+  /// clause would be broken.
   bool rule_out_one() {
     for (const Clause& clause : clauses_) {
       if (!clause.reason) continue;
@@ -185,6 +193,7 @@ class Search {
     solution_.decide(std::move(term));
   }
 
+  /// Collects the provider's reasons among the ancestors of a clause. A clause always comes after its parents.
   [[nodiscard]] std::vector<std::size_t> reasons_behind(std::size_t conclusion) const {
     std::set<std::size_t> reasons;
     std::vector<bool> used(conclusion + 1);
@@ -200,9 +209,9 @@ class Search {
   Provider& provider_;
   PartialSolution solution_;
   std::vector<Clause> clauses_;
-  std::vector<std::vector<std::size_t>> watchers_;  // per package, the clauses that name it
+  std::vector<std::vector<std::size_t>> watchers_;  // These are the clauses that name each package.
   std::vector<std::size_t> unchecked_;
-  std::optional<std::size_t> refutation_;  // a clause without terms
+  std::optional<std::size_t> refutation_;  // This is a clause without terms, which nothing can satisfy.
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 namespace gpuenv::store {
 
 void Claims::add(const Sha256& entry) {
+  if (!is_enabled_) return;
   const std::lock_guard lock(mutex_);
   if (!made_.insert(entry.hex()).second) return;
   try {

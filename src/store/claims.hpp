@@ -7,18 +7,22 @@
 
 namespace gpuenv::store {
 
-/// The entries that this process has asked about, as lines of a file in a temporary directory of its own.
+/// The entries that this process has claimed. They are the lines of a file in a temporary directory of its own, where
+/// `gc` finds them.
 class Claims {
  public:
-  explicit Claims(fs::path home) : home_(std::move(home)) {}
+  /// An object that is not enabled claims nothing.
+  Claims(fs::path home, bool is_enabled) : home_(std::move(home)), is_enabled_(is_enabled) {}
 
-  /// After this, no collection takes the entry. Does nothing where it cannot write.
+  /// Claims an entry, after which no collection removes it. It does nothing where it cannot write. Any thread may call
+  /// it.
   void add(const Sha256& entry);
-  /// Those of all running processes. Throws if some cannot be read.
+  /// Returns the claims of all running processes. Throws if some of them cannot be read.
   static std::set<std::string> read_all(const fs::path& home);
 
  private:
   const fs::path home_;
+  const bool is_enabled_;
   std::mutex mutex_;
   std::set<std::string> made_;
   std::optional<os::ScopedDirectory> directory_;

@@ -14,7 +14,7 @@ fs::path marks_directory(const fs::path& home) {
   return home / "collecting";
 }
 
-/// Twice its own limit, which leaves room for the clocks of two hosts.
+/// A collection is waited for twice as long as it may last, which leaves room for the clocks of two hosts to differ.
 bool is_under_way(const fs::path& mark) {
   std::error_code gone;
   const auto written = fs::last_write_time(mark, gone);

@@ -1,29 +1,34 @@
-// Who downloads what, when several processes need the same files. Each takes the locks that are free, fetches
-// those files, and gives all its locks up before it waits for the others', so nobody waits in a circle.
+#include "fetching.hpp"
+
 #include <algorithm>
 #include <thread>
 #include <utility>
 
 #include "gpuenv/os/disk.hpp"
-#include "gpuenv/os/process.hpp"
+#include "gpuenv/os/interrupts.hpp"
 #include "pipeline.hpp"
+#include "staging.hpp"
 
 namespace gpuenv::store {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// The holder of a lock may have been suspended.
+/// After this long without progress the locks are ignored, since their holder may have been suspended.
 constexpr std::chrono::minutes patience{10};
 
-/// Moves those that this process is to fetch out of `waiting`, and forgets those that have arrived.
-std::vector<const Artifact*> take_turn(const Store& store, const os::AdvisoryLocks& locks, bool is_impatient,
-                                       std::vector<const Artifact*>& waiting) {
+/// Removes from `waiting` the artifacts that have arrived and those that this process is to fetch, and returns the
+/// latter.
+std::vector<const Artifact*> take_turn(const fs::path& home, Claims& claims, const os::AdvisoryLocks& locks,
+                                       bool is_impatient, std::vector<const Artifact*>& waiting) {
   std::vector<const Artifact*> mine;
   std::erase_if(waiting, [&](const Artifact* artifact) {
     const bool granted =
         !artifact->sha256 || locks.try_take(os::AdvisoryLocks::number_for(*artifact->sha256)) || is_impatient;
-    if (artifact->sha256 && store.contains(*artifact->sha256)) return true;
+    if (artifact->sha256) {
+      claims.add(*artifact->sha256);
+      if (fs::exists(entry_directory(home, *artifact->sha256))) return true;
+    }
     if (granted) mine.push_back(artifact);
     return granted;
   });
@@ -32,8 +37,8 @@ std::vector<const Artifact*> take_turn(const Store& store, const os::AdvisoryLoc
 
 }  // namespace
 
-std::vector<Sha256> Store::fetch(const std::vector<Artifact>& artifacts, fetch::Fetcher& fetcher,
-                                 Reporter& reporter) const {
+std::vector<Sha256> fetch_artifacts(const std::vector<Artifact>& artifacts, const fs::path& home, Claims& claims,
+                                    fetch::Fetcher& fetcher, Reporter& reporter) {
   std::vector<const Artifact*> waiting;
   std::vector<Sha256> digests;
   for (const Artifact& artifact : artifacts) {
@@ -46,12 +51,12 @@ std::vector<Sha256> Store::fetch(const std::vector<Artifact>& artifacts, fetch::
   auto last_news = Clock::now();
   for (bool announced = false; !waiting.empty();) {
     os::check_interrupt();
-    fs::create_directories(home_);
+    fs::create_directories(home);
     const std::size_t before = waiting.size();
     {
-      const os::AdvisoryLocks locks(home_ / "downloads.lock");
-      const auto mine = take_turn(*this, locks, Clock::now() - last_news > patience, waiting);
-      const std::vector<Sha256> found = run_pipeline(mine, *this, home_, fetcher, reporter);
+      const os::AdvisoryLocks locks(home / "downloads.lock");
+      const auto mine = take_turn(home, claims, locks, Clock::now() - last_news > patience, waiting);
+      const std::vector<Sha256> found = run_pipeline(mine, home, claims, fetcher, reporter);
       for (std::size_t i = 0; i < mine.size(); ++i) {
         digests[static_cast<std::size_t>(mine[i] - artifacts.data())] = found[i];
       }

@@ -18,14 +18,14 @@ std::vector<fs::path> partial_downloads(const fs::path& home) {
   return files;
 }
 
-fs::path take_spool(const fs::path& home, const fs::path& scratch, const Sha256& sha256) {
-  fs::path spool = scratch / (sha256.hex() + ".spool");
+fs::path take_partial_download(const fs::path& home, const fs::path& scratch, const Sha256& sha256) {
+  fs::path destination = scratch / (sha256.hex() + ".spool");
   std::error_code none_yet;
-  fs::rename(partial_directory(home) / sha256.hex(), spool, none_yet);
-  return spool;
+  fs::rename(partial_directory(home) / sha256.hex(), destination, none_yet);
+  return destination;
 }
 
-void shelve_spools(const fs::path& home, const fs::path& scratch) {
+void keep_partial_downloads(const fs::path& home, const fs::path& scratch) {
   for (const fs::path& file : os::list_if_readable(scratch)) {
     if (file.extension() != ".spool" || !Sha256::parse(file.stem().native())) continue;
     std::error_code ignored;

@@ -1,12 +1,12 @@
-// From addresses to entries, in four overlapping stages:
+// The pipeline turns URLs into entries in four overlapping stages:
 //
-//     the fetcher's thread   receives, hashes and appends to a spool file
-//     a worker               follows that file as it grows, and unpacks into a staging directory
-//     the same worker        compares the digest
-//     any thread             flushes and renames whatever has passed, a batch at a time
+//     1. The fetcher's thread receives a file, hashes it and appends it to a partial download.
+//     2. A worker reads that file as it grows, and unpacks it into a staging directory.
+//     3. The same worker compares the digest.
+//     4. Any thread syncs and renames the entries that have passed, a batch at a time.
 //
-// Memory is a few buffers a worker, whatever the size of a package. Bytes are unpacked before their
-// digest is known, but only into a private directory, and nothing runs or is published until it is right.
+// Each worker needs only a few buffers, whatever the size of a package. Bytes are unpacked before their digest is
+// known, but only into a private directory, and nothing is run or published until the digest is right.
 #include "pipeline.hpp"
 
 #include <fmt/core.h>
@@ -18,8 +18,8 @@
 
 #include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/os/disk.hpp"
-#include "gpuenv/os/process.hpp"
-#include "gpuenv/os/system.hpp"
+#include "gpuenv/os/interrupts.hpp"
+#include "gpuenv/os/limits.hpp"
 #include "partial_downloads.hpp"
 #include "staging.hpp"
 
@@ -28,20 +28,21 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Workers also wait for the network, so there are a few even on one core.
+/// Workers also wait for the network, so there are several even on one core.
 constexpr std::size_t min_workers = 4;
-/// How many downloads may be ahead of the unpacking; each holds a file descriptor.
+/// This many downloads may be ahead of the unpacking. Each of them holds a file descriptor.
 constexpr std::size_t window = 128;
-/// What a kill can cost of finished work, against how often the filesystem is flushed.
+/// Publishing more often would lose less finished work to a kill, but each time syncs the whole filesystem.
 constexpr std::chrono::seconds publish_interval{30};
 
 struct Job {
   const Artifact* artifact = nullptr;
-  fs::path spool;
-  std::shared_ptr<fetch::Download> download;  // null before and after; guarded by the pipeline's mutex
+  fs::path partial;
   std::atomic<std::uint64_t> consumed{0};
-  std::optional<Sha256> digest;  // set when it has passed; guarded likewise
-  std::uint64_t received = 0;    // in the end
+  // The pipeline's mutex guards the rest.
+  std::shared_ptr<fetch::Download> download;  // This is null before the download starts and once the job has passed.
+  std::optional<Sha256> digest;               // This and `received` are set once the job has passed.
+  std::uint64_t received = 0;
 };
 
 bool is_about_the_bytes(const Error& error) {
@@ -50,31 +51,35 @@ bool is_about_the_bytes(const Error& error) {
 
 class Pipeline {
  public:
-  Pipeline(const std::vector<const Artifact*>& artifacts, const Store& store, fs::path home, fetch::Fetcher& fetcher)
-      : store_(store), home_(std::move(home)), scratch_(store.scratch()), fetcher_(fetcher), jobs_(artifacts.size()) {
+  Pipeline(const std::vector<const Artifact*>& artifacts, fs::path home, Claims& claims, fetch::Fetcher& fetcher)
+      : home_(std::move(home)),
+        claims_(claims),
+        scratch_(os::ScopedDirectory::temporary(temporary_directory(home_))),
+        fetcher_(fetcher),
+        jobs_(artifacts.size()) {
     for (std::size_t i = 0; i < jobs_.size(); ++i) jobs_[i].artifact = artifacts[i];
   }
 
   void run(Reporter& reporter) {
-    foresee_space();
+    require_room();
     std::exception_ptr failure;
     {
       for (std::size_t i = 0; i < window; ++i) start_next_download();
-      WorkerPool pool(std::clamp(os::core_count(), min_workers, window), jobs_.size(),
-                      [this](std::size_t index) { work(index); });
+      WorkerPool pool(std::clamp(os::core_count(), min_workers, window));
       try {
-        while (!pool.wait_for(std::chrono::milliseconds(100))) {
+        pool.add_each(jobs_.size(), [this](std::size_t index) { work(index); });
+        pool.drain([&] {
           os::check_interrupt();
           reporter.progress(progress());
-        }
+        });
         reporter.progress(progress());
       } catch (...) {
         failure = std::current_exception();
-        cancel();
+        cancel();  // This wakes the workers that wait for bytes, so that the pool's destructor can end.
       }
     }
     reporter.end_progress();
-    shelve_spools(home_, scratch_.path());
+    keep_partial_downloads(home_, scratch_.path());
     os::check_interrupt();
     publish(home_, passed_);
     if (failure) std::rethrow_exception(failure);
@@ -84,8 +89,8 @@ class Pipeline {
   [[nodiscard]] Sha256 digest(std::size_t index) const { return jobs_[index].digest.value(); }
 
  private:
-  /// Unpacked, files are hardly ever smaller than their archive.
-  void foresee_space() const {
+  /// Fails early if the archives alone would not fit, since unpacked files are hardly ever smaller than their archive.
+  void require_room() const {
     std::uint64_t bytes = 0;
     for (const Job& job : jobs_) bytes += job.artifact->size.value_or(0);
     os::require_room(scratch_.path(), bytes, "fetching " + counted(jobs_.size(), "file"));
@@ -100,9 +105,11 @@ class Pipeline {
     if (started_ == jobs_.size()) return;
     Job& job = jobs_[started_];
     const std::optional<Sha256>& sha256 = job.artifact->sha256;
-    job.spool = sha256 && spooled_.insert(sha256->hex()).second ? take_spool(home_, scratch_.path(), *sha256)
-                                                                : path_of(started_, "spool");
-    job.download = fetcher_.download(job.artifact->url, job.spool, job.artifact->size);
+    // If two artifacts have one digest, only the first takes over the partial download.
+    job.partial = sha256 && resumable_.insert(sha256->hex()).second
+                      ? take_partial_download(home_, scratch_.path(), *sha256)
+                      : path_of(started_, "spool");
+    job.download = fetcher_.download(job.artifact->url, job.partial, job.artifact->size);
     ++started_;
   }
 
@@ -115,15 +122,16 @@ class Pipeline {
     }
   }
 
-  /// Null once cancelled.
+  /// Returns the job's download, which `afresh` starts again. Returns null once the pipeline is cancelled.
   std::shared_ptr<fetch::Download> download_of(Job& job, bool afresh) {
     const std::lock_guard lock(mutex_);
     if (cancelled_) return nullptr;
-    if (afresh) job.download = fetcher_.download(job.artifact->url, job.spool, job.artifact->size);
+    if (afresh) job.download = fetcher_.download(job.artifact->url, job.partial, job.artifact->size);
     return job.download;
   }
 
-  /// Wrong bytes that came in several pieces get a second try, since the file may have changed in between.
+  /// Unpacks a download into `directory`. A resumed download with wrong bytes is fetched once more from the start,
+  /// since the file may have changed on the server in between.
   std::shared_ptr<fetch::Download> receive(Job& job, const fs::path& directory, bool afresh) {
     auto download = download_of(job, afresh);
     try {
@@ -132,7 +140,7 @@ class Pipeline {
     } catch (const Error& error) {
       if (!is_about_the_bytes(error)) throw;
       download->cancel();
-      fs::remove(job.spool);
+      fs::remove(job.partial);
       if (afresh || !download->was_resumed()) throw;
     }
     os::remove_tree(directory);
@@ -150,8 +158,8 @@ class Pipeline {
     start_next_download();
     if (!download) return;
     const Staged staged{path_of(index, "entry"), download->finish()};
-    store_.claim(staged.sha256);
-    fs::remove(job.spool);
+    claims_.add(staged.sha256);
+    fs::remove(job.partial);
 
     std::unique_lock lock(mutex_);
     job.digest = staged.sha256;
@@ -165,7 +173,8 @@ class Pipeline {
     publish(home_, batch);
   }
 
-  /// A mirror that lacks one file may have others that the next mirror lacks.
+  /// Throws the error of an artifact, or sets it aside until the end if the source's next mirror may have the file. The
+  /// other downloads then go on, because this mirror may have files that the next one lacks.
   void give_up(const Artifact& artifact, const Error& reason) {
     Error error = reason.within(fmt::format("{} from source '{}'", artifact.file, artifact.source));
     if (error.failure() == Failure::download) error = error.from_source(artifact.source);
@@ -178,7 +187,7 @@ class Pipeline {
 
   static void unpack_and_check(Job& job, fetch::Download& download, const fs::path& directory) {
     const auto read = [&](std::uint64_t offset, std::span<char> buffer) {
-      // Unpacking can take far longer than the download, and wrong bytes are not worth it.
+      // Unpacking can take far longer than the download, so the digest is checked as soon as it is known.
       if (download.received() == job.artifact->size) check_digest(*job.artifact, download);
       const std::size_t count = download.read(offset, buffer);
       job.consumed = std::max(job.consumed.load(), offset + count);
@@ -191,7 +200,7 @@ class Pipeline {
     try {
       stage({read, size}, job.artifact->file, directory);
     } catch (const Error& error) {
-      // Wrong bytes are the likelier cause of a damaged archive, and the more useful message.
+      // A wrong digest is the likelier cause of a damaged archive, and makes the more useful message.
       if (error.failure() == Failure::download) check_digest(*job.artifact, download);
       throw;
     }
@@ -224,15 +233,15 @@ class Pipeline {
     return files;
   }
 
-  const Store& store_;
   const fs::path home_;
+  Claims& claims_;
   const os::ScopedDirectory scratch_;
   fetch::Fetcher& fetcher_;
   std::mutex mutex_;
   std::vector<Job> jobs_;
   std::size_t started_ = 0;
   bool cancelled_ = false;
-  std::set<std::string> spooled_;
+  std::set<std::string> resumable_;
   std::optional<Error> set_aside_;
   std::vector<Staged> passed_;
   Clock::time_point published_ = Clock::now();
@@ -240,10 +249,10 @@ class Pipeline {
 
 }  // namespace
 
-std::vector<Sha256> run_pipeline(const std::vector<const Artifact*>& artifacts, const Store& store,
-                                 const fs::path& home, fetch::Fetcher& fetcher, Reporter& reporter) {
+std::vector<Sha256> run_pipeline(const std::vector<const Artifact*>& artifacts, const fs::path& home, Claims& claims,
+                                 fetch::Fetcher& fetcher, Reporter& reporter) {
   if (artifacts.empty()) return {};
-  Pipeline pipeline(artifacts, store, home, fetcher);
+  Pipeline pipeline(artifacts, home, claims, fetcher);
   pipeline.run(reporter);
   std::vector<Sha256> digests;
   for (std::size_t i = 0; i < artifacts.size(); ++i) digests.push_back(pipeline.digest(i));

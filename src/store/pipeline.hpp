@@ -1,11 +1,16 @@
 #pragma once
 
-#include "gpuenv/store/store.hpp"
+#include <vector>
+
+#include "claims.hpp"
+#include "gpuenv/base/reporter.hpp"
+#include "gpuenv/fetch/fetcher.hpp"
+#include "gpuenv/store/artifact.hpp"
 
 namespace gpuenv::store {
 
-/// Fetches and publishes all of them, starting in the order given, and returns their digests.
-std::vector<Sha256> run_pipeline(const std::vector<const Artifact*>& artifacts, const Store& store,
-                                 const fs::path& home, fetch::Fetcher& fetcher, Reporter& reporter);
+/// Downloads and publishes the artifacts, starting them in the order given, and returns their digests.
+std::vector<Sha256> run_pipeline(const std::vector<const Artifact*>& artifacts, const fs::path& home, Claims& claims,
+                                 fetch::Fetcher& fetcher, Reporter& reporter);
 
 }  // namespace gpuenv::store

@@ -1,16 +1,16 @@
-// Entries that come from parts of one file.
+#include "slices.hpp"
+
 #include <algorithm>
 
 #include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/os/disk.hpp"
-#include "gpuenv/os/process.hpp"
-#include "gpuenv/os/system.hpp"
-#include "staging.hpp"
+#include "gpuenv/os/interrupts.hpp"
+#include "gpuenv/os/limits.hpp"
 
 namespace gpuenv::store {
 namespace {
 
-/// Hashes what the unpacker reads, and then whatever that has left.
+/// Unpacks one slice and checks its digest in the same pass. The bytes that the unpacker leaves unread are hashed last.
 void stage_slice(const os::File& file, const Slice& slice, const fs::path& directory) {
   Hasher hasher;
   std::uint64_t hashed = 0;
@@ -32,28 +32,25 @@ void stage_slice(const os::File& file, const Slice& slice, const fs::path& direc
 
 }  // namespace
 
-void Store::add_slices(const fs::path& file, std::vector<Slice> slices) const {
-  if (slices.empty()) return;
+std::vector<Staged> stage_slices(const fs::path& file, std::vector<Slice> slices, const fs::path& scratch) {
   std::stable_sort(slices.begin(), slices.end(), [](const Slice& a, const Slice& b) { return a.size > b.size; });
   const os::File input = os::File::open(file);
-  const os::ScopedDirectory directory = scratch();
   std::vector<Staged> staged;
   std::uint64_t bytes = 0;
   for (const Slice& slice : slices) {
-    claim(slice.sha256);
-    staged.push_back({directory.path() / std::to_string(staged.size()), slice.sha256});
+    staged.push_back({scratch / std::to_string(staged.size()), slice.sha256});
     bytes += slice.size;
   }
-  os::require_room(directory.path(), bytes, "unpacking " + file.filename().string());
-  WorkerPool pool(os::core_count() + 1, slices.size(), [&](std::size_t i) {
+  os::require_room(scratch, bytes, "unpacking " + file.filename().string());
+  const auto stage_one = [&](std::size_t i) {
     try {
       stage_slice(input, slices[i], staged[i].directory);
     } catch (const Error& error) {
       throw error.within(slices[i].name + " in " + file.string());
     }
-  });
-  while (!pool.wait_for(std::chrono::milliseconds(100))) os::check_interrupt();
-  publish(home_, staged);
+  };
+  parallel_for(os::core_count() + 1, slices.size(), stage_one, os::check_interrupt);
+  return staged;
 }
 
 }  // namespace gpuenv::store

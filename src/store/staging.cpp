@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "gpuenv/archive/makeself.hpp"
+#include "gpuenv/archive/unpack.hpp"
 #include "gpuenv/nvidia/redist.hpp"
 #include "gpuenv/os/disk.hpp"
+#include "gpuenv/os/files.hpp"
 
 namespace gpuenv::store {
 namespace {
@@ -75,7 +78,7 @@ void publish(const fs::path& home, const std::vector<Staged>& entries) {
     const fs::path directory = entry_directory(home, entry.sha256);
     std::error_code problem;
     fs::rename(entry.directory, directory, problem);
-    // Another process may have been first, with the same bytes.
+    // The rename fails if another process has published the same entry first, which is just as good.
     if (problem && !fs::exists(directory)) {
       throw Error(Failure::other, fmt::format("cannot create {}: {}", directory.string(), problem.message()))
           .with_hint(os::disk_hint(problem.value()));

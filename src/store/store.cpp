@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "claims.hpp"
+#include "fetching.hpp"
 #include "partial_downloads.hpp"
+#include "slices.hpp"
 #include "staging.hpp"
+#include "trees.hpp"
 
 namespace gpuenv::store {
 namespace {
@@ -18,41 +21,40 @@ bool is_intact(const Entry& entry) {
   });
 }
 
+/// Lists the temporary directories whose processes have ended.
+std::vector<fs::path> orphaned_directories(const fs::path& home) {
+  std::vector<fs::path> orphans;
+  for (const fs::path& parent : std::set{home / "tmp", temporary_directory(home)}) {
+    for (const fs::path& directory : os::list_if_readable(parent)) {
+      if (os::is_orphaned(directory)) orphans.push_back(directory);
+    }
+  }
+  return orphans;
+}
+
 }  // namespace
 
-const archive::Member* Entry::find(std::string_view path) const {
-  const auto found =
-      std::lower_bound(members.begin(), members.end(), path,
-                       [](const archive::Member& member, std::string_view wanted) { return member.path < wanted; });
-  return found != members.end() && found->path == path ? &*found : nullptr;
-}
-
-Strings Entry::paths() const {
-  Strings paths;
-  for (const archive::Member& member : members) paths.push_back(member.path);
-  return paths;
-}
-
-Store::Store(fs::path home) : home_(std::move(home)), claims_(std::make_shared<Claims>(home_)) {}
+Store::Store(fs::path home) : home_(std::move(home)), claims_(std::make_shared<Claims>(home_, true)) {}
 
 Store Store::for_collection(fs::path home) {
   Store store(std::move(home));
-  store.claims_.reset();
+  store.claims_ = std::make_shared<Claims>(store.home_, false);
   return store;
 }
 
-void Store::claim(const Sha256& sha256) const {
-  if (claims_) claims_->add(sha256);
-}
-
 bool Store::contains(const Sha256& sha256) const {
-  claim(sha256);
+  claims_->add(sha256);
   return fs::exists(entry_directory(home_, sha256));
 }
 
 Entry Store::open(const Sha256& sha256) const {
-  claim(sha256);
+  claims_->add(sha256);
   return read_entry(entry_directory(home_, sha256), sha256);
+}
+
+std::vector<Sha256> Store::fetch(const std::vector<Artifact>& artifacts, fetch::Fetcher& fetcher,
+                                 Reporter& reporter) const {
+  return fetch_artifacts(artifacts, home_, *claims_, fetcher, reporter);
 }
 
 Sha256 Store::add_file(const fs::path& file) const {
@@ -60,7 +62,23 @@ Sha256 Store::add_file(const fs::path& file) const {
   const os::ScopedDirectory directory = scratch();
   const Staged staged{directory.path() / "entry", os::hash_file(file)};
   stage(archive::Source::of(input), file.filename().string(), staged.directory);
-  claim(staged.sha256);
+  claims_->add(staged.sha256);
+  publish(home_, {staged});
+  return staged.sha256;
+}
+
+void Store::add_slices(const fs::path& file, std::vector<Slice> slices) const {
+  if (slices.empty()) return;
+  const os::ScopedDirectory directory = scratch();
+  for (const Slice& slice : slices) claims_->add(slice.sha256);
+  publish(home_, stage_slices(file, std::move(slices), directory.path()));
+}
+
+Sha256 Store::add_tree(const fs::path& directory, Strings paths) const {
+  if (Sha256 known = digest_of_tree(directory, paths); contains(known)) return known;
+  const os::ScopedDirectory temporary = scratch();
+  const Staged staged = stage_tree(directory, std::move(paths), temporary.path() / "entry");
+  claims_->add(staged.sha256);
   publish(home_, {staged});
   return staged.sha256;
 }
@@ -70,14 +88,14 @@ void Store::drop_if_damaged(const Sha256& sha256) const {
   try {
     damaged = damaged && !is_intact(open(sha256));
   } catch (const Error&) {
-    damaged = true;  // its index does not read
+    damaged = true;  // The entry's index cannot be read.
   }
   if (damaged) drop(sha256);
 }
 
 void Store::drop(const Sha256& sha256) const {
   const fs::path directory = entry_directory(home_, sha256);
-  // One of the two may be what is damaged.
+  // Either the index or the files may be what is damaged, so one of the two is enough to show that this is an entry.
   if (!is_entry(directory) && !fs::is_directory(directory / "files") && !fs::is_empty(directory)) {
     throw Error(Failure::other, directory.string() + " is in the way, and is not a store entry")
         .with_hint("move it away, or set GPUENV_HOME to a directory of its own");
@@ -96,6 +114,43 @@ void Store::note_built(const Sha256& key, const Sha256& wheel) const {
 
 os::ScopedDirectory Store::scratch() const {
   return os::ScopedDirectory::temporary(temporary_directory(home_));
+}
+
+std::set<std::string> Store::claimed() const {
+  return Claims::read_all(home_);
+}
+
+std::vector<fs::path> Store::entries_beside(const std::set<std::string>& kept) const {
+  std::vector<fs::path> entries = os::list_if_readable(home_ / "store");
+  std::erase_if(entries,
+                [&](const fs::path& entry) { return kept.contains(entry.filename().native()) || !is_entry(entry); });
+  return entries;
+}
+
+std::vector<fs::path> Store::stale_files() const {
+  std::vector<fs::path> paths = partial_downloads(home_);
+  for (fs::path& directory : orphaned_directories(home_)) paths.push_back(std::move(directory));
+  return paths;
+}
+
+void Store::sweep() const {
+  for (const fs::path& directory : orphaned_directories(home_)) {
+    keep_partial_downloads(home_, directory);
+    os::remove_tree(directory);
+  }
+  for (const fs::path& file : partial_downloads(home_)) {
+    if (is_entry(home_ / "store" / file.filename())) os::remove_tree(file);
+  }
+  os::ScopedDirectory::sweep(home_ / "collecting");
+  os::sweep_staged(home_ / "built");
+}
+
+void Store::forget_lost_builds() const {
+  for (const fs::path& file : os::list_if_readable(home_ / "built")) {
+    const auto wheel =
+        os::is_digest_file(file) ? Sha256::parse(trim(os::try_read_file(file).value_or(""))) : std::nullopt;
+    if (wheel && !contains(*wheel)) os::remove_tree(file);
+  }
 }
 
 }  // namespace gpuenv::store

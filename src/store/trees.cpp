@@ -1,11 +1,11 @@
-// Entries that come from a directory instead of an archive.
+#include "trees.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "gpuenv/os/process.hpp"
-#include "gpuenv/store/store.hpp"
-#include "staging.hpp"
+#include "gpuenv/os/interrupts.hpp"
+#include "gpuenv/os/reading.hpp"
 
 namespace gpuenv::store {
 namespace {
@@ -35,11 +35,8 @@ Sha256 digest_of_tree(const fs::path& directory, Strings paths) {
   return hasher.finish();
 }
 
-Sha256 Store::add_tree(const fs::path& directory, Strings paths) const {
-  if (Sha256 known = digest_of_tree(directory, paths); contains(known)) return known;
+Staged stage_tree(const fs::path& directory, Strings paths, const fs::path& entry) {
   std::sort(paths.begin(), paths.end());
-  const os::ScopedDirectory temporary = scratch();
-  const fs::path entry = temporary.path() / "entry";
   const fs::path root = entry / "files" / top_directory;
   std::vector<archive::Member> members;
   std::uint64_t total = 0;
@@ -54,16 +51,13 @@ Sha256 Store::add_tree(const fs::path& directory, Strings paths) const {
     os::File::create(root / path, access).copy_from(os::File::open(directory / path));
     total += member.size = fs::file_size(root / path);
   }
-  // Last, so that no write passes through one.
+  // The symlinks are made last, so that no write can pass through one.
   for (const std::string& path : paths) {
     if (type_of(directory / path) == Type::link) fs::copy_symlink(directory / path, root / path);
   }
   write_index(entry, total, members);
-  // Of the copy, since the directory may have changed meanwhile.
-  const Staged staged{entry, digest_of_tree(root, paths)};
-  claim(staged.sha256);
-  publish(home_, {staged});
-  return staged.sha256;
+  // The digest is that of the copy, since the original may have changed in the meantime.
+  return {entry, digest_of_tree(root, paths)};
 }
 
 }  // namespace gpuenv::store

@@ -9,8 +9,8 @@ namespace {
 
 struct TarMember {
   std::string name;
-  char type;            // '0' file, '1' hard link, '2' symbolic link, '3' device
-  std::string content;  // or the link's target
+  char type;            // In tar, '0' is a file, '1' a hard link, '2' a symlink and '3' a device.
+  std::string content;  // For a link, this is its target.
 };
 
 std::string make_tar(const std::vector<TarMember>& members) {

@@ -68,7 +68,7 @@ std::string zip_member(const std::string& text, int level, bool has_descriptor) 
   uLongf size = data.size();
   const auto* bytes = reinterpret_cast<const Bytef*>(text.data());
   REQUIRE(compress2(reinterpret_cast<Bytef*>(data.data()), &size, bytes, text.size(), level) == Z_OK);
-  data = data.substr(2, size - 6);  // without zlib's own frame
+  data = data.substr(2, size - 6);  // This strips zlib's header and checksum.
   const std::string sums =
       little_endian(crc32_z(0, bytes, text.size()), 4) + little_endian(data.size(), 4) + little_endian(text.size(), 4);
   const std::string header = "PK\3\4" + little_endian(20, 2) + little_endian(has_descriptor ? 8 : 0, 2) +

@@ -1,8 +1,5 @@
-#include <atomic>
-
 #include "gpuenv/base/numeric_version.hpp"
 #include "gpuenv/base/sha256.hpp"
-#include "gpuenv/base/worker_pool.hpp"
 #include "testing.hpp"
 
 using namespace gpuenv;
@@ -19,6 +16,22 @@ TEST_CASE("text decodes the same however it was saved", "[base]") {
   CHECK(decode_text("\xEF\xBB\xBFx\r\ny\r") == "x\ny\n");
   CHECK(decode_text("\xFF\xFEx\0\xE9\0\x3D\xD8\x00\xDE"s) == "x\u00E9\U0001F600");
   CHECK(decode_text("\xFE\xFF\0x"s) == "x");
+}
+
+TEST_CASE("text that is short, damaged or in another encoding still decodes", "[base]") {
+  for (const char* text : {"", "x", "xy", "xyz", "caf\xE9 \xFF"}) CHECK(decode_text(text) == text);
+  for (const char* mark : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"}) CHECK(decode_text(mark).empty());
+  CHECK(decode_text("\xFF\xFEx\0\n"s) == "x");
+  CHECK(decode_text("\xFF\xFEx\0\0\0y\0"s) == "x\0y"s);
+  CHECK(decode_text("\xFF\xFEx\0\x00\xDEy\0\x3D\xD8"s) == "x\uFFFDy\uFFFD");
+  CHECK(decode_text("x\0y\0\r\0\n\0"s) == "xy\n");
+}
+
+TEST_CASE("JSON strings are escaped, and are always valid UTF-8", "[base]") {
+  CHECK(to_json("\"\\/\b\f\n\r\t\0\x1F\x7F"s) == R"("\"\\/\b\f\n\r\t\u0000\u001f)"
+                                                 "\x7F\"\n");
+  CHECK(to_json("\u00E9\u20AC\U0001F600") == "\"\u00E9\u20AC\U0001F600\"\n");
+  CHECK(to_json("\x80x\xE2\x82x\xED\xA0\x80x\xF0\x9F\x98") == "\"\uFFFDx\uFFFDx\uFFFD\uFFFD\uFFFDx\uFFFD\"\n");
 }
 
 TEST_CASE("globs match whole texts", "[base]") {
@@ -69,17 +82,4 @@ TEST_CASE("written YAML quotes what other readers would not take for text", "[ba
   CHECK(yaml == R"(k: ["3.10", 1.19.5, "no", "1e3", "2024-01-02", "a b", "x: y", "line\nbreak", "", "0x1F"])"
                 "\n");
   CHECK(parse_yaml(yaml, "f")["k"].texts() == texts);
-}
-
-TEST_CASE("a pool runs every job, or stops at a failure and reports it", "[base]") {
-  std::atomic<std::size_t> sum{0};
-  CHECK(WorkerPool(3, 100, [&](std::size_t i) { sum += i; }).wait_for(std::chrono::minutes(1)));
-  CHECK(sum == 4950);
-
-  std::size_t started = 0;
-  const auto fail_third = [&](std::size_t) {
-    if (++started == 3) throw Error(Failure::other, "third");
-  };
-  CHECK(message_of([&] { WorkerPool(1, 100, fail_third).wait_for(std::chrono::minutes(1)); }) == "third");
-  CHECK(started == 3);
 }

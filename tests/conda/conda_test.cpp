@@ -1,3 +1,4 @@
+#include "gpuenv/conda/match_spec.hpp"
 #include "gpuenv/conda/relocate.hpp"
 #include "gpuenv/conda/repodata.hpp"
 #include "testing.hpp"
@@ -42,4 +43,32 @@ TEST_CASE("repodata merges its two lists and survives a bad record", "[conda]") 
 TEST_CASE("empty repodata is valid, and a web page is not", "[conda]") {
   CHECK(conda::Repodata("", "noarch", "test").names().empty());
   CHECK(thrown_by([] { conda::Repodata("<html>Sign in</html>", "noarch", "test"); }).failure() == Failure::download);
+}
+
+TEST_CASE("saved repodata gives the same records, unless it was cut short", "[conda]") {
+  const os::ScopedDirectory directory = temporary_directory();
+  const fs::path path = directory.path() / "saved";
+  conda::Repodata(R"({"info": {"base_url": "../pool"}, "packages": {
+      "a-1-0.tar.bz2": {"name": "a", "version": "1", "build": "0"},
+      "b-1-0.tar.bz2": {"name": "b", "version": "1", "build": "0"},
+      "b-2-0.tar.bz2": {"name": "b", "version": "2", "build": "0"}}})",
+                  "noarch", "test")
+      .save(path, "If-None-Match: x");
+  const auto saved = conda::Repodata::open(path, "noarch");
+  REQUIRE(saved);
+  CHECK(saved->names() == Strings{"a", "b"});
+  CHECK(saved->records("b").size() == 2);
+  CHECK(saved->records("c").empty());
+  CHECK(saved->base_url() == "../pool");
+  CHECK(saved->validator() == "If-None-Match: x");
+  fs::resize_file(path, fs::file_size(path) - 1);
+  CHECK_FALSE(conda::Repodata::open(path, "noarch"));
+}
+
+TEST_CASE("a regular expression matches whole texts, and only a bounded one is accepted", "[conda]") {
+  const auto spec = parsed<conda::MatchSpec>(R"(a * ^py3\d{1,2}_h[0-9a-f]{7}_0$)");
+  CHECK(spec.matches({.name = "a", .build = "py310_h0123abc_0"}));
+  CHECK_FALSE(spec.matches({.name = "a", .build = "py310_h0123abc_01"}));
+  for (const char* text : {R"(^(1)\1$)", "^(1$", "^((1{1000}){1000}){1000}$"})
+    CHECK_FALSE(conda::VersionSpec::parse(text));
 }

@@ -1,5 +1,5 @@
-// Preloaded into gpuenv, this makes its filesystem misbehave as DOUBLE_DISK says. Steps are the calls that change
-// something.
+// When this library is preloaded into gpuenv, it makes the filesystem misbehave as DOUBLE_DISK says. A step is a call
+// that changes something on the disk.
 //
 //     count          prints the number of steps at the end
 //     kill:N         the process is killed at step N
@@ -31,7 +31,7 @@ std::atomic<bool> has_freed{false};
   if (text == nullptr) return;
   fault = std::string_view(text).substr(0, std::string_view(text).find(':'));
   if (text[fault.size()] == ':') limit = std::atol(text + fault.size() + 1);
-  unsetenv("DOUBLE_DISK");  // its children are left alone
+  unsetenv("DOUBLE_DISK");  // The process's children get a working disk.
 }
 
 [[gnu::destructor]] void print_count() {

@@ -1,8 +1,8 @@
-// A stand-in for libcuda.so.1.
+// A mock of libcuda.so.1, which these variables control:
 //
-//     DOUBLE_GPUS    one capability a GPU, as digits: "80 86"
-//     DOUBLE_FAULT   broken, hang-at-start; or, on the last GPU: wrong, crash, hang, busy
-//     DOUBLE_PTX     a file in which to leave the PTX that was loaded
+//     DOUBLE_GPUS    gives each GPU's compute capability as digits, such as "80 86".
+//     DOUBLE_FAULT   is broken or hang-at-start, or one of wrong, crash, hang and busy for the last GPU alone.
+//     DOUBLE_PTX     names a file to which the mock writes the PTX that was loaded.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -24,7 +24,7 @@ constexpr char guard_byte = 0x3F;
 
 struct State {
   int current = -1;
-  std::array<int, 8> ordinals{0, 1, 2, 3, 4, 5, 6, 7};  // contexts and streams point at these
+  std::array<int, 8> ordinals{0, 1, 2, 3, 4, 5, 6, 7};  // Contexts and streams point at these.
   std::string ptx;
   std::map<unsigned long long, std::vector<char>> memory;
 };
@@ -155,7 +155,7 @@ int cuMemcpyHtoD_v2(unsigned long long to, const void* from, std::size_t size) {
 
 int cuMemcpyDtoH_v2(void* to, unsigned long long from, std::size_t size) {
   std::vector<char>& block = state().memory.at(from);
-  if (has_fault("wrong")) block.at(size - 4) ^= 1;  // the last bit of the last element
+  if (has_fault("wrong")) block.at(size - 4) ^= 1;  // This flips the lowest bit of the last element.
   std::memcpy(to, block.data(), size);
   return 0;
 }

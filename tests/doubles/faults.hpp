@@ -6,11 +6,11 @@
 #include <string>
 
 bool has_fault(const std::string& library, const std::string& fault);
-/// Hangs or crashes if it is to. Returns whether the call is to fail.
+/// Hangs or crashes if DOUBLE_FAULT says so. Returns whether the call should report an error.
 bool misbehaves(const std::string& library);
-/// Writes a result, spoiled if it is to be.
+/// Writes a result, and spoils it if DOUBLE_FAULT says so.
 void deliver(const std::string& library, const float* result, std::size_t count, float* destination);
 
-/// Of the driver's double. -1 when no context is current.
+/// Returns the mock driver's current GPU, or -1 when no context is current.
 int current_gpu();
 int gpu_count();

@@ -1,4 +1,4 @@
-// Stands in for any library of CUDA, cuDNN or NCCL, under whichever name a test gives it. It computes on the
+// A mock of any library of CUDA, cuDNN or NCCL, under whichever name a test gives it. It computes on the
 // CPU what NVIDIA's documentation says of each call, and refuses the arguments that it does not model.
 #include <array>
 #include <cstring>
@@ -11,7 +11,7 @@
 
 namespace {
 
-/// Any of cuDNN's descriptors.
+/// This serves as each of cuDNN's descriptors.
 using Numbers = std::array<int, 4>;
 
 int create(void** descriptor) {
@@ -31,7 +31,7 @@ int create_handle(void** handle) {
   return current_gpu() < 0 ? 1 : 0;
 }
 
-/// An element of a tensor in NCHW; 0 outside it.
+/// Returns an element of a tensor in NCHW order, or 0 for a position outside it.
 float element(const float* data, const Numbers& shape, int n, int c, int h, int w) {
   const bool inside = h >= 0 && h < shape[2] && w >= 0 && w < shape[3];
   return inside ? data[((n * shape[1] + c) * shape[2] + h) * shape[3] + w] : 0;
@@ -75,7 +75,7 @@ int nvrtcCreateProgram(void** handle, const char* source, const char*, int, cons
   *handle = &program();
   return std::strstr(source, "__global__ void multiply_add(") != nullptr ? 0 : 3;
 }
-/// Knows PTX for 3.5 and 8.0, and gives the probe's own.
+/// Accepts the compute capabilities 3.5 and 8.0, and always produces the probe's own PTX.
 int nvrtcCompileProgram(void*, int count, const char* const* options) {
   const std::string option = count == 1 ? options[0] : "";
   if (option != "--gpu-architecture=compute_35" && option != "--gpu-architecture=compute_80") return 5;
@@ -217,7 +217,7 @@ int ncclGroupStart() {
   group().calls.clear();
   return 0;
 }
-/// The driver's double makes a stream point at the number of its GPU.
+/// The mock driver makes a stream point at the number of its GPU.
 int ncclAllReduce(const float* input, float* output, std::size_t count, int type, int operation, void* communicator,
                   const int* stream) {
   group().calls.push_back({input, output, count});

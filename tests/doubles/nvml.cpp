@@ -1,4 +1,4 @@
-// A stand-in for libnvidia-ml.so.1. DOUBLE_DRIVER is the driver's version; DOUBLE_GPUS is as for libcuda.
+// A mock of libnvidia-ml.so.1. DOUBLE_DRIVER gives the driver's version, and driver.cpp describes DOUBLE_GPUS.
 #include <cstdlib>
 #include <cstring>
 #include <sstream>

@@ -28,7 +28,7 @@ std::vector<Words> statements_of(const std::string& ptx) {
   return statements;
 }
 
-/// Returns false at the thread's end.
+/// Executes one instruction. Returns false when the thread has ended.
 bool execute(const Words& words, Registers& registers) {
   const auto value = [&](std::size_t i) {
     return std::isdigit(words.at(i).front()) != 0 ? std::stoull(words[i]) : registers.at(words[i]);

@@ -1,5 +1,7 @@
 #include "gpuenv/os/process.hpp"
 #include "gpuenv/os/process_id.hpp"
+#include "gpuenv/os/standard_paths.hpp"
+#include "gpuenv/os/system.hpp"
 #include "testing.hpp"
 
 using namespace gpuenv;
@@ -26,7 +28,7 @@ TEST_CASE("writing a file never goes through a hard link", "[os]") {
   CHECK(os::read_file(directory.path() / "store") == "shared");
 }
 
-TEST_CASE("a sweep takes the folders of ended processes only", "[os]") {
+TEST_CASE("a sweep takes the directories of ended processes only", "[os]") {
   const os::ScopedDirectory parent = temporary_directory();
   const os::ScopedDirectory ours = os::ScopedDirectory::temporary(parent.path());
   os::ProcessId reused_pid = os::ProcessId::self();
@@ -42,4 +44,19 @@ TEST_CASE("a sweep takes the folders of ended processes only", "[os]") {
   CHECK(fs::exists(remote));
   CHECK_FALSE(fs::exists(orphan));
   CHECK_FALSE(fs::exists(remote_and_old));
+}
+
+TEST_CASE("the standard paths lead to what they promise", "[os]") {
+  CHECK(os::read_file(os::null_device()).empty());
+  CHECK(os::run({{os::default_shell().string(), "-c", "echo hello"}}).output == "hello\n");
+  CHECK(os::find_program("env", {{"PATH", os::default_search_path()}}));
+  CHECK(os::SharedLibrary(os::library_file_name("z", 1)).find<const char*()>("zlibVersion") != nullptr);
+}
+
+TEST_CASE("standard output is recognised under its other names", "[os]") {
+  const os::ScopedDirectory directory = temporary_directory();
+  os::touch(directory.path() / "file");
+  CHECK(os::is_standard_output("/dev/stdout"));
+  CHECK_FALSE(os::is_standard_output(directory.path() / "file"));
+  CHECK_FALSE(os::is_standard_output(directory.path() / "missing"));
 }

@@ -1,4 +1,4 @@
-// libFuzzer's entry points. scripts/fuzz names the property in GPUENV_PROPERTY.
+// These are libFuzzer's entry points. scripts/fuzz names the property to check in GPUENV_PROPERTY.
 #include <cstdlib>
 
 #include "gpuenv/os/files.hpp"
@@ -13,7 +13,7 @@ bool (*check)(std::string_view) = nullptr;
 
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
 
-/// Puts the examples into the corpus, which is the last argument.
+/// Puts the examples into the corpus, whose directory is the last argument.
 extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
   using namespace gpuenv;
   const fs::path corpus = (*arguments)[*count - 1];

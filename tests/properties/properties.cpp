@@ -22,7 +22,7 @@ void require(bool holds, const char* what) {
   if (!holds) throw std::logic_error(what);
 }
 
-/// Its printed form reads again, and then prints the same.
+/// Parses a value, and requires that its printed form parses again and then prints the same.
 template <class T>
 std::optional<T> reread(std::string_view text) {
   auto first = T::parse(text);
@@ -53,7 +53,7 @@ bool check_versions(std::string_view input) {
   return is_ordered<conda::Version>(input) || of_python;
 }
 
-/// A specifier, and on a second line a version.
+/// The input is a specifier, with a version on a second line.
 bool check_specifiers(std::string_view input) {
   const auto [text, candidate] = cut(input, "\n");
   const auto set = reread<python::SpecifierSet>(text);
@@ -82,15 +82,15 @@ bool check_markers(std::string_view input) {
 
 bool check_index_pages(std::string_view input) {
   const fetch::Response page{200,
-                             "https://index.example.org/simple/a/",
+                             fetch::Url("https://index.example.org/simple/a/"),
                              {{"content-type", input.starts_with('{') ? "application/json" : "text/html"}},
                              std::string(input)};
   try {
     const std::vector<python::IndexFile> files = python::parse_index_page(page, "a");
     for (const python::IndexFile& file : files) {
-      require(file.parsed.project == "a", "a file is another project's");
+      require(file.parsed.project == "a", "a file is another package's");
       require(os::is_contained_path(file.file) && !contains(file.file, "/"), "a file's name is a path");
-      require(lower(file.url()).starts_with("http"), "a link leaves the web");
+      require(file.url().is_http(), "a link leaves the web");
     }
     return !files.empty();
   } catch (const Error& error) {
@@ -118,7 +118,7 @@ bool check_binaries(std::string_view input) {
   return !code.empty();
 }
 
-/// Of the first stream, what libbz2 makes of it.
+/// Compares gpuenv's decoding of the first stream with that of libbz2.
 bool check_bzip2(std::string_view input) {
   constexpr unsigned most = 2'000'000;
   std::string ours;
@@ -139,7 +139,7 @@ bool check_bzip2(std::string_view input) {
   std::string theirs(most, '\0');
   unsigned size = most;
   std::string bytes(input);
-  bytes.at(3) = '9';  // gpuenv takes blocks of any allowed size, whichever the stream has announced
+  bytes.at(3) = '9';  // gpuenv accepts blocks of any allowed size, whichever size the stream has announced.
   const int status = BZ2_bzBuffToBuffDecompress(theirs.data(), &size, bytes.data(), bytes.size(), 0, 0);
   require(status == BZ_OK || ours.empty(), "libbz2 refuses what was decoded");
   require(status != BZ_OK || ours.starts_with(theirs.substr(0, size)), "libbz2 decodes something else");
@@ -158,7 +158,7 @@ std::string bytes_of(const Fields&... fields) {
   return (std::string(reinterpret_cast<const char*>(&fields), sizeof fields) + ...);
 }
 
-/// A library with an executable stack, a needed library, a symbol version, and code for two GPUs.
+/// Makes a library with an executable stack, a needed library, a symbol version, and code for two GPUs.
 std::string example_library() {
   using U16 = std::uint16_t;
   using U32 = std::uint32_t;

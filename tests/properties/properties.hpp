@@ -1,4 +1,4 @@
-// What must hold of each parser that gpuenv has of its own, for any bytes. The seeded test and the fuzzer share it.
+// The properties that each of gpuenv's own parsers must have for any input. The seeded test and the fuzzer share them.
 #pragma once
 
 #include <string_view>
@@ -10,8 +10,8 @@ namespace gpuenv::testing {
 
 struct Property {
   std::string name;
-  Strings examples;  // valid ones, to mutate
-  /// Throws std::logic_error when the property does not hold. Returns whether the parser took the input.
+  Strings examples;  // These are valid inputs, which the tests mutate.
+  /// Throws std::logic_error when the property does not hold. Returns whether the parser accepted the input.
   bool (*check)(std::string_view input);
 };
 

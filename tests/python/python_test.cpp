@@ -65,10 +65,10 @@ TEST_CASE("an HTML page is read with its escapes and attributes", "[python]") {
                            R"(' data-requires-python="&gt;=3.8,&#60;4" data-yanked data-dist-info-metadata=true>x</a>
     <a href=torchvision-1.0.tar.gz>other project</a> <a href="torch-1.0.egg">other kind</a> <a href="Torch-1.0.zip">x</a>)";
   const auto files =
-      parse_index_page({.status = 200, .url = "https://index.example.org/torch/", .body = html}, "torch");
+      parse_index_page({.status = 200, .url = fetch::Url("https://index.example.org/torch/"), .body = html}, "torch");
   REQUIRE(files.size() == 2);
   CHECK(files[0].parsed.version.str() == "2.0+cu118");
-  CHECK(files[0].url() == "https://index.example.org/files/torch-2.0%2Bcu118-cp38-cp38-linux_x86_64.whl");
+  CHECK(files[0].url().str() == "https://index.example.org/files/torch-2.0%2Bcu118-cp38-cp38-linux_x86_64.whl");
   CHECK(files[0].sha256.value().hex() == digest);
   CHECK(files[0].requires_python == ">=3.8,<4");
   CHECK((files[0].yanked && files[0].has_sidecar && !files[1].yanked && !files[1].has_sidecar));
@@ -76,7 +76,7 @@ TEST_CASE("an HTML page is read with its escapes and attributes", "[python]") {
 
 TEST_CASE("a newer major version of the Simple API is refused", "[python]") {
   const fetch::Response page{200,
-                             "https://index.example.org/a/",
+                             fetch::Url("https://index.example.org/a/"),
                              {{"content-type", "application/vnd.pypi.simple.v1+json"}},
                              R"({"meta": {"api-version": "2.0"}})"};
   CHECK(thrown_by([&] { parse_index_page(page, "a"); }).failure() == Failure::download);

@@ -14,18 +14,18 @@
 
 namespace gpuenv::testing {
 
-/// Says so in a way that CTest reports as a skip. Catch2 2 has no skip of its own.
+/// Reports a skipped test in a way that CTest recognises, since Catch2 2 has no way of its own.
 void skip(const std::string& reason);
 
-/// A file of ../shared/conformance. When it is absent: null, and a skip.
+/// Reads a file of ../shared/conformance. If it is absent, this reports a skip and returns null.
 Value vectors(const std::string& name);
 
 fs::path source_path(const std::string& relative);
 os::ScopedDirectory temporary_directory();
 
-/// What `action` throws; an error saying "nothing was thrown" if it does not.
+/// Returns the error that `action` throws, or else one that says "nothing was thrown".
 Error thrown_by(const std::function<void()>& action);
-/// "file:line: message [hint]".
+/// Returns that error as "file:line: message [hint]".
 std::string message_of(const std::function<void()>& action);
 
 template <class T>

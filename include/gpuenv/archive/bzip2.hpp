@@ -1,11 +1,11 @@
 #pragma once
 
-#include "gpuenv/archive/unpack.hpp"
+#include "gpuenv/archive/source.hpp"
 
 namespace gpuenv::archive {
 
-/// The content of a bzip2 file, decoded on all cores. It must be read front to back, and has no `size`.
-/// What does not decode, or fails a checksum, is Failure::download.
+/// Returns the content of a bzip2 file, which is decoded on all cores. The result must be read from front to back, and
+/// has no `size`. Reading throws Failure::download for data that does not decode or fails a checksum.
 Source decompress_bzip2(const Source& compressed);
 
 }  // namespace gpuenv::archive

@@ -1,26 +1,21 @@
-// A zip file's central directory. libarchive visits every member's header to list a zip, which over
-// HTTP means fetching most of it; this reads the tail alone.
+// Reads the central directory at the end of a zip file, and nothing else of it. libarchive visits every member's header
+// to list a zip, which over HTTP would mean fetching most of a wheel just to read its metadata.
 #pragma once
 
-#include "gpuenv/archive/unpack.hpp"
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "gpuenv/archive/source.hpp"
+#include "gpuenv/archive/zip_entry.hpp"
 
 namespace gpuenv::archive {
 
-/// How much of a zip's end is read first. Small zips fit whole.
+/// This much of a zip's end is read first. For a small zip, that is all of it.
 inline constexpr std::uint64_t zip_tail_size = 128U << 10U;
 
-struct ZipEntry {
-  std::string name;
-  std::uint16_t method = 0;
-  std::uint32_t crc = 0;
-  std::uint64_t compressed_size = 0;
-  std::uint64_t size = 0;
-  std::uint64_t offset = 0;  // of the local header
-  std::uint32_t mode = 0;    // Unix mode bits, or 0
-};
-
 std::vector<ZipEntry> read_zip_directory(const Source& source);
-/// One small member, in memory.
+/// Reads one small member into memory, and checks its checksum.
 std::string read_zip_member(const Source& source, const ZipEntry& entry);
 
 }  // namespace gpuenv::archive

@@ -1,4 +1,4 @@
-// Data files compiled into the binary by gpuenv_embed() in cmake/Modules.cmake.
+// Data files that gpuenv_embed() in cmake/Modules.cmake compiles into the binary.
 #pragma once
 
 #include <span>
@@ -7,7 +7,7 @@
 namespace gpuenv {
 
 struct EmbeddedFile {
-  std::string_view name;  // relative to the repository's root
+  std::string_view name;  // The name is relative to the repository's root.
   std::string_view text;
 };
 

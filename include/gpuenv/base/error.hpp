@@ -1,4 +1,4 @@
-// The one error family. Every module throws it; only `cli` prints it.
+// Every module reports a failure by throwing `Error`, and only `cli` prints it.
 #pragma once
 
 #include <exception>
@@ -9,7 +9,7 @@
 
 namespace gpuenv {
 
-/// What went wrong. Each value is the exit code that the command line gives for it.
+/// The kind of a failure. Each value is the exit code that the command line gives for it.
 enum class Failure {
   other = 1,
   input = 2,
@@ -24,27 +24,34 @@ enum class Failure {
   interrupted = 130,
 };
 
-/// A place in a file that a person can edit.
+/// A position in a file that a person can edit.
 struct Location {
   std::string file;
-  int line = 0;         // from 1; 0 when the whole file is meant
-  std::string excerpt;  // the text of that line
+  int line = 0;         // Lines count from 1, and 0 means the whole file.
+  std::string excerpt;  // This is the text of that line.
 
+  /// Returns "file:line", or only the file's name when there is no line.
   [[nodiscard]] std::string str() const;
 };
 
+/// A message for the user, together with the exit code, the location, the details and the hints that go with it.
 class Error : public std::exception {
  public:
   Error(Failure failure, std::string message);
 
-  /// Each of these returns an amended copy, so that they chain in a throw expression.
+  // Each of these returns an amended copy, so that they can be chained in a throw expression.
+
   [[nodiscard]] Error at(Location location) const;
-  [[nodiscard]] Error with_hint(std::string hint) const;  // an empty hint is dropped
+  /// Adds a suggestion of what to do. An empty hint is dropped.
+  [[nodiscard]] Error with_hint(std::string hint) const;
   [[nodiscard]] Error with_details(const std::vector<std::string>& lines) const;
   [[nodiscard]] Error with_cause(Cause cause) const;
-  [[nodiscard]] Error within(const std::string& activity) const;  // "<activity>: <message>"
+  /// Changes the message to "<activity>: <message>". An interrupt is left as it is.
+  [[nodiscard]] Error within(const std::string& activity) const;
+  /// Changes the kind of the failure. An interrupt is left as it is.
   [[nodiscard]] Error as(Failure failure) const;
-  [[nodiscard]] Error from_source(std::string source) const;  // another of its addresses may do better
+  /// Names the source whose download failed, so that a caller can try that source's next mirror.
+  [[nodiscard]] Error from_source(std::string source) const;
 
   [[nodiscard]] const char* what() const noexcept override { return message_.c_str(); }
   [[nodiscard]] Failure failure() const { return failure_; }

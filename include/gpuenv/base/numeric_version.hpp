@@ -9,8 +9,8 @@
 
 namespace gpuenv {
 
-/// A version made of numbers alone: a driver's, glibc's, a CUDA release's. Missing parts count as
-/// zero, and the spelling is kept ("470.57.02").
+/// A version that consists of numbers alone, such as that of a driver, of glibc or of a CUDA release. Missing parts
+/// compare as zero, and the original spelling is kept, as in "470.57.02".
 class NumericVersion {
  public:
   NumericVersion() = default;
@@ -19,7 +19,7 @@ class NumericVersion {
 
   [[nodiscard]] std::uint64_t part(std::size_t index) const { return index < parts_.size() ? parts_[index] : 0; }
   [[nodiscard]] std::size_t size() const { return parts_.size(); }
-  /// Whether this begins with all the parts of `series`: 11.2.2 is in 11.2.
+  /// Tells whether this version begins with all the parts of `series`. For example, 11.2.2 is in 11.2.
   [[nodiscard]] bool is_in(const NumericVersion& series) const;
   [[nodiscard]] const std::string& str() const { return text_; }
 

@@ -8,7 +8,7 @@
 
 namespace gpuenv {
 
-/// A digest. Its text is always 64 lower-case hex digits, so it is safe as a file name.
+/// A SHA-256 digest. Its text is always 64 lower-case hexadecimal digits, so it is safe as a file name.
 class Sha256 {
  public:
   Sha256() = default;
@@ -16,7 +16,7 @@ class Sha256 {
   static Sha256 of(std::string_view bytes);
 
   [[nodiscard]] const std::string& hex() const { return hex_; }
-  /// Unpadded URL-safe base64, as a wheel's RECORD spells it.
+  /// Returns the digest in URL-safe base64 without padding, which is how a wheel's RECORD spells it.
   [[nodiscard]] std::string base64() const;
   bool operator==(const Sha256&) const = default;
 
@@ -25,6 +25,7 @@ class Sha256 {
   std::string hex_ = std::string(64, '0');
 };
 
+/// Computes a digest of bytes that arrive in pieces.
 class Hasher {
  public:
   Hasher();

@@ -1,5 +1,5 @@
-// One tree for every JSON and YAML document that gpuenv reads or writes. It keeps the parsing
-// libraries out of the other modules, and lets every reader point at the line it objects to.
+// One tree for every JSON and YAML document that gpuenv reads or writes. It keeps the parsing libraries out of the
+// other modules, and it lets every reader point at the line that it objects to.
 #pragma once
 
 #include <cstdint>
@@ -22,14 +22,15 @@ using TextMap = std::map<std::string, std::string>;
 struct Origin {
   std::string file;
   std::string text;
-  std::vector<std::size_t> line_starts;  // may be left empty, at a cost for each `locate`
+  // These offsets are optional. Without them, `locate` has to search the text.
+  std::vector<std::size_t> line_starts;
 
   [[nodiscard]] Location locate(int line) const;
 };
 
 class Value {
  public:
-  /// A YAML scalar is always `text`, so that 3.10 stays 3.10. Numbers keep their spelling too.
+  /// A YAML scalar always has the kind `text`, so that 3.10 does not turn into 3.1. Numbers keep their spelling too.
   enum class Kind { null, boolean, number, text, list, map };
 
   Value() = default;
@@ -44,41 +45,43 @@ class Value {
   static Value list() { return {Kind::list, ""}; }
   static Value map() { return {Kind::map, ""}; }
 
-  // Writing. Members keep the order in which they were added.
+  // These functions build a document. Members keep the order in which they were added.
+
   Value& push(Value item);
   Value& set(std::string key, Value value);
-  /// Like `set`, but leaves out null, empty text and empty collections.
+  /// Does the same as `set`, but leaves out null, empty text and empty collections.
   Value& set_if_any(std::string key, Value value);
-  /// It keeps its place in its file.
+  /// Replaces a scalar's text. The value keeps its location, so errors still point at its line.
   void set_text(std::string text) { text_ = std::move(text); }
   void set_origin(std::shared_ptr<const Origin> origin, int line);
 
-  // Reading. What has the wrong shape throws Failure::input, with its place.
+  // These functions read a document. A value of the wrong shape throws Failure::input with its location.
+
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] bool present() const { return kind_ != Kind::null; }
   [[nodiscard]] bool is_map() const { return kind_ == Kind::map; }
   [[nodiscard]] bool is_list() const { return kind_ == Kind::list; }
-  /// The key under which this stands in its map; for a list's items, the list's key.
+  /// Returns the key under which this value stands in its map. For an item of a list, it is the list's key.
   [[nodiscard]] const std::string& key() const { return key_; }
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] std::string text_or(std::string_view fallback) const;
   [[nodiscard]] bool flag() const;
   [[nodiscard]] std::uint64_t number() const;
-  /// A list's items. Null has none, and anything else is a list of itself.
+  /// Returns the items of a list. Null has no items, and any other value counts as a list that holds only itself.
   [[nodiscard]] std::span<const Value> items() const;
   [[nodiscard]] Strings texts() const;
-  /// A map's values, each knowing its `key`. Null has none.
+  /// Returns the values of a map, each of which knows its `key`. Null has no members.
   [[nodiscard]] std::span<const Value> members() const;
   [[nodiscard]] TextMap text_map() const;
-  /// Null when the key is missing.
+  /// Returns a null value when the key is missing.
   const Value& operator[](std::string_view key) const;
   [[nodiscard]] const Value& required(std::string_view key) const;
-  /// Refuses any other key, suggesting the nearest.
+  /// Throws if the map has any other key, and suggests the nearest of `keys`.
   void allow_keys(const Strings& keys) const;
-  /// Refuses a document whose `format` is newer than `newest`.
+  /// Throws if the document's `format` is newer than `newest`.
   void require_format(std::uint64_t newest) const;
 
-  /// The result of `T::parse(text())`; `expected` completes "'x' is not ...".
+  /// Returns the result of `T::parse(text())`. If that fails, the error says "'x' is not <expected>".
   template <class T>
   [[nodiscard]] T parsed(std::string_view expected) const {
     auto result = T::parse(text());
@@ -101,10 +104,10 @@ class Value {
   std::shared_ptr<const Origin> origin_;
 };
 
-/// `file` names the document in messages.
+/// In both of these, `file` is the name that error messages give the document.
 Value parse_json(std::string_view text, const std::string& file);
 Value parse_yaml(std::string_view bytes, const std::string& file);
-/// Both end in a newline, and give the same bytes for the same tree.
+/// The results of both of these end in a newline, and the same tree always gives the same bytes.
 std::string to_json(const Value& value);
 std::string to_yaml(const Value& value);
 

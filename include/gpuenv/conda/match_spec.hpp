@@ -5,21 +5,22 @@
 #include <string>
 
 #include "gpuenv/conda/record.hpp"
+#include "gpuenv/conda/version_spec.hpp"
 
 namespace gpuenv::conda {
 
-/// A query for packages (CEP 29): `numpy >=1.8 py27*`, `conda-forge::numpy=1.8[build_number='>2']`.
-/// `x 1.8` and `x=1.8=build` mean exactly 1.8, while `x=1.8` means 1.8.*.
+/// A query for conda packages (CEP 29), such as `numpy >=1.8 py27*` or `conda-forge::numpy=1.8[build_number='>2']`.
+/// Note that `x 1.8` and `x=1.8=build` mean exactly 1.8, while `x=1.8` means 1.8.*.
 class MatchSpec {
  public:
   static std::optional<MatchSpec> parse(std::string_view text);
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// "version", "build", "channel", "subdir" and so on; empty when not given.
+  /// Returns a field such as "version", "build", "channel" or "subdir", or an empty string when it was not given.
   [[nodiscard]] std::string field(const std::string& key) const;
-  /// Looks at all but the channel, which decides where records are sought.
+  /// Compares all fields but the channel, which only decides where the caller looks for records.
   [[nodiscard]] bool matches(const Record& record) const;
-  /// The canonical spelling.
+  /// Returns the canonical spelling.
   [[nodiscard]] std::string str() const;
 
  private:
@@ -32,7 +33,7 @@ class MatchSpec {
   std::function<bool(const std::string&)> build_;
 };
 
-/// The name alone, cheaply, of a spec without a channel.
+/// Returns the package's name from a spec that has no channel, without parsing the rest.
 std::string spec_name(std::string_view spec);
 
 }  // namespace gpuenv::conda

@@ -1,4 +1,4 @@
-// What an unpacked conda package says about its own installation.
+// Reads what an unpacked conda package says about its own installation.
 #pragma once
 
 #include <string>
@@ -11,20 +11,21 @@ namespace gpuenv::conda {
 
 struct PackagePath {
   std::string path;
-  std::string placeholder;  // the build prefix to replace; empty when the file has none
+  std::string placeholder;  // This is the build prefix to replace. It is empty when the file has none.
   bool binary = false;
   bool must_copy = false;
-  std::string sha256;  // empty when the package does not say
+  std::string sha256;  // This is empty when the package does not list it.
 };
 
 struct PackageInfo {
-  Value index;  // info/index.json
+  Value index;  // This is the content of info/index.json.
   std::vector<PackagePath> paths;
   bool noarch_python = false;
-  Strings entry_points;  // "name = module:function"
+  Strings entry_points;  // Each has the form "name = module:function".
 };
 
-/// Reads info/paths.json, or the files that older packages have in its place.
+/// Reads the info directory under `root`. The paths come from paths.json, or from the files that older packages have
+/// instead.
 PackageInfo read_package_info(const fs::path& root);
 
 }  // namespace gpuenv::conda

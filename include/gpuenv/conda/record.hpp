@@ -21,11 +21,11 @@ struct Record {
   std::optional<Sha256> sha256;
   std::string md5;
   std::uint64_t size = 0;
-  std::uint64_t timestamp = 0;  // Unix milliseconds; 0 when unknown
+  std::uint64_t timestamp = 0;  // This is in Unix milliseconds, or 0 when unknown.
   Strings depends;
   Strings constrains;
-  std::size_t track_features = 0;  // how many; each demotes the build
-  std::string site_packages;       // on Python itself, where it is not the usual directory
+  std::size_t track_features = 0;  // This counts the tracked features, each of which demotes the build.
+  std::string site_packages;       // Only Python itself has this, and only if it is not the usual directory.
 };
 
 /// Orders builds as conda prefers them: fewest tracked features, then highest version, build number and timestamp.

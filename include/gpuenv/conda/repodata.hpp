@@ -1,58 +1,49 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
-#include <memory>
 #include "gpuenv/conda/record.hpp"
 #include "gpuenv/os/file.hpp"
 
 namespace gpuenv::conda {
 
-/// One subdir's repodata.json. Construction only notes where each package's records lie in the text;
-/// a solve parses the few hundred that it asks for.
+class RepodataCache;
+class RepodataJson;
+
+/// The packages of one subdir of a channel, either from its repodata.json or from gpuenv's cached copy of that. A
+/// subdir can have hundreds of thousands of records, so only those that are asked for are parsed.
 class Repodata {
  public:
-  /// Text that is not repodata is Failure::download; `origin` names it in the message.
+  /// Takes the text of a repodata.json. Any other text throws Failure::download, with `origin` as its name.
   Repodata(std::string json, std::string subdir, const std::string& origin);
+  /// Opens what `save` wrote. Returns nullopt when the file is missing or incomplete.
+  static std::optional<Repodata> open(const fs::path& path, const std::string& subdir);
 
-  /// `.conda` hides `.tar.bz2` of the same build. Records that do not parse are left out.
+  /// Returns a package's builds. A `.conda` file hides the `.tar.bz2` of the same build, and a record that does not
+  /// parse is left out.
   [[nodiscard]] std::vector<Record> records(const std::string& name) const;
   [[nodiscard]] Strings names() const;
-  /// Where the files are, if not beside the repodata (CEP 15).
-  [[nodiscard]] const std::string& base_url() const { return base_url_; }
+  /// Returns the URL of the files if they do not lie beside the repodata (CEP 15), and otherwise an empty string.
+  [[nodiscard]] const std::string& base_url() const;
 
-  /// Writes it in a form from which `open` reads only what is asked for. `validator` is the caller's to keep there.
+  /// Writes repodata that came from JSON to a cache file. `validator` is one line that the caller wants kept with it.
   void save(const fs::path& path, const std::string& validator) const;
-  /// Nothing for a file that is missing or not whole.
-  static std::optional<Repodata> open(const fs::path& path, const std::string& subdir);
-  [[nodiscard]] const std::string& validator() const { return saved_.validator; }
+  /// Returns the line that was given to `save`, or an empty string for repodata that came from JSON.
+  [[nodiscard]] std::string validator() const;
 
  private:
-  struct Saved {
-    std::shared_ptr<const os::File> file;
-    std::uint64_t start = 0;  // of the records
-    std::string validator;
-    std::string table;
-  };
-  struct Place {
-    std::string file;
-    std::size_t offset;
-    std::size_t length;
-  };
+  Repodata() = default;
 
-  void index();
-  [[nodiscard]] std::string saved_records(const std::string& name) const;
-
-  std::string json_;
   std::string subdir_;
-  std::string base_url_;
-  std::unordered_map<std::string, std::vector<Place>> places_;
-  Saved saved_;  // instead of the text and its places
+  // Exactly one of these two is set.
+  std::shared_ptr<const RepodataJson> json_;
+  std::shared_ptr<const RepodataCache> cache_;
 };
 
-/// A package's file name without `.conda` or `.tar.bz2`.
+/// Returns a package's file name without `.conda` or `.tar.bz2`.
 std::string_view file_stem(std::string_view file);
 
 }  // namespace gpuenv::conda

@@ -1,9 +1,8 @@
-// conda's versions and version specs (CEP 33 and 29). They are not PEP 440: 1.0.1a < 1.0.1 < 1.0.1post.
+// conda's versions (CEP 33). Their order is not that of PEP 440. For example, 1.0.1a < 1.0.1 < 1.0.1post.
 #pragma once
 
 #include <compare>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -17,13 +16,13 @@ class Version {
   static std::optional<Version> parse(std::string_view text);
 
   [[nodiscard]] const std::string& str() const { return text_; }
-  /// What `prefix.*` means: 1.8.2 starts with 1.8, and 1.80 does not.
+  /// Tells whether the version matches `prefix.*`. For example, 1.8.2 starts with 1.8, but 1.80 does not.
   [[nodiscard]] bool starts_with(const Version& prefix) const;
 
   std::weak_ordering operator<=>(const Version& other) const;
   bool operator==(const Version& other) const { return std::is_eq(*this <=> other); }
 
-  /// A run of digits or of letters. The members' order is the sort order.
+  /// A run of digits or of letters. The kinds are listed in their sort order.
   struct Atom {
     enum class Kind { star, dev, word, number, post };
     Kind kind = Kind::number;
@@ -36,21 +35,8 @@ class Version {
 
  private:
   std::string text_;
-  Segments release_;  // the epoch comes first
+  Segments release_;  // The first segment is the epoch.
   Segments local_;
-};
-
-/// `>=1.8,<2|1.7.*`. The comma binds tighter than the bar.
-class VersionSpec {
- public:
-  static std::optional<VersionSpec> parse(std::string_view text);
-
-  [[nodiscard]] bool matches(const Version& version) const { return test_(version); }
-  [[nodiscard]] const std::string& str() const { return text_; }
-
- private:
-  std::string text_;
-  std::function<bool(const Version&)> test_;
 };
 
 }  // namespace gpuenv::conda

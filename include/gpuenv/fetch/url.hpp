@@ -4,38 +4,78 @@
 #include <string>
 #include <string_view>
 
+#include "gpuenv/fetch/percent_encoding.hpp"
+#include "gpuenv/fetch/redaction.hpp"
 #include "gpuenv/os/file.hpp"
 
 namespace gpuenv::fetch {
 
-bool is_http(std::string_view url);
+/// A URL, or a link that is relative to one. It keeps the spelling that it was given, because lockfiles and the keys of
+/// the cache hold that text. It may hold credentials, so a message must show `redacted(url)` and never `str()`.
+///
+/// libcurl's parser validates, resolves and rebuilds URLs, so gpuenv and libcurl cannot disagree about which host gets
+/// a password. Loading libcurl takes longer than a short command does, so only the functions that say so use it. The
+/// others look only at the delimiters "://", '?' and '#', or at a file URL, and serve to read manifests and lockfiles.
+class Url {
+ public:
+  Url() = default;
+  /// Takes the text as it is, without validating it.
+  explicit Url(std::string_view text) : text_(text) {}
+  static Url of_file(const fs::path& path);
+  /// Reads a source's location as a person writes it, which is an HTTP(S) URL, a file URL or a directory. The result
+  /// has no final slash. Returns nullopt for another scheme or a malformed URL. It uses libcurl for HTTP(S).
+  static std::optional<Url> from_setting(std::string_view text, const fs::path& relative_to);
 
-/// An address as a person gives it (HTTP(S), file:// or a directory) as a URL without a final slash.
-/// Nothing when it is of another scheme or malformed.
-std::optional<std::string> location_to_url(std::string_view address, const fs::path& relative_to);
-std::string file_url(const fs::path& path);
-/// The path of a file:// URL; nothing for any other.
-std::optional<fs::path> local_path(std::string_view url);
+  [[nodiscard]] const std::string& str() const { return text_; }
+  [[nodiscard]] bool has_scheme() const;
+  /// Returns the text before "://" as it was written, or an empty string for a relative link.
+  [[nodiscard]] std::string scheme() const;
+  /// Tells whether the scheme is http or https, in either case.
+  [[nodiscard]] bool is_http() const;
+  [[nodiscard]] bool has_credentials() const;
+  /// Returns the path of a file URL, or nullopt for any other URL.
+  [[nodiscard]] std::optional<fs::path> local_path() const;
+  /// Returns the last segment of the path, percent-decoded.
+  [[nodiscard]] std::string file_name() const;
+  /// Returns the text after the first '#'.
+  [[nodiscard]] std::string fragment() const;
 
-/// `link` as seen from the page at `base`. The base's credentials go along to its own origin only,
-/// and a remote page cannot point at a local file: that is Failure::download.
-std::string resolve_link(const std::string& base, const std::string& link);
-/// The URL without credentials and query, fit for messages.
-std::string redacted(std::string_view url);
-std::string without_credentials(std::string_view url);
-/// In place of any that it has. Other URLs than HTTP(S) stay as they are.
-std::string with_credentials(const std::string& url, std::string_view user, std::string_view password);
-/// A URL or a relative link with `***` for each secret: the user and password, the token of conda's /t/TOKEN, and the
-/// values in its query, except those of a few parameters that are known to be harmless. Lockfiles hold the result, so a
-/// URL that stays as it is today must always do so.
-std::string masked(std::string_view url);
-/// Any text, with its HTTP(S) URLs masked.
-std::string censored(std::string_view text);
-/// An HTML or JSON page, with its relative links masked too.
-std::string censored_page(std::string_view page);
+  [[nodiscard]] Url without_fragment() const;
+  [[nodiscard]] Url without_credentials() const;
+  /// Replaces any user name and password that an HTTP(S) URL has. Other URLs stay as they are. It uses libcurl.
+  [[nodiscard]] Url with_credentials(const std::string& user, const std::string& password) const;
+  /// Appends `suffix` to the file's name and keeps the query, so that "a.whl?x=1" becomes "a.whl.metadata?x=1".
+  [[nodiscard]] Url with_suffix(std::string_view suffix) const;
+  /// Appends a slash, unless the URL ends in one, and then `path`, which must already be percent-encoded.
+  Url operator/(std::string_view path) const;
+  /// Resolves a link on the page at this URL, as a browser does. The page's credentials go along only to the same
+  /// scheme, host and port. A malformed link throws Failure::download, and so does a link from a remote page to a local
+  /// file. It uses libcurl.
+  [[nodiscard]] Url join(const Url& link) const;
 
-std::string percent_decode(std::string_view text);
-/// Leaves slashes as they are.
-std::string percent_encode(std::string_view text);
+  bool operator==(const Url&) const = default;
+  bool operator<(const Url& other) const { return text_ < other.text_; }
+
+ private:
+  std::string text_;
+};
+
+inline std::string redacted(const Url& url) {
+  return redacted(url.str());
+}
+
+inline bool is_http(std::string_view url) {
+  return Url(url).is_http();
+}
+inline std::optional<std::string> location_to_url(std::string_view text, const fs::path& relative_to) {
+  const auto url = Url::from_setting(text, relative_to);
+  return url ? std::optional(url->str()) : std::nullopt;
+}
+inline std::string file_url(const fs::path& path) {
+  return Url::of_file(path).str();
+}
+inline std::optional<fs::path> local_path(std::string_view url) {
+  return Url(url).local_path();
+}
 
 }  // namespace gpuenv::fetch

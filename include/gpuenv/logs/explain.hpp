@@ -1,4 +1,4 @@
-// Reads an error log, and names the causes that it shows.
+// Reads an error log, and names the causes that it shows, by the messages that the recipes list.
 #pragma once
 
 #include <functional>
@@ -9,22 +9,22 @@
 namespace gpuenv::logs {
 
 struct Finding {
-  std::string cause;              // "none" for what looks alarming and is harmless
-  std::string line;               // the first that shows it
-  std::uint64_t line_number = 0;  // from 1; 0 when unknown
+  std::string cause;              // The cause is "none" for a message that looks alarming but is harmless.
+  std::string line;               // This is the first line that shows the cause.
+  std::uint64_t line_number = 0;  // Lines count from 1, and 0 means that the number is unknown.
   std::string meaning;
   std::string fix;
 };
 
 struct Explanation {
-  std::vector<Finding> findings;  // likeliest first
-  std::string left_out;           // which part of a very large log was not read; else empty
+  std::vector<Finding> findings;  // The likeliest finding comes first.
+  std::string left_out;           // For a very large log, this says which part was not read. Otherwise it is empty.
 };
 
-/// The driver and the first GPU of `host`, where known, outrank those that the log names.
+/// Explains a log's text. If `host` has a driver or a GPU, its driver and first GPU override those that the log names.
 std::vector<Finding> explain(std::string_view log, const recipe::RecipeIndex& recipes,
                              const nvidia::TargetHost& host = {});
-/// In constant memory. A program or an archive is Failure::input.
+/// Does the same for a file or a pipe, in constant memory. A program or an archive throws Failure::input.
 Explanation explain_file(os::File& file, const recipe::RecipeIndex& recipes, const nvidia::TargetHost& host);
 
 }  // namespace gpuenv::logs

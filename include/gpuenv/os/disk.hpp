@@ -1,4 +1,4 @@
-// Room on a filesystem, and locks that only save work.
+// Free space and other properties of filesystems, and file locks that serve only to avoid duplicate work.
 #pragma once
 
 #include <optional>
@@ -6,25 +6,25 @@
 
 #include "gpuenv/base/sha256.hpp"
 #include "gpuenv/os/file.hpp"
+#include "gpuenv/os/system_error.hpp"
 
 namespace gpuenv::os {
 
-/// Throws if `bytes` more certainly do not fit into `directory`, for its filesystem or for the user's quota.
-/// `purpose` completes "... takes at least 2 GB".
+/// Throws if it is certain that `bytes` more do not fit into `directory`, because of its filesystem or of the user's
+/// quota. The message begins "<purpose> takes at least 2 GB".
 void require_room(const fs::path& directory, std::uint64_t bytes, const std::string& purpose);
-/// What to tell a user about that system error; empty for most.
-std::string disk_hint(int code);
-/// False when either is missing.
+/// Returns false when either path is missing.
 bool on_different_filesystems(const fs::path& a, const fs::path& b);
-/// Whether it lies on a kind of filesystem that only one machine mounts.
+/// Tells whether `path` lies on a kind of filesystem that only one machine mounts.
 bool is_on_local_filesystem(const fs::path& path);
-/// What removing these trees would free: a file that also has a name elsewhere does not count.
+/// Returns the space that removing these trees would free. A file with a hard link elsewhere does not count.
 std::uint64_t reclaimable_bytes(const std::vector<fs::path>& trees);
-/// "<name>-<user's number>" under `parent`, for this user alone. Nothing if it cannot be made, or is another's.
+/// Makes or finds "<name>-<user id>" under `parent`, to which only this user can write. Returns nullopt if it cannot be
+/// made, belongs to someone else, or can be written by others.
 std::optional<fs::path> private_directory(const fs::path& parent, const std::string& name);
 
-/// Numbered locks in one file, which end with this object or its process. Where the filesystem has no locks, or
-/// the file cannot be made, each is granted.
+/// Numbered locks in one file, which are released when this object or its process ends. Every lock is granted where the
+/// filesystem has no locks or the file cannot be made, so correctness must not depend on them.
 class AdvisoryLocks {
  public:
   explicit AdvisoryLocks(const fs::path& file);
@@ -32,9 +32,9 @@ class AdvisoryLocks {
   AdvisoryLocks& operator=(const AdvisoryLocks&) = delete;
   ~AdvisoryLocks();
 
-  /// Two digests that share a number only wait for each other.
+  /// Maps a digest to a lock. If two digests get the same number, the only cost is that one waits for the other.
   static std::uint32_t number_for(const Sha256& digest);
-  /// False only when someone else holds it. Never waits.
+  /// Takes a lock without waiting. Returns false only when someone else holds it.
   [[nodiscard]] bool try_take(std::uint32_t number) const;
 
  private:

@@ -12,6 +12,7 @@ namespace fs = std::filesystem;
 
 namespace gpuenv::os {
 
+/// The permissions of a new file, before the umask is applied.
 enum class Access { writable, writable_program, read_only, read_only_program, owner_only };
 
 /// An open file. Failures throw Failure::other and name the path.
@@ -19,13 +20,14 @@ class File {
  public:
   static File open(const fs::path& path);
   static File standard_input();
-  /// One of this process's open descriptors, which `name` stands for in messages. The two share their position.
+  /// Duplicates one of this process's open descriptors, with which the result shares its position. Messages call it
+  /// `name`.
   static File duplicate(int descriptor, const fs::path& name);
-  /// Makes a new file, open for reading and writing. Fails if anything is there, a link included.
+  /// Makes a new file that is open for reading and writing. It fails if anything is at the path, even a symlink.
   static File create(const fs::path& path, Access access = Access::writable);
-  /// Makes the file if it is missing. Writes go to its end.
+  /// Opens a file so that writes go to its end, and makes it if it is missing.
   static File append(const fs::path& path);
-  /// Opens what is there for writing, through links, and whether it is a file, a pipe or a device.
+  /// Opens an existing file, pipe or device for writing, and follows symlinks.
   static File open_existing(const fs::path& path, bool at_end);
 
   File(File&& other) noexcept;
@@ -36,21 +38,21 @@ class File {
   /// Fills `buffer` unless the file ends first. Several threads may read at once.
   std::size_t read_at(std::uint64_t offset, std::span<char> buffer) const;
   [[nodiscard]] std::string read_at(std::uint64_t offset, std::size_t length) const;
-  /// The next bytes, also of a pipe; none at the end.
+  /// Reads the next bytes, which also works on a pipe. Returns 0 at the end.
   std::size_t read(std::span<char> buffer);
   void write(std::string_view bytes);
   void write_at(std::uint64_t offset, std::string_view bytes);
   void truncate(std::uint64_t length);
-  /// Takes the mode and access control list of `original`, and its group and owner where that is allowed. Returns
-  /// whether it has both.
+  /// Copies the mode and the access control list of `original`, and also its group and owner where that is allowed.
+  /// Returns whether both the group and the owner could be set.
   bool take_permissions_of(const fs::path& original);
   void set_modified(std::int64_t unix_seconds);
-  /// Shares `source`'s blocks, where the filesystem can.
+  /// Makes this file a reflink of `source`. Returns false where the filesystem cannot do that.
   bool try_clone(const File& source);
   void copy_from(const File& source);
-  /// Lets the disk begin on what was written, so that a later flush has less to wait for.
+  /// Starts writing the data to the disk without waiting, so that a later sync has less to do.
   void start_sync();
-  /// Shows what was written to the other hosts of a network filesystem. Costs nothing on a local one.
+  /// Makes what was written visible to the other hosts of a network filesystem. It costs nothing on a local one.
   void flush();
   void sync();
   /// Makes all that was written to this file's filesystem durable.

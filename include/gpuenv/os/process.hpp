@@ -1,56 +1,49 @@
-// Child processes, and this process's own environment and signals.
+// Finds and runs other programs, and ends or replaces this one.
 #pragma once
 
 #include <chrono>
-#include <map>
 #include <optional>
 #include <string>
 
 #include "gpuenv/base/text.hpp"
+#include "gpuenv/os/environment.hpp"
 #include "gpuenv/os/file.hpp"
+#include "gpuenv/os/interrupts.hpp"
 
 namespace gpuenv::os {
 
-using Environment = std::map<std::string, std::string>;
-
 Environment current_environment();
-/// The variable's value, or nothing at all when it is unset.
-std::string lookup(const Environment& environment, const std::string& name);
-/// Fills in each ${VARIABLE}, and removes white space from both ends.
-std::string expand_variables(std::string_view text, const Environment& environment);
-/// Searches `environment`'s PATH, unless `name` has a slash.
+/// Searches the PATH of `environment` for a program. A name with a slash is taken as a path instead.
 std::optional<fs::path> find_program(const std::string& name, const Environment& environment);
+/// Returns the path of gpuenv's own executable.
 fs::path own_program();
 
 struct Command {
-  Strings arguments;  // the first is the program
+  Strings arguments;  // The first argument is the program.
   Environment environment;
-  fs::path directory;  // empty: this process's
+  fs::path directory;  // If this is empty, the child runs in this process's directory.
   std::optional<std::chrono::seconds> time_limit;
-  bool merge_streams = false;  // stderr joins `output`
+  bool merge_streams = false;  // If this is set, the child's stderr goes into `output` too.
 };
 
 struct Outcome {
   int status = 0;
   int signal = 0;
   bool timed_out = false;
-  std::string output;  // of very long streams, the end
+  std::string output;  // Of a very long stream, only the end is kept.
   std::string errors;
 
   [[nodiscard]] bool ok() const { return status == 0 && signal == 0 && !timed_out; }
-  /// "exited with status 2", "crashed (Segmentation fault)", "did not finish in time".
+  /// Describes how the child ended: "exited with status 2", "crashed (Segmentation fault)" or "did not finish in time".
   [[nodiscard]] std::string ending() const;
 };
 
-/// Runs with no input and no terminal. At the time limit or an interrupt, the child and its descendants are killed.
+/// Runs a command with no input and no terminal, and waits for it. At the time limit or on an interrupt, the child is
+/// killed together with its descendants.
 Outcome run(const Command& command);
-/// Replaces this process. Throws Failure::command_not_found or Failure::cannot_execute.
+/// Replaces this process with a command. Throws Failure::command_not_found or Failure::cannot_execute.
 [[noreturn]] void execute(const Strings& arguments, const Environment& environment);
-
-/// From now on SIGINT, SIGTERM and SIGHUP make `check_interrupt` throw, so that destructors clean
-/// up. They have 0.7 seconds for that. A second signal ends the process at once.
-void catch_interrupts();
-bool is_interrupted();
-void check_interrupt();
+/// Ends this process without running any destructor or exit handler.
+[[noreturn]] void exit_at_once(int status);
 
 }  // namespace gpuenv::os

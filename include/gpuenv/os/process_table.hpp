@@ -7,16 +7,16 @@
 
 namespace gpuenv::os {
 
-/// The files and directories that this host's other processes run from, as far as this user may look: each one's
-/// program, the libraries that it has mapped, and the PATH and CONDA_PREFIX that it was started with.
+/// A snapshot of the paths from which this host's other processes run, as far as this user may see them. For each
+/// process it has the program, the mapped libraries, and the PATH and CONDA_PREFIX with which the process was started.
 class ProcessTable {
  public:
   ProcessTable();
 
-  /// Whether one of those paths has `part` in it.
+  /// Tells whether one of the paths contains `part`.
   [[nodiscard]] bool mentions(std::string_view part) const;
-  /// Whether a process that `ancestor` started on this host may be missing from the table. `trace` is a file that
-  /// `ancestor` wrote, and so tells its user.
+  /// Tells whether a process that `ancestor` started on this host may be missing from the table. `trace` is a file that
+  /// `ancestor` wrote, whose owner shows which user that process ran as.
   [[nodiscard]] bool may_lack_descendants_of(const ProcessId& ancestor, const fs::path& trace) const;
 
  private:

@@ -1,29 +1,32 @@
-// Facts about this machine and its terminal, and its shared libraries.
+// Facts about this machine, this process's standard streams, and its shared libraries.
 #pragma once
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "gpuenv/base/error.hpp"
 #include "gpuenv/base/numeric_version.hpp"
 #include "gpuenv/base/platform.hpp"
 #include "gpuenv/os/file.hpp"
+#include "gpuenv/os/limits.hpp"
 
 namespace gpuenv::os {
 
 Platform platform();
 std::optional<NumericVersion> glibc_version();
-/// The directory in which WSL 2 shows the Windows driver's libraries; nothing on other systems.
+/// Returns the directory in which WSL 2 shows the Windows driver's libraries, or nullopt on any other system.
 std::optional<fs::path> wsl_driver_directory();
-std::size_t core_count();
-/// Bytes that new processes can take, within the limits of a container or a batch job.
-std::uint64_t available_memory();
 
 enum class Stream { output, errors };
-/// The width in columns, or nothing when the stream is not a terminal.
+/// Returns the width in columns, or nullopt when the stream is not a terminal.
 std::optional<std::size_t> terminal_width(Stream stream);
+/// Writes `bytes` and flushes the stream. Returns whether that succeeded.
+bool write_to(Stream stream, std::string_view bytes);
+/// Tells whether `path` leads to the file, pipe or terminal that is this process's standard output.
+bool is_standard_output(const fs::path& path);
 
-/// While it lives, C libraries on this thread take text for UTF-8, whatever the user's locale is.
+/// While an object of this class lives, C libraries on its thread take text to be UTF-8, whatever the user's locale is.
 class Utf8Scope {
  public:
   Utf8Scope();
@@ -35,26 +38,26 @@ class Utf8Scope {
   void* previous_ = nullptr;
 };
 
-/// The distribution's own copy of a library, whatever LD_LIBRARY_PATH says.
+/// Finds the operating system's own copy of a library, whatever LD_LIBRARY_PATH says.
 std::optional<fs::path> system_library(const std::string& name);
 
-/// The files of all libraries in this process, with links resolved.
+/// Lists the files of all libraries in this process, with symlinks resolved.
 Strings loaded_libraries();
 
-/// A library loaded for the rest of the process's life: GPU libraries do not survive unloading.
+/// A library that stays loaded for the rest of the process's life, because GPU libraries do not survive unloading.
 class SharedLibrary {
  public:
-  /// Searches as the loader does. Throws with the loader's message.
+  /// Searches for the library as the dynamic loader does. A failure throws with the loader's message.
   explicit SharedLibrary(const std::string& name);
 
-  /// The file that was loaded, with links resolved.
+  /// Returns the file that was loaded, with symlinks resolved.
   [[nodiscard]] fs::path path() const;
-  /// Null when the library has no such function.
+  /// Returns null when the library has no such function.
   template <class Function>
   Function* find(const char* name) const {
     return reinterpret_cast<Function*>(address_of(name));
   }
-  /// Throws when the library has no such function.
+  /// Sets `pointer` to a function, and throws when the library has no such function.
   template <class Function>
   void bind(const char* name, Function*& pointer) const {
     pointer = find<Function>(name);

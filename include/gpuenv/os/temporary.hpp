@@ -1,5 +1,5 @@
-// Temporary files and directories. Each is named after its process, which both proves that gpuenv made it and lets a
-// later run tell that it is stale.
+// Temporary files and directories. Each is named after the process that made it, which proves that it is gpuenv's and
+// lets a later run tell when it is stale.
 #pragma once
 
 #include <optional>
@@ -9,26 +9,28 @@
 
 namespace gpuenv::os {
 
-/// Six random letters and digits, for names that must not repeat.
+/// Returns six random letters and digits, for names that must not repeat.
 std::string random_suffix();
 bool is_random_suffix(std::string_view text);
 
-/// A hidden name beside `path`, for what is on its way to that name or away from it.
+/// Returns a new hidden name beside `path`, for a file that is about to be renamed to `path` or has just been moved
+/// away.
 fs::path staged_sibling(const fs::path& path);
-/// Removes what processes that have ended left under such names in `directory`.
+/// Removes the files with such names that ended processes have left in `directory`.
 void sweep_staged(const fs::path& directory);
 
-/// The process that a temporary file or directory is named after; nothing for any other name.
+/// Returns the process after which a temporary file or directory is named, or nullopt for any other name.
 std::optional<ProcessId> maker_of(const fs::path& path);
-/// Whether gpuenv made that temporary file or directory, in a process that has ended.
+/// Tells whether `path` is a temporary file or directory of a gpuenv process that has ended.
 bool is_orphaned(const fs::path& path);
 
-/// A directory that goes away with its owner, unless kept.
+/// A directory that is removed when this object is destroyed, unless `keep` was called.
 class ScopedDirectory {
  public:
   /// Makes `path`, which must not exist yet.
   explicit ScopedDirectory(fs::path path);
-  /// A fresh directory under `parent`, named after this process so that `sweep` can tell when it is orphaned.
+  /// Makes a new directory under `parent`. It is named after this process, so that `sweep` can tell when it is
+  /// orphaned.
   static ScopedDirectory temporary(const fs::path& parent);
   /// Removes the temporary directories that ended processes left under `parent`.
   static void sweep(const fs::path& parent);
@@ -47,9 +49,9 @@ class ScopedDirectory {
 
 /// Lets one process at a time do a short step in a directory, such as comparing a file and then replacing it.
 ///
-/// It needs no file locks. A process makes a mark and then looks for the marks of others; if there is one, it takes
-/// its own away and tries again. The mark of a process that has ended, or one that is a minute old, does not count.
-/// In a directory that cannot be written, the lock is granted at once.
+/// It needs no file locks, which fail on clusters. A process makes a marker and then looks for the markers of others.
+/// If it finds one, it removes its own and tries again. A marker does not count once its process has ended or it is a
+/// minute old. In a directory that cannot be written, the lock is granted at once.
 class DirectoryLock {
  public:
   explicit DirectoryLock(const fs::path& directory);

@@ -1,15 +1,16 @@
-// A home that a group shares works only if all of the group can read and remove what each of them makes in it.
+// A GPUENV_HOME that a group shares works only if every member can read and remove what the others make in it.
 #pragma once
 
 #include "gpuenv/os/file.hpp"
 
 namespace gpuenv::os {
 
-/// If a group can write to `directory` and new files in it would be that group's, this takes the group's bits out of
-/// the process's umask.
+/// Removes the group's bits from the process's umask, if a group can write to `directory` and new files in it would
+/// belong to that group.
 void share_with_group_of(const fs::path& directory);
 
-/// While it lives, the umask is the user's own again. It is for whatever is made outside that directory.
+/// While an object of this class lives, the umask is the user's own again. It is for files outside the shared
+/// directory.
 class OwnUmask {
  public:
   OwnUmask();

@@ -7,16 +7,16 @@
 
 namespace gpuenv::python {
 
-/// What the name of a wheel or source distribution tells.
+/// The facts that the file name of a wheel or of a source distribution states.
 struct FileName {
-  std::string project;  // normalised
+  std::string project;  // This is the package's normalised name.
   Version version;
-  std::optional<std::pair<std::uint64_t, std::string>> build;  // a wheel's build tag, which breaks ties
-  Strings tags;                                                // sorted; none for a source distribution
+  std::optional<std::pair<std::uint64_t, std::string>> build;  // A wheel's build tag breaks ties.
+  Strings tags;                                                // These are sorted. A source distribution has none.
 
   static std::optional<FileName> parse_wheel(std::string_view file);
-  /// Old names put dashes in both halves, so the project must be known.
-  static std::optional<FileName> parse_sdist(std::string_view file, const std::string& project);
+  /// Old file names have dashes in both the name and the version, so the package's normalised name must be given.
+  static std::optional<FileName> parse_sdist(std::string_view file, const std::string& package);
 
   [[nodiscard]] bool is_wheel() const { return !tags.empty(); }
 };

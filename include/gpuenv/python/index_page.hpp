@@ -1,11 +1,12 @@
-// A package's page on a Python index: the Simple API as HTML or JSON, or a plain page of links.
+// Reads a package's page on a Python index, which may use the Simple API in HTML or JSON, or be a plain page of links.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "gpuenv/fetch/fetcher.hpp"
+#include "gpuenv/base/sha256.hpp"
+#include "gpuenv/fetch/request.hpp"
 #include "gpuenv/python/file_name.hpp"
 #include "gpuenv/python/metadata.hpp"
 
@@ -15,24 +16,29 @@ namespace gpuenv::python {
 struct IndexFile {
   std::string file;
   FileName parsed;
-  std::string page;  // the address that `link` is relative to
-  std::string link;
+  fetch::Url page;  // This is the URL to which `link` is relative.
+  fetch::Url link;
   std::optional<Sha256> sha256;
   std::optional<std::uint64_t> size;
   std::string requires_python;
-  std::string uploaded;  // ISO 8601; empty when the index does not say
+  std::string uploaded;  // This time is in ISO 8601, and is empty when the index does not give it.
   bool yanked = false;
-  bool has_sidecar = false;  // its metadata is at the same address plus ".metadata"
+  bool has_sidecar = false;  // If this is set, the metadata is at the same URL plus ".metadata" (PEP 658).
   std::optional<Sha256> sidecar_sha256;
 
-  [[nodiscard]] std::string url() const;
+  /// Resolves the link. That is done only on demand, because a page may list thousands of files.
+  [[nodiscard]] fetch::Url url() const;
 };
 
-/// The wheels and source distributions of `project` on a page; other links are left out.
-std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::string& project);
+/// Returns the wheels and source distributions of one package on a page, and ignores all other links. A page that is
+/// cut short, or is some other web page, throws Failure::download.
+std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::string& package);
 
-/// Whether the URL is that of one page with links to all files, as pip's --find-links takes: it ends in .html or
-/// #links.
-bool is_page_of_links(std::string_view url);
+/// Tells whether the URL is that of one page with links to all files, as pip's --find-links takes. Such a URL ends in
+/// .html or #links.
+bool is_page_of_links(const fetch::Url& url);
+inline bool is_page_of_links(std::string_view url) {
+  return is_page_of_links(fetch::Url(url));
+}
 
 }  // namespace gpuenv::python

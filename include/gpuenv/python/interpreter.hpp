@@ -1,4 +1,4 @@
-// What a CPython on some target accepts, worked out without running it.
+// Works out which wheels and markers apply to a CPython on some target, without running it.
 #pragma once
 
 #include <optional>
@@ -16,12 +16,13 @@ struct Interpreter {
   Platform platform = Platform::linux_64;
   NumericVersion glibc;
 
-  /// "3.8".
+  /// Returns the version's first two numbers, such as "3.8".
   [[nodiscard]] std::string minor() const;
-  /// "cp38", "cp36m", "cp313t". Interpreters of one platform with the same ABI take the same wheels.
+  /// Returns the ABI tag, such as "cp38", "cp36m" or "cp313t". Interpreters with one platform and ABI take the same
+  /// wheels.
   [[nodiscard]] std::string abi() const;
   [[nodiscard]] MarkerEnvironment markers() const;
-  /// Whether a Requires-Python admits it. As with pip, 3.14.0rc1 counts as 3.14.0.
+  /// Tells whether a Requires-Python admits this interpreter. As with pip, 3.14.0rc1 counts as 3.14.0.
   [[nodiscard]] bool satisfies(const SpecifierSet& requires_python) const;
 };
 
@@ -30,9 +31,9 @@ class TagOrder {
  public:
   explicit TagOrder(const Interpreter& interpreter);
 
-  /// The best place among `tags`, lower being better; nothing when none is accepted.
+  /// Returns the rank of the best of `tags`, where lower is better, or nullopt when none of them is accepted.
   [[nodiscard]] std::optional<std::size_t> rank(const Strings& tags) const;
-  /// Whether one of `tags` is for this platform, whichever Python it wants.
+  /// Tells whether one of `tags` is for this platform, whichever Python it asks for.
   [[nodiscard]] bool fits_platform(const Strings& tags) const;
 
  private:
@@ -40,7 +41,7 @@ class TagOrder {
   std::unordered_map<std::string, std::size_t> ranks_;
 };
 
-/// The oldest glibc on which a wheel with these tags runs; nothing when they do not say.
+/// Returns the oldest glibc on which a wheel with these tags runs, or nullopt when the tags do not say.
 std::optional<NumericVersion> glibc_needed(const Strings& tags);
 
 }  // namespace gpuenv::python

@@ -1,4 +1,4 @@
-// The text files inside distributions: core metadata, entry points and RECORD.
+// Reads the text files inside distributions, which are the core metadata, the entry points and RECORD.
 #pragma once
 
 #include <string>
@@ -8,15 +8,16 @@
 
 namespace gpuenv::python {
 
-/// METADATA or PKG-INFO.
+/// The content of a METADATA or PKG-INFO file.
 struct Metadata {
   std::string name;
   std::string version;
   SpecifierSet requires_python;
   std::vector<Requirement> requirements;
-  /// A Requires-Dist that not even repair can read. Such a release cannot be used.
+  /// This holds a Requires-Dist that not even `Requirement::repair` can read. A release that has one cannot be used.
   std::string unreadable;
-  /// Whether a build from source is bound to these requirements: version 2.2 or later, and not dynamic.
+  /// This tells whether a build from source must keep to these requirements (PEP 643). That takes metadata of version
+  /// 2.2 or later in which they are not marked as dynamic.
   bool is_static = false;
 
   static Metadata parse(std::string_view text);
@@ -25,28 +26,29 @@ struct Metadata {
 struct EntryPoint {
   std::string name;
   std::string module;
-  std::string attribute;  // may be dotted
+  std::string attribute;  // The attribute may be a dotted path.
 
-  /// "name = module:function [extras]". Nothing unless the name is a plain file name and the rest
-  /// identifiers.
+  /// Parses "name = module:function [extras]". Returns nullopt unless the name is a plain file name and the module and
+  /// the function are identifiers.
   static std::optional<EntryPoint> parse(std::string_view line);
-  /// A launcher's Python code, without its `#!` line.
+  /// Returns the Python code of a script that calls the entry point, without its `#!` line.
   [[nodiscard]] std::string launcher() const;
 };
 
-/// The lines of entry_points.txt that ask for a script.
+/// Returns the lines of an entry_points.txt that ask for a console or GUI script.
 Strings script_entry_points(std::string_view entry_points_txt);
 
 struct RecordRow {
   std::string path;
-  std::string hash;  // "sha256=...", or empty
+  std::string hash;  // The hash has the form "sha256=...", or is empty.
   std::string size;
 };
 
 std::vector<RecordRow> parse_record(std::string_view csv);
 std::string format_record(const std::vector<RecordRow>& rows);
 
-/// The one top-level `.dist-info` directory of `project` among a wheel's paths. Throws Failure::download.
-std::string find_dist_info(const Strings& paths, const std::string& project);
+/// Finds the package's top-level `.dist-info` directory among a wheel's paths. Throws Failure::download if there is
+/// none.
+std::string find_dist_info(const Strings& paths, const std::string& package);
 
 }  // namespace gpuenv::python

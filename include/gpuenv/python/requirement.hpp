@@ -1,54 +1,33 @@
-// Requirements and environment markers of PEP 508.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "gpuenv/python/version.hpp"
+#include "gpuenv/python/marker.hpp"
+#include "gpuenv/python/name.hpp"
+#include "gpuenv/python/specifier.hpp"
 
 namespace gpuenv::python {
 
-/// Lower case, with each run of `-_.` as one dash (PEP 503).
-std::string normalize_name(std::string_view name);
-
-/// Values of `python_version`, `sys_platform`, `extra` and the rest. A missing one is empty.
-using MarkerEnvironment = std::map<std::string, std::string>;
-
-struct Marker {
-  struct Operand {
-    std::string text;
-    bool is_variable = false;
-  };
-
-  std::string op;             // "and", "or", or a comparison
-  std::vector<Marker> parts;  // of "and" and "or"
-  Operand left;
-  Operand right;
-
-  static std::optional<Marker> parse(std::string_view text);
-  [[nodiscard]] bool evaluate(const MarkerEnvironment& environment) const;
-  /// The normal form.
-  [[nodiscard]] std::string str() const;
-};
-
+/// A requirement of PEP 508, such as `requests[socks]>=2.8; python_version < "3.12"`.
 struct Requirement {
-  std::string name;  // as written
-  Strings extras;    // as written
+  std::string name;  // The name and the extras are spelled as they were written.
+  Strings extras;
   SpecifierSet specifiers;
   std::string url;
   std::optional<Marker> marker;
 
   static std::optional<Requirement> parse(std::string_view text);
-  /// Also takes the malformed specifiers of old metadata.
+  /// Does the same as `parse`, but also accepts the malformed specifiers that old metadata has.
   static std::optional<Requirement> repair(std::string_view text);
 
+  /// Returns the package's normalised name.
   [[nodiscard]] std::string project() const { return normalize_name(name); }
-  /// Without the marker.
+  /// Returns the requirement's text without its marker.
   [[nodiscard]] std::string brief() const;
   [[nodiscard]] std::string str() const;
-  /// Whether the two mean the same, however they are spelled.
+  /// Tells whether the two mean the same, however they are spelled.
   bool operator==(const Requirement& other) const;
 };
 

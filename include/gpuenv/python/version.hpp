@@ -1,4 +1,4 @@
-// Versions and specifiers of PEP 440.
+// The versions of PEP 440.
 #pragma once
 
 #include <compare>
@@ -15,7 +15,7 @@ namespace gpuenv::python {
 
 struct Version {
   struct Pre {
-    char phase = 'a';  // 'a', 'b' or 'r'
+    char phase = 'a';  // The phase is 'a' for alpha, 'b' for beta or 'r' for a release candidate.
     std::uint64_t number = 0;
     bool operator==(const Pre&) const = default;
   };
@@ -30,15 +30,15 @@ struct Version {
   static std::optional<Version> parse(std::string_view text);
   static Version of(const NumericVersion& numbers);
 
-  /// The normal form.
+  /// Returns the normalised spelling.
   [[nodiscard]] std::string str() const;
   [[nodiscard]] std::uint64_t part(std::size_t index) const { return index < release.size() ? release[index] : 0; }
   [[nodiscard]] bool is_prerelease() const { return pre || dev; }
-  /// Whether the release numbers begin with those of `series`.
+  /// Tells whether the release numbers begin with those of `series`.
   [[nodiscard]] bool is_in(const NumericVersion& series) const;
 
   std::weak_ordering operator<=>(const Version& other) const;
-  /// The order of the two without their local labels.
+  /// Compares the two versions without their local labels, such as "+cu118".
   [[nodiscard]] std::weak_ordering compare_public(const Version& other) const;
   bool operator==(const Version& other) const { return std::is_eq(*this <=> other); }
 };
@@ -48,44 +48,45 @@ struct Specifier {
   enum class Op { compatible, equal, not_equal, less_equal, greater_equal, less, greater, identical };
 
   Op op = Op::equal;
-  std::string text;  // what follows the operator, as written
-  Version version;   // unused by `===`
+  std::string text;  // This is the text after the operator, as it was written.
+  Version version;   // The operator `===` does not use this.
   bool wildcard = false;
 
   static std::optional<Specifier> parse(std::string_view text);
   [[nodiscard]] bool contains(const Version& candidate) const;
-  /// For what may not be a version: only `===` can match that.
+  /// Does the same for text that may not be a valid version, which only `===` can match.
   [[nodiscard]] bool contains(std::string_view candidate) const;
   [[nodiscard]] std::string str() const;
   bool operator==(const Specifier& other) const;
 };
 
-/// Comparisons that must all hold. Pre-releases are contained like any version; ranking them last is
-/// the resolver's business.
+/// A set of comparisons that must all hold. It contains pre-releases like any other version, and leaves it to the
+/// resolver to rank them last.
 struct SpecifierSet {
   std::vector<Specifier> clauses;
 
   static std::optional<SpecifierSet> parse(std::string_view text);
-  /// Also takes what old metadata holds: `>=1.9.*`, `!=3.0*`, `>=7.2<8`, stray quotes and commas.
+  /// Does the same as `parse`, but also accepts the mistakes in old metadata, such as `>=1.9.*`, `!=3.0*`, `>=7.2<8`,
+  /// and stray quotes and commas.
   static std::optional<SpecifierSet> repair(std::string_view text);
 
   [[nodiscard]] bool contains(const Version& version) const;
   /// Returns the set that has the clauses of both.
   SpecifierSet operator&(const SpecifierSet& other) const;
-  /// Whether any version at all, published or not, is contained.
+  /// Tells whether the set contains any version at all, whether or not that was published.
   [[nodiscard]] bool is_satisfiable() const;
-  /// Whether some version that begins with `series` is.
+  /// Tells whether the set contains some version that begins with `series`.
   [[nodiscard]] bool overlaps(const NumericVersion& series) const;
-  /// Whether a clause is `==` without a wildcard, or `===`.
+  /// Tells whether a clause is `==` without a wildcard, or is `===`.
   [[nodiscard]] bool is_exact_pin() const;
   [[nodiscard]] std::string str() const;
 };
 
-/// A version or range as people write it in a manifest or recipe: PEP 440, or a bare version, which is a
-/// prefix (`2.5` is `==2.5.*`; so are `v2.5` and `2.5.x`).
+/// A version or a range as people write it in a manifest or a recipe. It is either a specifier of PEP 440 or a bare
+/// version, which counts as a prefix. So `2.5`, `v2.5` and `2.5.x` all mean `==2.5.*`.
 struct Range {
   SpecifierSet specifiers;
-  std::string text;  // for messages
+  std::string text;  // Messages show this text.
 
   static std::optional<Range> parse(std::string_view text);
   [[nodiscard]] bool contains(const Version& version) const { return specifiers.contains(version); }

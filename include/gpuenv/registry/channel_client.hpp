@@ -9,22 +9,22 @@
 
 namespace gpuenv::registry {
 
-/// A channel's packages for one platform, noarch included. Nothing is fetched before it is asked for.
+/// Reads a channel's packages for one platform, noarch included. Nothing is fetched before it is asked for.
 class ChannelClient {
  public:
-  ChannelClient(std::string url, Platform platform, fetch::Cache& cache)
+  ChannelClient(fetch::Url url, Platform platform, fetch::Cache& cache)
       : url_(std::move(url)), platform_(platform), cache_(cache) {}
 
-  /// Fetches the repodata, unless that has happened. A channel without any is Failure::download.
+  /// Fetches the repodata, unless that has already happened. A channel without any throws Failure::download.
   void load();
-  /// Best first: fewest tracked features, then highest version, build number and timestamp.
+  /// Returns a package's builds in the order of `conda::ranks_before`.
   const std::vector<conda::Record>& records(const std::string& name);
   Strings names();
-  /// Beside the repodata, unless that is loaded and says otherwise.
-  [[nodiscard]] std::string file_url(const std::string& subdir, const std::string& file) const;
+  /// Returns the URL of a file. It lies beside the repodata, unless that has been loaded and gives another base URL.
+  [[nodiscard]] fetch::Url file_url(const std::string& subdir, const std::string& file) const;
 
  private:
-  std::string url_;
+  fetch::Url url_;
   Platform platform_;
   fetch::Cache& cache_;
   std::map<std::string, conda::Repodata> subdirs_;

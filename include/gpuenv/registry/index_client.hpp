@@ -14,27 +14,30 @@ namespace gpuenv::registry {
 class IndexClient {
  public:
   struct Options {
-    bool is_optional = false;  // if it is not there, it counts as empty: a mirror may hold only some of a maker's
-    bool denies_what_it_lacks = false;  // with status 403, as the frameworks' own indexes do
+    // An optional index that is missing counts as empty, because a mirror may hold only some of a framework's
+    // subindexes.
+    bool is_optional = false;
+    bool denies_what_it_lacks = false;  // The frameworks' own indexes answer with status 403 in place of 404.
   };
 
-  IndexClient(std::string url, fetch::Cache& cache, Options options)
+  IndexClient(fetch::Url url, fetch::Cache& cache, Options options)
       : url_(std::move(url)), cache_(cache), options_(options) {}
 
-  /// Starts fetching a project's page.
-  void prefetch(const std::string& project);
-  /// None for a project that the index lacks. The reference stays valid.
-  const std::vector<python::IndexFile>& files(const std::string& project);
-  /// A wheel's METADATA from its sidecar, else by range requests. Nothing when the index allows neither.
+  /// Starts fetching a package's page.
+  void prefetch(const std::string& package);
+  /// Returns a package's files, of which there are none if the index lacks it. The reference stays valid.
+  const std::vector<python::IndexFile>& files(const std::string& package);
+  /// Reads a wheel's METADATA from the file beside it (PEP 658), or else by range requests. Returns nullopt when the
+  /// index allows neither.
   std::optional<std::string> wheel_metadata(const python::IndexFile& wheel);
 
  private:
-  [[nodiscard]] std::string page_url(const std::string& project) const;
-  [[nodiscard]] fetch::Pending request_page(const std::string& project) const;
+  [[nodiscard]] fetch::Url page_url(const std::string& package) const;
+  [[nodiscard]] fetch::Pending request_page(const std::string& package) const;
   [[nodiscard]] std::optional<std::string> read_sidecar(const python::IndexFile& wheel) const;
   std::optional<std::string> read_by_ranges(const python::IndexFile& wheel);
 
-  std::string url_;
+  fetch::Url url_;
   fetch::Cache& cache_;
   Options options_;
   std::map<std::string, fetch::Pending> requested_;

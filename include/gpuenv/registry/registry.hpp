@@ -23,7 +23,7 @@ class Registry {
   IndexClient& index(const std::string& name);
 
   // These three are for a source that is a plain tree of files, as NVIDIA's is.
-  [[nodiscard]] std::string file_url(const std::string& source, const std::string& path) const;
+  [[nodiscard]] fetch::Url file_url(const std::string& source, const std::string& path) const;
   bool has_file(const std::string& source, const std::string& path);
   /// Returns a JSON file's content, which is null when the source lacks the file.
   const Value& document(const std::string& source, const std::string& path);
@@ -54,9 +54,9 @@ class Registry {
   Reporter& reporter_;
   // All of these are keyed by URL, so that each mirror has its own.
   std::map<std::pair<std::string, Platform>, ChannelClient> channels_;
-  std::map<std::string, IndexClient> indexes_;
-  std::map<std::string, bool> files_;
-  std::map<std::string, Value> documents_;
+  std::map<fetch::Url, IndexClient> indexes_;
+  std::map<fetch::Url, bool> files_;
+  std::map<fetch::Url, Value> documents_;
 };
 
 }  // namespace gpuenv::registry

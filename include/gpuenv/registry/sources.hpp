@@ -21,7 +21,7 @@ class Sources {
   /// Looks up the setting for a source, without contacting it.
   [[nodiscard]] std::optional<SourceUrl> find(const std::string& source) const;
   /// Returns the URL that is in use, with its credentials. A source that has none throws Failure::input.
-  [[nodiscard]] std::string url(const std::string& source) const;
+  [[nodiscard]] fetch::Url url(const std::string& source) const;
   /// Tells whether the source has a mirror that has not been tried.
   [[nodiscard]] bool has_fallback(const std::string& source) const;
   /// Makes `url` return the source's next mirror. Returns false when there is none.
@@ -35,7 +35,7 @@ class Sources {
   const manifest::Manifest* manifest_;
   const fetch::Cache& cache_;
   UserConfig config_;
-  mutable std::map<std::string, Strings> remaining_;  // The first URL of each source is the one in use.
+  mutable std::map<std::string, std::vector<fetch::Url>> remaining_;  // The first URL of each source is the one in use.
 };
 
 }  // namespace gpuenv::registry

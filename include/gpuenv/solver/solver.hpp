@@ -1,15 +1,16 @@
-// PubGrub: finds candidates that break no incompatibility, or the incompatibilities that together
-// leave none. It knows no package format and does no I/O.
+// An implementation of PubGrub. It finds candidates that break no incompatibility, or else the incompatibilities that
+// together leave no solution. It knows no package format and does no I/O.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "gpuenv/solver/choices.hpp"
 #include "gpuenv/solver/term.hpp"
 
 namespace gpuenv::solver {
 
-/// Terms that must not all hold.
+/// A set of terms that must not all hold at once. Every kind of dependency can be stated as one:
 ///
 ///     the manifest requires b     {not_in(b, wanted)}
 ///     a requires b                {in(a, versions), not_in(b, wanted)}
@@ -18,38 +19,27 @@ namespace gpuenv::solver {
 ///     a requires b, or else c     {in(a, versions), not_in(b, wanted), not_in(c, wanted)}
 struct Incompatibility {
   std::vector<Term> terms;
-  std::size_t reason = 0;  // the provider's own number for it, handed back in a refusal
+  std::size_t reason = 0;  // This is the provider's own number, which is handed back if there is a conflict.
 };
 
-/// The candidate chosen for each package.
-class Choices {
- public:
-  [[nodiscard]] std::optional<std::size_t> of(PackageId package) const {
-    return package < chosen_.size() ? chosen_[package] : std::nullopt;
-  }
-  void set(PackageId package, std::optional<std::size_t> candidate);
-
- private:
-  std::vector<std::optional<std::size_t>> chosen_;
-};
-
+/// Tells the solver about packages as it reaches them, and chooses among their candidates.
 class Provider {
  public:
   virtual ~Provider() = default;
 
-  /// Of the packages that must be installed, the lowest number is decided first; then the lowest id.
+  /// Ranks a package that must be installed. The lowest number is decided first, and a tie goes to the lowest id.
   virtual int priority(PackageId package, const CandidateSet& allowed) = 0;
-  /// The best of `allowed`, which is never empty.
+  /// Returns the best candidate among `allowed`, which is never empty.
   virtual std::size_t choose(PackageId package, const CandidateSet& allowed, const Choices& so_far) = 0;
-  /// Called each time before `candidate` is decided on. Returns whatever is known by now and was not
-  /// returned before; it may concern any package. An incompatibility that depends on another
-  /// package's choice must say so in a term, since that choice may be taken back.
+  /// Returns the incompatibilities that are known by now and were not returned before, which may concern any package.
+  /// The solver calls this before each decision, and decides on `candidate` only if the result is empty. An
+  /// incompatibility that depends on another package's choice must say so in a term, since that choice may be undone.
   virtual std::vector<Incompatibility> discover(PackageId package, std::size_t candidate, const Choices& so_far) = 0;
 };
 
 struct Result {
   std::optional<Choices> solution;
-  /// Without a solution: the reasons of the incompatibilities that the proof rests on, ascending.
+  /// When there is no solution, these are the reasons of the incompatibilities that prove it, in ascending order.
   std::vector<std::size_t> reasons;
 };
 

@@ -1,6 +1,6 @@
-// The solver's vocabulary follows the PubGrub paper, with one change: a package's candidates are
-// all known when it is first named, so a range is a set of positions in that list. The solver never
-// compares versions, and conda builds and PEP 440's irregular operators need no special handling.
+// The solver's vocabulary follows the description of PubGrub, with one change. All of a package's candidates are known
+// when it is first named, so a version range is a set of positions in that list. The solver therefore never compares
+// versions, and conda's builds and the irregular operators of PEP 440 need no special handling.
 #pragma once
 
 #include <cstddef>
@@ -9,10 +9,11 @@
 
 namespace gpuenv::solver {
 
-/// Small consecutive numbers, given out by the provider.
+/// The provider numbers the packages consecutively from 0.
 using PackageId = std::size_t;
 
-/// A subset of one package's candidates. Sets that meet must have the same `universe`.
+/// A subset of one package's candidates. `universe` is the number of those candidates, and two sets can be combined or
+/// compared only if it is the same for both.
 class CandidateSet {
  public:
   CandidateSet() = default;
@@ -35,7 +36,7 @@ class CandidateSet {
   [[nodiscard]] std::size_t universe() const { return universe_; }
   [[nodiscard]] std::size_t count() const;
   [[nodiscard]] bool empty() const { return count() == 0; }
-  /// In ascending order.
+  /// Lists the members in ascending order.
   [[nodiscard]] std::vector<std::size_t> members() const;
   [[nodiscard]] bool is_subset_of(const CandidateSet& other) const;
   [[nodiscard]] bool intersects(const CandidateSet& other) const;
@@ -49,7 +50,8 @@ class CandidateSet {
   std::vector<std::uint64_t> words_;
 };
 
-/// A statement about one package: it is one of `candidates`, or (if `or_absent`) not installed.
+/// A statement about one package. It holds if the package is one of `candidates` or, with `or_absent`, is not
+/// installed.
 struct Term {
   PackageId package = 0;
   CandidateSet candidates;

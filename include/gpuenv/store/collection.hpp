@@ -1,6 +1,7 @@
-// How `gc` and other commands keep out of each other's way without a lock. A command first says what it needs, by
-// a claim or a lease, then waits for the collections that are under way, and only then looks whether it is there.
-// A collection first announces itself, and then reads the claims and leases. So one of the two sees the other.
+// This protocol keeps `gc` and other commands out of each other's way without a lock. A command first records what it
+// needs, by a claim or a lease. It then waits for the collections that are under way, and only after that looks whether
+// what it needs is there. A collection first announces itself, and then reads the claims and leases. However the steps
+// interleave, at least one of the two sees the other.
 #pragma once
 
 #include <chrono>
@@ -9,12 +10,13 @@
 
 namespace gpuenv::store {
 
-/// The announcement. It is for choosing and renaming, which is quick; deleting comes after it.
+/// Announces a collection for as long as it lives. It should cover only choosing what to remove and renaming that away,
+/// which is quick. The deleting comes afterwards.
 class Collection {
  public:
   explicit Collection(const fs::path& home);
 
-  /// Throws once it has lasted so long that others may have stopped waiting for it.
+  /// Throws once the collection has lasted so long that other commands may have stopped waiting for it.
   void require_in_force() const;
 
  private:
@@ -22,6 +24,7 @@ class Collection {
   os::ScopedDirectory mark_;
 };
 
+/// Waits until the collections that are now under way have ended.
 void await_collections(const fs::path& home);
 
 }  // namespace gpuenv::store

@@ -1,0 +1,14 @@
+// Percent-encoding (RFC 3986). `activate` uses it too, so it does not rely on libcurl, which is slow to load.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace gpuenv::fetch {
+
+/// Decodes each %XX. A percent sign without two hexadecimal digits is left as it is.
+std::string percent_decode(std::string_view text);
+/// Encodes every byte but the letters, the digits and "/-._~".
+std::string percent_encode(std::string_view text);
+
+}  // namespace gpuenv::fetch

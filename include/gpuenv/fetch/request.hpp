@@ -1,0 +1,44 @@
+// An HTTP request and its response. A file URL is answered in the same terms.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "gpuenv/base/error.hpp"
+#include "gpuenv/base/text.hpp"
+#include "gpuenv/fetch/url.hpp"
+
+namespace gpuenv::fetch {
+
+struct Request {
+  Url url;
+  Strings headers;
+  /// The range is "first-last", "first-" or "-count". If the server ignores it, the response has status 200 and no
+  /// body.
+  std::string range;
+  bool headers_only = false;
+  std::uint64_t size_limit = 256'000'000;  // This bounds a body that is kept in memory.
+};
+
+struct Response {
+  int status = 0;
+  Url url;                                     // This is the URL after redirects.
+  std::map<std::string, std::string> headers;  // The names are in lower case.
+  std::string body;                            // Only a successful response has a body.
+  // This is false when only the closing of the connection marked the end of the body.
+  bool is_delimited = true;
+
+  [[nodiscard]] bool ok() const { return status >= 200 && status < 300; }
+  /// Returns a header by its name in lower case, or an empty string when it is missing.
+  [[nodiscard]] std::string header(const std::string& name) const;
+  /// Returns a Failure::download that names the URL and the status.
+  [[nodiscard]] Error as_error() const;
+};
+
+/// A function that waits for a response, and may be called once. A response may have any HTTP status that is not worth
+/// a retry. If none comes, the function throws Failure::download.
+using Pending = std::function<Response()>;
+
+}  // namespace gpuenv::fetch

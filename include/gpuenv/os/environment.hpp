@@ -1,0 +1,17 @@
+// Environment variables as a value. Only `cli` reads those of the process, and it passes them down.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace gpuenv::os {
+
+using Environment = std::map<std::string, std::string>;
+
+/// Returns the variable's value, or an empty string when it is not set.
+std::string lookup(const Environment& environment, const std::string& name);
+/// Replaces each ${VARIABLE} with its value, and removes white space from both ends of the result.
+std::string expand_variables(std::string_view text, const Environment& environment);
+
+}  // namespace gpuenv::os

@@ -1,0 +1,19 @@
+// Tests on the spelling of paths.
+#pragma once
+
+#include <string_view>
+
+#include "gpuenv/os/file.hpp"
+
+namespace gpuenv::os {
+
+/// Tells whether `path` is `directory` or lies under it. Symlinks are not resolved.
+bool is_within(const fs::path& path, const fs::path& directory);
+/// Tells whether `path` is a regular file whose name is a SHA-256 digest in lower case, which is how gpuenv names its
+/// partial downloads and cache entries.
+bool is_digest_file(const fs::path& path);
+/// Tells whether `path` is relative and has no "..", no ".", no empty part and no control character. Appending such a
+/// path to a directory cannot lead out of it, except through a symlink.
+bool is_contained_path(std::string_view path);
+
+}  // namespace gpuenv::os

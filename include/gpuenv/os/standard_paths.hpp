@@ -1,0 +1,31 @@
+// The locations and names that an operating system fixes by convention.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gpuenv/os/file.hpp"
+
+namespace gpuenv::os {
+
+/// Returns the file that is always empty and discards what is written to it.
+fs::path null_device();
+/// Returns the shell to start when the user's variables name none.
+fs::path default_shell();
+/// Returns the value to assume for PATH when it is not set.
+std::string default_search_path();
+/// Returns the character that separates the directories in PATH and in variables like it.
+char search_path_separator();
+/// Returns the temporary directory that all users share, whatever their variables say.
+fs::path shared_temporary_directory();
+/// Returns the directory of the machine-wide configuration files.
+fs::path system_config_directory();
+/// Returns the directory in which programs keep their machine-wide state.
+fs::path system_state_directory();
+/// Lists the directories under which administrators install software such as a CUDA toolkit.
+std::vector<fs::path> software_directories();
+
+/// Returns the file name of a shared library. On Linux, "curl" and 4 give "libcurl.so.4".
+std::string library_file_name(const std::string& name, int abi_version);
+
+}  // namespace gpuenv::os

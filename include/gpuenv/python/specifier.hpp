@@ -1,0 +1,3 @@
+#pragma once
+
+#include "gpuenv/python/version.hpp"

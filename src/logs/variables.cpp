@@ -1,0 +1,179 @@
+#include "variables.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/nvidia/fatbin.hpp"
+#include "gpuenv/nvidia/library_names.hpp"
+
+namespace gpuenv::logs {
+namespace {
+
+/// Reads an architecture that is written as "sm_86", "compute_90a", "86" or "8.6".
+std::optional<nvidia::Architecture> read_architecture(std::string_view word) {
+  if (contains(word, "_")) word = cut(word, "_").second;
+  return nvidia::Architecture::parse(contains(word, ".") ? std::string(word) : "sm_" + std::string(word));
+}
+
+/// Reads a list of architectures that a log says a library was built for, such as "['sm_70', 'compute_80']".
+nvidia::DeviceCode read_built(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(),
+      [](char c) {
+        return contains(",;'\"[]()", {&c, 1});
+      },
+      ' ');
+  nvidia::DeviceCode code;
+  for (const std::string& word : words(text)) {
+    const auto target = read_architecture(cut(word, "+").first);
+    if (target && !word.starts_with("compute_")) code.sass.insert(*target);
+    if (target && (word.starts_with("compute_") || word.ends_with("+PTX"))) code.ptx.insert(*target);
+  }
+  return code;
+}
+
+/// Tells whether `name` in a log from Linux or Windows is the library that a recipe calls `soname`.
+bool is_same_library(const std::string& soname, const std::string& name) {
+  if (!name.ends_with(".dll")) return name == soname || name.starts_with(soname + ".");
+  const std::string stem = nvidia::toolkit_stem(name);
+  const std::string_view rest = std::string_view(name).substr(stem.size());
+  const std::string digits(cut(cut(cut(rest, "_").second, ".").first, "_").first);
+  const std::string version = replace_all(cut(soname, ".so.").second, ".", "");
+  // For example, cudart64_110.dll is libcudart.so.11.0, and nvrtc64_120_0.dll is libnvrtc.so.12.
+  return stem == nvidia::toolkit_stem(soname) &&
+         (digits == version || (stem.starts_with("nv") && digits == version + "0"));
+}
+
+class Derivation {
+ public:
+  Derivation(TextMap& variables, const recipe::RecipeIndex& recipes) : variables_(variables), recipes_(recipes) {}
+
+  void run() {
+    from_requirement();
+    if (const recipe::Recipe* recipe = recipes_.framework(get("framework"))) variables_["title"] = recipe->title;
+    from_gpu();
+    from_driver();
+    from_libraries();
+  }
+
+ private:
+  [[nodiscard]] std::string get(const std::string& name) const {
+    return variables_.contains(name) ? variables_.at(name) : "";
+  }
+  [[nodiscard]] Platform platform() const { return get("os") == "windows" ? Platform::win_64 : Platform::linux_64; }
+
+  /// Sets three variables from the releases that pass `test`. For the name "cuda", they could be `first_cuda` as
+  /// "11.1", `last_cuda` as "11.8", and `cudas` as "11.1 to 11.8".
+  template <class Test>
+  void set_range(const std::string& name, const recipe::Recipe& recipe, Test test) {
+    std::set<NumericVersion> series;
+    for (const recipe::Release& release : recipe.releases) {
+      if (!release.cpu && test(release)) series.insert(release.series);
+    }
+    if (series.empty()) return;
+    const std::string first = variables_["first_" + name] = series.begin()->str();
+    const std::string last = variables_["last_" + name] = series.rbegin()->str();
+    variables_[name + "s"] = first == last ? first : first + " to " + last;
+  }
+
+  void from_gpu() {
+    const std::string named = get(variables_.contains("sm") ? "sm" : "capability");
+    const auto device = read_architecture(named.empty() ? get("major") + "." + get("minor") : named);
+    if (!device) return;
+    variables_["capability"] = device->capability.str();
+    const nvidia::TargetHost host{.gpus = {{"", device->capability}}};
+    if (const nvidia::DeviceCode built = read_built(get("built")); !built.empty()) {
+      const nvidia::Fit fit = built.fit("", std::nullopt, host);
+      variables_["fit"] = fit.verdict == nvidia::Verdict::refuse ? to_string(fit.cause) : to_string(fit.verdict);
+    }
+    const auto has_code = [&](const recipe::Release& release) {
+      return release.is_for(platform()) && !release.sass.empty() &&
+             nvidia::fit({.code = {{"", release.sass}}}, host).verdict == nvidia::Verdict::works;
+    };
+    set_range("cuda", recipes_.recipe("cuda"), has_code);
+    set_range("nvcc", recipes_.recipe("cuda"), [&](const recipe::Release& release) {
+      const recipe::Compiler* compiler = recipes_.compiler(release.series);
+      return compiler != nullptr &&
+             std::count(compiler->targets.begin(), compiler->targets.end(), device->capability) > 0;
+    });
+    set_range("cudnn", recipes_.recipe("cudnn"), has_code);
+    if (const recipe::Recipe* recipe = recipes_.framework(get("framework"))) set_range("release", *recipe, has_code);
+  }
+
+  void from_driver() {
+    if (const auto code = parse_unsigned(get("driver_code")); code && *code >= 1000) {
+      variables_["driver_cuda"] = NumericVersion::of(*code / 1000, *code % 1000 / 10).str();
+    } else if (const auto driver = NumericVersion::parse(get("driver"))) {
+      for (const auto& [cuda, own] : recipes_.cuda_drivers(platform())) {
+        if (own <= *driver || own.is_in(*driver)) variables_["driver_cuda"] = cuda.str();
+      }
+    }
+    if (const auto cuda = NumericVersion::parse(get("driver_cuda"))) {
+      // From CUDA 11 on, a driver can start every release of its major version.
+      const bool is_family = cuda->part(0) >= 11;
+      variables_["starts"] = is_family ? std::to_string(cuda->part(0)) + ".x" : cuda->str();
+      const NumericVersion next = NumericVersion::of(is_family ? cuda->part(0) + 1 : 11, 0);
+      if (const auto floor = recipes_.driver_floor(next, platform())) {
+        variables_["next_cuda"] = std::to_string(next.part(0));
+        variables_["next_driver"] = floor->str();
+      }
+    }
+    if (const auto cuda = NumericVersion::parse(get("cuda"))) {
+      const NumericVersion series = NumericVersion::of(cuda->part(0), cuda->part(1));
+      if (const auto floor = recipes_.driver_floor(series, platform())) variables_["needed_driver"] = floor->str();
+      if (const auto own = recipes_.own_driver(series, platform())) variables_["own_driver"] = own->str();
+    }
+  }
+
+  void from_libraries() {
+    const std::string stem = nvidia::toolkit_stem(get("library"));
+    if (stem.empty()) return;
+    const recipe::Recipe& recipe = recipes_.recipe(variables_["component"] = nvidia::component_of_stem(stem));
+    const auto provides = [](const recipe::Release& release, const std::string& name) {
+      return std::any_of(release.libraries.begin(), release.libraries.end(),
+                         [&](const std::string& soname) { return is_same_library(soname, name); });
+    };
+    Strings names = split(replace_all(get("libraries"), " ", ""), ',');
+    std::erase_if(names, [&](const std::string& name) {
+      return std::none_of(recipe.releases.begin(), recipe.releases.end(),
+                          [&](const recipe::Release& release) { return provides(release, name); });
+    });
+    set_range("provider", recipe, [&](const recipe::Release& release) {
+      return !names.empty() &&
+             std::all_of(names.begin(), names.end(), [&](const std::string& name) { return provides(release, name); });
+    });
+  }
+
+  void from_requirement() {
+    const auto requirement = python::Requirement::parse(cut(cut(get("requirement"), " ").first, ";").first);
+    if (!requirement) return;
+    variables_["requirement"] = requirement->brief();
+    const recipe::Recipe* recipe = recipes_.framework(variables_["project"] = requirement->project());
+    if (recipe != nullptr) variables_["framework"] = variables_["recipe"] = recipe->name;
+    if (!requirement->specifiers.is_exact_pin()) return;
+    const python::Version& version = requirement->specifiers.clauses.front().version;
+    const std::string label = recipe != nullptr ? recipe->label_of(version) : "";
+    if (!label.empty() || !version.local.empty()) variables_["label"] = label.empty() ? "+" + version.local[0] : label;
+    if (recipe == nullptr) return;
+    Strings labels;
+    for (const recipe::Release& release : recipe->releases) {
+      if (!version.is_in(release.series)) continue;
+      if (!release.label.empty() && !contains(labels, release.label)) labels.push_back(release.label);
+      if (release.python) variables_["pythons"] = release.python->text;
+      if (const auto minor = NumericVersion::parse(get("python")); minor && release.python) {
+        variables_["python_fits"] = release.python->overlaps(*minor) ? "yes" : "no";
+      }
+    }
+    if (!labels.empty() && !label.empty() && !contains(labels, label)) variables_["other_labels"] = join(labels, " ");
+  }
+
+  TextMap& variables_;
+  const recipe::RecipeIndex& recipes_;
+};
+
+}  // namespace
+
+void derive(TextMap& variables, const recipe::RecipeIndex& recipes) {
+  Derivation(variables, recipes).run();
+}
+
+}  // namespace gpuenv::logs

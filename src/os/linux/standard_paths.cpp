@@ -1,0 +1,41 @@
+#include "gpuenv/os/standard_paths.hpp"
+
+namespace gpuenv::os {
+
+fs::path null_device() {
+  return "/dev/null";
+}
+
+fs::path default_shell() {
+  return "/bin/sh";
+}
+
+std::string default_search_path() {
+  return "/usr/bin:/bin";
+}
+
+char search_path_separator() {
+  return ':';
+}
+
+fs::path shared_temporary_directory() {
+  return "/tmp";
+}
+
+fs::path system_config_directory() {
+  return "/etc";
+}
+
+fs::path system_state_directory() {
+  return "/var/lib";
+}
+
+std::vector<fs::path> software_directories() {
+  return {fs::path("/usr/local"), fs::path("/opt")};
+}
+
+std::string library_file_name(const std::string& name, int abi_version) {
+  return "lib" + name + ".so." + std::to_string(abi_version);
+}
+
+}  // namespace gpuenv::os

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gpuenv/store/trees.hpp"
+#include "staging.hpp"
+
+namespace gpuenv::store {
+
+/// Copies `paths` from `directory` into the new entry directory `entry`.
+Staged stage_tree(const fs::path& directory, Strings paths, const fs::path& entry);
+
+}  // namespace gpuenv::store
