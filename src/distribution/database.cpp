@@ -12,7 +12,8 @@ struct DistributionDatabase::Parts {
         cache(fetcher, options.home / "cache"),
         registry({options.environment, options.config_file, manifest, cache}, cache, reporter),
         store(options.home),
-        builder(store, options.home / "logs", registry::without_secrets(options.environment), reporter),
+        builder(store, options.home / "logs", registry::without_secrets(options.environment), reporter,
+                options.link_mode),
         direct(store, builder, fetcher, project, options.environment, reporter),
         downloader(registry, store, fetcher, direct, manifest, reporter),
         metadata(registry, cache, store, builder, direct, downloader, reporter) {}

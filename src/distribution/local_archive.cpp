@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "gpuenv/binary/elf.hpp"
+#include "gpuenv/binary/loader.hpp"
+#include "gpuenv/binary/platform.hpp"
 #include "gpuenv/nvidia/library_names.hpp"
 #include "gpuenv/nvidia/redist.hpp"
 #include "gpuenv/recipe/toolkit.hpp"
@@ -10,21 +12,13 @@
 namespace gpuenv::distribution {
 namespace {
 
-/// Names the platform that a library was compiled for. The result is empty for a file that is not a binary.
-std::string platform_of(const fs::path& library) {
-  const std::string header = os::File::open(library).read_at(0, 20);
-  if (header.starts_with("MZ")) return to_string(Platform::win_64);
-  if (header.size() < 20 || !header.starts_with("\177ELF")) return "";
-  const std::map<char, std::string> machines{
-      {'\x3e', to_string(Platform::linux_64)}, {'\xb7', to_string(Platform::linux_aarch64)}, {'\x15', "linux-ppc64le"}};
-  return machines.contains(header[18]) ? machines.at(header[18]) : "another processor";
-}
-
 /// Infers the CUDA major version from the cuBLAS that parts of cuDNN 8 link. From 11 on, the two numbers agree.
 std::optional<NumericVersion> linked_cuda(const fs::path& library) {
   for (const std::string& needed : binary::read_linkage(library).needed) {
     const std::string stem = nvidia::toolkit_stem(needed);
-    if (stem == "cublas" || stem == "cublasLt") return NumericVersion::parse(cut(needed, ".so.").second);
+    if (stem == "cublas" || stem == "cublasLt") {
+      return NumericVersion::parse(binary::Loader::of(Platform::linux_64).version_in_name(needed));
+    }
   }
   return std::nullopt;
 }
@@ -66,9 +60,7 @@ LocalArchive identify_archive(const store::Store& store, const std::string& comp
       version = nvidia::version_in_header(os::read_file(entry.root / member.path), component);
     }
     if (!nvidia::toolkit_stem(own).starts_with(component)) continue;
-    if (result.platform.empty()) {
-      result.platform = own.ends_with(".dll") ? "win-64" : platform_of(entry.root / member.path);
-    }
+    if (result.platform.empty()) result.platform = binary::platform_of(entry.root / member.path);
     if (!result.built_for) result.built_for = linked_cuda(entry.root / member.path);
   }
   if (!version) throw Error(Failure::input, fmt::format("{} has no {}.h that states a version", name, component));

@@ -83,14 +83,17 @@ Sha256 Store::add_tree(const fs::path& directory, Strings paths) const {
   return staged.sha256;
 }
 
-void Store::drop_if_damaged(const Sha256& sha256) const {
-  bool damaged = contains(sha256);
+bool Store::is_damaged(const Sha256& sha256) const {
+  if (!contains(sha256)) return false;
   try {
-    damaged = damaged && !is_intact(open(sha256));
+    return !is_intact(open(sha256));
   } catch (const Error&) {
-    damaged = true;  // The entry's index cannot be read.
+    return true;  // The entry's index cannot be read.
   }
-  if (damaged) drop(sha256);
+}
+
+void Store::drop_if_damaged(const Sha256& sha256) const {
+  if (is_damaged(sha256)) drop(sha256);
 }
 
 void Store::drop(const Sha256& sha256) const {

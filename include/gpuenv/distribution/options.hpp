@@ -2,6 +2,7 @@
 
 #include "gpuenv/fetch/fetcher.hpp"
 #include "gpuenv/os/process.hpp"
+#include "gpuenv/prefix/link_mode.hpp"
 
 namespace gpuenv::distribution {
 
@@ -11,6 +12,7 @@ struct DatabaseOptions {
   fs::path home;
   fs::path config_file;
   fetch::FetchOptions fetch;
+  prefix::LinkMode link_mode = prefix::LinkMode::automatic;  // This applies to the environments of builds.
 };
 
 }  // namespace gpuenv::distribution

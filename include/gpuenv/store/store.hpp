@@ -42,7 +42,8 @@ class Store {
   /// Copies `paths` from a directory into an entry, under one top directory. Returns the entry's name, which is their
   /// `digest_of_tree`.
   Sha256 add_tree(const fs::path& directory, Strings paths) const;
-  /// Removes the entry if one of its files is missing or has the wrong size.
+  /// Tells whether the entry exists, but has an unreadable index or a file that is missing or of the wrong size.
+  [[nodiscard]] bool is_damaged(const Sha256& sha256) const;
   void drop_if_damaged(const Sha256& sha256) const;
   void drop(const Sha256& sha256) const;
 
