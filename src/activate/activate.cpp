@@ -1,27 +1,32 @@
 #include "gpuenv/activate/activate.hpp"
 
+#include "gpuenv/os/files.hpp"
+#include "gpuenv/os/standard_paths.hpp"
 #include "gpuenv/os/system.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "job_caches.hpp"
-#include "undo.hpp"
 
 namespace gpuenv::activate {
 namespace {
 
 constexpr std::chrono::seconds script_time_limit{30};
 
-void prepend(os::Environment& environment, const std::string& name, const fs::path& directory) {
-  std::string& value = environment[name];
-  value = directory.string() + (value.empty() ? "" : ":" + value);
+void add_cuda_home(const fs::path& home, const prefix::Layout& layout, os::Environment& environment) {
+  environment["CUDA_HOME"] = environment["CUDA_PATH"] = home.string();
+  layout.program_path.prepend(environment, home / layout.cuda().bin);
+  const binary::PathVariable& library_path = layout.loader().library_path;
+  // WSL's loader cache knows libcuda.so.1, but not the libcuda.so that cuDNN 8 asks for.
+  if (const auto driver = os::wsl_driver_directory()) library_path.prepend(environment, *driver);
+  library_path.prepend(environment, home / layout.cuda().lib);
 }
 
-/// For a full toolkit. conda's own bin/nvcc does not see cuDNN or the wheels' headers, so CUDA_HOME's comes first.
-void add_compilers(const fs::path& root, os::Environment& environment) {
-  const fs::path cuda = prefix::cuda_home(root);
-  prepend(environment, "PATH", cuda / "bin");
-  environment["CUDAToolkit_ROOT"] = cuda.string();
-  environment["CUDACXX"] = (cuda / "bin/nvcc").string();
-  environment["CUDAHOSTCXX"] = (root / "bin/g++").string();
+/// Sets up a full toolkit. conda's own nvcc does not see cuDNN or the wheels' headers, so CUDA_HOME's comes first.
+void add_compilers(const fs::path& root, const prefix::Layout& layout, os::Environment& environment) {
+  const fs::path home = prefix::cuda_home(root);
+  layout.program_path.prepend(environment, home / layout.cuda().bin);
+  environment["CUDAToolkit_ROOT"] = home.string();
+  environment["CUDACXX"] = (home / layout.cuda().nvcc).string();
+  environment["CUDAHOSTCXX"] = (root / layout.cxx_compiler).string();
 }
 
 Strings files_in(const fs::path& directory, std::string_view extension) {
@@ -40,15 +45,17 @@ os::Environment parse_dump(std::string_view dump) {
 
 /// Packages' scripts misbehave under dash and `set -u`, and leak variables. So they run in a bash of
 /// their own, and only what they export is taken over.
-void apply_package_scripts(const fs::path& prefix, os::Environment& environment, Reporter& reporter) {
-  const Strings scripts = files_in(prefix / "etc/conda/activate.d", ".sh");
+void apply_package_scripts(const fs::path& root, const prefix::Layout& layout, os::Environment& environment,
+                           Reporter& reporter) {
+  const Strings scripts = files_in(root / "etc/conda/activate.d", layout.script_extension);
   if (scripts.empty()) return;
   constexpr const char* program = R"(
     /usr/bin/env -0; printf '\0'
     _gpuenv_source() { . "$_gpuenv_script"; }
     for _gpuenv_script in "$@"; do _gpuenv_source >&2; set +eu; done
     /usr/bin/env -0)";
-  os::Command command{{"bash", "--norc", "--noprofile", "-c", program, "bash"}, environment, {}, script_time_limit};
+  os::Command command{
+      {layout.script_shell, "--norc", "--noprofile", "-c", program, "bash"}, environment, {}, script_time_limit};
   command.arguments.insert(command.arguments.end(), scripts.begin(), scripts.end());
   command.environment.erase("BASH_ENV");
   const os::Outcome outcome = os::run(command);
@@ -79,22 +86,18 @@ os::Environment activated(const prefix::Generation& generation, const os::Enviro
   after[prefix_variable] = after["CONDA_PREFIX"] = root.string();
   after["PYTHONNOUSERSITE"] = "1";
   after.erase("PYTHONHOME");
-  after.emplace("PATH", "/usr/local/bin:/usr/bin:/bin");
 
-  if (const fs::path cuda = prefix::cuda_home(root); fs::exists(cuda / "version.json")) {
-    after["CUDA_HOME"] = after["CUDA_PATH"] = cuda.string();
-    prepend(after, "PATH", cuda / "bin");
-    // WSL's loader cache knows libcuda.so.1, but not the libcuda.so that cuDNN 8 asks for.
-    if (const auto driver = os::wsl_driver_directory()) prepend(after, "LD_LIBRARY_PATH", *driver);
-    prepend(after, "LD_LIBRARY_PATH", cuda / "lib64");
-  }
-  prepend(after, "PATH", root / "bin");
-  if (fs::exists(prefix::cuda_home(root) / "targets")) add_compilers(root, after);
+  const prefix::Layout& layout = prefix::Layout::native();
+  const fs::path cuda = prefix::cuda_home(root);
+  after.emplace(layout.program_path.name, "/usr/local/bin:" + os::default_search_path());
+  if (fs::exists(cuda / layout.cuda().version_file)) add_cuda_home(cuda, layout, after);
+  layout.program_path.prepend(after, root / layout.bin);
+  if (fs::exists(cuda / layout.cuda().targets)) add_compilers(root, layout, after);
 
   for (const std::string& file : files_in(root / "etc/conda/env_vars.d", ".json")) {
     for (const auto& [name, value] : parse_json(os::read_file(file), file).text_map()) after[name] = value;
   }
-  apply_package_scripts(root, after, reporter);
+  apply_package_scripts(root, layout, after, reporter);
   for (const auto& [name, text] : generation.recipe_env) after[name] = os::expand_variables(text, after);
   for (const auto& [name, value] : generation.env) after[name] = value;
   add_job_caches(after);

@@ -4,28 +4,33 @@
 
 #include <algorithm>
 
-#include "undo.hpp"
+#include "gpuenv/os/standard_paths.hpp"
+#include "gpuenv/prefix/layout.hpp"
 
 namespace gpuenv::activate {
 namespace {
 
+/// What activation does to any set of variables.
 struct Effect {
   TextMap prepended;
   TextMap set;
 };
 
 Effect effect_of(const prefix::Generation& generation, Reporter& reporter) {
-  const std::string path = "/usr/bin:/bin";
+  const prefix::Layout& layout = prefix::Layout::native();
+  // The packages' activation scripts need a PATH, which is taken off the result again.
+  const std::string path = os::default_search_path();
+  const std::string ending = layout.program_path.separator + path;
   Effect effect;
-  for (auto [name, value] : activated(generation, {{"PATH", path}}, reporter)) {
-    if (name == "PATH" && value.ends_with(":" + path)) value.resize(value.size() - path.size() - 1);
+  for (auto [name, value] : activated(generation, {{layout.program_path.name, path}}, reporter)) {
+    if (name == layout.program_path.name && value.ends_with(ending)) value.resize(value.size() - ending.size());
     if (name.starts_with("_GPUENV") || !is_word(name, "_") || is_digit(name.front())) continue;
-    (name == "PATH" || name == "LD_LIBRARY_PATH" ? effect.prepended : effect.set)[name] = value;
+    (layout.is_search_path(name) ? effect.prepended : effect.set)[name] = value;
   }
   return effect;
 }
 
-/// In ASCII alone, since Lmod reads the file as Latin-1.
+/// Quotes a text for Tcl. The result is pure ASCII, since Lmod reads the file as Latin-1.
 std::string tcl_word(std::string_view text) {
   std::string word;
   bool is_ascii = true;

@@ -1,56 +1,66 @@
-// An unquoted $(...) is split into words, which are globbed and then joined by single spaces. Code
-// survives that if it has no glob character and no white space but single spaces. So a value with any
-// unusual byte is spelled as an argument of printf, in octal escapes.
+// Writes the code for fish, tcsh and PowerShell. As in posix_shell.cpp, every unusual byte of a value is escaped, so
+// that the shell cannot take it for syntax.
+#include "gpuenv/activate/shell_code.hpp"
+
 #include <fmt/core.h>
 
-#include "gpuenv/manifest/manifest.hpp"
-#include "undo.hpp"
+#include "gpuenv/activate/undo.hpp"
+#include "gpuenv/fetch/percent_encoding.hpp"
+#include "posix_shell.hpp"
 
 namespace gpuenv::activate {
 namespace {
 
-constexpr std::string_view plain_characters = "_-./:,+@";
-
-std::string assignment(const std::string& name, std::string_view value) {
-  if (value.empty() || (is_word(value, "_-./:,+@%=") && !contains(value, ":=") && !value.starts_with('='))) {
-    return fmt::format("export {}={}", name, value);
-  }
-  std::string escaped;
+std::string escaped(std::string_view value, Shell shell) {
+  std::string text;
   for (const char c : value) {
-    escaped +=
-        is_word({&c, 1}, plain_characters) ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    const auto byte = static_cast<unsigned char>(c);
+    text += is_word({&c, 1}, "_./:,+") ? std::string(1, c)
+            : shell == Shell::fish     ? fmt::format("\\X{:02x}", byte)
+                                       : fmt::format("\\{:03o}", byte);
   }
-  if (escaped.starts_with('-')) escaped.replace(0, 1, "\\055");
-  // Command substitution drops final newlines, unless something follows them.
-  if (value.ends_with('\n')) return fmt::format("{0}=$(printf '{1}.'); {0}=${{{0}%.}}; export {0}", name, escaped);
-  return fmt::format("{0}=$(printf '{1}'); export {0}", name, escaped);
+  return text;
 }
 
-/// "(name) ", or nothing when no environment is active.
-std::string prompt_of(const os::Environment& environment) {
-  const std::string name = os::lookup(environment, name_variable);
-  return manifest::is_valid_name(name) ? "(" + name + ") " : "";
+std::string assignment(Shell shell, const std::string& name, const std::string& value) {
+  if (shell == Shell::powershell) {
+    return fmt::format("$env:{} = [Uri]::UnescapeDataString('{}')", name, fetch::percent_encode(value));
+  }
+  const char* command = shell == Shell::fish ? "set -gx" : "setenv";
+  if (value.empty() || is_word(value, "_-./:,+")) return fmt::format("{} {} '{}'", command, name, value);
+  if (shell == Shell::fish) return fmt::format("{} {} {}", command, name, escaped(value, shell));
+  return fmt::format("{} {} \"`printf '{}'`\"", command, name, escaped(value, shell));
+}
+
+std::string removal(Shell shell, const std::string& name) {
+  return shell == Shell::fish   ? "set -e " + name
+         : shell == Shell::tcsh ? "unsetenv " + name
+                                : "$env:" + name + " = $null";
 }
 
 }  // namespace
 
-std::string shell_code(const os::Environment& before, const os::Environment& after) {
+std::optional<Shell> shell_named(std::string_view name) {
+  if (name == "fish") return Shell::fish;
+  if (name == "tcsh" || name == "csh") return Shell::tcsh;
+  if (name == "pwsh" || name == "powershell") return Shell::powershell;
+  return contains(Strings{"bash", "zsh", "sh", "dash", "ksh", "posix"}, name) ? std::optional(Shell::posix)
+                                                                              : std::nullopt;
+}
+
+std::string shell_code(Shell shell, const os::Environment& before, const os::Environment& after, Reporter& reporter) {
+  if (shell == Shell::posix) return posix_shell_code(before, after);
   Strings commands;
   for (const std::string& name : changed_names(before, after)) {
     if (!is_word(name, "_") || is_digit(name.front())) continue;
-    commands.push_back(after.contains(name) ? assignment(name, after.at(name)) : "unset " + name);
+    if (shell == Shell::tcsh && contains(os::lookup(after, name), "\n")) {
+      reporter.warn(name + " is left as it is, since tcsh cannot be given a value of several lines");
+    } else {
+      commands.push_back(after.contains(name) ? assignment(shell, name, after.at(name)) : removal(shell, name));
+    }
   }
-  Strings prompt_commands;
-  if (const std::string old = prompt_of(before); !old.empty()) {
-    prompt_commands.push_back(fmt::format("PS1=${{PS1#\"{}\"}}", old));
-  }
-  if (const std::string next = prompt_of(after); !next.empty()) {
-    prompt_commands.push_back(fmt::format("PS1=\"{}$PS1\"", next));
-  }
-  if (!prompt_commands.empty()) {
-    commands.push_back(fmt::format("if test -n \"${{PS1+set}}\"; then {}; fi", join(prompt_commands, "; ")));
-  }
-  return commands.empty() ? "true" : join(commands, "; ");
+  commands.emplace_back(shell == Shell::powershell ? "$null" : "true");
+  return join(commands, "; ");
 }
 
 }  // namespace gpuenv::activate

@@ -1,13 +1,14 @@
-// _GPUENV_UNDO lists what activation changed, apart by commas, with values percent-encoded:
+// _GPUENV_UNDO lists what activation changed. Its entries are separated by commas, and their values percent-encoded:
 //
 //     NAME               was unset
 //     NAME=old           had that value
 //     NAME[=old]@new     is a search path, and was given the value `new`
-#include "undo.hpp"
+#include "gpuenv/activate/undo.hpp"
 
 #include <algorithm>
 
-#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/fetch/percent_encoding.hpp"
+#include "gpuenv/prefix/layout.hpp"
 
 namespace gpuenv::activate {
 namespace {
@@ -15,21 +16,22 @@ namespace {
 constexpr const char* undo_variable = "_GPUENV_UNDO";
 
 bool is_search_path(std::string_view name) {
-  return name == "PATH" || name == "LD_LIBRARY_PATH";
+  return prefix::Layout::native().is_search_path(name);
 }
 
-/// `now` without the directories that activation added in going from `old` to `given`.
+/// Returns `now` without the directories that activation added in going from `old` to `given`.
 std::string without_additions(const std::string& now, const std::string& old, const std::string& given) {
   const auto remove_once = [](Strings& directories, const std::string& directory) {
     if (const auto found = std::find(directories.begin(), directories.end(), directory); found != directories.end()) {
       directories.erase(found);
     }
   };
-  Strings added = split(given, ':');
-  for (const std::string& directory : split(old, ':')) remove_once(added, directory);
-  Strings directories = split(now, ':');
+  const char separator = prefix::Layout::native().program_path.separator;
+  Strings added = split(given, separator);
+  for (const std::string& directory : split(old, separator)) remove_once(added, directory);
+  Strings directories = split(now, separator);
   for (const std::string& directory : added) remove_once(directories, directory);
-  return join(directories, ":");
+  return join(directories, {&separator, 1});
 }
 
 }  // namespace

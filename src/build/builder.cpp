@@ -7,7 +7,7 @@
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/base/embedded.hpp"
 #include "gpuenv/build/trees.hpp"
-#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/fetch/redaction.hpp"
 #include "gpuenv/os/system.hpp"
 #include "gpuenv/os/umask.hpp"
 #include "gpuenv/prefix/install.hpp"
@@ -22,9 +22,9 @@ EmbeddedFiles embedded_files();
 namespace {
 
 constexpr std::size_t shown_lines = 20;
-/// 1980, the first date that a zip can hold: the same source then gives the same wheel.
+/// This is 1980, the first date that a zip can hold. With a fixed date, the same source gives the same wheel.
 constexpr const char* source_date = "315532800";
-/// In GB. nvcc takes about this for a file that includes PyTorch's headers.
+/// nvcc takes about this many GB for a file that includes PyTorch's headers.
 constexpr std::uint64_t usual_job_memory = 3;
 
 void copy_item(const fs::path& from, const fs::path& to) {
@@ -34,7 +34,7 @@ void copy_item(const fs::path& from, const fs::path& to) {
   os::File::create(to, program ? os::Access::writable_program : os::Access::writable).copy_from(os::File::open(from));
 }
 
-/// Builds write into their source, which is shared with other builds.
+/// Makes a writable copy, because builds write into their source and the store shares it with other builds.
 void copy_source(const fs::path& from, const fs::path& to) {
   fs::create_directory(to);
   for (const fs::path& item : os::list_directory(from)) {
@@ -43,14 +43,14 @@ void copy_source(const fs::path& from, const fs::path& to) {
   }
 }
 
-/// The path "source" in a new directory under `parent` that is closed to other users, who may share the home.
+/// Returns the path "source" in a new directory under `parent` that is closed to other users, who may share the home.
 fs::path private_source(const fs::path& parent) {
   fs::create_directory(parent / "private");
   fs::permissions(parent / "private", fs::perms::owner_all);
   return parent / "private/source";
 }
 
-/// It replaces the log of an earlier failure, but no other file of that name.
+/// Writes a failed build's log. It replaces the log of an earlier failure, but no other file of that name.
 fs::path write_log(const fs::path& directory, const std::string& source, const std::string& output) {
   const std::string heading = "# gpuenv: the output of building " + source + "\n";
   fs::path log = directory / (source + ".log");
@@ -61,7 +61,7 @@ fs::path write_log(const fs::path& directory, const std::string& source, const s
   return log;
 }
 
-/// What is installed while `package` is built.
+/// Returns what is installed while `package` is built.
 lock::Target tools_for(const lock::Package& package, const lock::Target& target) {
   if (package.build.is_isolated()) {
     lock::Target tools{.packages = prefix::python_closure(target.packages)};
@@ -85,9 +85,9 @@ void set_up_compilers(const lock::Package& package, const lock::Target& tools, c
       std::to_string(std::clamp<std::uint64_t>(os::available_memory() / each, 1, os::core_count()));
   for (const char* name : {"MAX_JOBS", "CMAKE_BUILD_PARALLEL_LEVEL"}) environment.emplace(name, jobs);
   if (!tools.full_toolkit) return;
-  // The shell's own may be one that this nvcc refuses.
-  environment["CC"] = (root / "bin/gcc").string();
-  environment["CXX"] = (root / "bin/g++").string();
+  // The compiler that the user's shell names may be one that this nvcc refuses.
+  environment["CC"] = (root / prefix::Layout::native().c_compiler).string();
+  environment["CXX"] = (root / prefix::Layout::native().cxx_compiler).string();
 }
 
 /// Returns the directory on this machine that holds the package's source, or an empty path if there is none.
@@ -97,7 +97,8 @@ fs::path checkout_of(const lock::Package& package) {
   return local != nullptr ? local->absolute : fs::path();
 }
 
-/// Such backends ask git for the version. A copy has no history, so it borrows that while the version is unknown.
+/// Backends such as setuptools-scm ask git for the version, but a copy of the source has no history. They are told the
+/// locked version, and while that is still unknown, the copy gets a symlink to the checkout's .git.
 void tell_version(const lock::Package& package, const Source& source, const fs::path& copy,
                   os::Environment& environment) {
   const std::string tools = python::normalize_name(join(source.requirements, " "));
@@ -110,7 +111,8 @@ void tell_version(const lock::Package& package, const Source& source, const fs::
   }
 }
 
-/// A directory may state its requirements and version in files that the lock does not watch.
+/// Checks a local project's wheel, since its requirements and version may come from files that the lockfile does not
+/// watch.
 void compare_with_lock(const store::Entry& wheel, const lock::Package& package, Reporter& reporter) {
   const auto metadata = python::Metadata::parse(
       os::read_file(wheel.root / python::find_dist_info(wheel.paths(), package.name) / "METADATA"));
@@ -156,15 +158,15 @@ fs::path Builder::snapshot(const lock::Package& package) const {
 fs::path Builder::ask(const std::string& question, const lock::Package& sdist, const lock::Target& target,
                       const fs::path& directory) const {
   const lock::Target tools = tools_for(sdist, target);
-  const prefix::Generation place{.name = "build", .prefix = directory / "env", .env = sdist.build.env};
+  const prefix::Generation generation{.name = "build", .prefix = directory / "env", .env = sdist.build.env};
   os::Environment environment = activate::deactivated(environment_);
   environment.erase("PYTHONPATH");
   environment["SOURCE_DATE_EPOCH"] = source_date;
-  fs::create_directory(place.prefix);
+  fs::create_directory(generation.prefix);
   prefix::install(
-      place.prefix, tools, [&](const lock::Package& package) { return installable(package, target); }, environment,
-      reporter_);
-  if (!sdist.build.is_isolated()) set_up_compilers(sdist, tools, place.prefix, environment);
+      generation.prefix, tools, [&](const lock::Package& package) { return installable(package, target); }, link_mode_,
+      environment, reporter_);
+  if (!sdist.build.is_isolated()) set_up_compilers(sdist, tools, generation.prefix, environment);
 
   const fs::path top = sdist.is_editable() ? checkout_of(sdist) : private_source(directory);
   if (!sdist.is_editable()) {
@@ -175,15 +177,15 @@ fs::path Builder::ask(const std::string& question, const lock::Package& sdist, c
   fs::create_directory(directory / "out");
   os::write_file(directory / "call_backend.py", embedded_files().front().text);
   os::Command command{
-      .arguments = {(place.prefix / prefix::PythonLayout::of(tools.packages).value().program).string(),
+      .arguments = {(generation.prefix / prefix::PythonLayout::of(tools.packages).value().program).string(),
                     (directory / "call_backend.py").string(), question, sdist.is_editable() ? "editable" : "wheel",
                     (directory / "out").string(), source.backend},
-      .environment = activate::activated(place, environment, reporter_),
+      .environment = activate::activated(generation, environment, reporter_),
       .directory = source.root,
       .merge_streams = true};
   command.arguments.insert(command.arguments.end(), source.backend_path.begin(), source.backend_path.end());
   std::optional<os::OwnUmask> umask;
-  if (sdist.is_editable()) umask.emplace();  // its backend writes into the user's directory
+  if (sdist.is_editable()) umask.emplace();  // An editable build writes into the user's directory.
   const os::Outcome outcome = os::run(command);
   umask.reset();
   if (const auto answer = os::try_read_file(directory / "out" / "answer"); outcome.ok() && answer) return *answer;
@@ -208,17 +210,9 @@ Strings Builder::further_requirements(const lock::Package& sdist, const Python& 
       .texts();
 }
 
-std::string Builder::metadata(const lock::Package& sdist, const Python& python) const {
-  return metadata(sdist, lock::Target{.packages = python});
-}
-
 std::string Builder::metadata(const lock::Package& package, const lock::Target& target) const {
   const os::ScopedDirectory directory = store_.scratch();
   return os::read_file(ask("metadata", package, target, directory.path()));
-}
-
-store::Entry Builder::installable(const lock::Package& package, const Python& python) const {
-  return installable(package, lock::Target{.packages = python});
 }
 
 store::Entry Builder::installable(const lock::Package& package, const lock::Target& target) const {

@@ -1,8 +1,10 @@
-// `activate` and `deactivate`.
+// The commands `activate` and `deactivate`.
 #include "gpuenv/activate/activate.hpp"
-
+#include "gpuenv/activate/shell_code.hpp"
+#include "gpuenv/os/process_id.hpp"
 #include "gpuenv/os/system.hpp"
-#include "shared.hpp"
+#include "gpuenv/workflow/activate.hpp"
+#include "options.hpp"
 
 namespace gpuenv::cli {
 namespace {
@@ -27,31 +29,29 @@ std::string way_to_run(activate::Shell shell, const std::string& command) {
   return "gpuenv " + command + (shell == activate::Shell::fish ? " | source" : " | Invoke-Expression");
 }
 
-void print_change(const Invocation& invocation, const os::Environment& after, const std::string& command) {
-  const activate::Shell shell = shell_of(invocation.arguments);
-  const os::Environment& before = invocation.settings.environment;
-  if (os::terminal_width(os::Stream::output)) {
+workflow::Evaluated is_evaluated() {
+  return os::terminal_width(os::Stream::output) ? workflow::Evaluated::no : workflow::Evaluated::yes;
+}
+
+void print_change(const Invocation& invocation, activate::Shell shell, const os::Environment& after,
+                  const std::string& command) {
+  if (is_evaluated() == workflow::Evaluated::no) {
     invocation.console.note("A program cannot change the shell that started it. Run: " + way_to_run(shell, command));
-  } else {
-    const std::string left = os::lookup(before, activate::prefix_variable);
-    const std::string entered = os::lookup(after, activate::prefix_variable);
-    if (!left.empty() && left != entered) prefix::pass_on_lease(left, os::ProcessId::calling_shell());
   }
-  print(activate::shell_code(shell, before, after, invocation.console) + "\n");
+  print(activate::shell_code(shell, invocation.settings.environment, after, invocation.console) + "\n");
 }
 
 int run_activate(const Invocation& invocation) {
-  const std::string name = invocation.arguments.value("NAME");
-  const prefix::Generation generation = os::terminal_width(os::Stream::output)
-                                            ? named_environment(invocation, name)
-                                            : held_environment(invocation, name, os::ProcessId::calling_shell());
-  print_change(invocation, activate::activated(generation, invocation.settings.environment, invocation.console),
-               "activate " + generation.name);
+  const activate::Shell shell = shell_of(invocation.arguments);
+  const os::Environment after = workflow::enter_environment(invocation.arguments.value("NAME"), is_evaluated(),
+                                                            invocation.settings, invocation.console);
+  print_change(invocation, shell, after, "activate " + os::lookup(after, activate::name_variable));
   return 0;
 }
 
 int run_deactivate(const Invocation& invocation) {
-  print_change(invocation, activate::deactivated(invocation.settings.environment), "deactivate");
+  const activate::Shell shell = shell_of(invocation.arguments);
+  print_change(invocation, shell, workflow::leave_environment(is_evaluated(), invocation.settings), "deactivate");
   return 0;
 }
 

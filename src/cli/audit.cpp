@@ -1,12 +1,14 @@
 #include "gpuenv/verify/audit.hpp"
-
-#include "shared.hpp"
+#include "checks.hpp"
+#include "gpuenv/workflow/environment.hpp"
+#include "options.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
 int run_audit(const Invocation& invocation) {
-  const prefix::Generation generation = named_environment(invocation, invocation.arguments.value("NAME"));
+  const prefix::Generation generation =
+      workflow::named_environment(invocation.arguments.value("NAME"), invocation.settings);
   const verify::Report report = verify::audit(generation, read_recipes(invocation.arguments));
   Value json = Value::map().set("name", generation.name);
   add_report(json, report);

@@ -12,16 +12,16 @@
 namespace gpuenv::cli {
 
 struct Option {
-  std::string names;  // "-f,--file", "--json", or "NAME" for a positional one
-  std::string value;  // what its value is called; empty for a flag or a positional one
+  std::string names;  // These are "-f,--file" or "--json", or "NAME" for a positional argument.
+  std::string value;  // This names the value in the help. It is empty for a flag or a positional argument.
   std::string help;
   bool repeats = false;
 };
 
-/// Values by an option's last name: "--file", "NAME".
+/// The values that were given, under each option's last name, such as "--file" or "NAME".
 struct Arguments {
   std::map<std::string, Strings> given;
-  Strings trailing;  // the program that `run` is to start, or what is passed on
+  Strings trailing;  // This is the program that `run` is to start, or the words that are passed on.
 
   [[nodiscard]] bool has(const std::string& name) const { return given.contains(name); }
   [[nodiscard]] std::string value(const std::string& name) const { return has(name) ? given.at(name).back() : ""; }
@@ -42,17 +42,11 @@ struct Command {
   std::vector<Option> options;
   Strings examples;
   int (*run)(const Invocation&) = nullptr;
-  bool takes_program = false;
-  bool passes_on = false;  // what follows "--"
+  bool takes_program = false;  // The words from the first one that is not an option are a program to run.
+  bool passes_on = false;      // The words after "--" are passed on to another program.
 };
 
-/// Nothing when help was asked for, and has been printed. Bad usage is Failure::input.
-std::optional<Arguments> parse_arguments(const Command& command, Strings words);
-
-/// For the last of `words`, which are those after "gpuenv".
-void print_completions(const std::vector<Command>& commands, const Strings& words, const fs::path& home);
-void print_manual(const std::vector<Command>& commands);
-
+// Each of these is defined in the file that has the name of its command, or of a related one.
 Command activate_command();
 Command add_command();
 Command audit_command();

@@ -1,15 +1,16 @@
-// Completion and the man page, both from the commands' own descriptions.
-#include <fmt/core.h>
+// Completes command lines from the commands' own descriptions.
+#include "completion.hpp"
 
 #include <algorithm>
 
-#include "gpuenv/workflow/project.hpp"
-#include "shared.hpp"
+#include "gpuenv/prefix/environments.hpp"
+#include "gpuenv/recipe/index.hpp"
+#include "gpuenv/verify/verify.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
-/// Each asks `gpuenv __complete`, and offers files when that has no answer.
+/// Each script asks `gpuenv __complete`, and offers files when that has no answer.
 const TextMap& scripts() {
   static const TextMap all{{"bash", R"script(_gpuenv() {
   mapfile -t COMPREPLY < <(gpuenv __complete "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
@@ -74,58 +75,12 @@ Strings candidates(const std::vector<Command>& commands, const Strings& words, c
   return found;
 }
 
-std::string roff(std::string_view text) {
-  return "\\&" + replace_all(replace_all(replace_all(text, "\\", "\\e"), "-", "\\-"), "'", "\\(aq");
-}
-
 }  // namespace
 
 void print_completions(const std::vector<Command>& commands, const Strings& words, const fs::path& home) {
   for (const std::string& candidate : words.empty() ? Strings() : candidates(commands, words, home)) {
     if (candidate.starts_with(words.back())) print(candidate + "\n");
   }
-}
-
-void print_manual(const std::vector<Command>& commands) {
-  std::string page = R"(.TH GPUENV 1 "" gpuenv
-.SH NAME
-gpuenv \- make GPU deep-learning environments that fit the machine
-.SH SYNOPSIS
-.B gpuenv
-.I command
-.RI [ options ]
-.SH DESCRIPTION
-A short gpuenv.yaml says what is wanted.
-.B gpuenv create
-chooses versions that fit the driver and the GPUs, pins them in gpuenv.lock,
-installs them and checks that they compute.
-.SH COMMANDS
-)";
-  for (const Command& command : commands) {
-    page += fmt::format(".SS {}\n{}.\n", command.name, roff(command.summary));
-    for (const Option& option : command.options) {
-      page += fmt::format(".TP\n\\fB{}\\fR{}\n{}\n", roff(replace_all(option.names, ",", ", ")),
-                          option.value.empty() ? "" : " \\fI" + option.value + "\\fR", roff(option.help));
-    }
-    for (const std::string& example : command.examples) page += ".IP\n$ " + roff(example) + "\n";
-  }
-  print(page + R"(.SH ENVIRONMENT
-.TP
-.B GPUENV_HOME
-Where the store and the environments are; by default ~/.local/share/gpuenv.
-.TP
-.BI GPUENV_SOURCE_ NAME
-The address of a source, such as PYPI or CONDA_FORGE.
-.TP
-.B GPUENV_TARGET
-The default of \-\-target.
-.SH EXIT STATUS
-0 success, 1 other failure, 2 bad usage or input, 3 no solution, 4 download or
-integrity, 5 stale lock, 6 verification failed, 7 no GPU although one is
-required, 125 to 127 failures of run, 130 interrupted.
-.SH SEE ALSO
-The manual in share/doc/gpuenv, under the prefix that gpuenv is installed in.
-)");
 }
 
 Command completion_command() {

@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdio>
 
-#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/fetch/redaction.hpp"
 #include "gpuenv/os/system.hpp"
 
 namespace gpuenv::cli {
@@ -16,7 +15,8 @@ constexpr int yellow = 33;
 constexpr int cyan = 36;
 constexpr std::size_t longest_excerpt = 160;
 
-/// The length of the UTF-8 sequence that `text` begins with; 0 for a stray byte, or a control character from U+0080 on.
+/// Returns the length of the UTF-8 sequence that `text` begins with. The result is 0 for a stray byte, and for a
+/// control character from U+0080 on.
 std::size_t sequence_length(std::string_view text) {
   const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
   if (byte(0) < 0xC2 || byte(0) > 0xF4 || (byte(0) == 0xC2 && byte(1) < 0xA0)) return 0;
@@ -47,16 +47,15 @@ Strings censored(Strings lines) {
   return lines;
 }
 
-void write(std::FILE* stream, std::string text) {
-  if (stream == stderr) text = fetch::censored(text);
-  const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
-  if (!written && stream == stdout) throw Error(Failure::other, "cannot write to standard output");
+void write_diagnostic(const std::string& text) {
+  static_cast<void>(os::write_to(os::Stream::errors, fetch::censored(text)));  // A failure could be reported nowhere.
 }
 
 }  // namespace
 
 void print(std::string_view text) {
-  write(stdout, printable(text));
+  if (!os::write_to(os::Stream::output, printable(text)))
+    throw Error(Failure::other, "cannot write to standard output");
 }
 
 void print_json(const Value& value) {
@@ -98,11 +97,11 @@ std::string Console::label(std::string_view word, int colour) const {
 }
 
 void Console::note(const std::string& message) {
-  write(stderr, printable(message) + "\n");
+  write_diagnostic(printable(message) + "\n");
 }
 
 void Console::warn(const std::string& message) {
-  if (warned_.insert(message).second) write(stderr, label("warning", yellow) + printable(trim(message)) + "\n");
+  if (warned_.insert(message).second) write_diagnostic(label("warning", yellow) + printable(trim(message)) + "\n");
 }
 
 void Console::error(const Error& error) {
@@ -117,7 +116,7 @@ void Console::error(const Error& error) {
   }
   for (const std::string& detail : error.details()) text += "  " + printable(detail) + "\n";
   for (const std::string& hint : error.hints()) text += label("hint", cyan) + printable(hint) + "\n";
-  write(stderr, text);
+  write_diagnostic(text);
 }
 
 void Console::progress(const std::vector<FileProgress>& files) {
@@ -130,12 +129,12 @@ void Console::progress(const std::vector<FileProgress>& files) {
   const Strings bars = progress_->bars(os::terminal_width(os::Stream::errors).value_or(80));
   std::string text = drawn_lines_ > 0 ? fmt::format("\033[{}F", drawn_lines_) : "";
   for (const std::string& bar : bars) text += printable(bar) + "\033[K\n";
-  write(stderr, text + "\033[J");
+  write_diagnostic(text + "\033[J");
   drawn_lines_ = bars.size();
 }
 
 void Console::end_progress() {
-  if (drawn_lines_ > 0) write(stderr, fmt::format("\033[{}F\033[J", drawn_lines_));
+  if (drawn_lines_ > 0) write_diagnostic(fmt::format("\033[{}F\033[J", drawn_lines_));
   drawn_lines_ = 0;
   if (const std::string summary = progress_ ? progress_->summary() : ""; !summary.empty()) note(summary);
   progress_.reset();

@@ -1,5 +1,5 @@
-// All printing. Results go to stdout; progress and diagnostics to stderr. Text from packages and indexes
-// passes through here, so control characters are removed, and credentials from JSON and from stderr.
+// All printing goes through this file. Results go to stdout, and progress and diagnostics to stderr. Text from packages
+// and indexes passes through here, so control characters are removed, and credentials from JSON and from stderr.
 #pragma once
 
 #include <chrono>
@@ -12,12 +12,12 @@
 
 namespace gpuenv::cli {
 
-/// Adds no newline.
+/// Prints to stdout, and adds no newline.
 void print(std::string_view text);
 void print_json(const Value& value);
-/// Rows in columns. The last column may be of any width.
+/// Prints rows in aligned columns. The last column may be of any width.
 void print_table(const std::vector<Strings>& rows, std::string_view indent = "");
-/// `error` as the JSON contract has it.
+/// Returns the value of the JSON key `error`.
 Value error_json(const Error& error);
 
 class Console final : public Reporter {
@@ -25,7 +25,7 @@ class Console final : public Reporter {
   explicit Console(const os::Environment& environment);
 
   void note(const std::string& message) override;
-  /// Says each thing once.
+  /// Prints each distinct warning only once.
   void warn(const std::string& message) override;
   void error(const Error& error);
   void progress(const std::vector<FileProgress>& files) override;

@@ -1,84 +1,71 @@
-#include "gpuenv/workflow/create.hpp"
-
 #include <fmt/core.h>
 
 #include <array>
 
-#include "shared.hpp"
+#include "changes.hpp"
+#include "checks.hpp"
+#include "gpuenv/workflow/create.hpp"
+#include "install_plan.hpp"
+#include "options.hpp"
+#include "packages.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
-using Action = workflow::CreateResult::Action;
+using Action = install::Action;
 
-Value result_json(const workflow::CreateResult& result, bool dry_run) {
+Value result_json(const install::Outcome& result, bool dry_run) {
   constexpr std::array<const char*, 4> actions{"created", "restored", "unchanged", "rejected"};
   Value json = Value::map()
-                   .set("name", result.name)
-                   .set("action", actions.at(static_cast<std::size_t>(result.action)))
+                   .set("name", result.plan.request.name)
+                   .set("action", actions.at(static_cast<std::size_t>(result.plan.action)))
                    .set("dry_run", dry_run)
-                   .set("target", result.target.name);
+                   .set("target", result.plan.request.target().name);
   json.set("prefix", result.generation ? Value(result.generation->prefix.string()) : Value());
   json.set("generation", result.generation ? Value(result.generation->number) : Value());
   Value packages = Value::list();
   Value downloads = Value::list();
-  add_packages(packages, result.target.packages, result.target.name);
-  add_packages(downloads, result.downloads, result.target.name);
+  add_packages(packages, result.plan.request.target().packages, result.plan.request.target().name);
+  add_packages(downloads, result.plan.downloads, result.plan.request.target().name);
   json.set("packages", std::move(packages)).set("downloads", std::move(downloads));
   add_report(json, result.report.value_or(verify::Report{}));
   return json;
 }
 
-void print_plan(const workflow::CreateResult& result) {
-  if (result.generation) {
-    print(fmt::format("Would {} generation {} of {}\n", result.action == Action::unchanged ? "keep" : "switch to",
-                      result.generation->number, result.name));
-    return;
-  }
-  std::uint64_t bytes = 0;
-  std::vector<Strings> rows;
-  for (const lock::Package& package : result.downloads) {
-    bytes += package.size;
-    rows.push_back({package.source(), format_bytes(package.size), package.file});
-  }
-  print(fmt::format("Would install {} into {}, and fetch {} ({})\n", counted(result.target.packages.size(), "package"),
-                    result.name, counted(rows.size(), "file"), format_bytes(bytes)));
-  print_table(rows, "  ");
-}
-
-void print_outcome(const workflow::CreateResult& result) {
-  const char* verb = result.action == Action::created    ? "Created"
-                     : result.action == Action::restored ? "Switched to"
-                                                         : "Kept";
-  const std::string stack = describe_stack(result.target);
-  print(fmt::format("{} {}, generation {}{}{}\n", verb, result.name, result.generation.value().number,
+void print_outcome(const install::Outcome& result) {
+  const char* verb = result.plan.action == Action::created    ? "Created"
+                     : result.plan.action == Action::restored ? "Switched to"
+                                                              : "Kept";
+  const std::string stack = describe_stack(result.plan.request.target());
+  print(fmt::format("{} {}, generation {}{}{}\n", verb, result.plan.request.name, result.generation.value().number,
                     stack.empty() ? "" : ": " + stack, result.report ? "" : " (not verified)"));
-  print_changes(result.before, result.target.packages);
-  print(fmt::format("Enter it with: eval $(gpuenv activate {})\n", result.name));
+  print_changes(result.plan.before, result.plan.request.target().packages);
+  print(fmt::format("Enter it with: eval $(gpuenv activate {})\n", result.plan.request.name));
 }
 
 int run_create(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  const workflow::CreateOptions options{.file = project_file(arguments),
-                                        .name = arguments.value("--name"),
-                                        .target = target_name(invocation),
-                                        .locked = arguments.has("--locked"),
-                                        .frozen = arguments.has("--frozen"),
-                                        .dry_run = arguments.has("--dry-run"),
-                                        .no_verify = arguments.has("--no-verify"),
-                                        .rebuild = arguments.has("--rebuild"),
-                                        .verify = verify_options(arguments),
-                                        .prefix = arguments.value("--prefix"),
-                                        .copy = arguments.has("--copy"),
-                                        .compile = arguments.has("--compile")};
+  const workflow::CreateOptions options{
+      .file = project_file(arguments),
+      .name = arguments.value("--name"),
+      .target = target_name(invocation),
+      .locked = arguments.has("--locked"),
+      .frozen = arguments.has("--frozen"),
+      .dry_run = arguments.has("--dry-run"),
+      .no_verify = arguments.has("--no-verify"),
+      .rebuild = arguments.has("--rebuild"),
+      .verify = verify_options(arguments),
+      .prefix = arguments.value("--prefix"),
+      .link_mode = arguments.has("--copy") ? std::optional(prefix::LinkMode::copy) : std::nullopt,
+      .compile = arguments.has("--compile")};
   if (options.locked && options.frozen) {
     throw Error(Failure::input, "--locked compares the lock with the manifest, which --frozen does not do");
   }
   os::catch_interrupts();
-  const workflow::CreateResult result = workflow::create(options, invocation.settings, invocation.console);
+  const install::Outcome result = workflow::create(options, invocation.settings, invocation.console);
 
   if (result.report && !invocation.json()) print_report(*result.report);
-  if (result.action == Action::rejected) {
+  if (result.plan.action == Action::rejected) {
     return fail_verification(invocation, result_json(result, false), "verification failed, so nothing was changed");
   }
   if (invocation.json()) {
@@ -88,11 +75,11 @@ int run_create(const Invocation& invocation) {
                    .set("interpreter",
                         has_interpreter ? Value(prefix::interpreter_of(*result.generation).string()) : Value()));
   } else if (options.dry_run) {
-    print_changes(result.before, result.target.packages);
-    print_plan(result);
+    print_changes(result.plan.before, result.plan.request.target().packages);
+    print_install_plan(result.plan);
   } else if (!options.prefix.empty()) {
     const fs::path& root = result.generation.value().prefix;
-    print(fmt::format("{} {}\nEnter it with: . {}\n", result.action == Action::created ? "Created" : "Kept",
+    print(fmt::format("{} {}\nEnter it with: . {}\n", result.plan.action == Action::created ? "Created" : "Kept",
                       root.string(), shell_quote((root / "activate.sh").string())));
   } else {
     print_outcome(result);

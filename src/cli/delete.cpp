@@ -1,4 +1,6 @@
-#include "shared.hpp"
+#include "gpuenv/workflow/delete.hpp"
+#include "options.hpp"
+#include "spared.hpp"
 
 namespace gpuenv::cli {
 namespace {
@@ -6,11 +8,9 @@ namespace {
 int run_delete(const Invocation& invocation) {
   const std::string name = invocation.arguments.value("NAME");
   if (name.empty()) throw Error(Failure::input, "name the environment to delete").with_hint("'gpuenv envs' lists them");
-  const prefix::Environments environments(invocation.settings.home);
   const bool dry_run = invocation.arguments.has("--dry-run");
-  if (dry_run) static_cast<void>(environments.current(name));
   const prefix::Spared spared =
-      dry_run ? prefix::Spared() : environments.remove(name, invocation.arguments.has("--force"));
+      workflow::delete_environment({name, invocation.arguments.has("--force"), dry_run}, invocation.settings);
   const Value changed = report_changed(invocation, spared, "gpuenv delete --force " + name);
   for (const std::string& prefix : spared.in_use) {
     invocation.console.warn(prefix + " is in use and stays for now; delete again once its shells and jobs have ended");

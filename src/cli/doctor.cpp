@@ -1,6 +1,6 @@
 #include "gpuenv/workflow/doctor.hpp"
-
-#include "shared.hpp"
+#include "checks.hpp"
+#include "options.hpp"
 
 namespace gpuenv::cli {
 namespace {

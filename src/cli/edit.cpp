@@ -1,32 +1,37 @@
-// `add`, `remove` and `update`.
-#include "gpuenv/workflow/project.hpp"
-#include "shared.hpp"
+// The commands `add`, `remove` and `update`.
+#include "gpuenv/workflow/edit.hpp"
+#include "changes.hpp"
+#include "checks.hpp"
+#include "install_plan.hpp"
+#include "options.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
 using Kind = workflow::Edit::Kind;
 
-/// The environment that was made from this manifest, if there is one.
-std::optional<prefix::Generation> environment_of(const fs::path& file, const lock::Lockfile& lock,
-                                                 const fs::path& home) {
-  try {
-    auto generation = prefix::Environments(home).find(workflow::environment_name(lock.name, file));
-    if (generation) workflow::require_owner(*generation, file);
-    return generation;
-  } catch (const Error&) {
-    return std::nullopt;  // the name is another project's
+void print_lockfile_changes(const lock::Lockfile& old, const workflow::LockResult& after, bool dry_run) {
+  print(after.changed ? (dry_run ? "Would write " : "Wrote ") + after.file.string() + "\n"
+                      : after.file.string() + " is up to date\n");
+  for (const lock::Target& target : after.lock.targets) {
+    if (after.lock.targets.size() > 1) print(target.name + ":\n");
+    print_changes(packages_of(old, target.name), target.packages);
   }
 }
 
-/// Another `add` may write the lockfile while this one installs. Whichever ends last must have installed the last one.
-workflow::CreateResult install(const fs::path& file, const std::string& target, const Invocation& invocation) {
-  while (true) {
-    const auto installed = os::try_read_file(lock::path_beside(file));
-    auto result =
-        workflow::create({.file = file, .target = target, .frozen = true}, invocation.settings, invocation.console);
-    if (os::try_read_file(lock::path_beside(file)) == installed) return result;
+void print_update(const workflow::EnvironmentUpdate& update, const Invocation& invocation) {
+  const install::Outcome& outcome = update.outcome;
+  if (!outcome.report) {
+    if (!invocation.json()) print_install_plan(outcome.plan);  // Only a dry run verifies nothing.
+    return;
   }
+  // `create` shows the whole table of checks. Here the findings alone are enough.
+  for (const verify::Finding& finding : outcome.report->findings()) {
+    invocation.console.warn(finding.cause.str() + ": " + finding.detail);
+  }
+  if (invocation.json() || outcome.generation.value().prefix == update.before.prefix) return;
+  const std::string& name = update.before.name;
+  print("Updated " + name + "; where it is active, run again: eval $(gpuenv activate " + name + ")\n");
 }
 
 template <Kind kind>
@@ -41,32 +46,23 @@ int run_edit(const Invocation& invocation) {
   const lock::Lockfile old = before.value_or(lock::Lockfile());
   Value json = Value::map().set("lock", after.file.string()).set("changed", after.changed).set("dry_run", edit.dry_run);
   json.set("changes", changes_json(old, after.lock));
-  if (!invocation.json()) {
-    print(after.changed ? (edit.dry_run ? "Would write " : "Wrote ") + after.file.string() + "\n"
-                        : after.file.string() + " is up to date\n");
-    for (const lock::Target& target : after.lock.targets) {
-      if (after.lock.targets.size() > 1) print(target.name + ":\n");
-      print_changes(packages_of(old, target.name), target.packages);
-    }
-  }
+  if (!invocation.json()) print_lockfile_changes(old, after, edit.dry_run);
 
-  const auto generation = environment_of(file, after.lock, invocation.settings.home);
-  const bool installs = generation && !edit.dry_run && !arguments.has("--no-install");
-  if (installs) {
-    const workflow::CreateResult result = install(file, generation->target, invocation);
-    if (result.action == workflow::CreateResult::Action::rejected) {
-      if (!invocation.json()) print_report(result.report.value());
-      add_report(json.set("installed", false), result.report.value());
-      return fail_verification(invocation, json, "verification failed, so the environment stays as it was");
-    }
-    if (!invocation.json() && result.generation.value().prefix != generation->prefix) {
-      print("Updated " + result.name + "; where it is active, run again: eval $(gpuenv activate " + result.name +
-            ")\n");
-    }
-  } else if (!invocation.json() && !edit.dry_run) {
+  std::optional<workflow::EnvironmentUpdate> update;
+  if (!arguments.has("--no-install")) {
+    update = workflow::update_environment(file, after.lock, edit.dry_run, invocation.settings, invocation.console);
+  }
+  if (update && update->outcome.plan.action == install::Action::rejected) {
+    if (!invocation.json()) print_report(update->outcome.report.value());
+    add_report(json.set("installed", false), update->outcome.report.value());
+    return fail_verification(invocation, json, "verification failed, so the environment stays as it was");
+  }
+  if (update) print_update(*update, invocation);
+  if (invocation.json()) {
+    print_json(json.set("installed", update && !edit.dry_run));
+  } else if (!update && !edit.dry_run) {
     print("'gpuenv create' installs it\n");
   }
-  if (invocation.json()) print_json(json.set("installed", installs));
   return 0;
 }
 

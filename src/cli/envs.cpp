@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
 #include "gpuenv/activate/activate.hpp"
-#include "shared.hpp"
+#include "gpuenv/prefix/environments.hpp"
+#include "options.hpp"
 
 namespace gpuenv::cli {
 namespace {

@@ -1,8 +1,7 @@
-#include "gpuenv/logs/explain.hpp"
-
 #include <fmt/core.h>
 
-#include "shared.hpp"
+#include "gpuenv/logs/explain.hpp"
+#include "options.hpp"
 
 namespace gpuenv::cli {
 namespace {

@@ -1,22 +1,23 @@
-// `export` and `pack`.
+// The commands `export` and `pack`.
 #include <fmt/core.h>
 
-#include "gpuenv/activate/fixed.hpp"
+#include "gpuenv/os/system.hpp"
 #include "gpuenv/os/user_files.hpp"
-#include "gpuenv/prefix/layout.hpp"
-#include "gpuenv/workflow/project.hpp"
-#include "shared.hpp"
+#include "gpuenv/workflow/environment.hpp"
+#include "gpuenv/workflow/export.hpp"
+#include "gpuenv/workflow/pack.hpp"
+#include "options.hpp"
+#include "packages.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
-/// A named environment is handed on as it is installed.
-workflow::Choice choice_of(const Invocation& invocation) {
+/// Selects the project in the working directory, unless an environment is named or there is no project.
+workflow::Selection selection_of(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  if (arguments.has("NAME") || (!arguments.has("--file") && !local_manifest() && !fs::exists("gpuenv.lock"))) {
-    const prefix::Generation generation = held_environment(invocation, arguments.value("NAME"));
-    return {prefix::records_directory(generation.prefix) / "gpuenv.lock", generation.target, false, generation.name,
-            generation.owner};
+  if (arguments.has("NAME") || (!manifest_file_if_any(arguments) && !fs::exists("gpuenv.lock"))) {
+    return workflow::Selection::of(
+        workflow::held_environment(arguments.value("NAME"), invocation.settings, invocation.console));
   }
   return {project_file(arguments), target_name(invocation), arguments.has("--locked")};
 }
@@ -36,16 +37,10 @@ int run_export(const Invocation& invocation) {
   }
   os::catch_interrupts();
   const fs::path output = arguments.value("--output");
-  std::string text;
-  if (format == "modulefile") {
-    const prefix::Generation generation = named_environment(invocation, arguments.value("NAME"));
-    workflow::require_other_file(output, {generation.owner});
-    text = activate::modulefile(generation, invocation.console);
-  } else {
-    const workflow::Choice choice = choice_of(invocation);
-    workflow::require_other_file(output, choice);
-    text = workflow::export_project(choice, format, invocation.settings, invocation.console);
-  }
+  const std::string text =
+      format == "modulefile"
+          ? workflow::export_modulefile(arguments.value("NAME"), output, invocation.settings, invocation.console)
+          : workflow::export_project(selection_of(invocation), format, output, invocation.settings, invocation.console);
   if (!output.empty()) {
     os::save_file(output, text);
   } else {
@@ -57,11 +52,10 @@ int run_export(const Invocation& invocation) {
 int run_pack(const Invocation& invocation) {
   os::catch_interrupts();
   const fs::path output = invocation.arguments.value("--output");
-  const workflow::Choice choice = choice_of(invocation);
-  workflow::require_other_file(output, choice);
-  const auto [file, size, target] = workflow::pack_project(choice, output, invocation.settings, invocation.console);
+  const auto [file, size, target] =
+      workflow::pack_project(selection_of(invocation), output, invocation.settings, invocation.console);
   // A report would become part of the pack.
-  if (os::is_same_file(file, "/dev/stdout")) return 0;
+  if (os::is_standard_output(file)) return 0;
   if (invocation.json()) {
     Value packages = Value::list();
     add_packages(packages, target.packages, target.name);
@@ -77,7 +71,7 @@ int run_pack(const Invocation& invocation) {
   return 0;
 }
 
-std::vector<Option> with_choice_options(std::vector<Option> options) {
+std::vector<Option> with_selection_options(std::vector<Option> options) {
   options.insert(options.begin(), {{"NAME", "", "An environment (default: this folder's project, else the active one)"},
                                    {"-f,--file", "FILE", "A manifest or a lock instead"},
                                    {"--target", "NAME", "The lock's target (default: GPUENV_TARGET, else the first)"},
@@ -91,8 +85,8 @@ std::vector<Option> with_choice_options(std::vector<Option> options) {
 Command export_command() {
   return {"export",
           "Write a lock in another tool's format",
-          with_choice_options({{"--format", "FORMAT", join(formats(), ", ")},
-                               {"-o,--output", "FILE", "Write it here instead of printing it"}}),
+          with_selection_options({{"--format", "FORMAT", join(formats(), ", ")},
+                                  {"-o,--output", "FILE", "Write it here instead of printing it"}}),
           {"gpuenv export --format requirements --target windows",
            "gpuenv export tf25 --format modulefile -o modules/tf25"},
           run_export};
@@ -101,7 +95,7 @@ Command export_command() {
 Command pack_command() {
   return {"pack",
           "Write one file from which 'create' installs without a network",
-          with_choice_options({{"-o,--output", "FILE", "The file (default: NAME.gpack)"}, json_option()}),
+          with_selection_options({{"-o,--output", "FILE", "The file (default: NAME.gpack)"}, json_option()}),
           {"gpuenv pack -f tf25.yaml --target cluster"},
           run_pack};
 }

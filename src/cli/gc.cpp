@@ -1,8 +1,8 @@
-#include "gpuenv/workflow/gc.hpp"
-
 #include <fmt/core.h>
 
-#include "shared.hpp"
+#include "gpuenv/workflow/gc.hpp"
+#include "options.hpp"
+#include "spared.hpp"
 
 namespace gpuenv::cli {
 namespace {

@@ -1,34 +1,35 @@
-#include "shared.hpp"
+#include "gpuenv/workflow/host.hpp"
+#include "options.hpp"
+#include "packages.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
 int run_host(const Invocation& invocation) {
-  const nvidia::DetectedHost host = workflow::detect_host(invocation.settings);
-  const nvidia::TargetHost& facts = host.facts;
+  const nvidia::HostFacts host = workflow::detect_host(invocation.settings);
   if (invocation.json()) {
     Value gpus = Value::list();
-    for (const nvidia::Gpu& gpu : facts.gpus) {
+    for (const nvidia::Gpu& gpu : host.gpus) {
       gpus.push(Value::map()
                     .set("name", gpu.name)
                     .set("capability", gpu.capability ? Value(gpu.capability->str()) : Value()));
     }
     Value json = Value::map()
-                     .set("platform", to_string(facts.platform))
-                     .set("glibc", version_or_null(facts.glibc))
+                     .set("platform", to_string(host.platform))
+                     .set("glibc", version_or_null(host.glibc))
                      .set("wsl", host.wsl);
-    json.set("driver", version_or_null(facts.driver))
+    json.set("driver", version_or_null(host.driver))
         .set("driver_cuda", version_or_null(host.cuda))
         .set("gpus", std::move(gpus));
     print_json(json.set("problem", host.problem.empty() ? Value() : Value(host.problem)));
     return 0;
   }
-  std::vector<Strings> rows{{"platform", to_string(facts.platform) + (host.wsl ? " (WSL 2)" : "")},
-                            {"glibc", version_or_null(facts.glibc).text_or("unknown")},
-                            {"driver", version_or_null(facts.driver).text_or("none found") +
+  std::vector<Strings> rows{{"platform", to_string(host.platform) + (host.wsl ? " (WSL 2)" : "")},
+                            {"glibc", version_or_null(host.glibc).text_or("unknown")},
+                            {"driver", version_or_null(host.driver).text_or("none found") +
                                            (host.cuda ? " (CUDA up to " + host.cuda->str() + ")" : "")}};
-  for (std::size_t i = 0; i < facts.gpus.size(); ++i) rows.push_back({"GPU " + std::to_string(i), facts.gpus[i].str()});
-  if (facts.gpus.empty()) rows.push_back({"GPUs", "none found"});
+  for (std::size_t i = 0; i < host.gpus.size(); ++i) rows.push_back({"GPU " + std::to_string(i), host.gpus[i].str()});
+  if (host.gpus.empty()) rows.push_back({"GPUs", "none found"});
   if (!host.problem.empty()) rows.push_back({"problem", host.problem});
   print_table(rows);
   return 0;

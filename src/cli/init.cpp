@@ -1,12 +1,10 @@
-// `init` and `import`, which write a new manifest.
+// The commands `init` and `import`, which write a new manifest.
 #include <fmt/core.h>
 
 #include "gpuenv/base/embedded.hpp"
-#include "gpuenv/manifest/edit.hpp"
-#include "gpuenv/os/user_files.hpp"
-#include "gpuenv/workflow/project.hpp"
-#include "gpuenv/workflow/targets.hpp"
-#include "shared.hpp"
+#include "gpuenv/workflow/init.hpp"
+#include "options.hpp"
+#include "packages.hpp"
 
 namespace gpuenv::cli {
 
@@ -14,19 +12,9 @@ EmbeddedFiles embedded_files();
 
 namespace {
 
-constexpr const char* schema_file = "gpuenv.schema.json";
-
-fs::path new_manifest(const Arguments& arguments) {
-  fs::path file =
-      arguments.has("--file") ? fs::path(arguments.value("--file")) : local_manifest().value_or("gpuenv.yaml");
-  if (file.extension() == ".lock") {
-    throw Error(Failure::input, "a manifest's name cannot end in .lock, as a lockfile's does");
-  }
-  if (fs::exists(file) && !arguments.has("--force") && !arguments.has("--dry-run")) {
-    throw Error(Failure::input, file.string() + " exists already")
-        .with_hint("name another with -f, or replace it with --force");
-  }
-  return file;
+workflow::NewManifest output_of(const Arguments& arguments) {
+  return {manifest_file_if_any(arguments).value_or("gpuenv.yaml"), arguments.has("--force"),
+          arguments.has("--dry-run")};
 }
 
 std::vector<Option> with_output_options(std::vector<Option> options) {
@@ -37,9 +25,8 @@ std::vector<Option> with_output_options(std::vector<Option> options) {
   return options;
 }
 
-void deliver(const Invocation& invocation, const fs::path& file, const std::string& text, Value json) {
-  const bool dry_run = invocation.arguments.has("--dry-run");
-  if (!dry_run) os::save_file(file, text);
+void print_result(const Invocation& invocation, const std::string& text, Value json) {
+  const auto [file, force, dry_run] = output_of(invocation.arguments);
   if (invocation.json()) {
     print_json(json.set("file", file.string()).set("manifest", text).set("dry_run", dry_run));
   } else {
@@ -49,43 +36,15 @@ void deliver(const Invocation& invocation, const fs::path& file, const std::stri
   }
 }
 
-std::string line_for(const std::string& key, const std::string& value, const char* example, const char* remark) {
-  const std::string line = value.empty() ? fmt::format("# {}: {}", key, example) : fmt::format("{}: {}", key, value);
-  return fmt::format("{:<28}  # {}\n", line, remark);
-}
-
 int run_init(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  const fs::path file = new_manifest(arguments);
-  const auto given = [&](const char* option) {
-    return arguments.has(option) ? manifest::scalar(arguments.value(option)) : "";
-  };
-  Strings frameworks = framework_words(arguments);
-  for (std::string& framework : frameworks) framework = manifest::scalar(framework);
-  const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
-  const nvidia::TargetHost host =
-      machine_flags(arguments).applied_to(workflow::detect_host(invocation.settings).facts, recipes);
-
-  std::string text =
-      fmt::format("# yaml-language-server: $schema={}\n# Whatever is left out, gpuenv chooses.\n", schema_file);
-  text += "name: " + workflow::environment_name(arguments.value("--name"), file) + "\n";
-  text += line_for("framework", frameworks.size() > 1 ? "[" + join(frameworks, ", ") + "]" : join(frameworks, ""),
-                   "pytorch 2.5", "pytorch, tensorflow, jax, paddle, onnxruntime or cupy");
-  text += line_for("python", given("--python"), "3.12", "a bare version is a prefix");
-  text += line_for("cuda", given("--cuda"), "12.4", "'toolkit: full' adds nvcc");
-  text += line_for("pip", "[]", "", "'gpuenv add pandas' adds to this");
-  text += line_for("conda", "[]", "", "and 'gpuenv add --conda ffmpeg' to this");
-  text += "targets:  # the machines that the lock must fit\n";
-  if (host.gpus.empty() && !host.cpu_only) {
-    text += "  # No GPU was found here. Add 'driver: 550, gpus: [A100]', or 'gpus: none' for CPU builds.\n";
-  }
-  text += "  this-host: " + workflow::describe_host(host, recipes) + "\n";
-  manifest::parse_manifest(parse_yaml(text, file.string()), file);
-
-  if (!arguments.has("--dry-run")) {
-    os::save_file(file.parent_path() / schema_file, embedded_files().front().text);
-  }
-  deliver(invocation, file, text, Value::map());
+  workflow::InitOptions options{.name = arguments.value("--name"),
+                                .frameworks = framework_words(arguments),
+                                .machine = machine_flags(arguments),
+                                .schema = embedded_files().front().text};
+  if (arguments.has("--python")) options.python = arguments.value("--python");
+  if (arguments.has("--cuda")) options.cuda = arguments.value("--cuda");
+  print_result(invocation, workflow::init_project(output_of(arguments), options, invocation.settings), Value::map());
   return 0;
 }
 
@@ -94,32 +53,24 @@ int run_import(const Invocation& invocation) {
   if (!arguments.has("FILE")) {
     throw Error(Failure::input, "name the file to import").with_hint("gpuenv import environment.yml");
   }
-  const fs::path file = new_manifest(arguments);
-  if (!arguments.has("--dry-run") && os::is_same_file(file, arguments.value("FILE")) && file.stem() != "gpuenv") {
-    throw Error(Failure::input, "-o would overwrite " + file.string() + ", which is being imported")
-        .with_hint("name another file");
-  }
   const interop::Imported imported =
-      interop::import_file(arguments.value("FILE"), file.parent_path(), interop::Secrets::drop);
-  for (const std::string& line : imported.dropped) invocation.console.note("Dropped " + line);
-  for (const std::string& line : imported.guessed) invocation.console.note("Assumed " + line);
+      workflow::import_project(arguments.value("FILE"), output_of(arguments), invocation.console);
 
-  const auto or_null = [](const std::string& text) { return text.empty() ? Value() : Value(text); };
   const interop::Imported::Framework first =
       imported.frameworks.empty() ? interop::Imported::Framework() : imported.frameworks.front();
   Value stack = Value::map().set("framework", or_null(first.name)).set("version", or_null(first.version));
-  for (const char* key : {"python", "cuda", "cudnn", "nccl"}) {
+  for (const std::string& key : stack_keys(recipe::RecipeIndex::built_in())) {
     stack.set(key, or_null(os::lookup(imported.versions, key)));
   }
   Value frameworks = Value::list();
   for (const auto& [name, version] : imported.frameworks) {
     frameworks.push(Value::map().set("name", name).set("version", or_null(version)));
   }
-  deliver(invocation, file, imported.manifest,
-          Value::map()
-              .set("stack", stack.set("frameworks", frameworks))
-              .set("dropped", imported.dropped)
-              .set("guessed", imported.guessed));
+  print_result(invocation, imported.manifest,
+               Value::map()
+                   .set("stack", stack.set("frameworks", frameworks))
+                   .set("dropped", imported.dropped)
+                   .set("guessed", imported.guessed));
   return 0;
 }
 

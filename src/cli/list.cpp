@@ -1,10 +1,13 @@
-#include "shared.hpp"
+#include "gpuenv/workflow/environment.hpp"
+#include "options.hpp"
+#include "packages.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
 int run_list(const Invocation& invocation) {
-  const prefix::Generation generation = named_environment(invocation, invocation.arguments.value("NAME"));
+  const prefix::Generation generation =
+      workflow::named_environment(invocation.arguments.value("NAME"), invocation.settings);
   const lock::Target target = generation.read_target();
   if (invocation.json()) {
     Value packages = Value::list();

@@ -1,9 +1,8 @@
-#include "gpuenv/workflow/lock.hpp"
-
 #include <fmt/core.h>
 
-#include "gpuenv/workflow/project.hpp"
-#include "shared.hpp"
+#include "gpuenv/workflow/lock.hpp"
+#include "options.hpp"
+#include "packages.hpp"
 
 namespace gpuenv::cli {
 namespace {
@@ -11,22 +10,12 @@ namespace {
 int run_lock(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   const fs::path file = manifest_file(arguments);
-  if (file.extension() == ".lock") {
-    throw Error(Failure::input, file.string() + " is a lock; 'gpuenv lock' takes the manifest");
-  }
-  const manifest::Manifest manifest = workflow::read_project(file, invocation.console);
-  const workflow::MachineFlags machine = machine_flags(arguments);
-  if (machine.any() && !manifest.targets.empty()) {
-    throw Error(Failure::input, "the manifest has 'targets', so flags cannot describe the machine")
-        .with_hint("add that machine to 'targets'");
-  }
   const workflow::LockOptions options{.check = arguments.has("--check") || arguments.has("--locked"),
-                                      .refresh = arguments.has("--refresh") || machine.any(),
+                                      .refresh = arguments.has("--refresh"),
                                       .dry_run = arguments.has("--dry-run"),
-                                      .machine = machine};
+                                      .machine = machine_flags(arguments)};
   os::catch_interrupts();
-  const workflow::LockResult result =
-      workflow::lock_manifest(manifest, options, invocation.settings, invocation.console);
+  const workflow::LockResult result = workflow::lock_project(file, options, invocation.settings, invocation.console);
 
   if (invocation.json()) {
     Value packages = Value::list();

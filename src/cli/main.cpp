@@ -1,10 +1,14 @@
 #include <algorithm>
-#include <cstdlib>
 
+#include "completion.hpp"
+#include "gpuenv/nvidia/detect.hpp"
 #include "gpuenv/os/disk.hpp"
 #include "gpuenv/os/system.hpp"
 #include "gpuenv/os/umask.hpp"
-#include "shared.hpp"
+#include "gpuenv/verify/verify.hpp"
+#include "man_page.hpp"
+#include "parser.hpp"
+#include "variables.hpp"
 
 namespace gpuenv::cli {
 namespace {
@@ -56,10 +60,10 @@ int dispatch(Strings words, const os::Environment& environment, Console& console
   words.erase(words.begin());
   if (first == "__probe" && !words.empty()) {
     print(words.front() == "driver" ? to_json(nvidia::query_driver()) : verify::run_probe(words));
-    std::_Exit(0);  // after an error, NVIDIA's libraries can hang in their destructors
+    os::exit_at_once(0);  // After an error, NVIDIA's libraries can hang in their destructors.
   }
   if (first == "__complete" || first == "__manual") {
-    first == "__manual" ? print_manual(all_commands())
+    first == "__manual" ? print_man_page(all_commands())
                         : print_completions(all_commands(), words, read_settings(environment, {}).home);
     return 0;
   }
@@ -71,11 +75,11 @@ int dispatch(Strings words, const os::Environment& environment, Console& console
   return command.run(invocation);
 }
 
-/// Whoever reads a command's output must be able to tell that it failed.
+/// Prints a failure in a form that whoever reads the command's output will notice, and returns the exit code.
 int report_failure(Error error, const Strings& words, Console& console) {
   const std::string command = words.empty() ? "" : words.front();
   if (command == "run" || command == "shell") {
-    // The small codes belong to the program that is run.
+    // The small exit codes belong to the program that is run.
     if (error.failure() < Failure::cannot_prepare) error = error.as(Failure::cannot_prepare);
   } else if (command == "activate" || command == "deactivate") {
     print("false\n");
@@ -111,6 +115,6 @@ int main(int count, char** arguments) {
   try {
     return gpuenv::cli::run_gpuenv({arguments + 1, arguments + count});
   } catch (...) {
-    return 1;  // even the failure could not be printed
+    return 1;  // Even the failure could not be printed.
   }
 }

@@ -1,6 +1,6 @@
-#include <CLI/CLI.hpp>
+#include "parser.hpp"
 
-#include "command.hpp"
+#include <CLI/CLI.hpp>
 
 namespace gpuenv::cli {
 namespace {

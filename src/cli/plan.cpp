@@ -1,18 +1,14 @@
-#include "gpuenv/workflow/plan.hpp"
-
 #include <algorithm>
 
-#include "shared.hpp"
+#include "gpuenv/workflow/plan.hpp"
+#include "gpuenv/workflow/project.hpp"
+#include "options.hpp"
+#include "packages.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
-const Strings& version_keys() {
-  static const Strings keys{"python", "cuda", "cudnn", "nccl"};
-  return keys;
-}
-
-/// The manifest's keys that the command line gives.
+/// Returns the manifest's keys that the command line gives.
 Value typed_keys(const Arguments& arguments) {
   const auto origin = std::make_shared<const Origin>(Origin{"the command line"});
   const auto typed = [&](const std::string& text) {
@@ -23,7 +19,7 @@ Value typed_keys(const Arguments& arguments) {
   Value list = Value::list();
   for (const std::string& framework : framework_words(arguments)) list.push(typed(framework));
   Value keys = Value::map().set_if_any("framework", std::move(list));
-  for (const std::string& key : version_keys()) {
+  for (const std::string key : {"python", "cuda", "cudnn", "nccl"}) {
     if (arguments.has("--" + key)) keys.set(key, typed(arguments.value("--" + key)));
   }
   return keys;
@@ -31,7 +27,8 @@ Value typed_keys(const Arguments& arguments) {
 
 manifest::Manifest read_question(const Arguments& arguments) {
   const Value keys = typed_keys(arguments);
-  if (arguments.has("--file") || arguments.has("--target") || (!arguments.has("FRAMEWORK") && local_manifest())) {
+  if (arguments.has("--file") || arguments.has("--target") ||
+      (!arguments.has("FRAMEWORK") && workflow::local_manifest())) {
     return manifest::read_manifest(manifest_file(arguments), keys);
   }
   if (keys.members().empty()) {
@@ -45,15 +42,11 @@ std::string summary(const resolve::Plan& plan) {
   return plan.stack.empty() ? "no GPU stack" : resolve::describe(plan.stack);
 }
 
-Value or_null(const std::string& text) {
-  return text.empty() ? Value() : Value(text);
-}
-
-Value stack_json(const resolve::Plan& plan) {
+Value stack_json(const resolve::Plan& plan, const recipe::RecipeIndex& recipes) {
   const resolve::Choice first =
       !plan.stack.empty() && plan.stack.front().is_framework ? plan.stack.front() : resolve::Choice{};
   Value stack = Value::map().set("framework", or_null(first.name)).set("version", or_null(first.version));
-  for (const std::string& key : version_keys()) {
+  for (const std::string& key : stack_keys(recipes)) {
     stack.set(key, or_null(plan.find(key) != nullptr ? plan.find(key)->version : ""));
   }
   Value frameworks = Value::list();
@@ -65,7 +58,7 @@ Value stack_json(const resolve::Plan& plan) {
   return stack.set("frameworks", std::move(frameworks));
 }
 
-Value plan_json(const workflow::TargetPlan& planned) {
+Value plan_json(const workflow::TargetPlan& planned, const recipe::RecipeIndex& recipes) {
   const resolve::Plan& plan = planned.plan;
   Strings lines{plan.conflict ? plan.conflict->what() : summary(plan)};
   const Strings& reasons = plan.conflict ? plan.conflict->details() : plan.warnings;
@@ -76,7 +69,7 @@ Value plan_json(const workflow::TargetPlan& planned) {
                    .set("verdict", to_string(plan.verdict))
                    .set("cause", to_string(plan.cause))
                    .set("message", join(lines, "\n"));
-  json.set("stack", stack_json(plan)).set("needs", std::move(needs)).set("warnings", plan.warnings);
+  json.set("stack", stack_json(plan, recipes)).set("needs", std::move(needs)).set("warnings", plan.warnings);
   return json.set("suggestions", plan.conflict ? plan.conflict->hints() : Strings())
       .set("target", or_null(planned.target));
 }
@@ -121,15 +114,15 @@ void print_plan(const workflow::TargetPlan& planned) {
 
 int run_plan(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  const std::vector<workflow::TargetPlan> plans =
-      workflow::plan_manifest(read_question(arguments), arguments.value("--target"), machine_flags(arguments),
-                              invocation.settings, invocation.console);
+  const manifest::Manifest manifest = read_question(arguments);
+  const std::vector<workflow::TargetPlan> plans = workflow::plan_manifest(
+      manifest, arguments.value("--target"), machine_flags(arguments), invocation.settings, invocation.console);
   const workflow::TargetPlan& worst = *std::max_element(
       plans.begin(), plans.end(), [](const auto& a, const auto& b) { return a.plan.verdict < b.plan.verdict; });
   if (invocation.json()) {
     Value targets = Value::list();
-    for (const workflow::TargetPlan& planned : plans) targets.push(plan_json(planned));
-    Value json = plan_json(worst).set("targets", std::move(targets));
+    for (const workflow::TargetPlan& planned : plans) targets.push(plan_json(planned, *manifest.recipes));
+    Value json = plan_json(worst, *manifest.recipes).set("targets", std::move(targets));
     print_json(json.set_if_any("error", worst.plan.conflict ? error_json(*worst.plan.conflict) : Value()));
   }
   for (const workflow::TargetPlan& planned : plans) {

@@ -13,7 +13,7 @@ constexpr std::chrono::seconds rate_window{3};
 constexpr std::chrono::seconds log_interval{10};
 constexpr std::size_t max_bars = 6;
 
-/// One file, or all as one.
+/// Returns the progress of one file, or without an index, the total of all.
 FileProgress pick(const std::vector<FileProgress>& files, std::optional<std::size_t> index) {
   if (index) return files.at(*index);
   FileProgress total{.name = "total"};

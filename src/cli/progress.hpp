@@ -15,9 +15,9 @@ class Progress {
 
   /// Returns what a log should say: the start, each finished file, and now and then the total.
   Strings update(const std::vector<FileProgress>& files, Clock::time_point now);
-  /// One bar for each of the first few files at work and one for the total, each narrower than `width`.
+  /// Returns one bar for each of the first few files at work and one for the total, each narrower than `width`.
   [[nodiscard]] Strings bars(std::size_t width) const;
-  /// Empty unless every file is done.
+  /// Returns an empty string unless every file is done.
   [[nodiscard]] std::string summary() const;
 
  private:
@@ -26,10 +26,10 @@ class Progress {
     std::vector<FileProgress> files;
   };
 
-  /// Bytes, rate and time left, of one file or (with no index) of all.
+  /// Returns the bytes, the rate and the time left for one file, or without an index, for all.
   [[nodiscard]] std::string figures(std::optional<std::size_t> index) const;
 
-  std::deque<Sample> recent_;  // the last few seconds, newest last
+  std::deque<Sample> recent_;  // These cover the last few seconds, with the newest last.
   Clock::time_point started_;
   Clock::time_point last_event_;
 };

@@ -1,26 +1,30 @@
-// `run` and `shell`.
+// The commands `run` and `shell`.
 #include "gpuenv/activate/activate.hpp"
-#include "shared.hpp"
+#include "gpuenv/os/standard_paths.hpp"
+#include "gpuenv/workflow/environment.hpp"
+#include "options.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
-/// The program takes this process's place, so its status and signals need no passing on, and it holds the
+/// The program replaces this process, so its status and signals need no passing on, and it holds the
 /// lease.
 int run_program(const Invocation& invocation) {
   if (invocation.arguments.trailing.empty()) {
     throw Error(Failure::input, "name a program to run").with_hint("gpuenv run -n NAME -- PROGRAM [ARGUMENT...]");
   }
-  const prefix::Generation generation = held_environment(invocation, invocation.arguments.value("--name"));
+  const prefix::Generation generation =
+      workflow::held_environment(invocation.arguments.value("--name"), invocation.settings, invocation.console);
   os::execute(invocation.arguments.trailing,
               activate::activated(generation, invocation.settings.environment, invocation.console));
 }
 
 int run_shell(const Invocation& invocation) {
-  const prefix::Generation generation = held_environment(invocation, invocation.arguments.value("NAME"));
+  const prefix::Generation generation =
+      workflow::held_environment(invocation.arguments.value("NAME"), invocation.settings, invocation.console);
   const std::string shell = os::lookup(invocation.settings.environment, "SHELL");
   invocation.console.note("Entering " + generation.name + "; 'exit' leaves it");
-  os::execute({shell.empty() ? "/bin/sh" : shell},
+  os::execute({shell.empty() ? os::default_shell().string() : shell},
               activate::activated(generation, invocation.settings.environment, invocation.console));
 }
 

@@ -1,10 +1,7 @@
 #include "gpuenv/workflow/slurm.hpp"
-
-#include "gpuenv/manifest/edit.hpp"
 #include "gpuenv/manifest/manifest.hpp"
-#include "gpuenv/os/user_files.hpp"
 #include "gpuenv/workflow/targets.hpp"
-#include "shared.hpp"
+#include "options.hpp"
 
 namespace gpuenv::cli {
 namespace {
@@ -29,18 +26,10 @@ int run_slurm(const Invocation& invocation) {
   if (!invocation.json()) print("targets:\n  " + name + ": " + description + "\n");
 
   Value written;
-  if (!arguments.has("--dry-run") && (arguments.has("--file") || local_manifest())) {
-    const fs::path file = manifest_file(arguments);
-    manifest::read_manifest(file);
-    const os::DirectoryLock turn(os::real_directory_of(file));
-    for (bool is_saved = false; !is_saved;) {
-      const std::string original = os::read_file(file);
-      manifest::Editor editor(original, file.string());
-      editor.put_target(name, description);
-      is_saved = os::save_if_unchanged(file, original, editor.bytes());
-    }
-    invocation.console.note("Wrote that into " + file.string());
-    written = file.string();
+  if (const auto file = manifest_file_if_any(arguments); file && !arguments.has("--dry-run")) {
+    workflow::save_target(*file, name, description);
+    invocation.console.note("Wrote that into " + file->string());
+    written = file->string();
   }
   if (invocation.json()) {
     Value json = Value::map().set("name", name).set("target", parse_yaml(description, "the target"));

@@ -1,23 +1,24 @@
-// `tree` and `why`.
+// The commands `tree` and `why`.
 #include <fmt/core.h>
 
 #include <set>
 
 #include "gpuenv/lock/graph.hpp"
-#include "gpuenv/python/requirement.hpp"
+#include "gpuenv/workflow/environment.hpp"
 #include "gpuenv/workflow/targets.hpp"
-#include "shared.hpp"
+#include "gpuenv/workflow/why.hpp"
+#include "options.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
 using Edges = std::vector<std::vector<lock::Edge>>;
 
-/// A named environment's, or else the project's lock's, or else the active environment's.
-lock::Target read_subject(const Invocation& invocation, const std::string& name) {
+/// Returns the target of a named environment, or else of the project's lockfile, or else of the active environment.
+lock::Target read_target(const Invocation& invocation, const std::string& name) {
   const Arguments& arguments = invocation.arguments;
   if (!name.empty() || (!arguments.has("--file") && !fs::exists("gpuenv.lock"))) {
-    return named_environment(invocation, name).read_target();
+    return workflow::named_environment(name, invocation.settings).read_target();
   }
   const lock::Lockfile lock = lock::read_lockfile(lock::path_beside(project_file(arguments)));
   return workflow::named_target(lock, target_name(invocation), invocation.console);
@@ -67,7 +68,7 @@ Value node_json(const lock::Target& target, const lock::Graph& graph, std::size_
 }
 
 int run_tree(const Invocation& invocation) {
-  const lock::Target target = read_subject(invocation, invocation.arguments.value("NAME"));
+  const lock::Target target = read_target(invocation, invocation.arguments.value("NAME"));
   const lock::Graph graph = lock::graph_of(target);
   if (invocation.json()) {
     Value packages = Value::list();
@@ -76,7 +77,7 @@ int run_tree(const Invocation& invocation) {
     return 0;
   }
   Drawing drawing(target, graph.needs, "");
-  // The second round finds those that only need each other.
+  // The second round finds the packages that only need each other.
   for (const bool only_roots : {true, false}) {
     for (std::size_t i = 0; i < target.packages.size(); ++i) {
       if (!drawing.has(i) && (!only_roots || graph.needed_by[i].empty())) drawing.draw(i);
@@ -88,27 +89,17 @@ int run_tree(const Invocation& invocation) {
 int run_why(const Invocation& invocation) {
   const std::string asked = invocation.arguments.value("PACKAGE");
   if (asked.empty()) throw Error(Failure::input, "name a package");
-  const lock::Target target = read_subject(invocation, invocation.arguments.value("--name"));
+  const lock::Target target = read_target(invocation, invocation.arguments.value("--name"));
   const lock::Graph graph = lock::graph_of(target);
-  const lock::Part* part = target.part(lower(asked));
   Drawing drawing(target, graph.needed_by, "needs ");
   Value found = Value::list();
-  Strings names;
-  for (std::size_t i = 0; i < target.packages.size(); ++i) {
-    names.push_back(target.packages[i].name);
-    if (python::normalize_name(names.back()) != python::normalize_name(asked) &&
-        (part == nullptr || !contains(part->packages, names.back()))) {
-      continue;
-    }
+  for (const std::size_t i : workflow::packages_named(asked, target)) {
     found.push(node_json(target, graph, i));
     if (invocation.json()) continue;
     drawing.draw(i);
     if (graph.needed_by[i].empty()) {
       print("No other package needs it: the manifest, or its framework's recipe, asks for it.\n");
     }
-  }
-  if (found.items().empty()) {
-    throw Error(Failure::input, "there is no package '" + asked + "' here").with_hint(did_you_mean(asked, names));
   }
   if (invocation.json()) print_json(Value::map().set("target", target.name).set("packages", std::move(found)));
   return 0;

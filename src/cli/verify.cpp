@@ -1,7 +1,10 @@
 #include <fmt/core.h>
 
-#include "gpuenv/workflow/create.hpp"
-#include "shared.hpp"
+#include "checks.hpp"
+#include "gpuenv/workflow/environment.hpp"
+#include "gpuenv/workflow/repair.hpp"
+#include "gpuenv/workflow/verify.hpp"
+#include "options.hpp"
 
 namespace gpuenv::cli {
 namespace {
@@ -11,13 +14,18 @@ void print_repair(const workflow::Repair& repair) {
   if (repair.rebuilt) {
     print(fmt::format("Rebuilt {0} as generation {1}; where it is active, run again: eval $(gpuenv activate {0})\n",
                       repair.generation.name, repair.generation.number));
+  } else if (repair.was_damaged) {
+    print(fmt::format("Another gpuenv has meanwhile switched {} to generation {}, which stays current\n",
+                      repair.generation.name, repair.generation.number));
+  } else if (repair.refetched.empty()) {
+    print("No file needed repair.\n");
   }
-  if (repair.refetched.empty() && !repair.rebuilt) print("No file needed repair.\n");
 }
 
 int run_verify(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  prefix::Generation generation = held_environment(invocation, arguments.value("NAME"));
+  prefix::Generation generation =
+      workflow::held_environment(arguments.value("NAME"), invocation.settings, invocation.console);
   const workflow::VerifyOptions options = verify_options(arguments);
   os::catch_interrupts();
   Value json = Value::map().set("name", generation.name);

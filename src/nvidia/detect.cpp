@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "gpuenv/binary/loader.hpp"
 #include "gpuenv/nvidia/driver_api.hpp"
 #include "gpuenv/nvidia/kernel_side.hpp"
 #include "nvml.hpp"
@@ -18,14 +19,15 @@ std::optional<os::SharedLibrary> load_if_present(const char* name) {
   }
 }
 
-/// libcuda.so.535.104.05 has it in its name.
+/// Returns the driver's version from a name such as libcuda.so.535.104.05, or an empty string.
 std::string version_in_name(const os::SharedLibrary& libcuda) {
-  const auto version = NumericVersion::parse(cut(libcuda.path().filename().native(), ".so.").second);
+  const auto version =
+      NumericVersion::parse(binary::Loader::native().version_in_name(libcuda.path().filename().native()));
   constexpr std::uint64_t above_any_soname = 100;
   return version && version->part(0) >= above_any_soname ? version->str() : "";
 }
 
-/// What an error of cuInit means, and what to do.
+/// Says what an error of cuInit means and what to do about it. The result is empty for an unusual error.
 std::string meaning_of(int status) {
   switch (status) {
     case 34:
@@ -81,8 +83,8 @@ void ask_cuda(const os::SharedLibrary& libcuda, Value& report) {
 
 }  // namespace
 
-// CUDA's own list counts, since it is what programs will see. NVML's serves to lock for a machine that is
-// waiting for its reboot.
+// CUDA's list of GPUs is preferred, since it is what programs will see. When CUDA does not start, NVML's list still
+// lets a machine that is waiting for its reboot be locked for.
 Value query_driver() {
   Value report = Value::map();
   try {
@@ -109,21 +111,20 @@ Value query_driver() {
   return report;
 }
 
-DetectedHost detect_host(const os::Command& child) {
-  DetectedHost host{.facts = {.platform = os::platform(), .glibc = os::glibc_version()},
-                    .wsl = os::wsl_driver_directory().has_value()};
-  host.facts.wsl = host.wsl;
+HostFacts detect_host(const os::Command& child) {
+  HostFacts host{
+      .platform = os::platform(), .glibc = os::glibc_version(), .wsl = os::wsl_driver_directory().has_value()};
   const os::Outcome outcome = os::run(child);
   if (!outcome.ok()) {
     host.problem = "the query of the driver " + outcome.ending();
     return host;
   }
   const Value report = parse_json(outcome.output, "the driver's answer");
-  host.facts.driver = NumericVersion::parse(report["driver"].text_or(""));
+  host.driver = NumericVersion::parse(report["driver"].text_or(""));
   host.cuda = NumericVersion::parse(report["cuda"].text_or(""));
   host.problem = report["problem"].text_or("");
   for (const Value& gpu : report["gpus"].items()) {
-    host.facts.gpus.push_back({gpu["name"].text(), Capability::parse(gpu["capability"].text())});
+    host.gpus.push_back({gpu["name"].text(), Capability::parse(gpu["capability"].text())});
   }
   return host;
 }

@@ -1,19 +1,15 @@
 #include "gpuenv/nvidia/library_names.hpp"
 
 #include "gpuenv/base/text.hpp"
+#include "gpuenv/binary/loader.hpp"
 
 namespace gpuenv::nvidia {
-
-bool is_shared_object(std::string_view file_name) {
-  const std::string_view version = cut(file_name, ".so.").second;
-  return file_name.ends_with(".so") || (!version.empty() && is_digit(version.back()));
-}
 
 std::string toolkit_stem(std::string_view file_name) {
   static const Strings stems{"cudart", "cublas",    "cublasLt", "cufft", "curand",         "cusolver", "cusparse",
                              "cupti",  "nvJitLink", "nvrtc",    "nccl",  "nvrtc-builtins", "cudnn"};
   std::string_view stem;
-  if (file_name.starts_with("lib") && is_shared_object(file_name)) {
+  if (file_name.starts_with("lib") && binary::Loader::of(Platform::linux_64).is_shared_library(file_name)) {
     stem = cut(file_name.substr(3), ".").first;
     constexpr std::size_t hash_size = 8;
     const std::size_t dash = stem.rfind('-');

@@ -1,18 +1,20 @@
 #include "gpuenv/nvidia/redist.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "gpuenv/nvidia/cuda_home.hpp"
 #include "gpuenv/os/files.hpp"
 
 namespace gpuenv::nvidia {
 namespace {
 
 const char* key_of(Platform platform) {
-  // Its linux-aarch64 is for Jetson boards.
+  // What NVIDIA's manifests call linux-aarch64 is for Jetson boards. ARM servers are linux-sbsa.
   return platform == Platform::linux_64 ? "linux-x86_64" : is_linux(platform) ? "linux-sbsa" : "windows-x86_64";
 }
 
-/// The part of a runfile that a member belongs to, and its path in that part.
+/// Returns the part of a runfile that a member belongs to, and the member's path within that part.
 std::pair<std::string_view, std::string_view> runfile_part(std::string_view member) {
   return member.starts_with("builds/") ? cut(cut(member, "/").second, "/") : std::pair(std::string_view(), member);
 }
@@ -32,33 +34,19 @@ std::optional<RedistFile> find_file(const Value& manifest, const std::string& co
 
 bool is_of_the_toolkit(std::string_view runfile_member) {
   const auto [part, rest] = runfile_part(runfile_member);
-  // CUDA 10 has one part for all, with these as directories.
+  // CUDA 10 has a single part, in which the unwanted things are directories.
   const std::string name = lower(part == "cuda-toolkit" ? cut(rest, "/").first : part);
   constexpr std::array unwanted{"nvidia", "nsight", "nvvp", "sample", "demo", "doc", "driver", "integration"};
   return !runfile_member.ends_with(".run") &&
          std::none_of(unwanted.begin(), unwanted.end(), [&](const char* word) { return contains(name, word); });
 }
 
-std::string classic_path(std::string_view path) {
-  if (path.starts_with("targets/")) path = cut(cut(path, "/").second, "/").second;
-  if (path.starts_with("extras/CUPTI/")) path = cut(path, "CUPTI/").second;
-  const std::string name = fs::path(path).filename().string();
-  const auto [top, rest] = cut(path, "/");
-  if (name.starts_with("libdevice") && name.ends_with(".bc")) return "nvvm/libdevice/" + name;
-  if (top == "lib" || top == "lib64") {
-    const bool is_library = contains(name, ".so") || name.ends_with(".a");
-    return is_library && (rest == name || rest == "stubs/" + name) ? "lib64/" + std::string(rest) : "";
-  }
-  const bool is_python = name.ends_with(".py") || name.ends_with(".pyc");
-  const bool belongs = (top == "include" || top == "bin" || top == "nvvm") && !rest.empty();
-  return belongs && !name.starts_with('.') && !is_python ? std::string(path) : "";
-}
-
 std::string toolkit_path(std::string_view member) {
-  if (member.starts_with("builds/")) return classic_path(runfile_part(member).second);
-  // People repack these without their top directory.
-  const std::string bare = classic_path(member);
-  return bare.empty() ? classic_path(cut(member, "/").second) : bare;
+  const CudaHomeLayout& layout = CudaHomeLayout::native();
+  if (member.starts_with("builds/")) return layout.destination_of(runfile_part(member).second);
+  // People repack these archives without their top directory, so both forms are accepted.
+  const std::string bare = layout.destination_of(member);
+  return bare.empty() ? layout.destination_of(cut(member, "/").second) : bare;
 }
 
 bool is_licence(std::string_view member) {

@@ -1,14 +1,14 @@
+#include "conda_install.hpp"
+
 #include <fmt/core.h>
 
-#include "gpuenv/conda/package.hpp"
 #include "gpuenv/conda/relocate.hpp"
-#include "installers.hpp"
 
 namespace gpuenv::prefix {
 namespace {
 
 /// Python's record of its compiler flags holds the prefix unquoted, so that under a path with spaces
-/// no extension would build. This code, appended to that record, escapes it.
+/// no extension would build. This returns code that is appended to that record and escapes the prefix.
 std::string sysconfig_repair(const std::string& prefix) {
   return fmt::format(R"(
 
@@ -22,14 +22,14 @@ for _name, _value in list(build_time_vars.items()):
 
 std::string relocated(const conda::PackagePath& file, std::string bytes, const std::string& prefix) {
   if (file.placeholder.empty()) return bytes;
-  const bool needs_repair = contains(prefix, " ") && glob_matches("lib/python*/_sysconfigdata*.py", file.path);
+  const bool needs_repair = contains(prefix, " ") && glob_matches(Layout::native().sysconfig_glob, file.path);
   return conda::relocate_text(bytes, file.placeholder, prefix) + (needs_repair ? sysconfig_repair(prefix) : "");
 }
 
 std::string noarch_destination(const std::string& path, const PythonLayout& python) {
   const auto [top, rest] = cut(path, "/");
   if (top == "site-packages" && !rest.empty()) return fmt::format("{}/{}", python.site_packages, rest);
-  return top == "python-scripts" && !rest.empty() ? fmt::format("bin/{}", rest) : path;
+  return top == "python-scripts" && !rest.empty() ? fmt::format("{}/{}", Layout::native().scripts, rest) : path;
 }
 
 Value path_record(const std::string& path, const conda::PackagePath& file, const archive::Member& member) {
@@ -44,8 +44,8 @@ Value path_record(const std::string& path, const conda::PackagePath& file, const
   return record;
 }
 
-/// The record in conda-meta/ by which conda and editors read the environment. The channel's
-/// dependencies, which the lock has, outrank the archive's own.
+/// Returns the record in conda-meta/ from which conda and editors learn what is installed. A channel may patch a
+/// package's dependencies, so those in the lockfile replace the archive's own.
 std::string conda_meta(const lock::Package& package, const Value& index, Value paths) {
   Value record = Value::map();
   for (const Value& field : index.members()) {

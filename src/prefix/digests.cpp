@@ -1,6 +1,8 @@
 // Packages list the digests of their own files: a wheel in RECORD, a conda package in paths.json. Those
 // lists reach the prefix, so an installation hashes only what it makes itself. That goes into
 // .gpuenv/digests, as lines "<digest> <path>", and covers the installed lists too.
+#include "gpuenv/prefix/digests.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,7 +10,6 @@
 #include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/conda/package.hpp"
 #include "gpuenv/os/system.hpp"
-#include "gpuenv/prefix/file_manifest.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "gpuenv/python/metadata.hpp"
 
@@ -26,7 +27,7 @@ void add_record(TextMap& digests, const fs::path& root, const fs::path& record) 
     if (algorithm != "sha256") continue;
     const std::string path = (record.parent_path().parent_path() / row.path).lexically_normal().string();
     if (const auto base64 = cut(digest, "=").first; base64.size() == Sha256().base64().size()) digests[path] = base64;
-    add_hex(digests, path, std::string(digest));  // as some tools write it
+    add_hex(digests, path, std::string(digest));  // Some tools write the digest in hexadecimal.
   }
 }
 
@@ -60,13 +61,13 @@ TextMap read_digests(const fs::path& prefix, const FileManifest& file_manifest) 
   return digests;
 }
 
-/// Those of `paths` under `root` that do not have their digest.
+/// Returns those of `paths` under `root` whose content does not have the expected digest.
 Strings differing(const fs::path& root, const Strings& paths, const TextMap& digests) {
   std::vector<char> differs(paths.size());
-  WorkerPool pool(os::core_count(), paths.size(), [&](std::size_t i) {
-    differs[i] = static_cast<char>(digest_of(root / paths[i]) != digests.at(paths[i]));
-  });
-  while (!pool.wait_for(std::chrono::milliseconds(100))) os::check_interrupt();
+  parallel_for(
+      os::core_count(), paths.size(),
+      [&](std::size_t i) { differs[i] = static_cast<char>(digest_of(root / paths[i]) != digests.at(paths[i])); },
+      os::check_interrupt);
   Strings found;
   for (std::size_t i = 0; i < paths.size(); ++i) {
     if (differs[i] != 0) found.push_back(paths[i]);
@@ -93,8 +94,9 @@ std::string digest_of(const fs::path& path) {
 void note_digests(const fs::path& prefix, const Strings& paths) {
   std::string text = os::try_read_file(digests_file(prefix)).value_or("");
   Strings digests(paths.size());
-  WorkerPool pool(os::core_count(), paths.size(), [&](std::size_t i) { digests[i] = digest_of(prefix / paths[i]); });
-  while (!pool.wait_for(std::chrono::milliseconds(100))) os::check_interrupt();
+  parallel_for(
+      os::core_count(), paths.size(), [&](std::size_t i) { digests[i] = digest_of(prefix / paths[i]); },
+      os::check_interrupt);
   for (std::size_t i = 0; i < paths.size(); ++i) text += fmt::format("{} {}\n", digests[i], paths[i]);
   os::replace_file(digests_file(prefix), text, os::Durability::cache);
 }

@@ -7,9 +7,9 @@
 #include "gpuenv/manifest/manifest.hpp"
 #include "gpuenv/os/process.hpp"
 #include "gpuenv/prefix/layout.hpp"
+#include "gpuenv/prefix/leases.hpp"
 #include "gpuenv/prefix/user_changes.hpp"
 #include "gpuenv/store/collection.hpp"
-#include "leases.hpp"
 
 namespace gpuenv::prefix {
 namespace {
@@ -20,7 +20,7 @@ fs::path record_file(const fs::path& prefix) {
   return records_directory(prefix) / "generation.json";
 }
 
-/// What `delete` makes of the record, so that a later sweep still looks for a user's files.
+/// `delete` renames the record to this, so that a later sweep still looks for a user's files.
 fs::path retired_file(const fs::path& prefix) {
   return records_directory(prefix) / "retired.json";
 }
@@ -29,7 +29,7 @@ std::uint64_t number_of(const fs::path& prefix) {
   return generation_number(prefix.filename().native()).value_or(0);
 }
 
-/// The generations' directories, finished or not. Throws if it cannot tell which they are.
+/// Lists the generations' directories, finished or not. Throws if the environment cannot be read.
 std::vector<fs::path> prefixes_in(const fs::path& environment) {
   std::vector<fs::path> prefixes = os::list_directory(environment);
   std::erase_if(prefixes, [](const fs::path& path) {
@@ -38,14 +38,14 @@ std::vector<fs::path> prefixes_in(const fs::path& environment) {
   return prefixes;
 }
 
-/// The name that the link `current` holds. Empty when there is none, or when it is not gpuenv's.
+/// Returns the target of the symlink `current`, or an empty string if that is missing or was not made by gpuenv.
 std::string current_name(const fs::path& environment) {
   std::error_code missing;
   std::string name = fs::read_symlink(environment / "current", missing).string();
   return generation_number(name) ? name : "";
 }
 
-/// Nothing for one that is unfinished, or that has just been removed.
+/// Returns nothing for a generation that is unfinished, or that has just been removed.
 std::optional<Generation> read_generation(const fs::path& prefix) {
   std::optional<std::string> text = os::try_read_file(record_file(prefix));
   if (!text && !is_complete(prefix)) return std::nullopt;
@@ -61,13 +61,6 @@ std::optional<Generation> read_generation(const fs::path& prefix) {
                     .history = record["history"].present() ? std::optional(record["history"].texts()) : std::nullopt};
 }
 
-/// All that decides what is installed: not the names, nor the host that was assumed.
-std::string content_of(lock::Target target) {
-  target.name.clear();
-  target.host = {};
-  return lock::format_lockfile({.targets = {std::move(target)}});
-}
-
 void write_record(const Generation& generation) {
   Value record =
       Value::map().set("format", format_version).set("owner", generation.owner).set("target", generation.target);
@@ -78,7 +71,7 @@ void write_record(const Generation& generation) {
   }
 }
 
-/// Without those that have been removed since.
+/// Returns the generation's history, without the generations that have been removed since.
 Strings history_of(const Generation& generation) {
   const fs::path environment = generation.prefix.parent_path();
   Strings names = generation.history.value_or(Strings());
@@ -94,7 +87,7 @@ Strings history_of(const Generation& generation) {
   return names;
 }
 
-/// Nothing also for one whose record is damaged, which must not stand in the way of its replacement.
+/// Returns the current generation. One with a damaged record counts as absent, so that it can still be replaced.
 std::optional<Generation> current_if_sound(const fs::path& environment) {
   try {
     const std::string name = current_name(environment);
@@ -104,7 +97,7 @@ std::optional<Generation> current_if_sound(const fs::path& environment) {
   }
 }
 
-/// The caller holds the environment's lock. The history is part of the record that the link leads to, so both change
+/// The caller holds the environment's lock. The history is part of the record that the symlink leads to, so both change
 /// in one step.
 void switch_to(Generation& generation, Switch direction) {
   const fs::path environment = generation.prefix.parent_path();
@@ -128,7 +121,7 @@ Spared sweep_environment(const fs::path& environment) {
   std::optional<Usage> usage;
   if (!prefixes.empty()) usage.emplace(environment);
   for (const fs::path& prefix : prefixes) {
-    // In this order, since a builder writes the record before it gives up its lease.
+    // The lease is checked before the record, because an installer writes the record before it gives up its lease.
     if (usage->is_in_use(prefix)) {
       spared.in_use.push_back(prefix.string());
     } else if (is_complete(prefix)) {
@@ -145,24 +138,6 @@ Spared sweep_environment(const fs::path& environment) {
 }
 
 }  // namespace
-
-lock::Target Generation::read_target() const {
-  return lock::read_lockfile(records_directory(prefix) / "gpuenv.lock").targets.front();
-}
-
-bool Generation::holds(const lock::Target& other) const {
-  return content_of(read_target()) == content_of(other);
-}
-
-bool Generation::has_lockfile(const std::string& text) const {
-  return os::try_read_file(records_directory(prefix) / "gpuenv.lock") == text;
-}
-
-Generation generation_for(const std::string& name, const std::string& owner, const lock::Target& target) {
-  Generation generation{.name = name, .number = 1, .owner = owner, .target = target.name, .env = target.env};
-  for (const lock::Part& part : target.stack) generation.recipe_env.insert(part.env.begin(), part.env.end());
-  return generation;
-}
 
 bool is_complete(const fs::path& prefix) {
   return fs::exists(record_file(prefix));
@@ -187,14 +162,14 @@ bool hold(const Generation& generation, const os::ProcessId& holder) {
 
 void make_current(Generation generation, Switch direction) {
   const fs::path environment = generation.prefix.parent_path();
-  // A read-only home allows this much.
+  // Nothing is written when nothing changes, so that this works in a read-only home.
   const std::optional<Generation> current = current_if_sound(environment);
   if (current && current->prefix == generation.prefix && current->owner == generation.owner) return;
   const os::DirectoryLock lock(environment);
   switch_to(generation, direction);
 }
 
-NewGeneration::NewGeneration(const fs::path& environment, Generation generation, const lock::Lockfile& lock)
+NewGeneration::NewGeneration(const fs::path& environment, Generation generation, const lock::Lockfile& lockfile)
     : generation_(std::move(generation)) {
   if (os::status_of(environment / "current") && current_name(environment).empty()) {
     throw Error(Failure::input, (environment / "current").string() + " is in the way, and gpuenv did not make it")
@@ -203,8 +178,7 @@ NewGeneration::NewGeneration(const fs::path& environment, Generation generation,
   try {
     os::ScopedDirectory staged(os::staged_sibling(environment / "new"));
     fs::create_directory(environment / "leases");
-    os::replace_file(records_directory(staged.path()) / "gpuenv.lock", lock::format_lockfile(lock),
-                     os::Durability::cache);
+    os::replace_file(lockfile_in(staged.path()), lock::format_lockfile(lockfile), os::Durability::cache);
     const os::DirectoryLock numbering(environment);
     for (const fs::path& prefix : prefixes_in(environment)) {
       generation_.number = std::max(generation_.number, number_of(prefix) + 1);
@@ -226,20 +200,20 @@ NewGeneration::~NewGeneration() {
     drop_lease(generation_.prefix, os::ProcessId::self());
     remove_if_empty(generation_.prefix.parent_path());
   } catch (const std::exception&) {
-    return;  // the next sweep does the rest
+    return;  // The next sweep does the rest.
   }
 }
 
-Generation NewGeneration::commit(const std::function<bool(const Generation&)>& is_equivalent) {
+Generation NewGeneration::commit(const KeepCurrent& keep_current) {
   os::File::open(generation_.prefix).sync_filesystem();
   const fs::path environment = generation_.prefix.parent_path();
   const os::DirectoryLock lock(environment);
-  if (auto current = current_if_sound(environment); current && is_equivalent && is_equivalent(*current)) {
-    current->owner = generation_.owner;
-    write_record(*current);
-    return std::move(*current);
+  const std::optional<Generation> current = current_if_sound(environment);
+  if (auto kept = current ? keep_current(*current) : std::nullopt) {
+    write_record(*kept);
+    return std::move(*kept);
   }
-  committed_ = true;  // the link may lead here from now on, even if what follows fails
+  committed_ = true;  // The symlink may lead here from now on, even if the switch then throws.
   switch_to(generation_, Switch::forward);
   return generation_;
 }
@@ -255,7 +229,7 @@ Strings Environments::names() const {
 
 std::optional<Generation> Environments::find(const std::string& name) const {
   if (!manifest::is_valid_name(name)) return std::nullopt;
-  // Between the two reads, the link may have moved and its generation been collected.
+  // Between the two reads, the symlink may have moved and its generation been collected.
   for (fs::path tried;;) {
     const fs::path target = current_name(directory_ / name);
     if (target.empty() || target == tried) return std::nullopt;
@@ -301,7 +275,7 @@ Strings Environments::directory_names() const {
 
 std::vector<Environments::Directory> Environments::directories(const std::string& name) const {
   const fs::path environment = directory_ / name;
-  // In this order, since whoever finishes a generation or switches to it gives up the lease last.
+  // The leases are read before the symlink, because whoever switches to a generation gives up its lease afterwards.
   const std::vector<fs::path> prefixes = prefixes_in(environment);
   Usage usage(environment);
   const std::string current = current_name(environment);
@@ -313,8 +287,8 @@ std::vector<Environments::Directory> Environments::directories(const std::string
   const std::optional<Generation> record = current_if_sound(environment);
   const Strings history = record ? history_of(*record) : Strings();
   const auto rank = [&](const Directory& directory) {
-    const auto place = std::find(history.begin(), history.end(), directory.prefix.filename());
-    return std::pair(place == history.end() ? -1 : place - history.begin(), number_of(directory.prefix));
+    const auto position = std::find(history.begin(), history.end(), directory.prefix.filename());
+    return std::pair(position == history.end() ? -1 : position - history.begin(), number_of(directory.prefix));
   };
   std::stable_sort(directories.begin(), directories.end(),
                    [&](const Directory& a, const Directory& b) { return rank(a) > rank(b); });
@@ -325,8 +299,10 @@ void Environments::forget_ended_leases(const std::string& name) const {
   Usage(directory_ / name).forget_ended();
 }
 
-NewGeneration Environments::begin(const std::string& name, const std::string& owner, const lock::Lockfile& lock) const {
-  return {directory_ / name, generation_for(name, owner, lock.targets.at(0)), lock};
+std::unique_ptr<NewGeneration> Environments::begin(const std::string& name, const std::string& owner,
+                                                   const lock::Lockfile& lockfile) const {
+  return std::make_unique<NewGeneration>(directory_ / name, generation_for(name, owner, lockfile.targets.at(0)),
+                                         lockfile);
 }
 
 Spared Environments::remove(const std::string& name, bool force) const {
@@ -350,7 +326,7 @@ void Environments::sweep() const {
     try {
       sweep_environment(environment);
     } catch (const std::exception&) {
-      os::check_interrupt();  // else it is another user's, and closed to this one
+      os::check_interrupt();  // Otherwise the environment is another user's, and closed to this one.
     }
   }
 }

@@ -1,8 +1,10 @@
 // From 2.41, glibc refuses to dlopen a library that asks for an executable stack. Many older wheels ask for
 // one by accident, through an assembly file that lacks a note.
+#include "executable_stacks.hpp"
+
 #include "gpuenv/binary/elf.hpp"
+#include "gpuenv/binary/loader.hpp"
 #include "gpuenv/os/system.hpp"
-#include "installers.hpp"
 
 namespace gpuenv::prefix {
 
@@ -10,7 +12,8 @@ void clear_executable_stacks(Linker& linker, const lock::Target& target) {
   const NumericVersion strict = NumericVersion::of(2, 41);
   if (os::glibc_version() < strict && target.host.glibc < strict) return;
   for (const auto& [path, file] : linker.file_manifest()) {
-    if (file.is_link || !contains(fs::path(path).filename().native(), ".so")) continue;
+    if (file.is_link || !contains(fs::path(path).filename().native(), binary::Loader::native().library_suffix))
+      continue;
     if (const auto patch = binary::executable_stack_patch(linker.root() / path)) {
       linker.patch(path, patch->offset, patch->bytes);
     }

@@ -1,5 +1,5 @@
-// On disk: "gpuenv-files 1"; then for each run of one owner a line "= <owner>", and for each of its
-// files "f <size> <path>" or "l 0 <path>".
+// The file begins with the line "gpuenv-files 1". A line "= <owner>" names the owner of the lines that follow it, which
+// are "f <size> <path>" for a file and "l 0 <path>" for a symlink.
 #include "gpuenv/prefix/file_manifest.hpp"
 
 #include <fmt/core.h>

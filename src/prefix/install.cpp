@@ -3,16 +3,25 @@
 #include <algorithm>
 #include <deque>
 #include <future>
+#include <set>
 
+#include "conda_install.hpp"
+#include "cuda_home.hpp"
+#include "executable_stacks.hpp"
+#include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/conda/match_spec.hpp"
 #include "gpuenv/os/disk.hpp"
+#include "gpuenv/prefix/digests.hpp"
 #include "gpuenv/prefix/installation.hpp"
-#include "installers.hpp"
+#include "libpython.hpp"
+#include "post_link.hpp"
+#include "python_support.hpp"
+#include "wheel_install.hpp"
 
 namespace gpuenv::prefix {
 namespace {
 
-/// Conda packages, each after its dependencies. A cycle is broken where the walk enters it.
+/// Orders conda packages so that each follows its dependencies. A cycle is broken where the walk enters it.
 class DependencyOrder {
  public:
   explicit DependencyOrder(const std::vector<lock::Package>& packages) : packages_(packages) {}
@@ -34,6 +43,7 @@ class DependencyOrder {
   std::vector<const lock::Package*> order_;
 };
 
+/// Runs a step that installs files of `package`, and names the package in any error.
 template <class Step>
 void as_owner(Linker& linker, const lock::Package& package, Step step) {
   os::check_interrupt();
@@ -46,14 +56,16 @@ void as_owner(Linker& linker, const lock::Package& package, Step step) {
   }
 }
 
+/// Reads the metadata of the next few packages on other threads while the current one is linked.
 void install_conda_packages(Linker& linker, const std::vector<const lock::Package*>& packages, const EntryOf& entry_of,
                             const std::optional<PythonLayout>& python) {
   constexpr std::size_t lead = 8;
+  WorkerPool pool(lead);
   std::deque<std::future<CondaPlan>> plans;
   auto next = packages.begin();
   for (const lock::Package* package : packages) {
     for (; next != packages.end() && plans.size() < lead; ++next) {
-      plans.push_back(std::async(std::launch::async, [&, later = *next, entry = entry_of(**next)]() mutable {
+      plans.push_back(pool.submit([&, later = *next, entry = entry_of(**next)]() mutable {
         return plan_conda_package(linker.root(), *later, std::move(entry), python);
       }));
     }
@@ -62,13 +74,15 @@ void install_conda_packages(Linker& linker, const std::vector<const lock::Packag
   }
 }
 
-void foresee_copies(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of, LinkMode link_mode) {
+void require_room_for_copies(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of,
+                             LinkMode link_mode) {
   if (target.packages.empty()) return;
-  if (link_mode != LinkMode::copy && !os::on_different_filesystems(prefix, entry_of(target.packages.front()).root))
+  if (link_mode != LinkMode::copy && !os::on_different_filesystems(prefix, entry_of(target.packages.front()).root)) {
     return;
+  }
   std::uint64_t bytes = 0;
   for (const lock::Package& package : target.packages) {
-    if (package.kind() == lock::Kind::archive) continue;  // only parts of it are installed
+    if (package.kind() == lock::Kind::archive) continue;  // Only parts of an archive are installed.
     for (const archive::Member& member : entry_of(package).members) bytes += member.size;
   }
   os::require_room(prefix, bytes, "copying the environment's files");
@@ -76,14 +90,9 @@ void foresee_copies(const fs::path& prefix, const lock::Target& target, const En
 
 }  // namespace
 
-void install(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of,
+void install(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of, LinkMode link_mode,
              const os::Environment& environment, Reporter& reporter) {
-  const std::string mode = os::lookup(environment, "GPUENV_LINK");
-  if (!mode.empty() && !parse_link_mode(mode)) {
-    throw Error(Failure::input, "GPUENV_LINK takes auto, hardlink or copy, not '" + mode + "'");
-  }
-  const LinkMode link_mode = parse_link_mode(mode).value_or(LinkMode::automatic);
-  foresee_copies(prefix, target, entry_of, link_mode);
+  require_room_for_copies(prefix, target, entry_of, link_mode);
   Linker linker(prefix, link_mode);
   const auto python = PythonLayout::of(target.packages);
   const std::vector<const lock::Package*> order = in_dependency_order(target.packages);
@@ -99,7 +108,7 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
 
   linker.settle();
   linker.set_owner(own_files);
-  // conda appends to its history, so that is not in the inventory.
+  // conda appends to its history, so that file is not listed in the file manifest.
   os::write_file(prefix / linker.make_directory("conda-meta") / "history", "");
   clear_executable_stacks(linker, target);
   link_libpython(linker, target);
@@ -110,8 +119,9 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   add_pip_guard(linker, target);
   linker.settle();
   for (const std::string& clash : linker.clashes()) reporter.warn(clash);
-  // The disk can work while the processor does, which leaves little for the flush before the switch.
-  auto flush = std::async(std::launch::async, [&] { os::File::open(prefix).sync_filesystem(); });
+  // Flushing while the digests are computed leaves little to do for the flush that precedes the switch.
+  WorkerPool pool(1);
+  auto flush = pool.submit([&] { os::File::open(prefix).sync_filesystem(); });
   write_installation(prefix, {prefix, link_mode == LinkMode::copy});
   write_file_manifest(prefix, linker.file_manifest());
   note_digests(prefix, linker.own_work());

@@ -13,11 +13,11 @@ fs::path installation_file(const fs::path& prefix) {
   return records_directory(prefix) / "installation.json";
 }
 
-/// The path in a script's header, as in "#!/home/x/envs/a/1-k3x9qa/bin/python", up to the generation's name.
+/// Reads the prefix's original path from a script's header, such as "#!/home/x/envs/a/1-k3x9qa/bin/python".
 fs::path location_in_scripts(const fs::path& prefix) {
   constexpr std::size_t header_size = 2048;
-  const std::string ending = "/" + prefix.filename().string() + "/bin/python";
-  for (const fs::path& script : os::list_if_readable(prefix / "bin")) {
+  const std::string ending = "/" + prefix.filename().string() + "/" + Layout::native().interpreter;
+  for (const fs::path& script : os::list_if_readable(prefix / Layout::native().scripts)) {
     std::error_code unreadable;
     if (!fs::is_regular_file(fs::symlink_status(script, unreadable))) continue;
     const std::string header = os::File::open(script).read_at(0, header_size);
@@ -44,7 +44,7 @@ Installation read_installation(const fs::path& prefix) {
     return {record["location"].text_or(""), record["copied"].text_or("") == "true",
             record["compiled"].text_or("") == "true"};
   } catch (const Error&) {
-    return {};  // a damaged record must not stand in the way of a repair
+    return {};  // A damaged record must not stand in the way of a repair.
   }
 }
 

@@ -1,6 +1,9 @@
-#include "leases.hpp"
+#include "gpuenv/prefix/leases.hpp"
 
 #include <algorithm>
+
+#include "gpuenv/os/files.hpp"
+#include "gpuenv/prefix/generation.hpp"
 
 namespace gpuenv::prefix {
 namespace {
@@ -79,13 +82,8 @@ void Usage::forget_ended() {
     if (is_in_force(lease)) continue;
     const auto status = os::status_of(lease.file);
     std::error_code ignored;
-    if (status && status->modified == lease.written) fs::remove(lease.file, ignored);  // else it has been renewed
+    if (status && status->modified == lease.written) fs::remove(lease.file, ignored);  // Otherwise it has been renewed.
   }
-}
-
-std::optional<std::uint64_t> generation_number(std::string_view name) {
-  const auto [number, suffix] = cut(name, "-");
-  return os::is_random_suffix(suffix) && !number.starts_with('0') ? parse_unsigned(number) : std::nullopt;
 }
 
 void write_lease(const fs::path& prefix, const os::ProcessId& holder) {
@@ -106,7 +104,7 @@ void take_lease(const fs::path& prefix, const os::ProcessId& holder) {
     write_lease(prefix, holder);
     fold_ended_leases(prefix.parent_path());
   } catch (const std::exception&) {
-    return;  // a read-only home
+    return;  // The home is read-only.
   }
 }
 
@@ -121,7 +119,7 @@ void pass_on_lease(const fs::path& prefix, const os::ProcessId& holder) {
     os::touch(lease_file(prefix, holder.descendants()));
     drop_lease(prefix, holder);
   } catch (const std::exception&) {
-    return;  // the lease stays, and does the same once its holder has ended
+    return;  // The lease stays, and is passed on once its holder has ended.
   }
 }
 

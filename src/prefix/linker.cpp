@@ -7,11 +7,12 @@
 #include "gpuenv/binary/loader.hpp"
 #include "gpuenv/conda/relocate.hpp"
 #include "gpuenv/os/system.hpp"
+#include "gpuenv/prefix/digests.hpp"
 
 namespace gpuenv::prefix {
 namespace {
 
-constexpr std::size_t most_threads = 8;  // more only wait for the filesystem's locks
+constexpr std::size_t most_threads = 8;  // More threads would only wait for the filesystem's locks.
 constexpr int most_links = 40;
 constexpr std::size_t chunk = 1U << 20U;
 
@@ -42,7 +43,7 @@ bool is_editable(const archive::Member& member) {
          !path.ends_with(loader.static_library_suffix) && loader.unversioned_name(path).empty();
 }
 
-/// Cuts only after a NUL, and so never inside a C string.
+/// Relocates a binary piece by piece. Each piece ends after a NUL, so no C string is cut in two.
 void copy_relocated(const os::File& from, os::File to, std::string_view placeholder, std::string_view prefix) {
   std::uint64_t offset = 0;
   for (std::size_t length = std::min<std::uint64_t>(chunk, from.size() + 1);;) {
@@ -72,25 +73,25 @@ std::string Linker::make_directory(const std::string& path, int links_followed) 
   const auto [parent, name] = split_last(path);
   const std::string real = joined(make_directory(parent, links_followed), name);
   if (real == ".gpuenv") throw escape(path);
-  const fs::path place = root_ / real;
+  const fs::path destination = root_ / real;
   if (const auto taken = file_manifest_.find(real); taken != file_manifest_.end()) {
     jobs_.drain();
     if (!taken->second.is_link) {
       clashes_[{taken->second.owner, owner_}].push_back(real);
-      fs::remove(place);
+      fs::remove(destination);
       file_manifest_.erase(taken);
     }
   }
   std::error_code problem;
-  if (!fs::create_directory(place, problem) && fs::is_symlink(place)) {
+  if (!fs::create_directory(destination, problem) && fs::is_symlink(destination)) {
     jobs_.drain();
-    const fs::path target = fs::weakly_canonical((real_root_ / real).parent_path() / fs::read_symlink(place));
+    const fs::path target = fs::weakly_canonical((real_root_ / real).parent_path() / fs::read_symlink(destination));
     if (!os::is_within(target, real_root_)) throw escape(path);
     const std::string inner = target == real_root_ ? "" : target.lexically_relative(real_root_).string();
     return real_directories_[path] =
                make_directory(inner.ends_with('/') ? split_last(inner).first : inner, links_followed + 1);
   }
-  if (problem) throw fs::filesystem_error("", place, problem);
+  if (problem) throw fs::filesystem_error("", destination, problem);
   directory_owners_.emplace(real, owner_);
   return real_directories_[path] = real;
 }
@@ -115,14 +116,14 @@ std::string Linker::put(const std::string& path, bool is_link, std::uint64_t siz
 
 void Linker::replace(const std::string& real, const InstalledFile& old, const Maker& make) {
   jobs_.drain();
-  const fs::path place = root_ / real;
-  const std::string before = digest_of(place);
-  fs::remove(place);
-  make(place);
-  const bool equal = old.is_link == fs::is_symlink(place) && before == digest_of(place);
+  const fs::path destination = root_ / real;
+  const std::string before = digest_of(destination);
+  fs::remove(destination);
+  make(destination);
+  const bool equal = old.is_link == fs::is_symlink(destination) && before == digest_of(destination);
   if (!equal && old.owner != owner_ && !real.ends_with(".pyc")) clashes_[{old.owner, owner_}].push_back(real);
   if (old.is_link) real_directories_.clear();
-  own_work_.insert(real);  // two packages list it
+  own_work_.insert(real);  // Two packages list a digest for this path, so neither can be relied on.
 }
 
 void Linker::settle() {

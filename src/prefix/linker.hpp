@@ -3,45 +3,45 @@
 #include <set>
 #include <unordered_map>
 
-#include "gpuenv/base/job_queue.hpp"
+#include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/prefix/file_manifest.hpp"
 #include "gpuenv/prefix/link_mode.hpp"
 #include "gpuenv/store/store.hpp"
 
 namespace gpuenv::prefix {
 
-/// Puts files into a prefix, and is the only code that does. It keeps the inventory, lets nothing land
-/// outside, and settles a path that two packages own: a directory wins, and else the later one.
+/// Puts files into a prefix, and is the only code that does. It keeps the file manifest and lets nothing land outside
+/// the prefix. When two packages own one path, a directory wins over a file, and otherwise the later package wins.
 class Linker {
  public:
   Linker(const fs::path& root, LinkMode link_mode);
 
-  /// Whose files the following ones are.
+  /// Names the package that the following files belong to.
   void set_owner(std::string owner) { owner_ = std::move(owner); }
 
-  /// A member as it is: files share their content with the store.
+  /// Installs a member unchanged. A file shares its content with the store as far as the link mode allows.
   void place(const std::string& path, const store::Entry& entry, const archive::Member& member);
-  /// The same, for an archive that lists no digests.
+  /// Does the same for a member whose package lists no digest for it.
   void place_unlisted(const std::string& path, const store::Entry& entry, const archive::Member& member);
-  /// A copy of a binary file, with the prefix in place of `placeholder`.
+  /// Installs a copy of a binary file, with the prefix in place of `placeholder`.
   void place_relocated(const std::string& path, const store::Entry& entry, const archive::Member& member,
                        const std::string& placeholder);
   void write(const std::string& path, std::string bytes, bool program = false);
   void link(const std::string& path, const fs::path& target);
   /// Changes a few bytes of a placed file, in a copy of its own.
   void patch(const std::string& path, std::uint64_t offset, std::string_view bytes);
-  /// Returns the directory's real path, since a link may lead to it.
+  /// Returns the directory's real path, since a symlink may lead to it.
   std::string make_directory(const std::string& path) { return make_directory(path, 0); }
 
-  /// Files and links are made on other threads, and are there only after this. It forgets what it knew of the
-  /// directories, so others may change them now.
+  /// Waits for the files and symlinks, which are made on other threads. The linker also forgets what it knew about the
+  /// directories, so that other code may change them now.
   void settle();
 
   [[nodiscard]] const fs::path& root() const { return root_; }
   [[nodiscard]] FileManifest& file_manifest() { return file_manifest_; }
-  /// The paths that no package's list of digests describes: links, and files that were written or patched.
+  /// Returns the paths that no package's list of digests describes: symlinks, and files that were written or patched.
   [[nodiscard]] Strings own_work() const;
-  /// One line for each pair of packages that own a path with different content.
+  /// Returns a warning for each pair of packages that own a path with different content.
   [[nodiscard]] Strings clashes() const;
 
  private:
@@ -60,10 +60,10 @@ class Linker {
   FileManifest file_manifest_;
   std::set<std::string> own_work_;
   std::unordered_map<std::string, std::string> real_directories_;
-  std::unordered_map<std::string, std::string> directory_owners_;  // by real path
+  std::unordered_map<std::string, std::string> directory_owners_;  // The keys are real paths.
   std::map<std::pair<std::string, std::string>, Strings> clashes_;
   os::FileSharer sharer_;
-  JobQueue jobs_;  // last, so that it ends before the rest goes
+  WorkerPool jobs_;  // This is declared last, so that its jobs end before the other members are destroyed.
 };
 
 }  // namespace gpuenv::prefix

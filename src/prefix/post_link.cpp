@@ -1,10 +1,13 @@
+#include "post_link.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "conda_install.hpp"
 #include "gpuenv/base/worker_pool.hpp"
+#include "gpuenv/os/standard_paths.hpp"
 #include "gpuenv/os/system.hpp"
-#include "installers.hpp"
 
 namespace gpuenv::prefix {
 namespace {
@@ -12,7 +15,7 @@ namespace {
 constexpr std::chrono::minutes time_limit{30};
 
 std::string script_of(const lock::Package& package) {
-  return fmt::format("bin/.{}-post-link.sh", package.name);
+  return Layout::native().post_link_script(package.name);
 }
 
 void run_script(const fs::path& prefix, const lock::Package& package, os::Environment environment, Reporter& reporter) {
@@ -21,10 +24,11 @@ void run_script(const fs::path& prefix, const lock::Package& package, os::Enviro
   environment["PKG_NAME"] = package.name;
   environment["PKG_VERSION"] = package.version;
   environment["PKG_BUILDNUM"] = record["build_number"].text_or("0");
-  environment["PATH"] =
-      (prefix / "bin").string() + ":" + (environment.contains("PATH") ? environment["PATH"] : "/usr/bin:/bin");
+  const Layout& layout = Layout::native();
+  environment.emplace(layout.program_path.name, os::default_search_path());
+  layout.program_path.prepend(environment, prefix / layout.bin);
   const os::Outcome outcome =
-      os::run({{"bash", (prefix / script_of(package)).string()}, environment, prefix, time_limit, true});
+      os::run({{layout.script_shell, (prefix / script_of(package)).string()}, environment, prefix, time_limit, true});
 
   const fs::path messages = prefix / ".messages.txt";
   if (const auto text = os::try_read_file(messages)) {
@@ -39,18 +43,20 @@ void run_script(const fs::path& prefix, const lock::Package& package, os::Enviro
                      : "");
 }
 
-/// Whether each file of the inventory, in its order, is as that says.
+/// Tells for each file of the file manifest, in order, whether it still has the listed kind and size.
 std::vector<char> survey(const fs::path& root, const FileManifest& file_manifest) {
   constexpr std::size_t share = 256;
   std::vector<const FileManifest::value_type*> files;
   for (const auto& file : file_manifest) files.push_back(&file);
   std::vector<char> matches(files.size());
-  WorkerPool pool(os::core_count(), (files.size() + share - 1) / share, [&](std::size_t part) {
-    for (std::size_t i = part * share; i < std::min(files.size(), (part + 1) * share); ++i) {
-      matches[i] = static_cast<char>(files[i]->second.matches(root.native() + '/' + files[i]->first));
-    }
-  });
-  while (!pool.wait_for(std::chrono::milliseconds(100))) os::check_interrupt();
+  parallel_for(
+      os::core_count(), (files.size() + share - 1) / share,
+      [&](std::size_t part) {
+        for (std::size_t i = part * share; i < std::min(files.size(), (part + 1) * share); ++i) {
+          matches[i] = static_cast<char>(files[i]->second.matches(root.native() + '/' + files[i]->first));
+        }
+      },
+      os::check_interrupt);
   return matches;
 }
 
@@ -64,13 +70,15 @@ void run_post_link_scripts(Linker& linker, const std::vector<const lock::Package
                [&](const lock::Package* package) { return file_manifest.contains(script_of(*package)); });
   if (scripted.empty()) return;
 
-  // What scripts change is part of the installation. What was wrong before them is not.
+  // A file that a script changes leaves the file manifest, so that `verify` does not take it for damaged. A file that
+  // was wrong before the scripts ran stays listed.
   const std::vector<char> before = survey(linker.root(), file_manifest);
   for (const lock::Package* package : scripted) run_script(linker.root(), *package, environment, reporter);
   const std::vector<char> after = survey(linker.root(), file_manifest);
   auto file = file_manifest.begin();
-  for (std::size_t i = 0; i < before.size(); ++i)
+  for (std::size_t i = 0; i < before.size(); ++i) {
     file = before[i] > after[i] ? file_manifest.erase(file) : std::next(file);
+  }
 }
 
 }  // namespace gpuenv::prefix

@@ -1,10 +1,11 @@
+#include "python_support.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "gpuenv/base/embedded.hpp"
 #include "gpuenv/fetch/url.hpp"
-#include "installers.hpp"
 
 namespace gpuenv::prefix {
 
@@ -30,13 +31,15 @@ void add_hook(Linker& linker, const PythonLayout& python, const std::string& nam
 void add_startup_hook(Linker& linker, const lock::Target& target, const PythonLayout& python) {
   const fs::path home = cuda_home(linker.root());
   if (!fs::exists(home)) return;
+  const Layout& layout = Layout::native();
+  const fs::path directory = home / layout.cuda().lib;
   os::Environment variables{{"CUDA_HOME", home.string()}, {"CUDA_PATH", home.string()}};
   Value libraries = Value::map();
   for (const lock::Part& part : target.stack) {
     if (!part.is_framework()) continue;
     Strings paths;
     for (const std::string& name : part.libraries) {
-      paths.push_back((fs::weakly_canonical(home / "lib64" / name)).string());
+      paths.push_back(fs::weakly_canonical(directory / name).string());
     }
     libraries.set(part.module, paths);
     for (const auto& [name, text] : part.env) variables[name] = os::expand_variables(text, variables);
@@ -44,8 +47,11 @@ void add_startup_hook(Linker& linker, const lock::Target& target, const PythonLa
   if (libraries.members().empty()) return;
   for (const auto& [name, value] : target.env) variables[name] = value;
 
-  const Value settings =
-      Value::map().set("prefix", linker.root().string()).set("libraries", libraries).set("variables", variables);
+  const Value settings = Value::map()
+                             .set("directory", directory.string())
+                             .set("search_path", layout.loader().library_path.name)
+                             .set("libraries", libraries)
+                             .set("variables", variables);
   add_hook(linker, python, "startup", "install", settings);
 }
 
@@ -67,8 +73,9 @@ void add_pip_guard(Linker& linker, const lock::Target& target) {
   if (constraints.empty()) return;
   const std::string file = "etc/gpuenv/constraints.txt";
   linker.write(file, "# The GPU stack. To change it, edit the manifest and run gpuenv create.\n" + constraints);
-  // As a URL, since pip splits this value at spaces.
-  linker.write("pip.conf", "[install]\nconstraint = " + fetch::file_url(linker.root() / file) + "\n");
+  // The path is written as a URL, since pip splits this value at spaces.
+  linker.write(Layout::native().pip_config,
+               "[install]\nconstraint = " + fetch::Url::of_file(linker.root() / file).str() + "\n");
 }
 
 }  // namespace gpuenv::prefix

@@ -48,7 +48,8 @@ class Preloader(object):
     find_module = find_spec
 
 
-def install(prefix, libraries, variables):
-    # type: (str, dict[str, list[str]], dict[str, str]) -> None
-    if os.path.join(prefix, "cuda", "lib64") not in os.environ.get("LD_LIBRARY_PATH", "").split(":"):
+def install(directory, search_path, libraries, variables):
+    # type: (str, str, dict[str, list[str]], dict[str, str]) -> None
+    """Does nothing if activation has put `directory` into the variable that `search_path` names."""
+    if directory not in os.environ.get(search_path, "").split(os.pathsep):
         sys.meta_path.insert(0, Preloader(libraries, variables))

@@ -1,11 +1,11 @@
-// Hashing a prefix takes as long as installing it, so times choose the files to hash. The inventory is written when
+// Hashing a prefix takes as long as installing it, so times choose the files to hash. The file manifest is written when
 // the installation ends, after the post-link scripts. A file that it does not list and that is older than it was made
 // by such a script. A file that it lists is hashed only if it may have been written since.
 #include "gpuenv/prefix/user_changes.hpp"
 
 #include <algorithm>
 
-#include "gpuenv/prefix/file_manifest.hpp"
+#include "gpuenv/prefix/digests.hpp"
 #include "gpuenv/prefix/layout.hpp"
 
 namespace gpuenv::prefix {
@@ -62,12 +62,13 @@ class Survey {
       inside = {directory};
     }
     const auto next = file_manifest_.lower_bound(directory);
-    if (inside.size() > 1 && (next == file_manifest_.end() || !next->first.starts_with(directory)))
+    if (inside.size() > 1 && (next == file_manifest_.end() || !next->first.starts_with(directory))) {
       inside = {directory};
+    }
     changes.insert(changes.end(), inside.begin(), inside.end());
   }
 
-  /// False also for a file that only its hash can judge.
+  /// Returns false also for a file that only its hash can judge, which it adds to `suspects_`.
   bool is_changed(const std::string& path, const os::FileStatus& status) {
     const auto listed = file_manifest_.find(path);
     if (listed == file_manifest_.end()) return status.changed > installed_;
@@ -92,7 +93,7 @@ Strings user_changes(const fs::path& prefix) {
     return Survey(prefix).run();
   } catch (const Error& error) {
     if (error.failure() == Failure::interrupted) throw;
-    return {"./"};  // without its inventory, any file may be the user's
+    return {"./"};  // Without the file manifest, any file may be the user's.
   }
 }
 

@@ -1,18 +1,22 @@
+#include "wheel_install.hpp"
+
 #include <fmt/core.h>
 
 #include "gpuenv/conda/relocate.hpp"
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/python/metadata.hpp"
-#include "installers.hpp"
+#include "launcher.hpp"
 
 namespace gpuenv::prefix {
 namespace {
 
-/// PEP 610, from which `pip freeze` knows the place. Null for a package from a source, or a file beside the lock.
+/// Returns the package's direct_url.json (PEP 610), from which `pip freeze` knows where it came from. The result is
+/// null for a package from an index, and for a file beside the lockfile.
 Value direct_url(const lock::Package& package) {
   Value origin = Value::map();
   if (const auto* local = package.from<lock::DirectoryOrigin>(); local != nullptr && !local->absolute.empty()) {
-    origin.set("url", fetch::file_url(local->absolute)).set("dir_info", Value::map().set("editable", local->editable));
+    origin.set("url", fetch::Url::of_file(local->absolute).str())
+        .set("dir_info", Value::map().set("editable", local->editable));
   } else if (const auto* git = package.from<lock::GitOrigin>()) {
     Value info = Value::map().set("vcs", "git").set("commit_id", git->commit);
     origin.set("url", git->url).set("vcs_info", info.set_if_any("requested_revision", git->ref));
@@ -76,11 +80,11 @@ class WheelInstaller {
     } else if (scheme == "purelib" || scheme == "platlib") {
       place(in_site_packages(rest), member);
     } else if (scheme == "headers") {
-      place(fmt::format("include/python{}/{}/{}", python_.minor, package_.name, rest), member);
+      place(fmt::format("{}/{}/{}", python_.headers, package_.name, rest), member);
     } else if (scheme == "data") {
       place(std::string(rest), member);
     } else if (scheme == "scripts") {
-      install_script(fmt::format("bin/{}", rest), member);
+      install_script(fmt::format("{}/{}", Layout::native().scripts, rest), member);
     } else {
       throw Error(Failure::download, "'" + member.path + "' is in no folder that wheels may use");
     }
@@ -132,12 +136,6 @@ class WheelInstaller {
 };
 
 }  // namespace
-
-Launcher make_launcher(const std::string& entry_point, const fs::path& interpreter) {
-  const auto parsed = python::EntryPoint::parse(entry_point);
-  if (!parsed) throw Error(Failure::download, "'" + entry_point + "' is not a valid entry point");
-  return {"bin/" + parsed->name, conda::script_header(interpreter.string()) + parsed->launcher()};
-}
 
 void install_wheel(Linker& linker, const lock::Package& package, const store::Entry& entry,
                    const PythonLayout& python) {

@@ -1,8 +1,8 @@
+#include "architectures.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-
-#include "checks.hpp"
 
 namespace gpuenv::verify {
 namespace {
@@ -20,7 +20,7 @@ std::string fix_for(const nvidia::Fit& fit, const Binary& binary) {
                      fit.cause == Cause::gpu_too_old ? "an older" : "a newer");
 }
 
-/// One for each kind of problem, since a dozen libraries often share it.
+/// Returns one finding for each kind of problem, since a dozen libraries often share one.
 std::vector<Finding> judge(const std::vector<const Binary*>& binaries, const nvidia::TargetHost& host,
                            const recipe::RecipeIndex& recipes) {
   std::vector<Finding> findings;
@@ -37,7 +37,7 @@ std::vector<Finding> judge(const std::vector<const Binary*>& binaries, const nvi
       continue;
     }
     findings.push_back(
-        {status, to_string(fit.cause),
+        {status, fit.cause,
          fmt::format("{} of {} ({}) {}", binary->name(), binary->package, binary->code.str(), fit.problem),
          fix_for(fit, *binary)});
   }
@@ -58,7 +58,7 @@ Value facts_of(const Context& context, const std::vector<const Binary*>& binarie
   return Value::map().set("binaries", std::move(list));
 }
 
-/// With no GPU to go by, any that the lock admits may come.
+/// Checks the binaries against every GPU that the lockfile admits, for when no particular GPU is known.
 Check check_promise(const Context& context, std::vector<const Binary*> binaries, const nvidia::Needs& promised) {
   std::erase_if(binaries, [](const Binary* binary) { return binary->role == Binary::Role::other; });
   nvidia::TargetHost admitted;
@@ -88,10 +88,11 @@ Check check_architectures(Context& context, const std::vector<Binary>& binaries,
   if (context.judged.cpu_only) return {name, Status::skipped, "the target has 'gpus: none'"};
   const std::vector<const Binary*> judged = deciding(binaries);
   if (judged.empty()) return {name, Status::skipped, "no binary of the environment lists GPU code"};
-  context.compiles_ptx = context.compiles_ptx || std::any_of(judged.begin(), judged.end(), [&](const Binary* binary) {
-                           return binary->role != Binary::Role::other &&
-                                  fit_of(*binary, context.host.facts, context.recipes).verdict == nvidia::Verdict::warn;
-                         });
+  context.compiles_ptx =
+      context.compiles_ptx || std::any_of(judged.begin(), judged.end(), [&](const Binary* binary) {
+        return binary->role != Binary::Role::other &&
+               fit_of(*binary, context.host.as_target(), context.recipes).verdict == nvidia::Verdict::warn;
+      });
   Strings gpus;
   for (const nvidia::Gpu& gpu : context.judged.gpus) {
     if (gpu.capability && !contains(gpus, gpu.str())) gpus.push_back(gpu.str());

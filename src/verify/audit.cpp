@@ -4,16 +4,16 @@
 
 #include <algorithm>
 
-#include "checks.hpp"
+#include "binaries.hpp"
 #include "gpuenv/binary/elf.hpp"
 #include "gpuenv/nvidia/library_names.hpp"
 
 namespace gpuenv::verify {
 namespace {
 
-constexpr const char* cause = "recipe-wrong";
+constexpr Cause cause = Cause::recipe_wrong;
 
-/// One part of a stack, with its release in the recipe.
+/// Compares one part of an installed stack with its release in the recipe.
 class PartAudit {
  public:
   PartAudit(const lock::Part& part, const recipe::Release& release, const lock::Target& target,
@@ -63,10 +63,11 @@ class PartAudit {
 
   [[nodiscard]] Check libraries() const {
     const std::string name = part_.name + " libraries";
-    std::set<std::string> present;  // NVIDIA's, by soname
+    std::set<std::string> present;  // These are the components' libraries, by soname and by file name.
     std::set<std::string> wanted(release_.libraries.begin(), release_.libraries.end());
     for (const Binary& binary : binaries_) {
-      if (!nvidia::toolkit_stem(binary.name()).empty() && (part_.is_framework() || owns(binary))) {
+      if ((!nvidia::toolkit_stem(binary.name()).empty() || !binary.component.empty()) &&
+          (part_.is_framework() || owns(binary))) {
         present.insert(binary::read_linkage(binary.file).soname);
         present.insert(binary.name());
       }
@@ -105,8 +106,7 @@ class PartAudit {
 
   [[nodiscard]] bool owns(const Binary& binary) const {
     if (part_.is_framework()) return binary.framework == part_.name && binary.role == Binary::Role::framework;
-    return binary.role == Binary::Role::component &&
-           nvidia::component_of_stem(nvidia::toolkit_stem(binary.name())) == part_.name &&
+    return binary.component == part_.name &&
            (part_.from == recipe::ComponentSource::bundled ? !binary.framework.empty() : binary.framework.empty());
   }
 
@@ -123,6 +123,7 @@ class PartAudit {
 
 const recipe::Release* release_of(const lock::Part& part, const lock::Target& target,
                                   const recipe::RecipeIndex& recipes) {
+  if (!part.is_framework() && !contains(recipes.component_names(), part.name)) return nullptr;
   const recipe::Recipe* recipe = part.is_framework() ? recipes.framework(part.name) : &recipes.recipe(part.name);
   const auto version = python::Version::parse(part.version);
   if (recipe == nullptr || !version || target.host.cpu_only) return nullptr;

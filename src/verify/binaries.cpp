@@ -2,26 +2,40 @@
 
 #include <algorithm>
 
+#include "gpuenv/binary/loader.hpp"
 #include "gpuenv/nvidia/library_names.hpp"
+#include "gpuenv/os/files.hpp"
 
 namespace gpuenv::verify {
 namespace {
 
-Binary unread_binary(const fs::path& file, const std::string& package, const std::string& framework) {
-  using Role = Binary::Role;
-  const std::string stem = nvidia::toolkit_stem(file.filename().native());
-  // The profiler's own kernels are not needed to compute.
-  const bool is_component = !stem.empty() && stem != "cupti";
-  return {file,
-          package,
-          is_component        ? Role::component
-          : framework.empty() ? Role::other
-                              : Role::framework,
-          {},
-          framework};
+/// Returns the component whose library a file is, or an empty string. The libraries of CUDA, cuDNN and NCCL are known
+/// by their names wherever they lie. Those of any other component are the ones that its part of the `stack` lists.
+std::string component_of(const std::string& file_name, const std::vector<lock::Part>& stack) {
+  if (const std::string stem = nvidia::toolkit_stem(file_name); !stem.empty()) {
+    return stem == "cupti" ? "" : nvidia::component_of_stem(stem);  // Nothing computes with the profiler's kernels.
+  }
+  const auto is_file = [&](const std::string& soname) {
+    return file_name == soname || file_name.starts_with(soname + ".");
+  };
+  for (const lock::Part& part : stack) {
+    if (!part.is_framework() && std::any_of(part.libraries.begin(), part.libraries.end(), is_file)) return part.name;
+  }
+  return "";
 }
 
-/// A file that is gone is for the `files` check to name.
+Binary unread_binary(const fs::path& file, const std::string& package, const std::string& framework,
+                     const std::vector<lock::Part>& stack) {
+  Binary binary{.file = file,
+                .package = package,
+                .framework = framework,
+                .component = component_of(file.filename().string(), stack)};
+  if (!framework.empty()) binary.role = Binary::Role::framework;
+  if (!binary.component.empty()) binary.role = Binary::Role::component;
+  return binary;
+}
+
+/// Returns nothing for a file that cannot be read, which the `files` check reports.
 std::optional<nvidia::DeviceCode> try_read(const fs::path& file) {
   try {
     return nvidia::read_device_code(file);
@@ -38,7 +52,7 @@ nvidia::DeviceCode from_value(const Value& value) {
   return code;
 }
 
-/// Its place in a prefix varies with the Python, and the rest of its path does not.
+/// Returns a binary's key in the cache. The path of site-packages varies with the Python version, so it is left out.
 std::string key_of(const std::string& path) {
   return contains(path, "/site-packages/") ? std::string(cut(path, "/site-packages/").second) : path;
 }
@@ -50,7 +64,7 @@ void read_package(const std::map<std::string, Binary*>& binaries, const fs::path
     for (const auto& [key, binary] : binaries) binary->code = from_value(cached.required(key));
     return;
   } catch (const Error&) {
-    // Not there, or damaged.
+    // The cache entry is missing or damaged.
   }
   Value fresh = Value::map();
   for (const auto& [key, binary] : binaries) {
@@ -76,7 +90,7 @@ std::string framework_of(const lock::Package& package, const lock::Target& targe
 }  // namespace
 
 Binary read_binary(const fs::path& file, const std::string& package, const std::string& framework) {
-  Binary binary = unread_binary(file, package, framework);
+  Binary binary = unread_binary(file, package, framework, {});
   binary.code = try_read(file).value_or(nvidia::DeviceCode{});
   return binary;
 }
@@ -89,7 +103,8 @@ std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& targ
                                   const prefix::FileManifest& file_manifest, const fs::path& cache) {
   std::map<std::string, Strings> paths;  // by owner
   for (const auto& [path, file] : file_manifest) {
-    if (!file.is_link && nvidia::is_shared_object(path.substr(path.rfind('/') + 1))) paths[file.owner].push_back(path);
+    if (!file.is_link && binary::Loader::native().is_shared_library(path.substr(path.rfind('/') + 1)))
+      paths[file.owner].push_back(path);
   }
   std::vector<Binary> binaries;
   for (const lock::Package& package : target.packages) {
@@ -97,7 +112,7 @@ std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& targ
     if (own.empty()) continue;
     const std::size_t first = binaries.size();
     for (const std::string& path : own) {
-      binaries.push_back(unread_binary(root / path, package.name, framework_of(package, target)));
+      binaries.push_back(unread_binary(root / path, package.name, framework_of(package, target), target.stack));
     }
     std::map<std::string, Binary*> by_key;
     for (std::size_t i = 0; i < own.size(); ++i) by_key[key_of(own[i])] = &binaries[first + i];

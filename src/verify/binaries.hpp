@@ -1,4 +1,4 @@
-// The shared objects of an environment, and the GPU code in them.
+// The shared libraries of an environment, and the GPU code in them.
 #pragma once
 
 #include "gpuenv/nvidia/fatbin.hpp"
@@ -9,38 +9,40 @@ namespace gpuenv::verify {
 
 struct Binary {
   enum class Role {
-    other,      // of any other package
-    framework,  // of a framework, a companion or a plugin
-    component,  // a library of CUDA, cuDNN or NCCL, whichever package holds it
+    other,      // It belongs to any other package.
+    framework,  // It belongs to a framework, or to one of its companions or plugins.
+    component,  // It is a component's library, whichever package holds it.
   };
 
   fs::path file;
   std::string package;
   Role role = Role::other;
   nvidia::DeviceCode code;
-  std::string framework;  // the recipe, when its package is a framework's
+  std::string framework;  // This names the recipe if the package is a framework's.
+  std::string component;  // This names the recipe if the role is `component`.
 
   [[nodiscard]] std::string name() const { return file.filename().string(); }
 };
 
 /// Reads the file, and tells its role. `framework` is empty unless the package is one of a framework's.
 Binary read_binary(const fs::path& file, const std::string& package, const std::string& framework);
-/// Whether `project` is a CUDA plugin of the framework called `recipe`, as jax-cuda12-pjrt is.
+/// Tells whether `project` is a CUDA plugin of the framework called `recipe`, as jax-cuda12-pjrt is.
 bool is_plugin(const std::string& project, const std::string& recipe);
 
-/// What a package's binaries hold is kept under `cache`, by the package's hash.
+/// Reads all binaries of an installed target. The result for each package is cached under `cache`, by its hash.
 std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& target,
                                   const prefix::FileManifest& file_manifest, const fs::path& cache);
 
-/// Those that decide whether a GPU is served: each component's, and of every other package the one with the
-/// most GPU code. The rest are often for a few GPUs only, by design.
+/// Returns the binaries that decide whether a GPU is served: all those of components, and of every other package the
+/// one with the most GPU code. The rest are often for a few GPUs only, by design.
 std::vector<const Binary*> deciding(const std::vector<Binary>& binaries);
-/// cuFFT and NCCL. Their kernels are linked on the device, which leaves no PTX, so they lack GPUs that the rest
-/// reaches; and only programs with FFTs, or on several GPUs, need them.
+/// Tells whether a binary is cuFFT or NCCL. Their kernels are linked on the device, which leaves no PTX, so they lack
+/// GPUs that the rest reaches; and only programs with FFTs, or on several GPUs, need them.
 bool is_dispensable(const Binary& binary);
-/// Whether a linked library is NCCL, in a stack that has none. CuPy links it into one module, for those who add it.
+/// Tells whether a linked library is NCCL, in a stack that has none. CuPy links it into one module, for those who add
+/// it.
 bool is_left_out(const lock::Target& target, const std::string& library);
-/// {size, sass, ptx, cuda}.
+/// Returns a map with the keys `size`, `sass`, `ptx` and `cuda`.
 Value device_code_json(const nvidia::DeviceCode& code);
 nvidia::Fit fit_of(const Binary& binary, const nvidia::TargetHost& host, const recipe::RecipeIndex& recipes);
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "gpuenv/base/embedded.hpp"
 #include "gpuenv/logs/explain.hpp"
 #include "gpuenv/nvidia/probe/probe.hpp"
+#include "gpuenv/os/files.hpp"
 
 namespace gpuenv::verify {
 
@@ -15,10 +17,10 @@ namespace {
 
 constexpr std::size_t longest_last_words = 400;
 
-/// Takes the probe's steps out of `errors`, and returns the last: " in cudnnCreate on GPU 1".
+/// Takes the probe's steps out of `errors`, and returns the last one as a text such as " in cudnnCreate on GPU 1".
 std::string take_steps(std::string& errors) {
   std::string call;
-  std::string place;
+  std::string gpu;
   Strings rest;
   for (std::string& line : split(errors, '\n')) {
     if (!line.starts_with(nvidia::probe::step_marker)) {
@@ -26,11 +28,11 @@ std::string take_steps(std::string& errors) {
       continue;
     }
     const std::string step = line.substr(nvidia::probe::step_marker.size());
-    if (step.starts_with("GPU ")) place = step == "GPU all" ? "" : " on " + step;
+    if (step.starts_with("GPU ")) gpu = step == "GPU all" ? "" : " on " + step;
     if (!step.starts_with("GPU ")) call = " in " + step;
   }
   errors = join(rest, "\n");
-  return call + place;
+  return call + gpu;
 }
 
 Answer ask(const Context& context, Strings command, const Strings& question) {
@@ -76,9 +78,9 @@ std::string Context::shown(const fs::path& file) const {
   return holds(file) ? fs::relative(file, root, ignored).string() : file.string();
 }
 
-std::string reason_for_no_gpu(const nvidia::DetectedHost& host) {
+std::string reason_for_no_gpu(const nvidia::HostFacts& host) {
   if (!host.problem.empty()) return "the driver does not work: " + host.problem;
-  return host.facts.gpus.empty() ? "no GPU on this host" : "";
+  return host.gpus.empty() ? "no GPU on this host" : "";
 }
 
 Answer ask_probe(const Context& context, const Strings& question) {
@@ -92,25 +94,10 @@ Answer ask_python(const Context& context, const Strings& question) {
 
 Finding explained(const Context& context, std::string_view log, Finding fallback) {
   const std::vector<logs::Finding> known = logs::explain(log, context.recipes, context.judged);
-  if (known.empty() || known.front().cause == "none") return fallback;
-  fallback.cause = known.front().cause;
+  if (known.empty() || known.front().cause == to_string(Cause::none)) return fallback;
+  fallback.cause = FindingCause::from_recipe(known.front().cause);
   fallback.fix = known.front().meaning + " " + known.front().fix;
   return fallback;
-}
-
-Check conclude(std::string name, std::vector<Finding> findings, const std::string& summary) {
-  Check check{std::move(name), Status::passed};
-  Strings details;
-  std::stable_sort(findings.begin(), findings.end(),
-                   [](const Finding& a, const Finding& b) { return a.status > b.status; });
-  for (Finding& finding : findings) {
-    if (contains(details, finding.detail)) continue;
-    details.push_back(finding.detail);
-    check.status = std::max(check.status, finding.status);
-    check.findings.push_back(std::move(finding));
-  }
-  check.detail = details.empty() ? summary : join(details, "; ");
-  return check;
 }
 
 }  // namespace gpuenv::verify

@@ -4,11 +4,18 @@
 
 #include <utility>
 
+#include "architectures.hpp"
+#include "driver.hpp"
 #include "gpuenv/binary/elf.hpp"
+#include "gpuenv/binary/loader.hpp"
 #include "gpuenv/nvidia/library_names.hpp"
+#include "gpuenv/os/files.hpp"
 #include "gpuenv/os/system.hpp"
+#include "gpus.hpp"
 #include "installation.hpp"
-#include "loader.hpp"
+#include "loading.hpp"
+#include "packages.hpp"
+#include "toolkits.hpp"
 
 namespace gpuenv::verify {
 namespace {
@@ -22,34 +29,33 @@ void import_frameworks(const Context& context, Installation& installation) {
     // conda's builds are not those of the recipe, unless they say that their CUDA is the same.
     if (main.by_conda && !framework.import.cuda) continue;
     framework.build =
-        framework.recipe->build_of(main.version, main.project, framework.import.cuda, context.host.facts.platform);
+        framework.recipe->build_of(main.version, main.project, framework.import.cuda, context.host.platform);
   }
 }
 
 Check check_host_driver(const Context& context, const Installation& installation) {
   if (context.judged.cpu_only) return {"driver", Status::skipped, "no GPU is wanted"};
   const auto visible = context.environment.find("CUDA_VISIBLE_DEVICES");
-  const nvidia::DetectedHost& host = context.host;
-  if (host.facts.driver && host.problem.empty() && context.judged.gpus.empty() &&
-      visible != context.environment.end()) {
+  const nvidia::HostFacts& host = context.host;
+  if (host.driver && host.problem.empty() && context.judged.gpus.empty() && visible != context.environment.end()) {
     return conclude("driver",
-                    {{Status::failed, "gpu-hidden",
+                    {{Status::failed, Cause::gpu_hidden,
                       fmt::format("CUDA_VISIBLE_DEVICES is '{}', which leaves no GPU", visible->second),
                       "Unset it, or ask the scheduler for a GPU."}},
                     "");
   }
   nvidia::Needs needs;
   for (const InstalledFramework& framework : installation.frameworks) {
-    const auto cuda = framework.failed_with("cpu-only-build") ? std::nullopt : framework.cuda();
+    const auto cuda = framework.failed_with(Cause::cpu_only_build) ? std::nullopt : framework.cuda();
     if (cuda) needs.add({.driver = context.recipes.driver_floor(*cuda, context.judged.driver_platform())});
   }
   if (needs.driver || !host.problem.empty()) return check_driver(context, needs, Status::failed);
-  if (!host.facts.driver) return {"driver", Status::skipped, "this host has no NVIDIA driver"};
+  if (!host.driver) return {"driver", Status::skipped, "this host has no NVIDIA driver"};
   return {"driver", Status::passed,
-          fmt::format("driver {} starts, with {}", host.facts.driver->str(), counted(host.facts.gpus.size(), "GPU"))};
+          fmt::format("driver {} starts, with {}", host.driver->str(), counted(host.gpus.size(), "GPU"))};
 }
 
-/// The probe has neither Python's search paths nor the framework's, so it gets a directory of links to the files
+/// The probe has neither Python's search paths nor the framework's, so it gets a directory of symlinks to the files
 /// that the frameworks load, and to those beside them.
 GpuLibraries link_for_probe(const Installation& installation, Files files, const fs::path& directory) {
   for (const auto& [name, file] : Files(files)) {
@@ -67,7 +73,7 @@ GpuLibraries link_for_probe(const Installation& installation, Files files, const
       if (!contains(name, ".alt.")) libraries.emplace(nvidia::toolkit_stem(name), (directory / name).string());
     }
   }
-  const std::string runtime = "libstdc++.so.6";
+  const std::string runtime = binary::Loader::native().cxx_runtime;
   const auto hosts = os::system_library(runtime);
   for (const auto& [name, file] : installation.toolkit) {
     const fs::path own = file.parent_path() / runtime;
@@ -77,7 +83,7 @@ GpuLibraries link_for_probe(const Installation& installation, Files files, const
   return libraries;
 }
 
-/// The frameworks' own, and those of NVIDIA's that they load, wherever these are.
+/// Returns the environment's own binaries, and those of NVIDIA's that the frameworks load, wherever these lie.
 std::vector<Binary> binaries_in_use(const Installation& installation, const Files& loaded) {
   std::vector<Binary> binaries = installation.binaries;
   std::set<fs::path> seen;
@@ -89,7 +95,7 @@ std::vector<Binary> binaries_in_use(const Installation& installation, const File
   return binaries;
 }
 
-void examine(Context& context, const Installation& installation, std::vector<Check>& checks) {
+void add_checks(Context& context, const Installation& installation, std::vector<Check>& checks) {
   const Loading loading = check_loading(context, installation);
   checks.push_back(check_host_driver(context, installation));
   checks.push_back(check_toolkits(context, installation, loading.files));
@@ -100,8 +106,7 @@ void examine(Context& context, const Installation& installation, std::vector<Che
   const os::ScopedDirectory links(fs::temp_directory_path() / ("gpuenv-" + os::random_suffix()));
   const GpuLibraries libraries = link_for_probe(installation, loading.files, links.path());
   Context probing = context;
-  std::string& path = probing.environment["LD_LIBRARY_PATH"];
-  path.insert(0, links.path().string() + (path.empty() ? "" : ":"));
+  binary::Loader::native().library_path.prepend(probing.environment, links.path());
   checks.push_back(check_nvrtc(probing, libraries, ask_nvrtc(probing, libraries)));
   for (Check& check : check_gpus(probing, libraries)) checks.push_back(std::move(check));
   context.no_gpu = probing.no_gpu;
@@ -132,7 +137,8 @@ Diagnosis diagnose(const DoctorInput& input, const recipe::RecipeIndex& recipes)
   if (input.python.empty()) {
     checks.push_back({"python", Status::skipped, "there is none on PATH; --python names one"});
   } else if (!survey.value.present()) {
-    const Finding likely{Status::failed, "python-mismatch", fmt::format("{} {}", input.python.string(), survey.problem),
+    const Finding likely{Status::failed, Cause::python_mismatch,
+                         fmt::format("{} {}", input.python.string(), survey.problem),
                          "Unset PYTHONHOME. If the Python that made this environment is gone, make it again."};
     checks.push_back(conclude("python", {explained(context, survey.log, likely)}, ""));
   } else {
@@ -144,7 +150,7 @@ Diagnosis diagnose(const DoctorInput& input, const recipe::RecipeIndex& recipes)
     checks.push_back(
         {"python", Status::passed, fmt::format("Python {} in {}", installation.python.str(), context.root.string())});
   }
-  examine(context, installation, checks);
+  add_checks(context, installation, checks);
   for (const InstalledFramework& framework : installation.frameworks) {
     diagnosis.frameworks[framework.recipe->name] = python::Version{.release = framework.main().version.release}.str();
   }

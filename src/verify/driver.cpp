@@ -1,13 +1,13 @@
-#include <fmt/core.h>
+#include "driver.hpp"
 
-#include "checks.hpp"
+#include <fmt/core.h>
 
 namespace gpuenv::verify {
 
 Check check_driver(const Context& context, const nvidia::Needs& needs, Status when_broken) {
   const std::string& problem = context.host.problem;
   if (!problem.empty() && (needs.driver || when_broken == Status::failed)) {
-    const Finding broken{when_broken, "driver-missing", "this host's driver does not work: " + problem,
+    const Finding broken{when_broken, Cause::driver_missing, "this host's driver does not work: " + problem,
                          "See what nvidia-smi says. Reboot, and then reinstall the driver."};
     return conclude("driver", {explained(context, problem, broken)}, "");
   }
@@ -20,14 +20,14 @@ Check check_driver(const Context& context, const nvidia::Needs& needs, Status wh
                           : "Install builds that have code for this GPU. 'gpuenv plan' names them.";
     const Status status = fit.verdict == nvidia::Verdict::warn ? Status::warning : Status::failed;
     const std::string subject = fit.library.empty() ? "the stack" : fit.library;
-    return conclude("driver", {{status, to_string(fit.cause), subject + " " + fit.problem, fix}}, "");
+    return conclude("driver", {{status, fit.cause, subject + " " + fit.problem, fix}}, "");
   }
   const auto& driver = context.judged.driver;
   if (!driver) {
     return {"driver", Status::skipped,
             fmt::format("no driver on this host or in the target; the stack needs {} or newer", needs.driver->str())};
   }
-  const char* whose = driver == context.host.facts.driver ? "this host's" : "the target's";
+  const char* whose = driver == context.host.driver ? "this host's" : "the target's";
   return {"driver", Status::passed,
           fmt::format("{} driver {} can start the stack, which needs {}", whose, driver->str(), needs.driver->str())};
 }

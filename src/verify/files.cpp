@@ -1,17 +1,15 @@
+#include "gpuenv/verify/files.hpp"
+
 #include <fmt/core.h>
 
 #include <set>
 
-#include "checks.hpp"
+#include "gpuenv/prefix/digests.hpp"
 #include "gpuenv/prefix/installation.hpp"
 
 namespace gpuenv::verify {
 
-Check verify_files(const prefix::Generation& generation) {
-  return verify_files(generation, false);
-}
-
-Check verify_files(const prefix::Generation& generation, bool deep) {
+Check check_files(const prefix::Generation& generation, bool deep) {
   return check_files(generation.prefix, generation.read_target(), prefix::read_file_manifest(generation.prefix), deep);
 }
 
@@ -45,15 +43,15 @@ Check check_files(const fs::path& root, const lock::Target& target, const prefix
   std::vector<Finding> findings;
   if (const auto origin = prefix::moved_from(root)) {
     findings.push_back(
-        {Status::failed, "prefix-moved",
+        {Status::failed, Cause::prefix_moved,
          "it was installed at " + origin->string() + ", and its scripts and libraries still name that path",
          "'gpuenv create' or 'gpuenv verify --repair' rebuilds it here, from the store."});
   } else if (!problems.empty()) {
     const std::string more = problems.size() > 1 ? ", and " + counted(problems.size() - 1, "more file") : "";
-    findings.push_back({Status::failed, "files-damaged", problems.front() + more,
+    findings.push_back({Status::failed, Cause::files_damaged, problems.front() + more,
                         "'gpuenv verify --repair' mends the environment and the store from the lock."});
   } else if (const Strings added = prefix::added_distributions(root, target, file_manifest); !added.empty()) {
-    findings.push_back({Status::warning, "not-locked", summary + "; not in the lock: " + join(added, ", "),
+    findings.push_back({Status::warning, Cause::not_locked, summary + "; not in the lock: " + join(added, ", "),
                         "List them under 'pip:' in the manifest, or the next update drops them."});
   }
   Check check = conclude("files", std::move(findings), summary);

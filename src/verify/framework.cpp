@@ -1,6 +1,8 @@
+#include "framework.hpp"
+
 #include <fmt/core.h>
 
-#include "checks.hpp"
+#include "gpus.hpp"
 
 namespace gpuenv::verify {
 namespace {
@@ -8,21 +10,21 @@ namespace {
 constexpr std::size_t longest_error = 400;
 constexpr std::string_view declined = "NotImplementedError: ";
 
-/// Empty when the function returned.
+/// Says why a call failed. The result is empty if the function returned.
 std::string problem_of(const Answer& answer) {
   if (!answer.value.present()) return answer.problem;
   const Value& raised = answer.value["raised"];
   return raised.present() ? "raised " + join(words(raised.text().substr(0, longest_error)), " ") : "";
 }
 
-/// The exception outranks the log, in which frameworks also complain of what they can do without.
+/// Explains a failure by its exception if possible, because in the log frameworks also complain about optional things.
 Finding explain_failure(const Context& context, const Answer& answer, const Finding& finding) {
   if (answer.value["traceback"].present()) {
     Finding found = explained(context, answer.value["traceback"].text(), finding);
     if (found.cause != finding.cause) return found;
   }
   const Finding found = explained(context, answer.log + "\n" + finding.detail, finding);
-  return found.cause == "driver-missing" && !context.no_gpu.empty() ? finding : found;
+  return found.cause == Cause::driver_missing && !context.no_gpu.empty() ? finding : found;
 }
 
 Check check_function(Context& context, const Framework& framework, const std::string& name, const char* function,
@@ -47,7 +49,7 @@ Check check_function(Context& context, const Framework& framework, const std::st
   }
   problem = problem.empty() ? framework.name + " sees no GPU, although the driver does"
                             : fmt::format("computing with {} {}", framework.name, problem);
-  const Finding likely{Status::failed, context.compiles_ptx ? "gpu-too-new" : "unknown", problem,
+  const Finding likely{Status::failed, context.compiles_ptx ? Cause::gpu_too_new : Cause::unknown, problem,
                        "Mend what the other checks name first. Else install the framework again."};
   return conclude(name, {explain_failure(context, answer, likely)}, "");
 }
@@ -58,9 +60,10 @@ Check check_python(const Context& context, const std::string& minor) {
   const Answer answer = ask_python(context, {"survey"});
   std::vector<Finding> findings;
   if (!answer.value.present()) {
-    findings.push_back({Status::failed, "files-damaged", "Python " + answer.problem, "Run 'gpuenv verify --repair'."});
+    findings.push_back(
+        {Status::failed, Cause::files_damaged, "Python " + answer.problem, "Run 'gpuenv verify --repair'."});
   } else if (fs::weakly_canonical(answer.value["prefix"].text()) != fs::canonical(context.root)) {
-    findings.push_back({Status::failed, "python-mismatch",
+    findings.push_back({Status::failed, Cause::python_mismatch,
                         "Python takes its library from " + answer.value["prefix"].text(), "Unset PYTHONHOME."});
   }
   return conclude("python", std::move(findings), "Python " + minor + " starts, with the environment's library");
@@ -79,12 +82,12 @@ Import check_import(const Context& context, const Framework& framework, bool nee
   const std::string title = framework.name + " " + framework.version;
   std::vector<Finding> findings;
   if (const std::string problem = problem_of(answer); !problem.empty()) {
-    const Finding likely{Status::failed, "unknown", fmt::format("importing {} {}", title, problem),
+    const Finding likely{Status::failed, Cause::unknown, fmt::format("importing {} {}", title, problem),
                          fmt::format("Run python -c 'import {}' for the whole error.", framework.module)};
     findings.push_back(explain_failure(context, answer, likely));
   } else if (needs_cuda && answer.value["result"].number() == 0) {
     findings.push_back(
-        {Status::failed, "cpu-only-build", title + " imports, but is not a CUDA build",
+        {Status::failed, Cause::cpu_only_build, title + " imports, but is not a CUDA build",
          fmt::format("Uninstall it, and install the build that 'gpuenv plan {}' names.", framework.name)});
   }
   import.check =

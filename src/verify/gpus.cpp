@@ -1,10 +1,10 @@
 // The checks that the probe answers by compiling and computing.
+#include "gpus.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-
-#include "checks.hpp"
 
 namespace gpuenv::verify {
 namespace {
@@ -21,29 +21,30 @@ constexpr std::array<Trial, 4> trials{{{"kernel", "", "a kernel"},
 
 enum class Symptom { hang, wrong, failure };
 
-/// For when no message says more.
+/// Guesses the cause of a failure, for when no known message tells it.
 Finding likely_cause(const Context& context, std::string_view check, Symptom symptom, const std::string& detail) {
-  const auto finding = [&](const char* cause, const char* fix) { return Finding{Status::failed, cause, detail, fix}; };
+  const auto finding = [&](Cause cause, const char* fix) { return Finding{Status::failed, cause, detail, fix}; };
   if (check == "nccl" && symptom != Symptom::failure) {
-    return finding("nccl-config",
+    return finding(Cause::nccl_config,
                    "Direct transfers between the GPUs are likely broken, by the IOMMU or by ACS. Try the variable "
                    "NCCL_P2P_DISABLE=1.");
   }
   if (check != "kernel" && context.compiles_ptx) {
-    return finding("gpu-too-new", "The library is older than the GPU, and runs from PTX. Install a newer build.");
+    return finding(Cause::gpu_too_new, "The library is older than the GPU, and runs from PTX. Install a newer build.");
   }
   if (check != "kernel" && symptom == Symptom::failure) {
-    return finding("cuda-mismatch",
+    return finding(Cause::cuda_mismatch,
                    "The library is likely damaged, or was built for another CUDA or a newer driver. Install it again.");
   }
-  return finding("gpu-fault", "The GPU or its driver is likely at fault. Look for Xid lines in dmesg, and reboot.");
+  return finding(Cause::gpu_fault,
+                 "The GPU or its driver is likely at fault. Look for Xid lines in dmesg, and reboot.");
 }
 
 std::string milliseconds(std::uint64_t microseconds) {
   return fmt::format("{:.2f} ms", static_cast<double>(microseconds) / 1000);
 }
 
-/// "cuDNN 8.1.0 (lib/libcudnn.so.8.1.0)".
+/// Returns a text such as "cuDNN 8.1.0 (lib/libcudnn.so.8.1.0)".
 std::string describe(const Context& context, const char* title, const Value& library) {
   const std::string named = join(words(fmt::format("{} {}", title, library["version"].text_or(""))), " ");
   return fmt::format("{} ({})", named, context.shown(library["path"].text()));
@@ -94,7 +95,8 @@ Check judge(Context& context, const Trial& trial, const Answer& answer, bool wit
   const std::size_t count = answer.value["gpus"].items().size();
   if (count == 0) return {trial.name, Status::skipped, "the environment's variables hide every GPU"};
   if (busy.size() == count) return {trial.name, Status::skipped, not_tried};
-  if (!busy.empty()) findings.push_back({Status::warning, "gpu-busy", not_tried, "Try again when the GPU is free."});
+  if (!busy.empty())
+    findings.push_back({Status::warning, Cause::gpu_busy, not_tried, "Try again when the GPU is free."});
   Check check = conclude(trial.name, std::move(findings), summary(context, trial, answer.value, with_nvrtc));
   check.facts = answer.value;
   return check;
@@ -111,7 +113,7 @@ Check run_trial(Context& context, const Trial& trial, const GpuLibraries& librar
     const auto library = libraries.find(is_kernel ? "nvrtc" : trial.name);
     if (library != libraries.end()) question.push_back(library->second);
     os::Environment environment = context.environment;
-    environment.emplace("NCCL_DEBUG", "WARN");  // or NCCL keeps the reason for a failure to itself
+    environment.emplace("NCCL_DEBUG", "WARN");  // Otherwise NCCL does not print why it fails.
     check = judge(context, trial, ask_probe(context.under(environment), question), question.size() > 1);
   }
   check.needs_gpu = true;
@@ -131,7 +133,7 @@ Answer ask_nvrtc(const Context& context, const GpuLibraries& libraries) {
   for (const nvidia::Gpu& gpu : context.judged.gpus) {
     if (gpu.capability && !contains(question, gpu.capability->str())) question.push_back(gpu.capability->str());
   }
-  if (question.size() == 2) question.emplace_back("7.5");  // which every CUDA can serve
+  if (question.size() == 2) question.emplace_back("7.5");  // Every CUDA can compile for this capability.
   return ask_probe(context, question);
 }
 
@@ -147,7 +149,7 @@ Check check_nvrtc(const Context& context, const GpuLibraries& libraries, const A
   }
   const std::string detail = "NVRTC cannot compile a kernel: " + answer.value["error"].text_or("it " + answer.problem);
   const bool too_old = contains(detail, "knows no architecture");
-  const Finding likely{Status::failed, too_old ? "gpu-too-old" : "cuda-mismatch", detail,
+  const Finding likely{Status::failed, too_old ? Cause::gpu_too_old : Cause::cuda_mismatch, detail,
                        too_old ? "Use an older CUDA." : "Install NVRTC again, with its libnvrtc-builtins."};
   return conclude("nvrtc", {explained(context, answer.log + "\n" + detail, likely)}, "");
 }

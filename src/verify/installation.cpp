@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "gpuenv/nvidia/library_names.hpp"
+#include "gpuenv/os/files.hpp"
+#include "gpuenv/prefix/layout.hpp"
 
 namespace gpuenv::verify {
 namespace {
@@ -19,19 +21,19 @@ std::optional<Distribution> read_distribution(const fs::path& directory) {
   return Distribution{python::normalize_name(metadata.name), *version, std::move(metadata), directory, by_conda};
 }
 
-/// From its RECORD, or else from the directory of `module`.
+/// Lists a package's shared libraries from its RECORD, or else from the directory of `module`.
 std::vector<fs::path> shared_objects(const Distribution& distribution, const std::string& module) {
   const fs::path site = distribution.directory.parent_path();
   std::vector<fs::path> files;
   const auto record = os::try_read_file(distribution.directory / "RECORD");
   for (const python::RecordRow& row : python::parse_record(record.value_or(""))) {
-    if (nvidia::is_shared_object(row.path)) files.push_back((site / row.path).lexically_normal());
+    if (binary::Loader::native().is_shared_library(row.path)) files.push_back((site / row.path).lexically_normal());
   }
   std::error_code problem;
   fs::recursive_directory_iterator entry;
   if (!record && !module.empty()) entry = fs::recursive_directory_iterator(site / module, problem);
   for (; !problem && entry != fs::recursive_directory_iterator(); entry.increment(problem)) {
-    if (nvidia::is_shared_object(entry->path().filename().native())) files.push_back(entry->path());
+    if (binary::Loader::native().is_shared_library(entry->path().filename().native())) files.push_back(entry->path());
   }
   std::erase_if(files, [&](const fs::path& file) { return !fs::is_regular_file(file, problem); });
   return files;
@@ -40,7 +42,7 @@ std::vector<fs::path> shared_objects(const Distribution& distribution, const std
 void find_frameworks(const recipe::RecipeIndex& recipes, Installation& installation) {
   for (const std::string& name : recipes.framework_names()) {
     InstalledFramework framework{&recipes.recipe(name)};
-    // The most specific first, such as tensorflow-gpu, and those of CPU builds last.
+    // The most specific name comes first, such as tensorflow-gpu, and those of CPU builds come last.
     Strings projects = framework.recipe->projects;
     std::reverse(projects.begin(), projects.end());
     for (const recipe::Release& build : framework.recipe->releases) {
@@ -68,7 +70,7 @@ void find_binaries(const Context& context, Installation& installation) {
     }
   }
   if (!fs::exists(context.root / "conda-meta")) return;
-  for (const fs::path& file : os::list_if_readable(context.root / "lib")) {
+  for (const fs::path& file : os::list_if_readable(context.root / prefix::Layout::native().lib)) {
     if (nvidia::toolkit_stem(file.filename().native()).empty() || !fs::exists(file)) continue;
     installation.toolkit.emplace(file.filename().string(), file);
   }
@@ -80,7 +82,7 @@ Framework InstalledFramework::described() const {
   return {recipe->name, main().version.str(), recipe->module, recipe->verify};
 }
 
-bool InstalledFramework::failed_with(std::string_view cause) const {
+bool InstalledFramework::failed_with(Cause cause) const {
   return !import.check.findings.empty() && import.check.findings.front().cause == cause;
 }
 

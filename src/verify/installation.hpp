@@ -1,7 +1,8 @@
-// What is installed in a Python environment that has no lock, and the checks that only such a one needs.
+// What `doctor` finds installed in a Python environment that has no lockfile.
 #pragma once
 
-#include "checks.hpp"
+#include "binaries.hpp"
+#include "framework.hpp"
 #include "gpuenv/python/metadata.hpp"
 
 namespace gpuenv::verify {
@@ -10,47 +11,35 @@ struct Distribution {
   std::string project;
   python::Version version;
   python::Metadata metadata;
-  fs::path directory;  // its .dist-info or .egg-info
+  fs::path directory;  // This is its .dist-info or .egg-info.
   bool by_conda = false;
 };
 
 struct InstalledFramework {
   const recipe::Recipe* recipe = nullptr;
-  std::vector<const Distribution*> distributions;  // more than one overwrite each other; GPU builds first
+  std::vector<const Distribution*> distributions;  // GPU builds come first. Several overwrite each other.
   Import import;
-  const recipe::Release* build = nullptr;  // null when the recipe does not describe it
+  const recipe::Release* build = nullptr;  // This is null if the recipe does not describe the build.
 
   [[nodiscard]] const Distribution& main() const { return *distributions.front(); }
   [[nodiscard]] Framework described() const;
-  [[nodiscard]] bool failed_with(std::string_view cause) const;
-  /// The CUDA that it was built with.
+  [[nodiscard]] bool failed_with(Cause cause) const;
+  /// Returns the CUDA version that it was built with.
   [[nodiscard]] std::optional<NumericVersion> cuda() const;
 };
 
 struct Installation {
   python::Version python;
-  std::map<std::string, Distribution> distributions;  // by project; of each, the first on sys.path
+  std::map<std::string, Distribution> distributions;  // Of each name, this has the first on sys.path.
   std::vector<InstalledFramework> frameworks;
   std::vector<Binary> binaries;
-  std::map<std::string, fs::path> toolkit;  // its own copies of NVIDIA's libraries, by file name
+  std::map<std::string, fs::path> toolkit;  // These are its own copies of NVIDIA's libraries, by file name.
 
-  /// Whether a project is a framework's, or must be of the same build as one.
+  /// Returns the framework that a package is part of or must share its build with, or null if there is none.
   [[nodiscard]] const recipe::Recipe* framework_of(const std::string& project) const;
 };
 
-/// `survey` is child.py's.
+/// `survey` is the answer of child.py to the question of that name.
 Installation read_installation(const Context& context, const Value& survey);
-
-Check check_packages(const Context& context, const Installation& installation);
-
-struct Loading {
-  Check check;
-  std::map<std::string, fs::path> files;  // NVIDIA's libraries that the frameworks get, by name
-};
-Loading check_loading(const Context& context, const Installation& installation);
-
-/// `loaded` is the above.
-Check check_toolkits(const Context& context, const Installation& installation,
-                     const std::map<std::string, fs::path>& loaded);
 
 }  // namespace gpuenv::verify

@@ -1,14 +1,17 @@
-// `libraries` for an environment with a lock. What is wrong when it is activated fails. What is wrong only
-// without activation, as an editor starts it, is a warning: that depends on the shell, not on the environment.
+// The `libraries` check for an environment that has a lockfile. A fault that shows when the environment is activated is
+// a failure. One that shows only without activation, as when an editor starts Python, is a warning, because it depends
+// on the shell and not on the environment.
+#include "libraries.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
 
-#include "checks.hpp"
+#include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/nvidia/library_names.hpp"
 #include "gpuenv/prefix/layout.hpp"
-#include "loader.hpp"
+#include "load_failures.hpp"
+#include "trace.hpp"
 
 namespace gpuenv::verify {
 namespace {
@@ -18,13 +21,13 @@ void add_new(Strings& list, const Strings& names) {
                [&](const std::string& name) { return !contains(list, name); });
 }
 
-class Examination {
+class LibraryCheck {
  public:
-  Examination(const Context& context, const VerifyInput& subject, const prefix::FileManifest& file_manifest,
-              const std::vector<Binary>& binaries)
+  LibraryCheck(const Context& context, const lock::Target& target, const os::Environment& unactivated,
+               const prefix::FileManifest& file_manifest, const std::vector<Binary>& binaries)
       : activated_(context),
-        plain_(context.under(subject.unactivated)),
-        target_(subject.target),
+        plain_(context.under(unactivated)),
+        target_(target),
         file_manifest_(file_manifest),
         binaries_(binaries) {}
 
@@ -33,7 +36,8 @@ class Examination {
     if (names_.empty() && frameworks_.empty()) {
       return {"libraries", Status::skipped, "no recipe names a GPU library for this environment"};
     }
-    auto unactivated = std::async(std::launch::async, [&] { return ask_without_activation(); });
+    WorkerPool pool(1);
+    auto unactivated = pool.submit([&] { return ask_without_activation(); });
     Strings question{"libraries"};
     add_new(question, names_);
     judge_activated(names_.empty() ? Answer{Value::map()} : ask_probe(activated_, question));
@@ -64,15 +68,15 @@ class Examination {
     }
   }
 
-  /// The names that the framework opens, and then those that cuDNN does.
+  /// Has the unactivated Python load the libraries that the framework opens, and then those that cuDNN opens.
   [[nodiscard]] Answer ask_without_activation() const {
     if (preloaded_.empty()) return {Value::map()};
     Strings question{"load", join(modules_, " ")};
     add_new(question, preloaded_);
     const lock::Part* cudnn = target_.part("cudnn");
     if (cudnn != nullptr && !cudnn->libraries.empty() && contains(preloaded_, cudnn->libraries.front())) {
-      const fs::path opener = prefix::cuda_home(plain_.root) / "lib64" / cudnn->libraries.front();
-      const SearchPath search(plain_, {opener});
+      const fs::path opener = prefix::cuda_home(plain_.root) / layout_.cuda().lib / cudnn->libraries.front();
+      const binary::SearchPath search(layout_.loader(), plain_.environment, plain_.python, {opener});
       for (const std::string& name : cudnn->libraries) {
         if (!contains(preloaded_, name)) question.push_back(search.find(name));
       }
@@ -83,7 +87,7 @@ class Examination {
   void judge_activated(const Answer& answer) {
     if (!answer.value.present()) {
       findings_.push_back(explained(activated_, answer.log,
-                                    {Status::failed, "files-damaged", "loading them " + answer.problem,
+                                    {Status::failed, Cause::files_damaged, "loading them " + answer.problem,
                                      "'gpuenv verify --deep' shows whether a library is damaged."}));
     }
     for (const Value& loaded : answer.value["libraries"].members()) {
@@ -109,29 +113,29 @@ class Examination {
       findings_.push_back(shadowed(activated_, Status::failed, name, path));
       return;
     }
-    const auto add = [&](const char* cause, const std::string& detail) {
+    const auto add = [&](Cause cause, const std::string& detail) {
       findings_.push_back({Status::failed, cause, detail,
                            "Run 'gpuenv verify --repair', and see what else in the manifest brings this file."});
     };
     if (file == file_manifest_.end()) {
-      add("library-shadowed", fmt::format("{} comes from {}, which gpuenv did not install", name, path.string()));
+      add(Cause::library_shadowed, fmt::format("{} comes from {}, which gpuenv did not install", name, path.string()));
       return;
     }
     for (const lock::Part& part : target_.stack) {
       if (part.is_framework() || !contains(part.libraries, name)) continue;
       const auto packages = target_.packages_of(part);
-      // conda's cuda-cudart has only links, to the files of cuda-cudart_linux-64.
+      // conda's cuda-cudart has only symlinks, to the files of cuda-cudart_linux-64.
       const auto holds_it = [&](const lock::Package* package) {
         return package->file == file->second.owner || file->second.owner.starts_with(package->name + "_linux-");
       };
       if (std::none_of(packages.begin(), packages.end(), holds_it)) {
-        add("library-shadowed",
+        add(Cause::library_shadowed,
             fmt::format("{} comes from {}, not from the locked {}", name, file->second.owner, part.name));
       }
       // CUDA's libraries have version numbers of their own.
       const auto reported = part.name == "cuda" ? std::nullopt : NumericVersion::parse(loaded["version"].text_or(""));
       if (const auto locked = NumericVersion::parse(part.version); reported && locked && !locked->is_in(*reported)) {
-        add(part.name == "cudnn" ? "cudnn-mismatch" : "cuda-mismatch",
+        add(mismatch_of(part.name),
             fmt::format("{} is version {}, and the lock has {}", name, reported->str(), part.version));
       }
     }
@@ -152,8 +156,8 @@ class Examination {
       findings_.push_back(std::move(finding));
     };
     if (!answer.value.present()) {
-      warn(
-          explained(plain_, answer.log, {Status::warning, "unknown", "Python " + answer.problem, "Unset PYTHONHOME."}));
+      warn(explained(plain_, answer.log,
+                     {Status::warning, Cause::unknown, "Python " + answer.problem, "Unset PYTHONHOME."}));
     }
     judge_closure(plain_, answer, Status::warning, without_activation);
     for (const Value& loaded : answer.value["libraries"].members()) {
@@ -174,10 +178,10 @@ class Examination {
         findings_.push_back(shadowed(activated_, Status::warning, package + "'s " + name, file));
       } else if (file.empty()) {
         findings_.push_back(load_failure(activated_, package, name + ": cannot open shared object file"));
-        findings_.back().status = Status::warning;  // the module that needs it may be an optional one
+        findings_.back().status = Status::warning;  // The module that needs it may be optional.
       }
     }
-    if (!findings_.empty() || !plain_.environment.contains("LD_LIBRARY_PATH")) return;
+    if (!findings_.empty() || !plain_.environment.contains(layout_.loader().library_path.name)) return;
     for (const auto& [name, file] : trace(plain_, binaries_, package).toolkit) {
       if (file.empty() || plain_.holds(file) || contains(preloaded_, name) || is_left_out(target_, name)) continue;
       findings_.push_back(shadowed(plain_, Status::warning, without_activation + name, file));
@@ -197,13 +201,14 @@ class Examination {
 
   static constexpr const char* without_activation = "without activation, ";
 
+  const prefix::Layout& layout_ = prefix::Layout::native();
   const Context& activated_;
   const Context plain_;
   const lock::Target& target_;
   const prefix::FileManifest& file_manifest_;
   const std::vector<Binary>& binaries_;
   Strings names_;
-  Strings preloaded_;  // by Python's startup hook
+  Strings preloaded_;  // Python's startup hook loads these.
   Strings frameworks_;
   Strings modules_;
   Strings skipped_;
@@ -214,10 +219,10 @@ class Examination {
 
 }  // namespace
 
-Check check_libraries(const Context& context, const VerifyInput& subject, const prefix::FileManifest& file_manifest,
-                      const std::vector<Binary>& binaries) {
+Check check_libraries(const Context& context, const lock::Target& target, const os::Environment& unactivated,
+                      const prefix::FileManifest& file_manifest, const std::vector<Binary>& binaries) {
   if (contains(context.skip, "libraries")) return {"libraries", Status::skipped, skipped_as_asked};
-  return Examination(context, subject, file_manifest, binaries).run();
+  return LibraryCheck(context, target, unactivated, file_manifest, binaries).run();
 }
 
 }  // namespace gpuenv::verify

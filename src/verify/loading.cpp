@@ -1,5 +1,7 @@
-// `libraries` for an environment without a lock. Its libraries may rightly be the system's, so the questions
-// are whether each loads, whether it is of the right version, and whether it hides the environment's own.
+// The `libraries` check for an environment that has no lockfile. Its libraries may rightly be the system's, so the
+// questions are whether each loads, whether it is of the right version, and whether it hides the environment's own.
+#include "loading.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,13 +9,13 @@
 #include "gpuenv/binary/elf.hpp"
 #include "gpuenv/nvidia/library_names.hpp"
 #include "gpuenv/prefix/layout.hpp"
-#include "installation.hpp"
-#include "loader.hpp"
+#include "load_failures.hpp"
+#include "trace.hpp"
 
 namespace gpuenv::verify {
 namespace {
 
-/// The names of a component's libraries in the oldest release that begins with `series`. Later ones only add to them.
+/// Returns the names of a component's libraries in its oldest release of `series`. Later releases only add to them.
 Strings libraries_of(const recipe::Recipe& component, const std::optional<NumericVersion>& series) {
   const recipe::Release* oldest = nullptr;
   for (const recipe::Release& release : component.releases) {
@@ -23,9 +25,9 @@ Strings libraries_of(const recipe::Recipe& component, const std::optional<Numeri
   return oldest != nullptr ? oldest->libraries : Strings();
 }
 
-class Examination {
+class LoadingCheck {
  public:
-  Examination(const Context& context, const Installation& installation, const InstalledFramework& framework)
+  LoadingCheck(const Context& context, const Installation& installation, const InstalledFramework& framework)
       : context_(context), installation_(installation), framework_(framework) {}
 
   void run(std::vector<Finding>& findings, std::map<std::string, fs::path>& files) {
@@ -56,23 +58,27 @@ class Examination {
   [[nodiscard]] bool finds_its_wheels() const {
     return framework_.build == nullptr || framework_.build->component_source.has_value();
   }
-  /// As gpuenv's environments do, at a framework's import.
+  /// Tells whether the environment loads its own libraries at a framework's import, as those of gpuenv do.
   [[nodiscard]] bool preloads_its_own() const { return fs::exists(prefix::records_directory(context_.root)); }
-  /// As opposed to the system's cache, which a framework that looks for its wheels does not reach.
+  /// Tells whether a library is found on a search path rather than in the system's cache. A framework that looks for
+  /// its wheels never gets as far as that cache.
   [[nodiscard]] bool is_on_a_path(const std::string& name, const std::string& request) const {
-    return contains(request, "/") && (context_.holds(request) || SearchPath(context_, {}).find(name) != name);
+    return contains(request, "/") &&
+           (context_.holds(request) ||
+            binary::SearchPath(loader_, context_.environment, context_.python, {}).find(name) != name);
   }
 
-  [[nodiscard]] SearchPath search_path(std::vector<fs::path> openers) const {
+  [[nodiscard]] binary::SearchPath search_path(std::vector<fs::path> openers) const {
     for (const Binary& binary : installation_.binaries) {
       if (binary.framework == framework_.recipe->name) openers.push_back(binary.file);
     }
-    SearchPath search(context_, openers);
+    binary::SearchPath search(loader_, context_.environment, context_.python, openers);
     // A recipe's variables may name a directory of libraries.
     for (const auto& [variable, value] : framework_.recipe->env) {
-      for (const fs::path& directory : directories_in(context_.environment, variable)) search.prepend(directory);
+      const binary::PathVariable path{variable.c_str(), loader_.library_path.separator};
+      for (const fs::path& directory : path.directories(context_.environment)) search.prepend(directory);
     }
-    if (preloads_its_own()) search.prepend(prefix::cuda_home(context_.root) / "lib64");
+    if (preloads_its_own()) search.prepend(prefix::cuda_home(context_.root) / nvidia::CudaHomeLayout::native().lib);
     return search;
   }
 
@@ -86,15 +92,16 @@ class Examination {
         known.push_back(name);
       }
       const Strings& opens = framework_.recipe->opens;
-      std::copy_if(opens.begin(), opens.end(), std::back_inserter(opened_), nvidia::is_shared_object);
+      std::copy_if(opens.begin(), opens.end(), std::back_inserter(opened_),
+                   [&](const std::string& name) { return loader_.is_shared_library(name); });
       std::copy_if(known.begin(), known.end(), std::back_inserter(opened_),
                    [&](const std::string& name) { return contains(opens, nvidia::toolkit_stem(name)); });
     }
-    const SearchPath search = search_path({});
+    const binary::SearchPath search = search_path({});
     for (const std::string& name : opened_) requests_.emplace(name, search.find(name));
   }
 
-  /// What the import has loaded is what the loader will answer with from then on.
+  /// Adds the libraries that the import has loaded, since the loader answers with those from then on.
   void add_imported() {
     for (const fs::path& file : framework_.import.loaded) {
       if (nvidia::toolkit_stem(file.filename().native()).empty() || !fs::exists(file)) continue;
@@ -108,15 +115,16 @@ class Examination {
   void add_parts_of_cudnn() {
     for (const auto& [name, request] : TextMap(requests_)) {
       if (nvidia::toolkit_stem(name) != "cudnn") continue;
-      const SearchPath search = search_path({request});
+      const binary::SearchPath search = search_path({request});
       for (const std::string& part :
-           libraries_of(context_.recipes.recipe("cudnn"), NumericVersion::parse(cut(name, ".so.").second))) {
+           libraries_of(context_.recipes.recipe("cudnn"), NumericVersion::parse(loader_.version_in_name(name)))) {
         if (requests_.emplace(part, search.find(part)).second) opened_.push_back(part);
       }
     }
   }
 
-  /// Afterwards every request is a path. Python's own way to load a name would search elsewhere.
+  /// Turns each remaining name into a path, or notes it as missing. If Python were given the name, it would search
+  /// other directories than the framework does.
   void ask_the_system() {
     Strings names;
     for (const auto& [name, request] : requests_) {
@@ -139,9 +147,9 @@ class Examination {
     for (const auto& [name, request] : requests_) question.push_back(request);
     const Answer answer = ask_python(context_, question);
     if (!answer.value.present()) {
-      findings_.push_back(explained(
-          context_, answer.log,
-          {Status::failed, "library-missing", "loading NVIDIA's libraries " + answer.problem, "Install them again."}));
+      findings_.push_back(explained(context_, answer.log,
+                                    {Status::failed, Cause::library_missing,
+                                     "loading NVIDIA's libraries " + answer.problem, "Install them again."}));
       return;
     }
     for (const auto& [name, request] : requests_) {
@@ -161,7 +169,7 @@ class Examination {
   void judge_origin(const std::string& name, const fs::path& file) {
     const auto own = installation_.toolkit.find(name);
     if (own == installation_.toolkit.end() || context_.holds(file) || fs::equivalent(own->second, file)) return;
-    const bool broke = framework_.failed_with("library-shadowed");
+    const bool broke = framework_.failed_with(Cause::library_shadowed);
     findings_.push_back(shadowed(context_, broke ? Status::failed : Status::warning, name, file));
   }
 
@@ -169,13 +177,13 @@ class Examination {
     const recipe::Use* use = use_of("cudnn");
     if (use == nullptr || !use->tested || framework_.main().by_conda || use->loads.overlaps(version)) return;
     if (version.part(0) == use->tested->part(0) && version > *use->tested) return;
-    findings_.push_back({Status::failed, "cudnn-mismatch",
+    findings_.push_back({Status::failed, Cause::cudnn_mismatch,
                          fmt::format("{} is cuDNN {}, and {} {} was built with {}", context_.shown(file), version.str(),
                                      framework_.recipe->title, framework_.main().version.str(), use->tested->str()),
                          fmt::format("Install cuDNN {} or a later {}.x.", use->tested->str(), use->tested->part(0))});
   }
 
-  /// One finding for each component.
+  /// Adds one finding for each component whose libraries are missing.
   void judge_missing() {
     std::map<std::string, Strings> by_component;
     for (const std::string& name : missing_) {
@@ -198,30 +206,32 @@ class Examination {
         }
       }
       const std::string detail = fmt::format("{} does not find {}", framework_.recipe->title, join(names, ", "));
-      Finding finding = explained(context_, log, {Status::failed, "library-missing", detail});
-      if (!other.empty() && names.front().ends_with(".so")) {
+      Finding finding = explained(context_, log, {Status::failed, Cause::library_missing, detail});
+      if (!other.empty() && names.front().ends_with(loader_.library_suffix)) {
         finding.fix =
             "It asks for names without a version, which NVIDIA's wheels lack. Make such links in a folder on "
             "LD_LIBRARY_PATH.";
       } else if (!other.empty()) {
-        finding.cause = component == "cudnn" ? "cudnn-mismatch" : "cuda-mismatch";
+        finding.cause = mismatch_of(component);
         finding.detail += "; the environment has " + other;
       } else if (!directories.empty()) {
         // A program may load a linked library itself beforehand, as onnxruntime.preload_dlls does.
         finding.status =
             is_opened || framework_.import.check.status == Status::failed ? Status::failed : Status::warning;
         finding.detail += ", although the environment has a copy";
-        finding.fix = "Add to LD_LIBRARY_PATH: " + join(directories, ":");
+        finding.fix = fmt::format("Add to {}: {}", loader_.library_path.name,
+                                  join(directories, {&loader_.library_path.separator, 1}));
       }
       findings_.push_back(std::move(finding));
     }
   }
 
+  const binary::Loader& loader_ = binary::Loader::native();
   const Context& context_;
   const Installation& installation_;
   const InstalledFramework& framework_;
-  TextMap requests_;  // by name: a path, or for now the name again
-  Strings opened_;    // by name at run time, as opposed to linked
+  TextMap requests_;  // This maps a name to its path, or to itself while the path is unknown.
+  Strings opened_;    // These are opened by name at run time, rather than linked.
   std::set<std::string> imported_;
   Strings missing_;
   std::vector<Finding> findings_;
@@ -234,8 +244,8 @@ Loading check_loading(const Context& context, const Installation& installation) 
   Loading loading;
   std::vector<Finding> findings = obstacles(context, installation.binaries, Status::failed);
   for (const InstalledFramework& framework : installation.frameworks) {
-    if (context.judged.cpu_only || framework.failed_with("cpu-only-build")) continue;
-    Examination(context, installation, framework).run(findings, loading.files);
+    if (context.judged.cpu_only || framework.failed_with(Cause::cpu_only_build)) continue;
+    LoadingCheck(context, installation, framework).run(findings, loading.files);
   }
   if (loading.files.empty() && findings.empty()) {
     return {{"libraries", Status::skipped, "no framework here is known to load one of NVIDIA's"}};

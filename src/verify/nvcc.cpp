@@ -1,7 +1,9 @@
-// `nvcc`: the full toolkit compiles a kernel, and links it with the environment's libraries.
+// The `nvcc` check shows that the full toolkit compiles a kernel, and links it with the environment's libraries.
+#include "nvcc.hpp"
+
 #include <fmt/core.h>
 
-#include "checks.hpp"
+#include "gpuenv/os/files.hpp"
 #include "gpuenv/prefix/layout.hpp"
 
 namespace gpuenv::verify {
@@ -9,11 +11,12 @@ namespace gpuenv::verify {
 Check check_nvcc(const Context& context, const lock::Target& target) {
   if (contains(context.skip, "nvcc")) return {"nvcc", Status::skipped, skipped_as_asked};
   const os::ScopedDirectory directory(fs::temp_directory_path() / ("gpuenv-" + os::random_suffix()));
-  os::Command command{{(prefix::cuda_home(context.root) / "bin/nvcc").string(), "check.cu", "-o", "check"},
-                      context.environment,
-                      directory.path(),
-                      context.time_limit,
-                      true};
+  os::Command command{
+      {(prefix::cuda_home(context.root) / nvidia::CudaHomeLayout::native().nvcc).string(), "check.cu", "-o", "check"},
+      context.environment,
+      directory.path(),
+      context.time_limit,
+      true};
   std::string program = "#include <cuda_runtime.h>\n";
   std::string calls;
   Strings linked;
@@ -35,7 +38,7 @@ Check check_nvcc(const Context& context, const lock::Target& target) {
   if (!outcome.ok()) {
     const std::string detail = fmt::format("nvcc {}: {}", outcome.ending(), join(last_lines(outcome.output, 3), " "));
     findings.push_back(explained(context, outcome.output,
-                                 {Status::failed, "compiler-mismatch", detail,
+                                 {Status::failed, Cause::compiler_mismatch, detail,
                                   "Unset NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS, CPATH and LIBRARY_PATH."}));
   }
   return conclude("nvcc", std::move(findings),

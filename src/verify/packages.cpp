@@ -1,15 +1,16 @@
-// `packages`: versions that do not go together, by the packages' own metadata and by the recipes.
+// The `packages` check finds versions that do not go together, according to the packages' own metadata and the recipes.
+#include "packages.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "gpuenv/python/interpreter.hpp"
-#include "installation.hpp"
 
 namespace gpuenv::verify {
 namespace {
 
-constexpr const char* conflict = "python-package-conflict";
+constexpr Cause conflict = Cause::python_package_conflict;
 
 std::string named(const Distribution& distribution) {
   return distribution.project + " " + distribution.version.str();
@@ -19,11 +20,19 @@ std::string install(const python::Requirement& requirement) {
   return "python -m pip install " + shell_quote(requirement.name + requirement.specifiers.str());
 }
 
+/// Returns the component that one of NVIDIA's wheels is named after, as nvidia-cudnn-cu12 is. All others are CUDA's.
+std::string component_of_wheel(const std::string& name, const recipe::RecipeIndex& recipes) {
+  for (const std::string& component : recipes.component_names()) {
+    if (contains(split(name, '-'), component)) return component;
+  }
+  return "cuda";
+}
+
 /// A framework's bounds on ordinary packages are often tighter than they need be. Those between a framework
 /// and what is compiled against it are not.
 void judge_requirements(const Context& context, const Installation& installation, const Distribution& distribution,
                         std::vector<Finding>& findings) {
-  const python::Interpreter interpreter{installation.python, false, context.host.facts.platform};
+  const python::Interpreter interpreter{installation.python, false, context.host.platform};
   const bool is_framework = installation.framework_of(distribution.project) != nullptr;
   for (const python::Requirement& requirement : distribution.metadata.requirements) {
     const bool on_framework = installation.framework_of(requirement.project()) != nullptr;
@@ -33,9 +42,7 @@ void judge_requirements(const Context& context, const Installation& installation
     if (found == installation.distributions.end() || requirement.specifiers.contains(found->second.version)) continue;
     const bool is_nvidias = found->first.starts_with("nvidia-");
     findings.push_back({is_framework && on_framework ? Status::failed : Status::warning,
-                        !is_nvidias                       ? conflict
-                        : contains(found->first, "cudnn") ? "cudnn-mismatch"
-                                                          : "cuda-mismatch",
+                        is_nvidias ? mismatch_of(component_of_wheel(found->first, context.recipes)) : conflict,
                         fmt::format("{} needs {}, and {} is installed", named(distribution), requirement.brief(),
                                     found->second.version.str()),
                         on_framework ? fmt::format("Install {} and {} in one command, so that they match.",
@@ -77,7 +84,7 @@ void judge_builds(const Installation& installation, const InstalledFramework& fr
     if (installation.framework_of(project) != framework.recipe || label.empty() || !is_build || others == label) {
       continue;
     }
-    findings.push_back({Status::failed, "cuda-mismatch",
+    findings.push_back({Status::failed, Cause::cuda_mismatch,
                         fmt::format("{} and {} are of different builds", named(main), named(other)),
                         "Install both in one command, from one index."});
   }
@@ -85,7 +92,7 @@ void judge_builds(const Installation& installation, const InstalledFramework& fr
 
 /// NVIDIA's wheels of cuDNN or NCCL for different CUDA versions share their paths.
 void judge_overwritten(const Context& context, const Installation& installation, std::vector<Finding>& findings) {
-  for (const std::string& component : recipe::component_names()) {
+  for (const std::string& component : context.recipes.component_names()) {
     const recipe::Recipe& recipe = context.recipes.recipe(component);
     std::set<std::string> present;
     for (const recipe::Release& release : recipe.releases) {
@@ -94,7 +101,7 @@ void judge_overwritten(const Context& context, const Installation& installation,
       if (installation.distributions.contains(project)) present.insert(project);
     }
     if (present.size() < 2) continue;
-    findings.push_back({Status::warning, component == "cudnn" ? "cudnn-mismatch" : "cuda-mismatch",
+    findings.push_back({Status::warning, mismatch_of(component),
                         join({present.begin(), present.end()}, " and ") + " overwrite each other's files",
                         "Uninstall them, then install the one for the framework's CUDA."});
   }

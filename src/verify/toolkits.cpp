@@ -1,11 +1,14 @@
-// `toolkits`: each CUDA that the paths lead to, and which of them compiles and which runs.
+// The `toolkits` check lists each CUDA that the search paths lead to, and says which of them compiles and which runs.
+#include "toolkits.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "gpuenv/nvidia/library_names.hpp"
-#include "installation.hpp"
-#include "loader.hpp"
+#include "gpuenv/os/files.hpp"
+#include "gpuenv/os/standard_paths.hpp"
+#include "gpuenv/prefix/layout.hpp"
 
 namespace gpuenv::verify {
 namespace {
@@ -17,19 +20,20 @@ struct Toolkit {
   Strings wins;
 };
 
-/// Empty for a directory that holds no CUDA.
+/// Returns the version of the toolkit at `root`, or an empty string if the directory holds no CUDA.
 std::string version_in(const fs::path& root) {
-  const std::string header = os::try_read_file(root / "include/cuda.h").value_or("");
+  const nvidia::CudaHomeLayout& layout = nvidia::CudaHomeLayout::native();
+  const std::string header = os::try_read_file(root / layout.include / "cuda.h").value_or("");
   if (const auto code = parse_unsigned(trim(cut(cut(header, "#define CUDA_VERSION ").second, "\n").first))) {
     return NumericVersion::of(*code / 1000, *code % 1000 / 10).str();
   }
-  std::string version = fs::exists(root / "bin/nvcc") ? "of unknown version" : "";
-  for (const char* directory : {"lib64", "lib", "."}) {
+  std::string version = fs::exists(root / layout.nvcc) ? "of unknown version" : "";
+  for (const char* directory : {layout.lib, layout.lib_alias, "."}) {
     for (const fs::path& file : os::list_if_readable(root / directory)) {
       if (nvidia::toolkit_stem(file.filename().native()) != "cudart") continue;
       std::error_code ignored;
       const std::string name = fs::canonical(file, ignored).filename().string();
-      const auto found = NumericVersion::parse(cut(name, ".so.").second);
+      const auto found = NumericVersion::parse(binary::Loader::native().version_in_name(name));
       if (!found) continue;
       // Every CUDA 11 has libcudart.so.11.0.
       const bool is_exact = found->size() > 2 || (found->size() == 2 && found->part(0) < 11);
@@ -39,17 +43,18 @@ std::string version_in(const fs::path& root) {
   return version;
 }
 
-/// The top of the toolkit that has this bin or lib directory.
+/// Returns the top of the toolkit that has this bin or lib directory.
 fs::path root_of(const fs::path& directory) {
   std::error_code ignored;
   fs::path root = fs::weakly_canonical(directory, ignored);
-  if (contains(Strings{"bin", "lib", "lib64"}, root.filename().native())) root = root.parent_path();
-  return root.parent_path().filename() == "targets" ? root.parent_path().parent_path() : root;
+  const nvidia::CudaHomeLayout& layout = nvidia::CudaHomeLayout::native();
+  if (contains(Strings{layout.bin, layout.lib_alias, layout.lib}, root.filename().native())) root = root.parent_path();
+  return root.parent_path().filename() == layout.targets ? root.parent_path().parent_path() : root;
 }
 
 class Toolkits {
  public:
-  /// Null when the directory is of none.
+  /// Notes that `way` leads to the toolkit of `directory`. Returns null if the directory belongs to no toolkit.
   Toolkit* add(const fs::path& directory, const std::string& way) {
     const fs::path root = root_of(directory);
     auto found = std::find_if(all_.begin(), all_.end(), [&](const Toolkit& each) { return each.root == root; });
@@ -75,21 +80,27 @@ void add_those_on_paths(const Context& context, Toolkits& toolkits, std::vector<
   if (const auto nvcc = os::find_program("nvcc", context.environment)) {
     if (Toolkit* toolkit = toolkits.add(directory_of(*nvcc), "PATH")) toolkit->wins.emplace_back("its nvcc is first");
   }
-  for (const std::string variable : {"CUDA_HOME", "CUDA_PATH", "PATH", "LD_LIBRARY_PATH"}) {
-    for (const fs::path& directory : directories_in(context.environment, variable)) {
-      if (variable != "PATH") toolkits.add(directory, variable);
-      if (variable == "PATH" && fs::exists(directory / "nvcc"))
-        toolkits.add(directory_of(directory / "nvcc"), variable);
+  const prefix::Layout& layout = prefix::Layout::native();
+  const fs::path nvcc = fs::path(layout.cuda().nvcc).filename();
+  for (const std::string variable :
+       {"CUDA_HOME", "CUDA_PATH", layout.program_path.name, layout.loader().library_path.name}) {
+    const binary::PathVariable path{variable.c_str(), layout.program_path.separator};
+    for (const fs::path& directory : path.directories(context.environment)) {
+      if (variable != layout.program_path.name) {
+        toolkits.add(directory, variable);
+      } else if (fs::exists(directory / nvcc)) {
+        toolkits.add(directory_of(directory / nvcc), variable);
+      }
       if (!variable.starts_with("CUDA") || fs::exists(directory)) continue;
-      findings.push_back({Status::warning, "compiler-missing",
+      findings.push_back({Status::warning, Cause::compiler_missing,
                           fmt::format("{} is {}, which does not exist", variable, directory.string()),
                           "Unset it, or set it to a toolkit of the framework's CUDA."});
     }
   }
 }
 
-void add_those_in_usual_places(Toolkits& toolkits) {
-  for (const char* parent : {"/usr/local", "/opt"}) {
+void add_those_in_usual_directories(Toolkits& toolkits) {
+  for (const auto& parent : os::software_directories()) {
     for (const fs::path& directory : os::list_if_readable(parent)) {
       if (directory.filename().native().starts_with("cuda")) {
         toolkits.add(directory, directory.filename() == "cuda" ? "default" : "");
@@ -101,17 +112,19 @@ void add_those_in_usual_places(Toolkits& toolkits) {
 /// XLA compiles at run time, with a ptxas that it looks for in NVIDIA's wheel, in the toolkit and on PATH.
 void judge_ptxas(const Context& context, const Installation& installation, const Toolkits& toolkits,
                  std::vector<Finding>& findings) {
-  const bool has_ptxas = os::find_program("ptxas", context.environment) || fs::exists(context.root / "bin/ptxas") ||
+  const char* ptxas = nvidia::CudaHomeLayout::native().ptxas;
+  const bool has_ptxas = os::find_program("ptxas", context.environment) || fs::exists(context.root / ptxas) ||
                          std::any_of(toolkits.all().begin(), toolkits.all().end(),
-                                     [](const Toolkit& toolkit) { return fs::exists(toolkit.root / "bin/ptxas"); }) ||
+                                     [&](const Toolkit& toolkit) { return fs::exists(toolkit.root / ptxas); }) ||
                          std::any_of(installation.distributions.begin(), installation.distributions.end(),
                                      [](const auto& entry) { return entry.first.starts_with("nvidia-cuda-nvcc"); });
   for (const InstalledFramework& framework : installation.frameworks) {
     const recipe::Release* build = framework.build;
     if (has_ptxas || build == nullptr || framework.import.check.status == Status::failed) continue;
     if (!build->compiles_with && !contains(build->tools, "cuda-nvcc")) continue;
-    findings.push_back(explained(context, "Failed to launch ptxas",
-                                 {Status::warning, "", framework.recipe->title + " needs ptxas, and there is none"}));
+    findings.push_back(explained(
+        context, "Failed to launch ptxas",
+        {Status::warning, Cause::compiler_missing, framework.recipe->title + " needs ptxas, and there is none"}));
   }
 }
 
@@ -129,7 +142,7 @@ Check check_toolkits(const Context& context, const Installation& installation,
     if (nvidia::toolkit_stem(name) == "cudart") toolkits.add(directory_of(file), "the environment");
   }
   add_those_on_paths(context, toolkits, findings);
-  add_those_in_usual_places(toolkits);
+  add_those_in_usual_directories(toolkits);
   if (!context.judged.cpu_only) judge_ptxas(context, installation, toolkits, findings);
 
   Strings lines;

@@ -1,38 +1,46 @@
+#include "gpuenv/verify/verify.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
 
-#include "checks.hpp"
+#include "architectures.hpp"
+#include "driver.hpp"
+#include "framework.hpp"
+#include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/nvidia/library_names.hpp"
 #include "gpuenv/nvidia/probe/probe.hpp"
 #include "gpuenv/prefix/layout.hpp"
-#include "loader.hpp"
+#include "gpuenv/verify/files.hpp"
+#include "gpus.hpp"
+#include "libraries.hpp"
+#include "load_failures.hpp"
+#include "nvcc.hpp"
 
 namespace gpuenv::verify {
 namespace {
 
-Context context_of(const VerifyInput& subject, const recipe::RecipeIndex& recipes) {
-  const fs::path& root = subject.generation.prefix;
-  const auto python = prefix::PythonLayout::of(subject.target.packages);
+Context context_of(const VerifyInput& input, const recipe::RecipeIndex& recipes) {
+  const fs::path& root = input.generation.prefix;
+  const auto python = prefix::PythonLayout::of(input.target.packages);
   Context context{recipes,
                   root,
                   python ? root / python->program : fs::path(),
-                  subject.environment,
-                  subject.probe,
-                  subject.time_limit,
-                  subject.host,
-                  subject.judged,
-                  subject.skip,
-                  reason_for_no_gpu(subject.host),
-                  nvidia::fit(subject.target.needs, subject.host.facts).verdict == nvidia::Verdict::warn};
-  if (subject.target.stack.empty() && context.no_gpu.empty()) context.no_gpu = "the environment has no GPU stack";
-  if (subject.target.host.cpu_only) context.no_gpu = "the target has 'gpus: none'";
+                  input.environment,
+                  input.probe,
+                  input.time_limit,
+                  input.host,
+                  input.judged,
+                  input.skip,
+                  reason_for_no_gpu(input.host),
+                  nvidia::fit(input.target.needs, input.host.as_target()).verdict == nvidia::Verdict::warn};
+  if (input.target.stack.empty() && context.no_gpu.empty()) context.no_gpu = "the environment has no GPU stack";
+  if (input.target.host.cpu_only) context.no_gpu = "the target has 'gpus: none'";
   return context;
 }
 
-/// By the names that the lock has. One inside a framework's wheel goes by its path, and its directory joins
-/// the probe's search path, as it is on the framework's own.
+/// Lists the libraries for the probe, by the names that the lockfile has. A library inside a framework's wheel goes by
+/// its path, and its directory is added to the probe's search path, as it is on the framework's own.
 GpuLibraries gpu_libraries(const lock::Target& target, const std::vector<Binary>& binaries, Context& probing) {
   GpuLibraries libraries;
   for (const lock::Part& part : target.stack) {
@@ -47,19 +55,18 @@ GpuLibraries gpu_libraries(const lock::Target& target, const std::vector<Binary>
     if (libraries.emplace(stem, binary.file.string()).second) directories.insert(binary.file.parent_path());
   }
   for (const fs::path& directory : directories) {
-    std::string& path = probing.environment["LD_LIBRARY_PATH"];
-    path.insert(0, directory.string() + (path.empty() ? "" : ":"));
+    binary::Loader::native().library_path.prepend(probing.environment, directory);
   }
   return libraries;
 }
 
-/// The import, which must find the environment's own files.
+/// Imports the framework, and checks that the import has found the environment's own files.
 Check check_framework(const Context& context, const Framework& framework, bool needs_cuda) {
   const Import import = check_import(context, framework, needs_cuda);
   if (import.check.status == Status::skipped) return import.check;
   std::vector<Finding> findings = import.check.findings;
   if (findings.empty() && (!import.file.is_absolute() || !context.holds(import.file))) {
-    findings.push_back({Status::failed, "python-package-conflict",
+    findings.push_back({Status::failed, Cause::python_package_conflict,
                         fmt::format("'import {}' finds {}, outside the environment; check PYTHONPATH", framework.module,
                                     import.file.string()),
                         "Take its folder off PYTHONPATH."});
@@ -83,23 +90,20 @@ std::string run_probe(const Strings& arguments) {
   return fmt::format("{0}{1}{0}", answer_marker, to_json(nvidia::probe::answer(arguments)));
 }
 
-std::string_view kernel_ptx() {
-  return nvidia::probe::kernel_ptx();
-}
-
-Report verify(const VerifyInput& subject) {
-  const lock::Target& target = subject.target;
+Report verify(const VerifyInput& input) {
+  const lock::Target& target = input.target;
   const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
-  Context context = context_of(subject, recipes);
+  Context context = context_of(input, recipes);
   const prefix::FileManifest file_manifest = prefix::read_file_manifest(context.root);
-  const std::vector<Binary> binaries = read_binaries(context.root, target, file_manifest, subject.cache);
+  const std::vector<Binary> binaries = read_binaries(context.root, target, file_manifest, input.cache);
   const Check architectures = check_architectures(context, binaries, target.needs);
   Context probing = context;
   const GpuLibraries libraries = gpu_libraries(target, binaries, probing);
 
-  auto compiled = std::async(std::launch::async, [&] { return ask_nvrtc(probing, libraries); });
-  Report report{{check_files(context.root, target, file_manifest, subject.deep),
-                 check_libraries(context, subject, file_manifest, binaries), architectures,
+  WorkerPool pool(1);
+  auto compiled = pool.submit([&] { return ask_nvrtc(probing, libraries); });
+  Report report{{check_files(context.root, target, file_manifest, input.deep),
+                 check_libraries(context, target, input.unactivated, file_manifest, binaries), architectures,
                  check_driver(context, target.needs, Status::warning),
                  check_nvrtc(probing, libraries, compiled.get())}};
   const auto add = [&](const std::vector<Check>& checks) {

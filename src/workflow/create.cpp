@@ -1,195 +1,122 @@
 #include "gpuenv/workflow/create.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <thread>
 
-#include "checking.hpp"
-#include "finishing.hpp"
-#include "gpuenv/install/notices.hpp"
-#include "gpuenv/os/disk.hpp"
-#include "gpuenv/os/umask.hpp"
-#include "gpuenv/workflow/gc.hpp"
-#include "order.hpp"
+#include "gpuenv/base/worker_pool.hpp"
+#include "gpuenv/distribution/local_projects.hpp"
+#include "gpuenv/os/files.hpp"
+#include "gpuenv/prefix/environments.hpp"
+#include "gpuenv/workflow/environment.hpp"
+#include "gpuenv/workflow/lock.hpp"
+#include "gpuenv/workflow/project.hpp"
+#include "gpuenv/workflow/targets.hpp"
+#include "lockfile_warnings.hpp"
+#include "package_sources.hpp"
+#include "stale_files.hpp"
 
 namespace gpuenv::workflow {
 namespace {
 
-using Action = CreateResult::Action;
+/// What the file that `create` was given holds.
+struct Input {
+  std::string name;
+  std::optional<interop::Pack> pack;
+  /// If there is a `lockfile`, the manifest gives only the sources' URLs and the team's recipes.
+  std::optional<manifest::Manifest> manifest;
+  std::optional<lock::Lockfile> lockfile;  // If this is set, it is installed as it is.
+};
 
-/// A manifest and its lock are one project.
-bool same_project(const fs::path& a, const fs::path& b) {
-  return lock::path_beside(a) == lock::path_beside(b);
+Input read_input(const CreateOptions& options, Reporter& reporter) {
+  Input input;
+  if (interop::Pack::is_one(options.file)) {
+    input.lockfile = input.pack.emplace(options.file).lock();
+  } else if (options.file.extension() == ".lock" || options.frozen) {
+    input.lockfile = options.lockfile ? *options.lockfile : lock::read_lockfile(lock::path_beside(options.file));
+    input.manifest = owning_manifest(options.file);
+  } else {
+    input.manifest = read_project(options.file, reporter);
+  }
+  const std::string& own_name = input.lockfile ? input.lockfile->name : input.manifest.value().name;
+  input.name = environment_name(options.name.empty() ? own_name : options.name, options.file);
+  return input;
 }
 
-/// One run of `create`, as its steps.
-class Creation {
- public:
-  Creation(const CreateOptions& options, const Settings& settings, Reporter& reporter)
-      : options_(options),
-        settings_(settings),
-        reporter_(reporter),
-        environments_(settings.home),
-        order_(options, settings, reporter) {}
+/// Refuses a name that another project has, unless a flag, a lockfile or a pack says plainly that this one is meant.
+void require_name_is_free(const Input& input, const CreateOptions& options, const Settings& settings) {
+  if (!options.prefix.empty() || !options.name.empty() || input.pack || options.file.extension() == ".lock") return;
+  if (const auto current = prefix::Environments(settings.home).find(input.name)) require_owner(*current, options.file);
+}
 
-  CreateResult run() {
-    result_.name = order_.name();
-    owner_ = fs::weakly_canonical(fs::absolute(options_.file)).string();
-    if (options_.prefix.empty()) current_ = environments_.find(result_.name);
-    if (current_ && !order_.is_explicit() && options_.name.empty()) require_owner(*current_, options_.file);
-    if (!options_.dry_run) clear_stale_files(settings_, options_.file);
-    order_.settle(current_);
-    result_.target = order_.target();
-    if (!options_.prefix.empty()) {
-      fill_own_prefix();
-    } else if (auto existing = options_.rebuild ? std::nullopt : find_same_generation()) {
-      reuse(*existing);
-    } else {
-      make_generation();
-    }
-    return std::move(result_);
+/// Moves the lockfile out of `input`, or else locks its manifest.
+lock::Lockfile take_lockfile(Input& input, const CreateOptions& options, const Settings& settings, Reporter& reporter) {
+  if (input.lockfile) {
+    warn_of_faults(*input.lockfile, input.pack ? options.file : lock::path_beside(options.file), input.manifest,
+                   reporter);
+    return std::move(*input.lockfile);
   }
+  const LockOptions locking{
+      .check = options.locked, .dry_run = options.dry_run, .machine = options.verify.machine, .to_install = true};
+  return lock_manifest(input.manifest.value(), locking, settings, reporter).lock;
+}
 
- private:
-  /// The newest, since an older one with the same content was given up by a rebuild.
-  [[nodiscard]] std::optional<prefix::Generation> find_same_generation() const {
-    const std::vector<prefix::Generation> all = environments_.generations(result_.name);
-    const auto found = std::find_if(all.rbegin(), all.rend(), [&](const prefix::Generation& each) {
-      return order_.is_held_by(each) && (options_.dry_run || prefix::hold(each, os::ProcessId::self()));
-    });
-    return found != all.rend() ? std::optional(*found) : std::nullopt;
+/// Chooses the target that fits `machine`, and looks at its local projects as they are now.
+install::InstallRequest request_for(lock::Lockfile lockfile, const nvidia::TargetHost& machine, const Input& input,
+                                    const CreateOptions& options, const Settings& settings, Reporter& reporter) {
+  lock::Target target = select_target(lockfile, options.target, machine);
+  if (lockfile.targets.size() > 1 || target.name != "default") reporter.note("Using target '" + target.name + "'");
+  if (!input.pack) distribution::locate_projects(target, options.file, settings.environment);
+
+  install::InstallRequest request{.mode = options.rebuild ? install::Mode::rebuild : install::Mode::update,
+                                  .home = settings.home,
+                                  .name = input.name,
+                                  .owner = fs::weakly_canonical(fs::absolute(options.file)).string(),
+                                  .link_mode = options.link_mode ? options.link_mode : settings.link_mode,
+                                  .compile = options.compile};
+  // The last component makes the path lose any final slash or dot.
+  if (!options.prefix.empty())
+    request.standalone = fs::weakly_canonical(fs::absolute(options.prefix) / "x").parent_path();
+  // The file does not say what a local project holds now, and a dry run has not brought it up to date.
+  const bool has_project = std::any_of(target.packages.begin(), target.packages.end(),
+                                       [](const lock::Package& each) { return each.kind() == lock::Kind::path; });
+  if (lockfile.targets.size() == 1 && !has_project && !input.pack && !options.dry_run) {
+    request.lockfile_text = os::try_read_file(lock::path_beside(options.file)).value_or("");
   }
-
-  void reuse(prefix::Generation generation) {
-    current_ = environments_.find(result_.name);  // another `create` may have switched meanwhile
-    // Without a current one, an earlier run was killed just before it switched.
-    if (current_) result_.action = generation.prefix == current_->prefix ? Action::unchanged : Action::restored;
-    if (result_.action == Action::restored) look_at_what_is_replaced();
-    if (!same_project(generation.owner, owner_)) generation.owner = owner_;
-    if (!options_.dry_run) {
-      order_.catch_up(generation);
-      if (!passes_verification(generation)) return;
-      prefix::make_current(generation);
-      write_interpreter(generation, result_.target, settings_);
-      prefix::drop_lease(generation.prefix, os::ProcessId::self());
-    }
-    result_.generation = std::move(generation);
-  }
-
-  void make_generation() {
-    result_.downloads = order_.downloads();
-    look_at_what_is_replaced();
-    if (options_.dry_run) return;
-
-    const prefix::EntryOf entry_of = order_.prepare();
-    const auto turn = options_.rebuild ? nullptr : await_identical_create();
-    const std::optional<prefix::Generation> now = environments_.find(result_.name);
-    if (now && is_by_a_rival(*now) && prefix::hold(*now, os::ProcessId::self())) return reuse(*now);
-    prefix::NewGeneration generation = environments_.begin(result_.name, owner_, order_.lock());
-    order_.install(generation.get(), entry_of);
-    if (!passes_verification(generation.get())) return;
-    result_.generation = generation.commit([&](const prefix::Generation& other) { return is_by_a_rival(other); });
-    if (result_.generation->prefix != generation.get().prefix) result_.action = Action::unchanged;
-    write_interpreter(*result_.generation, result_.target, settings_);
-    install::show_licences(*result_.generation, result_.target, settings_.home, reporter_);
-  }
-
-  /// Whether another `create` has done, since this one began, what this one is about to do.
-  [[nodiscard]] bool is_by_a_rival(const prefix::Generation& now) const {
-    return !options_.rebuild && (!current_ || now.prefix != current_->prefix) && order_.is_held_by(now);
-  }
-
-  /// This only saves work. Where there are no file locks, each `create` installs, and all but the first discard theirs.
-  [[nodiscard]] std::unique_ptr<os::AdvisoryLocks> await_identical_create() const {
-    constexpr std::chrono::minutes patience{10};  // the other one may have been suspended
-    auto locks = std::make_unique<os::AdvisoryLocks>(settings_.home / "creating.lock");
-    const std::uint32_t number =
-        os::AdvisoryLocks::number_for(Sha256::of(result_.name + lock::format_lockfile(order_.lock())));
-    if (locks->try_take(number)) return locks;
-    reporter_.note("Waiting for another gpuenv, which is installing the same into " + result_.name);
-    const auto began = std::chrono::steady_clock::now();
-    while (!locks->try_take(number) && std::chrono::steady_clock::now() - began < patience) {
-      os::check_interrupt();
-      std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    }
-    return locks;
-  }
-
-  void fill_own_prefix() {
-    prefix::Generation place = prefix::generation_for(result_.name, owner_, result_.target);
-    place.prefix = fs::weakly_canonical(fs::absolute(options_.prefix) / "x").parent_path();
-    if (StandalonePrefix::is_finished(place.prefix) && order_.is_held_by(place)) {
-      result_.action = Action::unchanged;
-      if (const os::OwnUmask umask; !options_.dry_run) order_.catch_up(place);
-      if (options_.dry_run || passes_verification(place)) result_.generation = place;
-      return;
-    }
-    result_.downloads = order_.downloads();
-    if (options_.dry_run) return;
-    StandalonePrefix directory(place, order_.lock());
-    const prefix::EntryOf entry_of = order_.prepare();
-    {
-      const os::OwnUmask umask;
-      order_.install(place, entry_of);
-    }
-    if (!passes_verification(place)) return;
-    directory.finish(reporter_);
-    install::show_licences(place, result_.target, settings_.home, reporter_);
-    result_.generation = place;
-  }
-
-  void look_at_what_is_replaced() {
-    if (!current_) return;
-    try {
-      result_.before = current_->read_target().packages;
-    } catch (const Error&) {
-      return;  // a damaged generation must not stand in the way of its replacement
-    }
-    warn_of_user_changes(*current_, reporter_);
-  }
-
-  bool passes_verification(const prefix::Generation& generation) {
-    result_.report = order_.verify(generation);
-    if (result_.report && !result_.report->ok()) result_.action = Action::rejected;
-    return result_.action != Action::rejected;
-  }
-
-  const CreateOptions& options_;
-  const Settings& settings_;
-  Reporter& reporter_;
-  const prefix::Environments environments_;
-  Order order_;
-  std::string owner_;
-  std::optional<prefix::Generation> current_;
-  CreateResult result_;
-};
+  request.lockfile = std::move(lockfile);
+  request.lockfile.targets.clear();
+  request.lockfile.targets.push_back(std::move(target));
+  return request;
+}
 
 }  // namespace
 
-void require_owner(const prefix::Generation& generation, const fs::path& file) {
-  if (same_project(generation.owner, fs::weakly_canonical(fs::absolute(file)))) return;
-  throw Error(Failure::input, fmt::format("the environment '{}' belongs to {}", generation.name, generation.owner))
-      .with_hint(fmt::format("give this project another 'name:', or take the name over with 'gpuenv create -n {}'",
-                             generation.name));
-}
+install::Outcome create(const CreateOptions& options, const Settings& settings, Reporter& reporter) {
+  // The driver can take seconds to start, so it is asked while the files are read and the manifest is solved.
+  WorkerPool pool(1);
+  const auto host = pool.submit([&] { return detect_as_required(options.verify, settings); }).share();
 
-std::string environment_name(const std::string& given, const fs::path& file) {
-  if (manifest::is_valid_name(given)) return given;
-  if (!given.empty()) throw Error(Failure::input, "'" + given + "' is not a valid name").with_hint(manifest::name_rule);
-  std::string name = fs::weakly_canonical(fs::absolute(file)).parent_path().filename().string();
-  for (char& c : name) c = is_word({&c, 1}, "._") ? c : '-';
-  name.erase(0, name.find_first_not_of("._-"));
-  if (!manifest::is_valid_name(name)) {
-    throw Error(Failure::input, "the folder's name cannot name the environment")
-        .at({file.string()})
-        .with_hint("add a 'name:' line");
+  Input input = read_input(options, reporter);
+  require_name_is_free(input, options, settings);
+  if (!options.dry_run) clear_stale_files(settings, options.file);
+  if (options.verify.require_gpu) static_cast<void>(host.get());  // Without a GPU, this throws before any solving.
+
+  lock::Lockfile lockfile = take_lockfile(input, options, settings, reporter);
+  const nvidia::TargetHost this_host = host.get().as_target();
+  const MachineFlags& flags = options.verify.machine;
+  const nvidia::TargetHost machine = flags.any() ? flags.applied_to(this_host, *recipes_of(input.manifest)) : this_host;
+  install::InstallRequest request = request_for(std::move(lockfile), machine, input, options, settings, reporter);
+
+  const auto packages = package_source(options.file, input.pack, input.manifest, settings, reporter);
+  install::InstallPlan plan = install::plan_install(std::move(request), *packages);
+  if (options.dry_run) return install::preview(std::move(plan), reporter);
+
+  install::Context context{settings.environment, input.manifest ? input.manifest->recipes.get() : nullptr};
+  if (!options.no_verify) {
+    context.verify = [&](const prefix::Generation& generation, const lock::Target& target) {
+      return run_checks(generation, target, host.get(), options.verify, *recipes_of(input.manifest), settings,
+                        reporter);
+    };
   }
-  return name;
-}
-
-CreateResult create(const CreateOptions& options, const Settings& settings, Reporter& reporter) {
-  return Creation(options, settings, reporter).run();
+  return install::execute(std::move(plan), *packages, context, reporter);
 }
 
 }  // namespace gpuenv::workflow

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "checking.hpp"
+#include "gpuenv/prefix/layout.hpp"
 #include "gpuenv/resolve/plan.hpp"
 #include "gpuenv/verify/doctor.hpp"
 
@@ -13,9 +13,12 @@ fs::path find_python(const std::string& given, const os::Environment& environmen
   std::error_code ignored;
   Strings names{given};
   if (given.empty()) names = {"python", "python3"};
-  if (fs::is_directory(given, ignored)) names = {given + "/bin/python", given + "/bin/python3", given + "/python"};
+  if (fs::is_directory(given, ignored)) {
+    const std::string interpreter = given + "/" + prefix::Layout::native().interpreter;
+    names = {interpreter, interpreter + "3", given + "/python"};
+  }
   for (const std::string& name : names) {
-    // A venv whose Python is gone has a broken link, and that is for the checks to say.
+    // A venv whose Python is gone has a broken symlink, which the checks are to report.
     if (contains(name, "/") && fs::is_symlink(name, ignored)) return fs::absolute(name);
     if (const auto program = os::find_program(name, environment)) return fs::absolute(*program);
   }
@@ -46,9 +49,10 @@ std::string target_text(const nvidia::TargetHost& host) {
   return "targets:\n  default: {" + join(fields, ", ") + "}\n";
 }
 
-/// Gives up the Python first, then the frameworks' versions. A stack that only warns is the last resort.
+/// Looks for a manifest that fits. It gives up Python's version first, and then the frameworks' versions. A stack that
+/// runs only with a warning is the last resort.
 std::string working_manifest(const verify::Diagnosis& diagnosis, const nvidia::TargetHost& host) {
-  std::string with_cost;
+  std::string with_warning;
   for (const bool with_versions : {true, false}) {
     for (const bool with_python : {true, false}) {
       std::string text = manifest_text(diagnosis, with_versions, with_python);
@@ -56,13 +60,13 @@ std::string working_manifest(const verify::Diagnosis& diagnosis, const nvidia::T
         const manifest::Manifest manifest = manifest::parse_manifest(parse_yaml(text, "the manifest"), "");
         const nvidia::Verdict verdict = resolve::plan(manifest, {"default", host, manifest.requirements}).verdict;
         if (verdict == nvidia::Verdict::works) return text;
-        if (verdict == nvidia::Verdict::warn && with_cost.empty()) with_cost = text;
+        if (verdict == nvidia::Verdict::warn && with_warning.empty()) with_warning = text;
       } catch (const Error&) {
-        // It names a team's framework, or a Python that no manifest takes.
+        // The text names a team's framework, or a Python version that no manifest accepts.
       }
     }
   }
-  return with_cost;
+  return with_warning;
 }
 
 }  // namespace
@@ -70,8 +74,8 @@ std::string working_manifest(const verify::Diagnosis& diagnosis, const nvidia::T
 DoctorResult doctor(const std::string& python, const VerifyOptions& options, const recipe::RecipeIndex& recipes,
                     const Settings& settings) {
   const fs::path program = find_python(python, settings.environment);
-  const nvidia::DetectedHost host = detect_as_required(options, settings);
-  const nvidia::TargetHost judged = options.machine.applied_to(host.facts, recipes);
+  const nvidia::HostFacts host = detect_as_required(options, settings);
+  const nvidia::TargetHost judged = options.machine.applied_to(host.as_target(), recipes);
   verify::Diagnosis diagnosis = verify::diagnose(
       {program, settings.environment, host, judged, settings.probe, settings.check_time_limit, options.skip}, recipes);
   std::string manifest = diagnosis.frameworks.empty() ? "" : working_manifest(diagnosis, judged);

@@ -1,14 +1,19 @@
+#include "gpuenv/workflow/edit.hpp"
+
 #include <algorithm>
 
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/user_files.hpp"
+#include "gpuenv/prefix/environments.hpp"
+#include "gpuenv/workflow/create.hpp"
+#include "gpuenv/workflow/environment.hpp"
 #include "gpuenv/workflow/project.hpp"
 #include "manifest_edits.hpp"
 
 namespace gpuenv::workflow {
 namespace {
 
-/// A framework or a component stands for all its packages.
+/// Returns the locked packages that `update` was asked for. A framework or a component stands for all its packages.
 Strings locked_names(const Strings& asked, const lock::Lockfile& lock, const recipe::RecipeIndex& recipes) {
   Strings names;
   Strings all;
@@ -32,8 +37,8 @@ Strings locked_names(const Strings& asked, const lock::Lockfile& lock, const rec
   return names;
 }
 
-/// Solving takes long, so nothing is locked meanwhile. Nothing is returned, and nothing written, if the manifest or the
-/// lockfile has changed by the end.
+/// Makes one attempt. Solving takes long, so other commands are not kept out meanwhile. If one of them has changed the
+/// manifest or the lockfile by the end, this writes nothing and returns nothing.
 std::optional<EditResult> try_to_edit(const fs::path& file, const Edit& edit, const Settings& settings,
                                       Reporter& reporter) {
   const bool is_update = edit.kind == Edit::Kind::update;
@@ -57,7 +62,7 @@ std::optional<EditResult> try_to_edit(const fs::path& file, const Edit& edit, co
   result.after = lock_manifest(manifest, options, settings, reporter);
   if (edit.dry_run) return result;
 
-  const os::DirectoryLock turn(os::real_directory_of(file));
+  const os::DirectoryLock exclusive(os::real_directory_of(file));
   if (os::try_read_file(result.after.file) != result.after.replaced ||
       !(edited == original ? os::try_read_file(file) == original : os::save_if_unchanged(file, original, edited))) {
     return std::nullopt;
@@ -66,32 +71,19 @@ std::optional<EditResult> try_to_edit(const fs::path& file, const Edit& edit, co
   return result;
 }
 
+/// Returns the environment that was made from this manifest, if there is one.
+std::optional<prefix::Generation> environment_of(const fs::path& file, const lock::Lockfile& lockfile,
+                                                 const Settings& settings) {
+  try {
+    auto generation = prefix::Environments(settings.home).find(environment_name(lockfile.name, file));
+    if (generation) require_owner(*generation, file);
+    return generation;
+  } catch (const Error&) {
+    return std::nullopt;  // The name belongs to another project.
+  }
+}
+
 }  // namespace
-
-manifest::Manifest imported_manifest(const interop::Imported& imported, const fs::path& file) {
-  const Value document = parse_yaml(imported.manifest, file.string() + ", as imported");
-  manifest::Manifest manifest = manifest::parse_manifest(document, file);
-  if (!document["indexes"].present()) return manifest;
-  // Earlier releases imported no `indexes`, and their lockfiles stay fresh.
-  Value former = Value::map();
-  for (const Value& member : document.members()) {
-    if (member.key() != "indexes") former.set(member.key(), member);
-  }
-  manifest.former_fingerprint = manifest::parse_manifest(former, file).fingerprint;
-  return manifest;
-}
-
-manifest::Manifest read_project(const fs::path& file, Reporter& reporter) {
-  if (!interop::is_importable(file)) return manifest::read_manifest(file);
-  const interop::Imported imported = interop::import_file(file, file.parent_path(), interop::Secrets::keep);
-  for (const std::string& guess : imported.guessed) reporter.note("Assuming " + guess);
-  if (!imported.dropped.empty()) {
-    reporter.note("Leaving out " + counted(imported.dropped.size(), "item") + ", which 'gpuenv import --dry-run " +
-                  shell_quote(file.string()) + "' lists");
-  }
-  for (const std::string& warning : imported.warnings) reporter.warn(warning);
-  return imported_manifest(imported, file);
-}
 
 EditResult edit_project(const fs::path& file, const Edit& edit, const Settings& settings, Reporter& reporter) {
   // Of the commands that run at once, one succeeds in each round.
@@ -101,6 +93,21 @@ EditResult edit_project(const fs::path& file, const Edit& edit, const Settings& 
     reporter.note(file.string() + " or its lockfile was changed meanwhile; solving again");
   }
   throw Error(Failure::other, file.string() + " keeps changing, so nothing was written");
+}
+
+std::optional<EnvironmentUpdate> update_environment(const fs::path& file, const lock::Lockfile& lockfile, bool dry_run,
+                                                    const Settings& settings, Reporter& reporter) {
+  const std::optional<prefix::Generation> before = environment_of(file, lockfile, settings);
+  if (!before) return std::nullopt;
+  CreateOptions options{.file = file, .target = before->target, .frozen = true, .dry_run = dry_run};
+  if (dry_run) options.lockfile = lockfile;
+  // Another `add` may write the lockfile while this one installs, and whichever ends last must install the last one.
+  while (true) {
+    const auto installed = os::try_read_file(lock::path_beside(file));
+    install::Outcome outcome = create(options, settings, reporter);
+    if (dry_run || os::try_read_file(lock::path_beside(file)) == installed)
+      return EnvironmentUpdate{*before, std::move(outcome)};
+  }
 }
 
 }  // namespace gpuenv::workflow

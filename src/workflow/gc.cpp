@@ -5,14 +5,16 @@
 #include "gpuenv/prefix/environments.hpp"
 #include "gpuenv/prefix/user_changes.hpp"
 #include "gpuenv/store/collection.hpp"
+#include "stale_files.hpp"
 
 namespace gpuenv::workflow {
 namespace {
 
 using Directory = prefix::Environments::Directory;
 
-/// One run of `gc`. The order of its reads matters: a command gives up a claim or a lease only after it has made
-/// what it needed part of a generation, or current.
+/// Carries out one run of `gc`. The order of its reads matters: it reads claims before generations, and leases before
+/// the symlink to the current generation. A command gives up its claim on a store entry only once a generation lists
+/// that entry, and its lease on a generation only once that is current, so `gc` always sees one of the two.
 class Collector {
  public:
   Collector(const GcOptions& options, const fs::path& home)
@@ -39,7 +41,7 @@ class Collector {
   }
 
  private:
-  /// Even this takes a little space, and so may have to free some first.
+  /// Announces the collection to other commands. That takes a little space, so on a full disk it frees some first.
   void begin() {
     const auto announce = [&] {
       trash_.emplace(store_.scratch());
@@ -58,10 +60,11 @@ class Collector {
     }
   }
 
-  /// Looking for a user's files reads every directory of a prefix, and other commands should not wait for that.
+  /// Looks for users' files before the collection is announced. That reads every directory of a prefix, and other
+  /// commands should not have to wait for it.
   void choose_in_advance() {
-    const GcOptions rehearsal{options_.keep, true, options_.force};
-    Collector collector(rehearsal, home_);
+    const GcOptions dry_run{options_.keep, true, options_.force};
+    Collector collector(dry_run, home_);
     collector.choose_all_generations();
     user_changes_ = std::move(collector.user_changes_);
   }
@@ -75,7 +78,7 @@ class Collector {
     for (const fs::path& path : store_.stale_files()) discard(path);
   }
 
-  /// What cannot be read may need any store entry.
+  /// Runs a step and notes a failure to read, since whatever cannot be read may need any store entry.
   template <class Step>
   void note_if_unreadable(Step step) {
     try {
@@ -90,8 +93,9 @@ class Collector {
   }
 
   void choose_all_generations() {
-    for (const std::string& name : environments_.directory_names())
+    for (const std::string& name : environments_.directory_names()) {
       note_if_unreadable([&] { choose_generations(name); });
+    }
   }
 
   void choose_generations(const std::string& name) {
@@ -131,7 +135,7 @@ class Collector {
       const lock::Target target = prefix::Generation{.prefix = directory.prefix}.read_target();
       for (const lock::Package& package : target.packages) keep(package, target);
     } catch (const Error& error) {
-      // An unfinished one has claims instead, and another command may have deleted this one meanwhile.
+      // An unfinished generation's entries are claimed instead, and a complete one may have been deleted meanwhile.
       if (directory.is_complete && prefix::is_complete(directory.prefix)) throw error.within(directory.prefix.string());
     }
   }
@@ -145,7 +149,7 @@ class Collector {
     for (const lock::Package& tool : package.build.with) keep(tool, target);
   }
 
-  /// False when another process was first, or when it is another user's to remove.
+  /// Moves a path into the trash. Returns false if another process was first, or if only another user can remove it.
   bool discard(const fs::path& path) {
     if (!collection_) {
       doomed_.push_back(path);
@@ -171,7 +175,7 @@ class Collector {
   std::optional<os::ScopedDirectory> trash_;
   std::optional<store::Collection> collection_;
   std::set<std::string> kept_;
-  std::map<std::string, Strings> user_changes_;  // by prefix
+  std::map<std::string, Strings> user_changes_;  // The keys are prefixes.
   std::vector<fs::path> doomed_;
   GcResult result_;
 };
@@ -183,14 +187,6 @@ GcResult collect_garbage(const GcOptions& options, const Settings& settings) {
   GcResult result = Collector(options, settings.home).run();
   if (!options.dry_run) clear_stale_files(settings, {});
   return result;
-}
-
-void clear_stale_files(const Settings& settings, const fs::path& project) {
-  store::Store(settings.home).sweep();
-  prefix::Environments(settings.home).sweep();
-  os::ScopedDirectory::sweep(settings.home / "cache/files");
-  for (const char* directory : {"cache", "logs", "notices"}) os::sweep_staged(settings.home / directory);
-  if (!project.empty()) os::sweep_staged(fs::absolute(project).parent_path());
 }
 
 }  // namespace gpuenv::workflow

@@ -5,11 +5,14 @@
 #include <algorithm>
 
 #include "default_target.hpp"
+#include "dependency_confusion.hpp"
 #include "gpuenv/distribution/database.hpp"
+#include "gpuenv/os/files.hpp"
 #include "gpuenv/os/user_files.hpp"
 #include "gpuenv/resolve/resolve.hpp"
-#include "lock_faults.hpp"
-#include "namesakes.hpp"
+#include "gpuenv/workflow/project.hpp"
+#include "lockfile_warnings.hpp"
+#include "staleness.hpp"
 
 namespace gpuenv::workflow {
 namespace {
@@ -26,9 +29,9 @@ std::optional<lock::Lockfile> parse_previous(const std::optional<std::string>& b
   }
 }
 
-/// Whether the lockfile serves as it is. Where it does not and the options forbid solving, Failure::stale_lock.
-bool serves(const std::optional<lock::Lockfile>& lock, const fs::path& file, const manifest::Manifest& manifest,
-            const LockOptions& options, Reporter& reporter) {
+/// Tells whether the lockfile can be used as it is. If it cannot and the options forbid solving, this throws.
+bool is_usable(const std::optional<lock::Lockfile>& lock, const fs::path& file, const manifest::Manifest& manifest,
+               const LockOptions& options, Reporter& reporter) {
   const std::string reason = lock ? reason_for_staleness(*lock, file, manifest) : "";
   Error error(Failure::stale_lock, file.string() + (lock ? " is stale: " + reason : " does not exist"));
   if (lock && reason.empty()) {
@@ -48,10 +51,11 @@ bool serves(const std::optional<lock::Lockfile>& lock, const fs::path& file, con
   throw error.with_hint("run 'gpuenv lock -f " + shell_quote(manifest.file.string()) + "'");
 }
 
-/// If another process has locked the same manifest meanwhile, `result` becomes that.
+/// Writes the lockfile. If another process has locked the same manifest meanwhile, `result` takes that one's solution
+/// instead, unless `must_be_ours` is set.
 void write(LockResult& result, const manifest::Manifest& manifest, bool must_be_ours) {
   const std::string text = lock::format_lockfile(result.lock);
-  const os::DirectoryLock turn(os::real_directory_of(manifest.file));
+  const os::DirectoryLock exclusive(os::real_directory_of(manifest.file));
   const std::optional<std::string> now = read_bytes(result.file);
   if (now == text) return;
   if (!now || now == result.replaced) return os::save_file(result.file, text);
@@ -77,7 +81,7 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
   const fs::path file = lock::path_beside(manifest.file);
   const std::optional<std::string> bytes = read_bytes(file);
   const std::optional<lock::Lockfile> previous = parse_previous(bytes, file);
-  const bool is_fresh = serves(previous, file, manifest, options, reporter);
+  const bool is_fresh = is_usable(previous, file, manifest, options, reporter);
   if (!is_fresh || !options.to_install) {
     for (const std::string& warning : manifest.warnings) reporter.warn(warning);
   }
@@ -112,6 +116,19 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
   LockResult result{lock, file, changed, bytes};
   if (changed && !options.dry_run) write(result, manifest, options.refresh);
   return result;
+}
+
+LockResult lock_project(const fs::path& file, LockOptions options, const Settings& settings, Reporter& reporter) {
+  if (file.extension() == ".lock") {
+    throw Error(Failure::input, file.string() + " is a lock; 'gpuenv lock' takes the manifest");
+  }
+  const manifest::Manifest manifest = read_project(file, reporter);
+  if (options.machine.any() && !manifest.targets.empty()) {
+    throw Error(Failure::input, "the manifest has 'targets', so flags cannot describe the machine")
+        .with_hint("add that machine to 'targets'");
+  }
+  options.refresh = options.refresh || options.machine.any();
+  return lock_manifest(manifest, options, settings, reporter);
 }
 
 }  // namespace gpuenv::workflow

@@ -9,12 +9,12 @@
 namespace gpuenv::workflow {
 namespace {
 
-bool is_stack_key(const std::string& name) {
-  return name == "python" || contains(recipe::component_names(), name);
+bool is_stack_key(const std::string& name, const recipe::RecipeIndex& recipes) {
+  return name == "python" || contains(recipes.component_names(), name);
 }
 
-/// The package that an item of a list, or a word on the command line, is about. For a path or an address without a
-/// name, that itself.
+/// Returns the name of the package that an item of a list, or a word on the command line, is about. A path or a URL
+/// that has no name is returned as it is.
 std::string subject_of(std::string_view text) {
   text = trim(text);
   if (contains(text, "::")) text = cut(text, "::").second;
@@ -40,7 +40,7 @@ std::vector<Value> items_about(const manifest::Editor& editor, const std::string
   return found;
 }
 
-/// "name[extras] rest", which is the form of a framework, and of a conda spec without its channel.
+/// Splits "name[extras] rest", which is the form of a framework, and of a conda spec without its channel.
 struct Parts {
   explicit Parts(std::string_view text) {
     text = trim(text);
@@ -94,7 +94,7 @@ void add_framework(manifest::Editor& editor, const std::string& text, const mani
   const Parts before(old.front().text());
   const Parts given(text);
   if (given.extras.empty() && given.rest.empty()) return;
-  // A framework's extra names its build, so a new one takes the old one's place.
+  // A framework's extra names its build, so a new extra replaces the old one.
   const Strings& extras = given.extras.empty() ? before.extras : given.extras;
   editor.put_item("framework",
                   given.name + (extras.empty() ? "" : "[" + join(extras, ",") + "]") +
@@ -126,7 +126,7 @@ void add_pip(manifest::Editor& editor, const std::string& text, const manifest::
     merged.specifiers = given->specifiers;
   }
   if (merged == *before) return;
-  // Replacing such an item would move a private project to the public index.
+  // Replacing such an item would move a private package to the public index.
   if (old.front().is_map() || (!before->url.empty() && merged.url.empty())) {
     throw old.front().error(given->project() + " has a source of its own; change its version by hand");
   }
@@ -139,7 +139,7 @@ void add_pip(manifest::Editor& editor, const std::string& text, const manifest::
 void add_package(manifest::Editor& editor, const std::string& text, bool conda, const recipe::RecipeIndex& recipes) {
   const std::string subject = subject_of(text);
   const manifest::Editor::Test is_same = is_about(subject, recipes);
-  if (is_stack_key(subject)) {
+  if (is_stack_key(subject, recipes)) {
     add_stack_key(editor, subject, trim(std::string_view(text).substr(subject.size())));
   } else if (conda || contains(text, "::")) {
     add_conda(editor, text, is_same);
@@ -153,7 +153,7 @@ void add_package(manifest::Editor& editor, const std::string& text, bool conda, 
 void remove_package(manifest::Editor& editor, const std::string& text, const recipe::RecipeIndex& recipes) {
   const std::string subject = subject_of(text);
   Strings listed;
-  bool found = is_stack_key(subject) && editor.document()[subject].present();
+  bool found = is_stack_key(subject, recipes) && editor.document()[subject].present();
   if (found) editor.set(subject, "");
   for (const char* key : {"framework", "pip", "conda"}) {
     found = editor.remove_items(key, is_about(subject, recipes)) || found;

@@ -6,8 +6,8 @@
 
 namespace gpuenv::workflow {
 
-/// Of a package that the manifest lists already, this changes only what `text` states: a bare name changes nothing, a
-/// version leaves the extras, marker, channel and source alone, and extras leave the version alone.
+/// Adds a package. For one that the manifest lists already, this changes only what `text` states: a bare name changes
+/// nothing, a version leaves the extras, marker, channel and source alone, and extras leave the version alone.
 void add_package(manifest::Editor& editor, const std::string& text, bool conda, const recipe::RecipeIndex& recipes);
 void remove_package(manifest::Editor& editor, const std::string& text, const recipe::RecipeIndex& recipes);
 

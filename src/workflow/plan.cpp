@@ -17,7 +17,7 @@ manifest::Target manifest_target(const manifest::Manifest& manifest, const std::
       .with_hint(names.empty() ? "" : nearest_or_all(wanted, names, "targets"));
 }
 
-/// "What if this target had another driver?" keeps its GPUs, and the other way round.
+/// Amends a named target. Unlike this host, it keeps its GPUs when given another driver, and the other way round.
 nvidia::TargetHost amended(const nvidia::TargetHost& host, const MachineFlags& machine,
                            const recipe::RecipeIndex& recipes) {
   nvidia::TargetHost result = machine.applied_to(host, recipes);

@@ -5,6 +5,10 @@
 #include <algorithm>
 
 #include "gpuenv/base/worker_pool.hpp"
+#include "gpuenv/manifest/edit.hpp"
+#include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/os/files.hpp"
+#include "gpuenv/os/user_files.hpp"
 
 namespace gpuenv::workflow {
 namespace {
@@ -64,27 +68,29 @@ Partition survey_partition(const std::string& name, const Strings& srun_options,
                            const Settings& settings, Reporter& reporter) {
   std::vector<Node> nodes = list_nodes(name, settings.environment);
   reporter.note("Asking " + counted(nodes.size(), "node"));
-  WorkerPool pool(jobs_at_once, nodes.size(), [&](std::size_t i) {
-    Strings command{"srun",
-                    "--quiet",
-                    "--job-name=gpuenv",
-                    "--partition=" + name,
-                    "--nodelist=" + nodes[i].name,
-                    "--nodes=1",
-                    "--ntasks=1",
-                    "--time=2",
-                    fmt::format("--immediate={}", wait_seconds)};
-    if (nodes[i].has_gpus) command.emplace_back("--gres=gpu:1");
-    command.insert(command.end(), srun_options.begin(), srun_options.end());
-    command.insert(command.end(), {os::own_program().string(), "host", "--json"});
-    nodes[i].answer =
-        os::run({command, settings.environment, {}, std::chrono::seconds(wait_seconds) + std::chrono::minutes(3)});
-  });
-  while (!pool.wait_for(std::chrono::milliseconds(100))) os::check_interrupt();
+  parallel_for(
+      jobs_at_once, nodes.size(),
+      [&](std::size_t i) {
+        Strings command{"srun",
+                        "--quiet",
+                        "--job-name=gpuenv",
+                        "--partition=" + name,
+                        "--nodelist=" + nodes[i].name,
+                        "--nodes=1",
+                        "--ntasks=1",
+                        "--time=2",
+                        fmt::format("--immediate={}", wait_seconds)};
+        if (nodes[i].has_gpus) command.emplace_back("--gres=gpu:1");
+        command.insert(command.end(), srun_options.begin(), srun_options.end());
+        command.insert(command.end(), {os::own_program().string(), "host", "--json"});
+        nodes[i].answer =
+            os::run({command, settings.environment, {}, std::chrono::seconds(wait_seconds) + std::chrono::minutes(3)});
+      },
+      os::check_interrupt);
 
   Partition partition;
   for (const Node& node : nodes) {
-    // A cluster's prolog may print too.
+    // The cluster's prolog may print too, so the JSON is cut out of the output.
     const std::string& output = node.answer.output;
     if (node.answer.ok() && contains(output, "{\n")) {
       const std::size_t start = output.find("{\n");
@@ -100,6 +106,17 @@ Partition survey_partition(const std::string& name, const Strings& srun_options,
         .with_hint("give more time with --wait, or srun's options after '--'");
   }
   return partition;
+}
+
+void save_target(const fs::path& file, const std::string& name, const std::string& description) {
+  manifest::read_manifest(file);  // An invalid manifest is refused rather than edited.
+  const os::DirectoryLock exclusive(os::real_directory_of(file));
+  for (bool is_saved = false; !is_saved;) {
+    const std::string original = os::read_file(file);
+    manifest::Editor editor(original, file.string());
+    editor.put_target(name, description);
+    is_saved = os::save_if_unchanged(file, original, editor.bytes());
+  }
 }
 
 }  // namespace gpuenv::workflow

@@ -54,7 +54,7 @@ std::vector<const lock::Target*> candidates(const lock::Lockfile& lock, const st
   };
   if (!any_here(for_cpu)) return for_gpus.empty() ? for_cpu : for_gpus;
   if (host.cpu_only || for_gpus.empty()) return for_cpu;
-  if (!host.gpus.empty()) return for_gpus;  // a GPU never falls back to a CPU build
+  if (!host.gpus.empty()) return for_gpus;  // A host with a GPU never falls back to a CPU build.
   if (!any_here(for_gpus)) return for_cpu;
   throw Error(Failure::input, "this host has no GPU, and the lock has targets both with and without one")
       .with_hint("choose with --target or GPUENV_TARGET: " + join(names, ", "));
@@ -75,7 +75,7 @@ const lock::Target& named_target(const lock::Lockfile& lock, const std::string& 
 }
 
 const lock::Target& select_target(const lock::Lockfile& lock, const std::string& wanted, nvidia::TargetHost host) {
-  if (host.gpus.empty()) host.driver.reset();  // a login node's driver says nothing of the compute nodes'
+  if (host.gpus.empty()) host.driver.reset();  // A login node's driver says nothing about the compute nodes.
   Strings reasons;
   Cause cause = Cause::none;
   for (const lock::Target* target : candidates(lock, wanted, host)) {

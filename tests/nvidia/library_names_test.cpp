@@ -2,7 +2,6 @@
 
 #include "testing.hpp"
 
-using gpuenv::nvidia::is_shared_object;
 using gpuenv::nvidia::toolkit_stem;
 
 TEST_CASE("NVIDIA's libraries are told by name, however they were renamed", "[nvidia]") {
@@ -16,6 +15,4 @@ TEST_CASE("NVIDIA's libraries are told by name, however they were renamed", "[nv
   for (const char* other : {"libcurl.so.4", "libcuda.so.1", "libcublas_static.a", "nvcuda.dll", "lib", ""}) {
     CHECK(toolkit_stem(other).empty());
   }
-  CHECK(is_shared_object("_C.cpython-311-x86_64-linux-gnu.so"));
-  CHECK_FALSE(is_shared_object("libstdc++.so.6.0.33-gdb.py"));
 }

@@ -1,8 +1,12 @@
-// Source distributions to wheels, through PEP 517. Each call of a backend gets a fresh environment of
-// the locked build dependencies and a fresh copy of the source.
+// Builds wheels from source distributions through PEP 517. Each call of a build backend gets a fresh environment of the
+// locked build dependencies, and a fresh copy of the source.
 #pragma once
 
+#include <map>
+
 #include "gpuenv/base/reporter.hpp"
+#include "gpuenv/build/keys.hpp"
+#include "gpuenv/build/source.hpp"
 #include "gpuenv/lock/lockfile.hpp"
 #include "gpuenv/os/process.hpp"
 #include "gpuenv/prefix/link_mode.hpp"
@@ -10,25 +14,8 @@
 
 namespace gpuenv::build {
 
-/// What a source distribution's static files say.
-struct Source {
-  fs::path root;         // in the store
-  std::string metadata;  // PKG-INFO
-  Strings requirements;
-  std::string backend;
-  Strings backend_path;
-  std::string listed_metadata;   // with the requirements of an egg-info
-  Strings implied_requirements;  // that it takes inside an environment, and seldom declares
-  bool imports_framework = false;
-};
-
-Source read_source(const store::Entry& entry);
-Source read_source(const fs::path& root);
-/// The one directory that holds everything, or else the archive's own root.
-fs::path top_directory(const store::Entry& entry);
-
-/// Whatever a call names (the source, its `build_with`, the conda packages `python`) must be in the store.
-/// A failure shows the end of the backend's output, and keeps the whole under `logs`.
+/// Everything that a call refers to must be in the store already: the source, its build dependencies, and the packages
+/// of `python` or `target`. A failure shows the end of the backend's output, and keeps all of it under `logs`.
 class Builder {
  public:
   Builder(const store::Store& store, fs::path logs, os::Environment environment, Reporter& reporter,
@@ -39,25 +26,25 @@ class Builder {
         reporter_(reporter),
         link_mode_(link_mode) {}
 
+  /// The conda packages that an interpreter needs to run, which are all that an isolated build takes from a target.
   using Python = std::vector<lock::Package>;
 
+  /// Asks the backend what it needs beyond the requirements that the source declares.
   [[nodiscard]] Strings further_requirements(const lock::Package& sdist, const Python& python) const;
-  [[nodiscard]] std::string metadata(const lock::Package& sdist, const Python& python) const;
-  /// The entry to install for any package: its own, or its wheel's, which is built unless the store has it.
-  [[nodiscard]] store::Entry installable(const lock::Package& package, const Python& python) const;
-
-  /// The same for any package of `target`, also one that is built inside it. All of `target` must be in the store.
+  /// Asks the backend for the text of METADATA. The package may be one that is built inside `target`.
   [[nodiscard]] std::string metadata(const lock::Package& package, const lock::Target& target) const;
+  /// Returns the entry to install for any package: its own, or that of its wheel, which is built unless the store has
+  /// it.
   [[nodiscard]] store::Entry installable(const lock::Package& package, const lock::Target& target) const;
-  /// Builds although the store has a wheel.
+  /// Builds the wheel even if the store has it.
   [[nodiscard]] store::Entry build(const lock::Package& package, const lock::Target& target) const;
 
-  /// A copy of a local project's sources, which lasts as long as this object and which only this user can read. It
-  /// never enters the store. Throws if the project no longer has the package's `content`.
+  /// Returns a copy of a local project's sources, which lasts as long as this object and which only this user can
+  /// read. The copy never enters the store. Throws if the project no longer has the package's `content`.
   [[nodiscard]] fs::path snapshot(const lock::Package& package) const;
 
  private:
-  /// Returns the file in which the backend's answer lies.
+  /// Calls the backend in a new environment under `directory`, and returns the file that holds its answer.
   [[nodiscard]] fs::path ask(const std::string& question, const lock::Package& sdist, const lock::Target& target,
                              const fs::path& directory) const;
 
@@ -66,11 +53,7 @@ class Builder {
   os::Environment environment_;
   Reporter& reporter_;
   prefix::LinkMode link_mode_;
-  mutable std::map<std::string, os::ScopedDirectory> snapshots_;  // by content
+  mutable std::map<std::string, os::ScopedDirectory> snapshots_;  // The keys are digests of the content.
 };
-
-/// Stands for all that decides a build's result.
-Sha256 build_key(const lock::Package& sdist, const Builder::Python& python);
-Sha256 build_key(const lock::Package& package, const lock::Target& target);
 
 }  // namespace gpuenv::build

@@ -1,5 +1,5 @@
-// Finds out what this machine has. A broken driver can hang or crash its caller, so the driver is
-// only ever loaded in a child process, under a time limit.
+// Finds out what this machine has. A broken driver can hang or crash its caller, so the driver is only ever loaded in
+// a child process, under a time limit.
 #pragma once
 
 #include "gpuenv/base/value.hpp"
@@ -8,16 +8,25 @@
 
 namespace gpuenv::nvidia {
 
-struct DetectedHost {
-  TargetHost facts;                    // its GPUs are those that CUDA_VISIBLE_DEVICES leaves
-  std::optional<NumericVersion> cuda;  // the newest that the driver supports
+/// What this machine was found to have. In a `TargetHost`, which is what a solution is asked to fit, an empty field is
+/// unknown. Here it is absent: a machine with an empty `gpus` has no GPU.
+struct HostFacts {
+  Platform platform = Platform::linux_64;
+  std::optional<NumericVersion> glibc;
+  std::optional<NumericVersion> driver;
+  std::optional<NumericVersion> cuda;  // This is the newest CUDA that the driver supports.
+  std::vector<Gpu> gpus;               // These are the GPUs that CUDA_VISIBLE_DEVICES leaves.
   bool wsl = false;
-  std::string problem;  // with a driver that is installed but does not work
+  std::string problem;  // This says why an installed driver does not work, and is empty otherwise.
+
+  /// Returns the target that stands for this machine. A machine without a GPU may be the login node of a cluster, so
+  /// its target has unknown GPUs rather than `gpus: none`. Only a manifest or a flag asks for CPU builds.
+  [[nodiscard]] TargetHost as_target() const { return {platform, glibc, driver, gpus, false, wsl}; }
 };
 
-/// `child` must print the JSON of `query_driver`.
-DetectedHost detect_host(const os::Command& child);
-/// Loads the driver into this process.
+/// Runs `child`, which must print the JSON of `query_driver`.
+HostFacts detect_host(const os::Command& child);
+/// Loads the driver into this process, and returns what it reports.
 Value query_driver();
 
 }  // namespace gpuenv::nvidia

@@ -1,4 +1,5 @@
-// The host as data. It may be this machine, or one that a manifest or a flag describes.
+// The machine that a solution has to fit. A manifest or flags describe it, or it is derived from this machine's
+// `HostFacts`.
 #pragma once
 
 #include <compare>
@@ -16,7 +17,7 @@ struct Capability {
   int major = 0;
   int minor = 0;
 
-  /// "8.6" or "sm_86".
+  /// Parses "8.6" or "sm_86".
   static std::optional<Capability> parse(std::string_view text);
   [[nodiscard]] std::string str() const;
 
@@ -29,21 +30,21 @@ struct Capability {
 bool is_jetson(Capability capability);
 
 struct Gpu {
-  std::string name;  // empty when only the capability is known
+  std::string name;  // This is empty when only the capability is known.
   std::optional<Capability> capability;
 
-  /// "RTX 3090 (8.6)".
+  /// Returns a text such as "RTX 3090 (8.6)".
   [[nodiscard]] std::string str() const;
   bool operator==(const Gpu&) const = default;
 };
 
-/// What is unknown is never a reason to refuse.
+/// A field that is empty is unknown, and what is unknown is never a reason to refuse a solution.
 struct TargetHost {
   Platform platform = Platform::linux_64;
   std::optional<NumericVersion> glibc;
   std::optional<NumericVersion> driver;
-  std::vector<Gpu> gpus;  // empty when unknown
-  bool cpu_only = false;  // `gpus: none`
+  std::vector<Gpu> gpus;  // This is empty when the GPUs are unknown.
+  bool cpu_only = false;  // The target has `gpus: none`, and so gets CPU builds.
   bool wsl = false;
 
   /// Under WSL 2 the driver is the one of Windows, and has its version numbers.

@@ -10,26 +10,24 @@ namespace gpuenv::nvidia {
 
 struct RedistFile {
   std::string version;
-  std::string path;  // relative to the manifest's directory
+  std::string path;  // This is relative to the manifest's directory.
   Sha256 sha256;
   std::uint64_t size = 0;
 };
 
-/// A component's file in a manifest; nothing when it has none for this platform and CUDA.
-/// A malformed entry is Failure::input.
+/// Looks a component up in a manifest. Returns nothing if it has no file for this platform and CUDA version, and
+/// throws Failure::input for a malformed entry.
 std::optional<RedistFile> find_file(const Value& manifest, const std::string& component, Platform platform,
                                     const NumericVersion& cuda);
 
-/// Whether to unpack a member of CUDA's runfile: neither the driver, nor the profilers, samples and manuals.
+/// Tells whether to unpack a member of CUDA's runfile. The driver, the profilers, the samples and the manuals are not.
 bool is_of_the_toolkit(std::string_view runfile_member);
-/// Where a member of an archive or a runfile belongs in a toolkit, as "lib64/libcudnn.so.8". Empty for one that
-/// has no place there.
+/// Returns where a member of an archive or a runfile belongs in CUDA_HOME, such as "lib64/libcudnn.so.8". The result
+/// is empty for a member that does not belong there.
 std::string toolkit_path(std::string_view member);
-/// The same for a path that is relative to the top of a toolkit, or of a prefix that holds one.
-std::string classic_path(std::string_view path);
 bool is_licence(std::string_view member);
 
-/// The version that a header of cuDNN or NCCL defines; nothing for another text.
+/// Reads the version from macros such as CUDNN_MAJOR in a component's header. Returns nothing if they are missing.
 std::optional<NumericVersion> version_in_header(std::string_view text, const std::string& component);
 
 }  // namespace gpuenv::nvidia

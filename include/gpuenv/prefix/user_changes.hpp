@@ -6,8 +6,8 @@
 
 namespace gpuenv::prefix {
 
-/// Sorted paths, relative to the prefix. A directory that gpuenv put nothing into stands for all that is in it, and
-/// ends in a slash. Bytecode and other caches do not count. What cannot be read does.
+/// Returns sorted paths, relative to the prefix. A directory that gpuenv put nothing into stands for all that is in it,
+/// and ends in a slash. Bytecode and other caches do not count. Whatever cannot be read counts as changed.
 Strings user_changes(const fs::path& prefix);
 
 }  // namespace gpuenv::prefix

@@ -1,12 +1,13 @@
-// For those who write recipes: holds a recipe's facts against the packages that it describes.
+// Compares a recipe's facts with the packages that it describes, for those who write recipes.
 #pragma once
 
+#include "gpuenv/prefix/generation.hpp"
 #include "gpuenv/recipe/index.hpp"
-#include "gpuenv/verify/verify.hpp"
+#include "gpuenv/verify/report.hpp"
 
 namespace gpuenv::verify {
 
-/// Two checks for each part of an environment's stack, such as "cudnn architectures" and "cudnn libraries".
+/// Runs two checks for each part of an environment's stack, such as "cudnn architectures" and "cudnn libraries".
 /// It reads files and runs nothing.
 Report audit(const prefix::Generation& generation, const recipe::RecipeIndex& recipes);
 

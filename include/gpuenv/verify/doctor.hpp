@@ -1,15 +1,18 @@
-// The checks of `verify`, for an environment that has no lock: a venv, a conda environment, the system's.
+// Runs the checks of `verify` on an environment that has no lockfile: a venv, a conda environment or the system's.
 #pragma once
 
+#include <chrono>
+
+#include "gpuenv/nvidia/detect.hpp"
 #include "gpuenv/recipe/index.hpp"
-#include "gpuenv/verify/verify.hpp"
+#include "gpuenv/verify/report.hpp"
 
 namespace gpuenv::verify {
 
 struct DoctorInput {
-  fs::path python;  // empty: the host alone
+  fs::path python;  // If this is empty, only the host is checked.
   os::Environment environment;
-  nvidia::DetectedHost host;
+  nvidia::HostFacts host;
   nvidia::TargetHost judged;
   Strings probe;
   std::chrono::seconds time_limit;
@@ -18,11 +21,11 @@ struct DoctorInput {
 
 struct Diagnosis {
   Report report;
-  std::string python;  // its minor version; empty when it did not start
-  TextMap frameworks;  // by recipe: the installed version, without its build's label
+  std::string python;  // This is Python's minor version, and is empty if Python did not start.
+  TextMap frameworks;  // This maps a recipe's name to the installed version, without a label such as +cu118.
 };
 
-/// Changes nothing in the environment.
+/// Runs the checks, and changes nothing in the environment.
 Diagnosis diagnose(const DoctorInput& input, const recipe::RecipeIndex& recipes);
 
 }  // namespace gpuenv::verify

@@ -1,18 +1,17 @@
 #pragma once
 
-#include "gpuenv/verify/verify.hpp"
-#include "gpuenv/workflow/create.hpp"
+#include "gpuenv/workflow/verify.hpp"
 
 namespace gpuenv::workflow {
 
 struct DoctorResult {
   verify::Report report;
-  /// A manifest for the environment's frameworks that plans on this machine, with as many of their versions
-  /// as will. Empty when it has none, or when none plans.
+  /// A manifest for the environment's frameworks that fits this machine, and keeps as many of their versions as it can.
+  /// It is empty if the environment has no framework, or if nothing fits.
   std::string manifest;
 };
 
-/// `python` is a program or an environment's directory; when empty, the first Python on PATH.
+/// `python` is a program or an environment's directory. If it is empty, the first Python on PATH is taken.
 DoctorResult doctor(const std::string& python, const VerifyOptions& options, const recipe::RecipeIndex& recipes,
                     const Settings& settings);
 

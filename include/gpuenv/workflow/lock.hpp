@@ -3,18 +3,19 @@
 #include "gpuenv/base/reporter.hpp"
 #include "gpuenv/lock/lockfile.hpp"
 #include "gpuenv/manifest/manifest.hpp"
-#include "gpuenv/workflow/settings.hpp"
+#include "gpuenv/workflow/host.hpp"
 
 namespace gpuenv::workflow {
 
 struct LockOptions {
-  bool check = false;    // a missing or stale lock is Failure::stale_lock
-  bool refresh = false;  // solve even if the lock is fresh
+  bool check = false;    // A missing or stale lockfile throws Failure::stale_lock.
+  bool refresh = false;  // The manifest is solved even if its lockfile is fresh.
   bool dry_run = false;
   MachineFlags machine;
-  Strings unpinned;  // packages that are to move as if they had not been locked
+  Strings unpinned;  // These packages may move as if they had not been locked.
   bool unpin_all = false;
-  /// A fresh lockfile that breaks a constraint, as earlier releases' may, then stays as it is, with a warning.
+  /// The lockfile is wanted for an installation. A fresh one that breaks a constraint, as those of earlier releases
+  /// may, then stays as it is, with a warning.
   bool to_install = false;
 };
 
@@ -22,12 +23,15 @@ struct LockResult {
   lock::Lockfile lock;
   fs::path file;
   bool changed = false;
-  std::optional<std::string> replaced;  // the file's bytes when it was read, if it existed
+  std::optional<std::string> replaced;  // These are the bytes that the file had when it was read, if it existed.
 };
 
-/// Leaves a fresh lock alone; otherwise solves, keeping the pins that still fit, and writes it. It does not overwrite a
-/// lockfile that something else has written meanwhile.
+/// Leaves a fresh lockfile alone. Otherwise it solves the manifest, keeping the pins that still fit, and writes the
+/// result. It does not overwrite a lockfile that something else has written meanwhile.
 LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& options, const Settings& settings,
                          Reporter& reporter);
+
+/// Runs the command `lock` on a manifest's file. Flags that describe a machine make it solve again.
+LockResult lock_project(const fs::path& file, LockOptions options, const Settings& settings, Reporter& reporter);
 
 }  // namespace gpuenv::workflow

@@ -2,18 +2,18 @@
 
 #include "gpuenv/base/reporter.hpp"
 #include "gpuenv/resolve/plan.hpp"
-#include "gpuenv/workflow/settings.hpp"
+#include "gpuenv/workflow/host.hpp"
 
 namespace gpuenv::workflow {
 
 struct TargetPlan {
-  std::string target;  // empty unless it is one of the manifest's
+  std::string target;  // This is empty unless the target is one of the manifest's.
   nvidia::TargetHost host;
   resolve::Plan plan;
 };
 
-/// For the target called `wanted`, amended by `machine`; else for `machine`; else for each of the
-/// manifest's targets; else for this host. Contacts no source.
+/// Plans for the first of these that is given: the target called `wanted`, as `machine` amends it; `machine`; each of
+/// the manifest's targets; this host. It contacts no source.
 std::vector<TargetPlan> plan_manifest(const manifest::Manifest& manifest, const std::string& wanted,
                                       const MachineFlags& machine, const Settings& settings, Reporter& reporter);
 

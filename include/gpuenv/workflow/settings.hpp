@@ -1,42 +1,27 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 
 #include "gpuenv/distribution/options.hpp"
-#include "gpuenv/fetch/fetcher.hpp"
-#include "gpuenv/nvidia/detect.hpp"
-#include "gpuenv/recipe/index.hpp"
+#include "gpuenv/prefix/link_mode.hpp"
 
 namespace gpuenv::workflow {
 
-/// What the command line works out from variables and flags.
+/// What `cli` has read from the environment's variables and from the flags that all commands share.
 struct Settings {
   os::Environment environment;
   fs::path home;
   fs::path config_file;
   fetch::FetchOptions fetch;
-  Strings probe;  // the command that answers `driver` and the probe's questions in a child process
+  Strings probe;  // This command answers `driver` and the probe's questions in a child process.
   std::chrono::seconds check_time_limit{600};
+  std::optional<prefix::LinkMode> link_mode;  // This is GPUENV_LINK, if that is set.
 };
 
 inline distribution::DatabaseOptions database_options(const Settings& settings) {
-  return {settings.environment, settings.home, settings.config_file, settings.fetch};
+  return {settings.environment, settings.home, settings.config_file, settings.fetch,
+          settings.link_mode.value_or(prefix::LinkMode::automatic)};
 }
-
-nvidia::DetectedHost detect_host(const Settings& settings);
-
-/// Flags that describe another machine.
-struct MachineFlags {
-  std::optional<Platform> platform;
-  std::optional<NumericVersion> driver;
-  std::optional<NumericVersion> glibc;
-  Strings gpus;
-  bool wsl = false;
-
-  [[nodiscard]] bool any() const { return platform || driver || glibc || !gpus.empty() || wsl; }
-  /// Naming a driver, a GPU or another platform means another machine, so `host`'s own driver and GPUs
-  /// no longer count. An unknown GPU name is Failure::input.
-  [[nodiscard]] nvidia::TargetHost applied_to(nvidia::TargetHost host, const recipe::RecipeIndex& recipes) const;
-};
 
 }  // namespace gpuenv::workflow

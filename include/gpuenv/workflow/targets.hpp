@@ -1,3 +1,4 @@
+// Chooses among a lockfile's targets.
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
@@ -6,14 +7,14 @@
 
 namespace gpuenv::workflow {
 
-/// The target called `wanted`, or if that is empty the first whose solution fits `host`. A host without a
-/// GPU may be a login node, and fits any target of its platform. When none fits, Failure::no_solution,
+/// Returns the target called `wanted`, or if that is empty, the first whose solution fits `host`. A host without a GPU
+/// may be a login node, so it fits any target of its platform. When no target fits, this throws Failure::no_solution
 /// with the lines to add to the manifest.
 const lock::Target& select_target(const lock::Lockfile& lock, const std::string& wanted, nvidia::TargetHost host);
-/// The one called `wanted`, or else the first, whether or not it fits this host.
+/// Returns the target called `wanted`, or else the first, whether or not it fits this host.
 const lock::Target& named_target(const lock::Lockfile& lock, const std::string& wanted, Reporter& reporter);
 
-/// As a manifest's target has it: "{platform: linux-64, ...}". A GPU goes by its name where `recipes` knows that.
+/// Writes a host as a manifest's target: "{platform: linux-64, ...}". A GPU goes by its name if `recipes` know that.
 std::string describe_host(const nvidia::TargetHost& host, const recipe::RecipeIndex& recipes);
 
 }  // namespace gpuenv::workflow

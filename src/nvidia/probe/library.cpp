@@ -39,7 +39,7 @@ const char* cublas_status_name(int status) {
 }  // namespace
 
 void announce(std::string_view step) {
-  fmt::print(stderr, "\n{}{}\n", step_marker, step);
+  static_cast<void>(os::write_to(os::Stream::errors, fmt::format("\n{}{}\n", step_marker, step)));
 }
 
 Library::Library(const std::string& name, const char* error_function)

@@ -1,0 +1,17 @@
+// The `files` check, which runs none of the environment's code.
+#pragma once
+
+#include "gpuenv/prefix/file_manifest.hpp"
+#include "gpuenv/prefix/generation.hpp"
+#include "gpuenv/verify/report.hpp"
+
+namespace gpuenv::verify {
+
+/// Checks that every installed file is in place with its size, or if `deep` is set, with its hash. The fact "damaged"
+/// lists the paths of those that are not.
+Check check_files(const fs::path& root, const lock::Target& target, const prefix::FileManifest& file_manifest,
+                  bool deep);
+/// Does the same from the generation's own records, and throws if those cannot be read.
+Check check_files(const prefix::Generation& generation, bool deep);
+
+}  // namespace gpuenv::verify

@@ -1,0 +1,64 @@
+// The result of `verify`, `doctor` and `audit`.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gpuenv/base/cause.hpp"
+#include "gpuenv/base/value.hpp"
+
+namespace gpuenv::verify {
+
+/// A check that could not run is `skipped`, and never `passed`.
+enum class Status { passed, warning, failed, skipped };
+std::string to_string(Status status);
+
+/// The likeliest cause of a finding. gpuenv's own checks give a `Cause`. A message of a recipe may give any name,
+/// because a team can add causes of its own.
+class FindingCause {
+ public:
+  // NOLINTNEXTLINE(google-explicit-constructor): every `Cause` is a valid value
+  FindingCause(Cause cause) : name_(to_string(cause)) {}
+  static FindingCause from_recipe(std::string name) { return FindingCause(std::move(name)); }
+
+  [[nodiscard]] const std::string& str() const { return name_; }
+  bool operator==(const FindingCause&) const = default;
+
+ private:
+  explicit FindingCause(std::string name) : name_(std::move(name)) {}
+
+  std::string name_;
+};
+
+/// One thing that is wrong.
+struct Finding {
+  Status status = Status::failed;  // This is `failed` or `warning`.
+  FindingCause cause = Cause::unknown;
+  std::string detail;
+  std::string fix;
+};
+
+struct Check {
+  std::string name;
+  Status status = Status::skipped;
+  std::string detail;
+  bool needs_gpu = false;
+  std::vector<Finding> findings;
+  Value facts;  // This holds what was measured, such as versions, files and times.
+};
+
+/// Returns a check with the worst status of its findings. Without findings it has passed, and `summary` is its detail.
+Check conclude(std::string name, std::vector<Finding> findings, const std::string& summary);
+
+struct Report {
+  std::vector<Check> checks;
+
+  /// Tells whether no check failed.
+  [[nodiscard]] bool ok() const;
+  /// Tells whether no check failed, and every check that needs a GPU ran on one and passed.
+  [[nodiscard]] bool gpu_verified() const;
+  /// Returns the findings of all checks, with the one to fix first at the front.
+  [[nodiscard]] std::vector<Finding> findings() const;
+};
+
+}  // namespace gpuenv::verify

@@ -1,0 +1,19 @@
+// The commands `activate` and `deactivate`.
+#pragma once
+
+#include "gpuenv/base/reporter.hpp"
+#include "gpuenv/workflow/settings.hpp"
+
+namespace gpuenv::workflow {
+
+/// Whether a shell is going to evaluate the output. If the output goes to a terminal, nothing is entered or left, and
+/// so no lease changes.
+enum class Evaluated { no, yes };
+
+/// Returns the variables that the calling shell is to have inside the environment, and gives that shell a lease.
+os::Environment enter_environment(const std::string& name, Evaluated evaluated, const Settings& settings,
+                                  Reporter& reporter);
+/// Returns the variables that the calling shell is to have outside any environment.
+os::Environment leave_environment(Evaluated evaluated, const Settings& settings);
+
+}  // namespace gpuenv::workflow

@@ -1,0 +1,37 @@
+// The commands `add`, `remove` and `update`.
+#pragma once
+
+#include "gpuenv/install/execute.hpp"
+#include "gpuenv/workflow/lock.hpp"
+
+namespace gpuenv::workflow {
+
+struct Edit {
+  enum class Kind { add, remove, update };
+
+  Kind kind = Kind::add;
+  Strings packages;    // For an update, an empty list means all packages.
+  bool conda = false;  // The packages to add come from conda.
+  bool dry_run = false;
+};
+
+struct EditResult {
+  std::optional<lock::Lockfile> before;
+  LockResult after;
+};
+
+/// Writes the manifest and its lockfile, but only once the new manifest is solved. If something else has changed either
+/// file meanwhile, it begins again.
+EditResult edit_project(const fs::path& file, const Edit& edit, const Settings& settings, Reporter& reporter);
+
+struct EnvironmentUpdate {
+  prefix::Generation before;
+  install::Outcome outcome;
+};
+
+/// Brings the project's environment up to the lockfile that `edit_project` has solved, keeping its target. Returns
+/// nothing if the project has no environment.
+std::optional<EnvironmentUpdate> update_environment(const fs::path& file, const lock::Lockfile& lockfile, bool dry_run,
+                                                    const Settings& settings, Reporter& reporter);
+
+}  // namespace gpuenv::workflow

@@ -1,0 +1,32 @@
+// The commands `init` and `import`, which write a new manifest.
+#pragma once
+
+#include "gpuenv/base/reporter.hpp"
+#include "gpuenv/interop/import.hpp"
+#include "gpuenv/workflow/host.hpp"
+
+namespace gpuenv::workflow {
+
+/// Where the new manifest goes.
+struct NewManifest {
+  fs::path file;
+  bool force = false;  // An existing file is replaced.
+  bool dry_run = false;
+};
+
+struct InitOptions {
+  std::string name;
+  Strings frameworks;
+  std::optional<std::string> python;
+  std::optional<std::string> cuda;
+  MachineFlags machine;
+  std::string_view schema;  // This JSON schema is written beside the manifest, for editors.
+};
+
+/// Writes a commented manifest with this host as its target, and returns its text.
+std::string init_project(const NewManifest& output, const InitOptions& options, const Settings& settings);
+
+/// Writes the manifest for another tool's file, and reports what was dropped or assumed.
+interop::Imported import_project(const fs::path& input, const NewManifest& output, Reporter& reporter);
+
+}  // namespace gpuenv::workflow

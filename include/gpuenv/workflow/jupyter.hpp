@@ -1,0 +1,19 @@
+#pragma once
+
+#include "gpuenv/workflow/settings.hpp"
+
+namespace gpuenv::workflow {
+
+struct Kernel {
+  std::string environment;
+  std::string name;
+  fs::path directory;
+};
+
+/// Writes a kernel spec that starts the environment through `gpuenv run`, so that the kernel is activated and follows
+/// updates. An empty `environment` is looked up as for any other command.
+Kernel register_kernel(const std::string& environment, const Settings& settings);
+/// Removes the kernel spec, even if its environment has been deleted.
+Kernel remove_kernel(const std::string& environment, const Settings& settings);
+
+}  // namespace gpuenv::workflow

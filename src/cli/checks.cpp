@@ -1,0 +1,64 @@
+#include "checks.hpp"
+
+#include <fmt/core.h>
+
+namespace gpuenv::cli {
+
+void add_report(Value& json, const verify::Report& report) {
+  Value checks = Value::list();
+  for (const verify::Check& check : report.checks) {
+    Value entry = Value::map().set("name", check.name).set("status", to_string(check.status));
+    const Value cause = check.findings.empty() ? Value() : Value(check.findings.front().cause.str());
+    checks.push(entry.set("detail", check.detail).set("cause", cause).set("facts", check.facts));
+  }
+  Value findings = Value::list();
+  for (const verify::Finding& finding : report.findings()) {
+    Value entry = Value::map().set("cause", finding.cause.str()).set("status", to_string(finding.status));
+    findings.push(entry.set("detail", finding.detail).set("fix", finding.fix));
+  }
+  json.set("ok", report.ok()).set("gpu_verified", report.gpu_verified());
+  json.set("checks", std::move(checks)).set("findings", std::move(findings));
+}
+
+void print_checks(const verify::Report& report) {
+  std::vector<Strings> rows;
+  for (const verify::Check& check : report.checks) {
+    const std::size_t count = check.findings.size();
+    const std::string more = count > 1 ? fmt::format(" (and {} more, below)", count - 1) : "";
+    rows.push_back(
+        {to_string(check.status), check.name, count > 0 ? check.findings.front().detail + more : check.detail});
+  }
+  print_table(rows, "  ");
+  const std::vector<verify::Finding> findings = report.findings();
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    print(fmt::format("{}{}. {}{}: {}\n   fix: {}\n", i == 0 ? "\n" : "", i + 1, findings[i].cause.str(),
+                      findings[i].status == verify::Status::warning ? " (a warning)" : "", findings[i].detail,
+                      findings[i].fix));
+  }
+}
+
+void print_report(const verify::Report& report) {
+  print_checks(report);
+  Strings skipped;
+  for (const verify::Check& check : report.checks) {
+    if (check.needs_gpu && check.status == verify::Status::skipped && !contains(skipped, check.name)) {
+      skipped.push_back(check.name);
+    }
+  }
+  if (!report.ok()) return;
+  if (report.gpu_verified()) {
+    print("Verified, on the GPU too.\n");
+  } else {
+    print("Nothing failed, but it is not verified on " +
+          (skipped.empty() ? "every GPU" : "a GPU (skipped: " + join(skipped, ", ") + ")") + ".\n");
+  }
+}
+
+int fail_verification(const Invocation& invocation, Value json, const std::string& message) {
+  const Error error(Failure::verification, message);
+  if (invocation.json()) print_json(json.set("error", error_json(error)));
+  invocation.console.error(error);
+  return static_cast<int>(error.failure());
+}
+
+}  // namespace gpuenv::cli

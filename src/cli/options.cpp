@@ -1,0 +1,116 @@
+#include "options.hpp"
+
+#include "gpuenv/verify/verify.hpp"
+#include "gpuenv/workflow/project.hpp"
+
+namespace gpuenv::cli {
+namespace {
+
+std::optional<NumericVersion> version_flag(const Arguments& arguments, const std::string& flag,
+                                           const std::string& example) {
+  if (!arguments.has(flag)) return std::nullopt;
+  auto version = NumericVersion::parse(arguments.value(flag));
+  if (!version) throw Error(Failure::input, flag + " takes a version, such as " + example);
+  return version;
+}
+
+}  // namespace
+
+Option json_option() {
+  return {"--json", "", "Print the result as JSON"};
+}
+
+Option offline_option() {
+  return {"--offline", "", "Use only the store, the cache and local folders"};
+}
+
+Option name_argument() {
+  return {"NAME", "", "The environment (default: this folder's project, else the active one)"};
+}
+
+std::vector<Option> with_machine_options(std::vector<Option> options) {
+  options.push_back({"--driver", "VERSION", "Judge by this NVIDIA driver instead of this host's"});
+  options.push_back({"--gpu", "GPU", "Judge by this GPU: a name, a compute capability, or none; may repeat", true});
+  return options;
+}
+
+std::vector<Option> with_target_options(std::vector<Option> options) {
+  options = with_machine_options(std::move(options));
+  options.push_back({"--platform", "PLATFORM", "Solve for linux-64, linux-aarch64 or win-64"});
+  options.push_back({"--glibc", "VERSION", "Solve for this glibc instead of this host's"});
+  options.push_back({"--wsl", "", "The machine runs WSL 2, so its driver is one for Windows"});
+  return options;
+}
+
+workflow::MachineFlags machine_flags(const Arguments& arguments) {
+  workflow::MachineFlags flags{.driver = version_flag(arguments, "--driver", "550"),
+                               .glibc = version_flag(arguments, "--glibc", "2.28"),
+                               .gpus = arguments.values("--gpu"),
+                               .wsl = arguments.has("--wsl")};
+  if (arguments.has("--platform")) flags.platform = recipe::read_platform(arguments.value("--platform"));
+  return flags;
+}
+
+std::vector<Option> with_check_options(std::vector<Option> options) {
+  options.push_back({"--skip", "CHECK", "Leave a check out, such as framework or nccl; may repeat", true});
+  options.push_back({"--require-gpu", "", "Exit with 7 if this host has no GPU"});
+  options.push_back(json_option());
+  return with_machine_options(std::move(options));
+}
+
+workflow::VerifyOptions verify_options(const Arguments& arguments) {
+  for (const std::string& name : arguments.values("--skip")) {
+    if (contains(verify::skippable_checks(), name)) continue;
+    throw Error(Failure::input, "there is no check '" + name + "' to skip")
+        .with_hint(nearest_or_all(name, verify::skippable_checks(), "checks that can be skipped"));
+  }
+  return {arguments.has("--require-gpu"), machine_flags(arguments), arguments.has("--deep"),
+          arguments.values("--skip")};
+}
+
+Option recipes_option() {
+  return {"--recipes", "FOLDER", "A team's own recipes and messages, over the built-in ones"};
+}
+
+recipe::RecipeIndex read_recipes(const Arguments& arguments) {
+  recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
+  if (!arguments.has("--recipes")) return recipes;
+  const std::string directory = arguments.value("--recipes");
+  if (!fs::is_directory(directory)) throw Error(Failure::input, "there is no folder " + directory);
+  recipes.add_directory(directory);
+  return recipes;
+}
+
+std::optional<fs::path> manifest_file_if_any(const Arguments& arguments) {
+  return arguments.has("--file") ? std::optional<fs::path>(arguments.value("--file")) : workflow::local_manifest();
+}
+
+fs::path manifest_file(const Arguments& arguments) {
+  if (auto file = manifest_file_if_any(arguments)) return std::move(*file);
+  throw Error(Failure::input, "there is no gpuenv.yaml in this folder")
+      .with_hint("'gpuenv init' or 'gpuenv import' writes one; or name a file with -f");
+}
+
+fs::path project_file(const Arguments& arguments) {
+  return !manifest_file_if_any(arguments) && fs::exists("gpuenv.lock") ? "gpuenv.lock" : manifest_file(arguments);
+}
+
+std::string target_name(const Invocation& invocation) {
+  const Arguments& arguments = invocation.arguments;
+  return arguments.has("--target") ? arguments.value("--target")
+                                   : os::lookup(invocation.settings.environment, "GPUENV_TARGET");
+}
+
+Strings framework_words(const Arguments& arguments) {
+  Strings frameworks;
+  for (const std::string& word : arguments.values("FRAMEWORK")) {
+    if (!frameworks.empty() && word.find_first_of("0123456789<>=!~") == 0) {
+      frameworks.back() += " " + word;
+    } else {
+      frameworks.push_back(word);
+    }
+  }
+  return frameworks;
+}
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,20 @@
+// How versions, packages and stacks appear in the output of several commands.
+#pragma once
+
+#include "gpuenv/lock/lockfile.hpp"
+#include "gpuenv/recipe/index.hpp"
+
+namespace gpuenv::cli {
+
+Value version_or_null(const std::optional<NumericVersion>& version);
+/// Returns null for an empty text.
+Value or_null(const std::string& text);
+/// Lists the keys of a JSON `stack` that hold a version: "python", and each component.
+Strings stack_keys(const recipe::RecipeIndex& recipes);
+
+/// Adds a target's packages to a JSON list of `packages`.
+void add_packages(Value& list, const std::vector<lock::Package>& packages, const std::string& target);
+/// Returns a text such as "tensorflow 2.5.0, python 3.8.20, cuda 11.2.2".
+std::string describe_stack(const lock::Target& target);
+
+}  // namespace gpuenv::cli

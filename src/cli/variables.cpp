@@ -1,0 +1,57 @@
+#include "variables.hpp"
+
+#include <algorithm>
+
+namespace gpuenv::cli {
+namespace {
+
+fs::path xdg_directory(const os::Environment& environment, const char* variable, const char* under_home) {
+  if (const fs::path directory = os::lookup(environment, variable); directory.is_absolute()) {
+    return directory / "gpuenv";
+  }
+  const std::string home = os::lookup(environment, "HOME");
+  return home.empty() ? fs::path() : fs::path(home) / under_home / "gpuenv";
+}
+
+void read_seconds(const os::Environment& environment, const std::string& variable, std::chrono::seconds& limit) {
+  const std::string text = os::lookup(environment, variable);
+  if (text.empty()) return;
+  constexpr std::uint64_t a_year = 31'536'000;
+  const std::uint64_t seconds = parse_unsigned(text).value_or(0);
+  if (seconds == 0) throw Error(Failure::input, variable + " takes a number of seconds, not '" + text + "'");
+  limit = std::chrono::seconds(std::min(seconds, a_year));
+}
+
+std::optional<prefix::LinkMode> read_link_mode(const os::Environment& environment) {
+  const std::string text = os::lookup(environment, "GPUENV_LINK");
+  const std::optional<prefix::LinkMode> mode = prefix::parse_link_mode(text);
+  if (!mode && !text.empty())
+    throw Error(Failure::input, "GPUENV_LINK takes auto, hardlink or copy, not '" + text + "'");
+  return mode;
+}
+
+}  // namespace
+
+workflow::Settings read_settings(os::Environment environment, const Arguments& arguments) {
+  workflow::Settings settings{.home = os::lookup(environment, "GPUENV_HOME"),
+                              .probe = {os::own_program().string(), "__probe"}};
+  if (settings.home.empty()) settings.home = xdg_directory(environment, "XDG_DATA_HOME", ".local/share");
+  if (settings.home.empty()) throw Error(Failure::input, "neither GPUENV_HOME nor HOME is set");
+  settings.home = fs::absolute(settings.home).lexically_normal();
+  const fs::path config_directory = xdg_directory(environment, "XDG_CONFIG_HOME", ".config");
+  settings.config_file = (config_directory.empty() ? settings.home : config_directory) / "config.yaml";
+
+  settings.fetch.offline = arguments.has("--offline");
+  for (const char* variable : {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "PIP_CERT"}) {
+    if (settings.fetch.ca_bundle.empty()) settings.fetch.ca_bundle = os::lookup(environment, variable);
+  }
+  settings.fetch.ca_directory = os::lookup(environment, "SSL_CERT_DIR");
+  settings.fetch.netrc = os::lookup(environment, "NETRC");
+  read_seconds(environment, "GPUENV_VERIFY_TIMEOUT", settings.check_time_limit);
+  read_seconds(environment, "GPUENV_STALL_TIMEOUT", settings.fetch.stall_limit);
+  settings.link_mode = read_link_mode(environment);
+  settings.environment = std::move(environment);
+  return settings;
+}
+
+}  // namespace gpuenv::cli

@@ -1,0 +1,114 @@
+#include "gpuenv/install/execute.hpp"
+
+#include <utility>
+
+#include "bytecode.hpp"
+#include "damage.hpp"
+#include "destination.hpp"
+#include "gpuenv/activate/undo.hpp"
+#include "gpuenv/install/notices.hpp"
+#include "gpuenv/os/umask.hpp"
+#include "gpuenv/prefix/digests.hpp"
+#include "gpuenv/prefix/environments.hpp"
+#include "gpuenv/prefix/install.hpp"
+#include "gpuenv/prefix/installation.hpp"
+#include "gpuenv/registry/credentials.hpp"
+
+namespace gpuenv::install {
+namespace {
+
+/// Takes a lease on the generation that the plan reuses. Returns false if that has been removed since planning.
+bool secure_existing(const InstallPlan& plan) {
+  // `gc` never touches a standalone prefix, and the caller of a repair holds a lease already.
+  if (!plan.existing || plan.request.is_standalone() || plan.request.mode == Mode::repair) return true;
+  return prefix::hold(*plan.existing, os::ProcessId::self());
+}
+
+/// Returns an empty function if the plan needs nothing from the store.
+prefix::EntryOf fill_store(InstallPlan& plan, PackageSource& packages) {
+  if (plan.existing && plan.damaged.empty()) return nullptr;
+  const lock::Target& target = plan.request.target();
+  const Depth depth = plan.request.mode == Mode::repair ? Depth::hashes : Depth::sizes;
+  for (const lock::Package& package : plan.damaged) {
+    // The entry is checked again, since another command may have replaced it and be installing from it.
+    const Sha256 entry = packages.entry_of(package, target);
+    if (is_damaged(packages.store(), entry, package, depth, true)) packages.store().drop(entry);
+  }
+  // Only now is it known what building a dropped wheel again has to download.
+  if (!plan.damaged.empty()) plan.downloads = packages.downloads(target, {});
+  return packages.prepare(target);
+}
+
+/// Some packages list wrong digests for their files. A file that has just come out of a checked archive is right all
+/// the same, so its digest is recorded, or else each repair would find the same damage again.
+void trust_fresh_files(const fs::path& root, const Strings& fetched) {
+  prefix::FileManifest fresh = prefix::read_file_manifest(root);
+  std::erase_if(fresh, [&](const auto& entry) { return !contains(fetched, entry.second.owner); });
+  prefix::note_digests(root, prefix::rehash(root, fresh).changed);
+}
+
+/// Sets one flag in the prefix's record, from which the next generation inherits it.
+void remember(const fs::path& root, bool prefix::Installation::*flag) {
+  prefix::Installation installation = prefix::read_installation(root);
+  try {
+    if (!std::exchange(installation.*flag, true)) prefix::write_installation(root, installation);
+  } catch (const std::exception&) {
+    return;  // The home is read-only.
+  }
+}
+
+/// Links the packages into a new prefix, and adds to a new or an existing one what the plan asks for besides.
+void fill_prefix(const InstallPlan& plan, const fs::path& root, const prefix::EntryOf& entry_of, const Context& context,
+                 Reporter& reporter) {
+  const lock::Target& target = plan.request.target();
+  const bool is_repair = plan.request.mode == Mode::repair;
+  const os::Environment environment = registry::without_secrets(activate::deactivated(context.environment));
+  std::optional<os::OwnUmask> umask;
+  if (plan.request.is_standalone()) umask.emplace();
+
+  if (!plan.existing) {
+    reporter.note("Installing " + counted(target.packages.size(), "package"));
+    prefix::install(root, target, entry_of, plan.link_mode, environment, reporter);
+    if (is_repair) trust_fresh_files(root, plan.fetched_files());
+  } else if (plan.link_mode == prefix::LinkMode::copy && !is_repair) {
+    remember(root, &prefix::Installation::copied);  // Planning has found that it has no hard links.
+  }
+  if (plan.compiles) {
+    compile_bytecode(root, target, environment, reporter);
+    remember(root, &prefix::Installation::compiled);
+  }
+}
+
+}  // namespace
+
+Outcome execute(InstallPlan plan, PackageSource& packages, const Context& context, Reporter& reporter) {
+  while (!secure_existing(plan)) plan = plan_install(std::move(plan.request), packages);
+  for (const std::string& warning : plan.warnings) reporter.warn(warning);
+  const std::unique_ptr<Destination> destination = destination_of(plan, reporter);
+
+  const prefix::EntryOf entry_of = fill_store(plan, packages);
+  prefix::Generation generation = destination->open();
+  fill_prefix(plan, generation.prefix, entry_of, context, reporter);
+
+  std::optional<verify::Report> report;
+  if (context.verify) {
+    reporter.note("Verifying");
+    report = context.verify(generation, plan.request.target());
+  }
+  if (report && !report->ok()) {
+    plan.action = Action::rejected;
+    return {std::move(plan), std::nullopt, std::move(report)};
+  }
+
+  generation = destination->publish();
+  show_licences(generation, plan.request.target(), plan.request.home, context.recipes, reporter);
+  return {std::move(plan), std::move(generation), std::move(report)};
+}
+
+Outcome preview(InstallPlan plan, Reporter& reporter) {
+  for (const std::string& warning : plan.warnings) reporter.warn(warning);
+  std::optional<prefix::Generation> generation = plan.existing;
+  return {std::move(plan), std::move(generation), std::nullopt};
+}
+
+}  // namespace gpuenv::install

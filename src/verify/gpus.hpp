@@ -1,0 +1,18 @@
+#pragma once
+
+#include "context.hpp"
+
+namespace gpuenv::verify {
+
+/// Maps the stem of each library that the environment has to the name or the path by which the probe is to load it.
+using GpuLibraries = TextMap;
+
+/// Has NVRTC compile a kernel. This is apart from `check_nvrtc` so that it can run on another thread.
+Answer ask_nvrtc(const Context& context, const GpuLibraries& libraries);
+Check check_nvrtc(const Context& context, const GpuLibraries& libraries, const Answer& answer);
+/// Runs the checks `kernel`, `cublas`, `cudnn` and `nccl`. After a hang, `context` says not to try the GPU again.
+std::vector<Check> check_gpus(Context& context, const GpuLibraries& libraries);
+/// Returns the result of a check that timed out while the driver was compiling PTX, which is not a fault.
+Check skipped_for_ptx(Context& context, const std::string& name, const std::string& problem);
+
+}  // namespace gpuenv::verify

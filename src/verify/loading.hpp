@@ -1,0 +1,13 @@
+#pragma once
+
+#include "installation.hpp"
+
+namespace gpuenv::verify {
+
+struct Loading {
+  Check check;
+  std::map<std::string, fs::path> files;  // These are NVIDIA's libraries that the frameworks get, by name.
+};
+Loading check_loading(const Context& context, const Installation& installation);
+
+}  // namespace gpuenv::verify

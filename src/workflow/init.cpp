@@ -1,0 +1,85 @@
+#include "gpuenv/workflow/init.hpp"
+
+#include <fmt/core.h>
+
+#include "gpuenv/manifest/edit.hpp"
+#include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/os/user_files.hpp"
+#include "gpuenv/workflow/environment.hpp"
+#include "gpuenv/workflow/targets.hpp"
+
+namespace gpuenv::workflow {
+namespace {
+
+constexpr const char* schema_file = "gpuenv.schema.json";
+
+void require_writable(const NewManifest& output) {
+  if (output.file.extension() == ".lock") {
+    throw Error(Failure::input, "a manifest's name cannot end in .lock, as a lockfile's does");
+  }
+  if (fs::exists(output.file) && !output.force && !output.dry_run) {
+    throw Error(Failure::input, output.file.string() + " exists already")
+        .with_hint("name another with -f, or replace it with --force");
+  }
+}
+
+std::string scalar_of(const std::optional<std::string>& text) {
+  return text ? manifest::scalar(*text) : "";
+}
+
+/// Returns one line of the manifest. A key without a value is commented out, with an example.
+std::string line_for(const std::string& key, const std::string& value, const char* example, const char* remark) {
+  const std::string line = value.empty() ? fmt::format("# {}: {}", key, example) : fmt::format("{}: {}", key, value);
+  return fmt::format("{:<28}  # {}\n", line, remark);
+}
+
+std::string starter_manifest(const fs::path& file, const InitOptions& options, const nvidia::TargetHost& host,
+                             const recipe::RecipeIndex& recipes) {
+  Strings frameworks = options.frameworks;
+  for (std::string& framework : frameworks) framework = manifest::scalar(framework);
+  std::string text =
+      fmt::format("# yaml-language-server: $schema={}\n# Whatever is left out, gpuenv chooses.\n", schema_file);
+  text += "name: " + environment_name(options.name, file) + "\n";
+  text += line_for("framework", frameworks.size() > 1 ? "[" + join(frameworks, ", ") + "]" : join(frameworks, ""),
+                   "pytorch 2.5", "pytorch, tensorflow, jax, paddle, onnxruntime or cupy");
+  text += line_for("python", scalar_of(options.python), "3.12", "a bare version is a prefix");
+  text += line_for("cuda", scalar_of(options.cuda), "12.4", "'toolkit: full' adds nvcc");
+  text += line_for("pip", "[]", "", "'gpuenv add pandas' adds to this");
+  text += line_for("conda", "[]", "", "and 'gpuenv add --conda ffmpeg' to this");
+  text += "targets:  # the machines that the lock must fit\n";
+  if (host.gpus.empty() && !host.cpu_only) {
+    text += "  # No GPU was found here. Add 'driver: 550, gpus: [A100]', or 'gpus: none' for CPU builds.\n";
+  }
+  text += "  this-host: " + describe_host(host, recipes) + "\n";
+  return text;
+}
+
+}  // namespace
+
+std::string init_project(const NewManifest& output, const InitOptions& options, const Settings& settings) {
+  require_writable(output);
+  const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
+  const nvidia::TargetHost host = options.machine.applied_to(detect_host(settings).as_target(), recipes);
+  std::string text = starter_manifest(output.file, options, host, recipes);
+  manifest::parse_manifest(parse_yaml(text, output.file.string()), output.file);  // This rejects invalid arguments.
+  if (!output.dry_run) {
+    os::save_file(output.file.parent_path() / schema_file, options.schema);
+    os::save_file(output.file, text);
+  }
+  return text;
+}
+
+interop::Imported import_project(const fs::path& input, const NewManifest& output, Reporter& reporter) {
+  require_writable(output);
+  if (!output.dry_run && os::is_same_file(output.file, input) && output.file.stem() != "gpuenv") {
+    throw Error(Failure::input, "-o would overwrite " + output.file.string() + ", which is being imported")
+        .with_hint("name another file");
+  }
+  interop::Imported imported = interop::import_file(input, output.file.parent_path(), interop::Secrets::drop);
+  for (const std::string& line : imported.dropped) reporter.note("Dropped " + line);
+  for (const std::string& line : imported.guessed) reporter.note("Assumed " + line);
+  if (!output.dry_run) os::save_file(output.file, imported.manifest);
+  return imported;
+}
+
+}  // namespace gpuenv::workflow

@@ -1,0 +1,21 @@
+#include "gpuenv/prefix/layout.hpp"
+
+#include "testing.hpp"
+
+using namespace gpuenv;
+using namespace gpuenv::testing;
+
+TEST_CASE("a layout gives the paths of one version of Python", "[prefix]") {
+  const prefix::Layout& layout = prefix::Layout::of(Platform::linux_64);
+  const prefix::PythonLayout python = layout.python("3.10.14");
+  CHECK(python.program == "bin/python3.10");
+  CHECK(python.site_packages == "lib/python3.10/site-packages");
+  CHECK(python.headers == "include/python3.10");
+  CHECK(layout.post_link_script("cudnn") == "bin/.cudnn-post-link.sh");
+}
+
+TEST_CASE("each platform has its own layout, or none", "[prefix]") {
+  CHECK(std::string(prefix::Layout::of(Platform::linux_64).cuda().target) == "x86_64-linux");
+  CHECK(std::string(prefix::Layout::of(Platform::linux_aarch64).cuda().target) == "sbsa-linux");
+  CHECK(message_of([] { prefix::Layout::of(Platform::win_64); }) == "gpuenv does not run on win-64");
+}
