@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# CuPy has a package for each CUDA. It compiles its kernels at run time, so it runs on every GPU that its CUDA supports.
+# CuPy has a package for each CUDA. It compiles its kernels at run time, so it runs on any GPU that its CUDA does.
 format: 3
 kind: framework
 name: cupy

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
-# From 0.4.22 on, JAX's GPU code is a plugin on PyPI. Before that, it is in a jaxlib with a local version label, on JAX's
-# own page of links. In both cases an extra of the package jax requires it.
+# From 0.4.22 on, JAX's GPU code is a plugin on PyPI. Before that, it is in a jaxlib with a local version label, on
+# JAX's own page of links. In both cases an extra of the package jax requires it.
 format: 3
 kind: framework
 name: jax

@@ -18,7 +18,7 @@ project-files:
   customary: >-
     src lib include readme* licen* copying* notice* authors* change* history* version* requirements* constraints*
     *makefile configure meson* cargo.lock package*.json .cargo .git* *.toml *.cfg *.ini *.md *.rst
-  # These are left out at any depth. Experiment trackers are listed because they keep copies of the code with their logs.
+  # These are left out at any depth. Experiment trackers are listed because their logs hold copies of the code.
   logs-and-secrets: >-
     *.log nohup.out slurm-*.out events.out.tfevents.* wandb mlruns .ipynb_checkpoints .env .env.* .envrc .netrc .pypirc
   # Whatever one of these files mentions by name is source, even if it looks like a log or a secret.
