@@ -2,6 +2,7 @@
 
 #include "gpuenv/base/error.hpp"
 #include "gpuenv/base/text.hpp"
+#include "gpuenv/fetch/url.hpp"
 
 namespace gpuenv::build {
 namespace {
@@ -40,9 +41,10 @@ std::string check_out(const std::string& url, const std::string& ref, const fs::
     if (!outcome.ok()) {
       throw Error(Failure::download, what)
           .with_details(last_lines(outcome.errors, 5))
-          .with_hint(url.starts_with("ssh://") ? "gpuenv answers no prompt: connect once with ssh to accept the host's "
-                                                 "key, and put your own key into ssh-agent"
-                                               : "");
+          .with_hint(fetch::Url(url).scheme() == "ssh"
+                         ? "gpuenv answers no prompt: connect once with ssh to accept the host's "
+                           "key, and put your own key into ssh-agent"
+                         : "");
     }
     return std::string(trim(outcome.output));
   };

@@ -133,7 +133,7 @@ DirectoryOrigin read_directory_origin(const Value& entry) {
 
 UrlOrigin read_url_origin(const Value& location) {
   const std::string url = read_url(location, false);
-  if (!fetch::is_http(url) || fetch::masked(url) == url) return {url};
+  if (!fetch::Url(url).is_http() || fetch::masked(url) == url) return {url};
   return {fetch::masked(url), url};
 }
 
@@ -153,7 +153,7 @@ Origin read_origin(const Value& entry, Kind kind) {
     return VendorOrigin{source, read_subindex(entry["place"])};
   }
   if (location.empty()) return IndexOrigin{source, read_subindex(entry["place"])};
-  if (contains(location, "://")) return read_url_origin(entry["location"]);
+  if (fetch::Url(location).has_scheme()) return read_url_origin(entry["location"]);
   return FileOrigin{location};
 }
 

@@ -53,36 +53,40 @@ void read_fragment(std::string_view fragment, const Value& entry, DirectRequirem
   }
 }
 
+/// Reads pip's `git+URL@ref` into the requirement's `ref`, and returns the repository's own URL.
+fetch::Url read_git_url(std::string_view text, const Value& entry, DirectRequirement& requested) {
+  text.remove_prefix(std::string_view("git+").size());
+  // Only an @ in the path starts the ref. One before the path ends the user name, as in ssh://git@host/x.
+  const std::size_t at = text.find('@', text.find('/', text.find("://") + 3));
+  if (at == std::string_view::npos) return fetch::Url(text);
+  requested.ref = fetch::percent_decode(text.substr(at + 1));
+  if (!is_git_ref(requested.ref)) throw entry.error("'" + requested.ref + "' is not a branch, tag or commit");
+  return fetch::Url(text.substr(0, at));
+}
+
 void read_url(std::string_view text, const Value& entry, DirectRequirement& requested) {
-  auto [url, fragment] = cut(text, "#");
-  read_fragment(fragment, entry, requested);
-  if (url.starts_with("git+")) {
+  read_fragment(fetch::Url(text).fragment(), entry, requested);
+  fetch::Url url = fetch::Url(text).without_fragment();
+  if (url.scheme().starts_with("git+")) {
     requested.kind = DirectRequirement::Kind::git;
-    url.remove_prefix(std::string_view("git+").size());
-    // Only an @ in the path starts the ref. One before the path ends the user name, as in ssh://git@host/x.
-    const std::size_t path = url.find('/', url.find("://") + 3);
-    if (const std::size_t at = url.find('@', path); at != std::string_view::npos) {
-      requested.ref = fetch::percent_decode(url.substr(at + 1));
-      url = url.substr(0, at);
-      if (!is_git_ref(requested.ref)) throw entry.error("'" + requested.ref + "' is not a branch, tag or commit");
-    }
-  } else if (const auto path = fetch::local_path(url)) {
+    url = read_git_url(url.str(), entry, requested);
+  } else if (const auto path = url.local_path()) {
     requested.location = path->string();
     return;
   } else {
     requested.kind = DirectRequirement::Kind::url;
   }
-  requested.location = url;
-  if (!url.starts_with("ssh://") && contains(cut(cut(url, "://").second, "/").first, "@")) {
+  requested.location = url.str();
+  if (url.scheme() != "ssh" && url.has_credentials()) {
     // The error leaves out the text of the line, which would show the credentials.
     throw Error(Failure::input, "this address holds credentials, and the lock would too")
         .at({entry.location().file, entry.location().line})
         .with_hint("put them in ~/.netrc, or in git's credential helper");
   }
-  if (!is_direct_url(url, requested.kind == DirectRequirement::Kind::git)) {
+  if (!is_direct_url(url.str(), requested.kind == DirectRequirement::Kind::git)) {
     throw entry.error("gpuenv installs from http, https and file addresses, and from git over those and ssh");
   }
-  if (requested.kind == DirectRequirement::Kind::url && !is_archive(cut(url, "?").first)) {
+  if (requested.kind == DirectRequirement::Kind::url && !is_archive(cut(url.str(), "?").first)) {
     throw entry.error("this address is not that of a wheel or an archive")
         .with_hint("a repository's address begins with 'git+'");
   }
@@ -107,13 +111,13 @@ DirectRequirement read_direct(const Value& entry) {
   }
   if (const auto [name, location] = cut(text, "@");
       !location.empty() && name.find_first_of("/:") == std::string::npos) {
-    if (name == "git" && !contains(location, "://")) {
+    if (name == "git" && !fetch::Url(location).has_scheme()) {
       throw entry.error("this is git's short form of an address").with_hint("write git+ssh://git@HOST/PATH");
     }
     read_name_and_extras(std::string(trim(name)), entry, requested);
     text = trim(location);
   }
-  if (contains(text, "://")) {
+  if (fetch::Url(text).has_scheme()) {
     read_url(text, entry, requested);
   } else {
     const std::size_t extras = text.ends_with(']') ? text.rfind('[') : std::string_view::npos;

@@ -163,7 +163,7 @@ class Importer {
     auto requirement = python::Requirement::parse(text);
     // In a conda environment, `pip freeze` names the paths on the machines that built conda's packages.
     if (requirement && requirement->url.starts_with("file:") &&
-        !fs::exists(fetch::local_path(cut(requirement->url, "#").first).value_or(""))) {
+        !fs::exists(fetch::Url(requirement->url).without_fragment().local_path().value_or(""))) {
       result_.guessed.push_back(
           fmt::format("any version of {}, since its path is not on this machine", requirement->name));
       requirement->url.clear();
@@ -217,7 +217,7 @@ class Importer {
   void take_direct(const Value& entry) {
     const bool editable = entry.text().starts_with("-e ");
     std::string location = entry.text().substr(editable ? 3 : 0);
-    if (contains(location, "://")) {
+    if (fetch::Url(location).has_scheme()) {
       const std::string plain = contains(location, "ssh://") ? location : fetch::without_credentials(location);
       if (plain != location) drop("the credentials of " + plain, "they belong in ~/.netrc");
       if (editable) result_.guessed.push_back(plain + " is not editable; clone it for that");

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/python/requirement.hpp"
 #include "import/uv_workspace.hpp"
@@ -84,7 +85,7 @@ std::string direct_requirement(python::Requirement requirement, Node origin, con
   }
   requirement.url = text_of(origin["url"]);
   if (std::string git = text_of(origin["git"]); !git.empty()) {
-    if (!contains(git, "://")) git = "ssh://" + replace_all(git, ":", "/");
+    if (!fetch::Url(git).has_scheme()) git = "ssh://" + replace_all(git, ":", "/");
     const std::string ref = text_of(origin["rev"]) + text_of(origin["tag"]) + text_of(origin["branch"]);
     requirement.url = (git.starts_with("git+") ? "" : "git+") + git + (ref.empty() ? "" : "@" + ref);
   }

@@ -15,10 +15,11 @@ using Role = DeclaredIndex::Role;
 
 /// Returns the index's URL or path as a manifest in `directory` has to write it.
 std::string manifest_url(const DeclaredIndex& index, const fs::path& directory) {
-  if (fetch::is_http(index.url)) {
+  const fetch::Url url(index.url);
+  if (url.is_http()) {
     return index.url + (index.is_flat && !python::is_page_of_links(index.url) ? "#links" : "");
   }
-  if (index.url.empty() || contains(index.url, "://") || index.url.starts_with('/') || index.url.starts_with('$')) {
+  if (index.url.empty() || url.has_scheme() || index.url.starts_with('/') || index.url.starts_with('$')) {
     return index.url;
   }
   return "./" +
@@ -97,7 +98,7 @@ std::string SourceImporter::source_of_channel(const std::string& channel) {
   if (is_public_channel(channel)) return "";
   if (!channels_.contains(channel)) {
     const std::string name = free_name(channel, "channel");
-    declare(channels_[channel] = name, contains(channel, "://") ? channel : "");
+    declare(channels_[channel] = name, fetch::Url(channel).has_scheme() ? channel : "");
   }
   return channels_[channel];
 }
@@ -108,7 +109,7 @@ void SourceImporter::drop_channels() {
     const std::string line = fmt::format("the channel {}: packages come from conda-forge, unless written CHANNEL::NAME",
                                          fetch::redacted(channel));
     result_.dropped.push_back(line);
-    if (contains(channel, "://") && !is_public_channel(channel)) {
+    if (fetch::Url(channel).has_scheme() && !is_public_channel(channel)) {
       result_.warnings.push_back("nothing is taken from " + line);
     }
   }
