@@ -1,5 +1,7 @@
 #include "gpuenv/recipe/fields.hpp"
 
+#include "gpuenv/python/requirement.hpp"
+
 namespace gpuenv::recipe {
 
 Strings read_words(const Value& list) {

@@ -30,9 +30,4 @@ std::string Recipe::label_of(const python::Version& version) const {
   return labelled ? ".post" + std::to_string(*version.post) : "";
 }
 
-const Strings& component_names() {
-  static const Strings names{"cuda", "cudnn", "nccl"};
-  return names;
-}
-
 }  // namespace gpuenv::recipe

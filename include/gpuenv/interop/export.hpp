@@ -14,12 +14,4 @@ Strings export_formats();
 /// Returns the text of the export. `format` must be one of `export_formats()`.
 std::string write_export(const std::string& format, const Exported& input);
 
-std::string apptainer(const Exported& input);
-std::string conda_explicit(const Exported& input);
-std::string cyclonedx(const Exported& input);
-std::string dockerfile(const Exported& input);
-std::string environment_yml(const Exported& input);
-std::string pylock(const Exported& input);
-std::string requirements(const Exported& input);
-
 }  // namespace gpuenv::interop

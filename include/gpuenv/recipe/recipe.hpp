@@ -14,9 +14,6 @@ namespace gpuenv::recipe {
 /// This is the newest recipe format. All earlier ones are still read.
 inline constexpr std::uint64_t format_version = 4;
 
-/// Lists the built-in components. `RecipeIndex::component_names` also has a team's.
-const Strings& component_names();
-
 /// A bound that a framework's metadata lacks. Like pip's constraints, it restricts a package but never installs it.
 struct Constraint {
   python::Range releases;  // It holds for these versions of the framework.

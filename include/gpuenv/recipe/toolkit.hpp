@@ -4,7 +4,7 @@
 
 #include "gpuenv/base/value.hpp"
 #include "gpuenv/nvidia/host.hpp"
-#include "gpuenv/python/requirement.hpp"
+#include "gpuenv/python/specifier.hpp"
 
 namespace gpuenv::recipe {
 

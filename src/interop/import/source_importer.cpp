@@ -17,7 +17,7 @@ using Role = DeclaredIndex::Role;
 std::string manifest_url(const DeclaredIndex& index, const fs::path& directory) {
   const fetch::Url url(index.url);
   if (url.is_http()) {
-    return index.url + (index.is_flat && !python::is_page_of_links(index.url) ? "#links" : "");
+    return index.url + (index.is_flat && !python::is_page_of_links(url) ? "#links" : "");
   }
   if (index.url.empty() || url.has_scheme() || index.url.starts_with('/') || index.url.starts_with('$')) {
     return index.url;
