@@ -151,3 +151,10 @@ def test_a_copy_of_the_built_in_recipes_is_valid_until_an_internal_table_is_edit
     table = world.project / "recipes/internal/job-caches.yaml"
     table.write_text(table.read_text() + "  TOY_CACHE: toy\n")
     assert "differs from the one that is compiled into gpuenv" in world.gpuenv("plan", status=2).stderr
+
+
+def test_commands_know_its_key(cutoy):
+    cutoy.manifest("recipes: recipes\nframework: toy 2")
+    cutoy.gpuenv("add", "cutoy==1.2")
+    assert "cutoy: 1.2" in (cutoy.project / "gpuenv.yaml").read_text()
+    assert cutoy.json("plan")["stack"]["cutoy"] == "1.2"
