@@ -1,6 +1,7 @@
 #include "gpuenv/base/worker_pool.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <exception>
@@ -113,11 +114,6 @@ class WorkerPool::Queue {
 
 WorkerPool::WorkerPool(std::size_t threads) : queue_(std::make_unique<Queue>(threads)) {}
 
-WorkerPool::WorkerPool(std::size_t threads, std::size_t count, std::function<void(std::size_t)> job)
-    : WorkerPool(threads) {
-  add_each(count, std::move(job));
-}
-
 WorkerPool::~WorkerPool() = default;
 
 void WorkerPool::add_each(std::size_t count, std::function<void(std::size_t)> job) {
@@ -135,10 +131,6 @@ void WorkerPool::drain(const std::function<void()>& poll) {
   while (!queue_->await(0)) {
     if (poll) poll();
   }
-}
-
-bool WorkerPool::wait_for(std::chrono::milliseconds /*patience*/) {
-  return queue_->await(0);
 }
 
 void parallel_for(std::size_t threads, std::size_t count, std::function<void(std::size_t)> job,

@@ -92,10 +92,6 @@ bool Store::is_damaged(const Sha256& sha256) const {
   }
 }
 
-void Store::drop_if_damaged(const Sha256& sha256) const {
-  if (is_damaged(sha256)) drop(sha256);
-}
-
 void Store::drop(const Sha256& sha256) const {
   const fs::path directory = entry_directory(home_, sha256);
   // Either the index or the files may be what is damaged, so one of the two is enough to show that this is an entry.

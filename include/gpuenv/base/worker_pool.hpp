@@ -1,7 +1,6 @@
 // The one way in which gpuenv runs work on other threads.
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <future>
@@ -19,7 +18,6 @@ namespace gpuenv {
 class WorkerPool {
  public:
   explicit WorkerPool(std::size_t threads);
-  WorkerPool(std::size_t threads, std::size_t count, std::function<void(std::size_t)> job);
   WorkerPool(const WorkerPool&) = delete;
   WorkerPool& operator=(const WorkerPool&) = delete;
   ~WorkerPool();
@@ -46,7 +44,6 @@ class WorkerPool {
   /// Waits until all jobs are done, or throws as soon as one of them has thrown. Meanwhile it calls `poll` ten times a
   /// second, which may show progress, or may throw to stop waiting.
   void drain(const std::function<void()>& poll = {});
-  bool wait_for(std::chrono::milliseconds patience);
 
  private:
   class Queue;

@@ -64,18 +64,4 @@ inline std::string redacted(const Url& url) {
   return redacted(url.str());
 }
 
-inline bool is_http(std::string_view url) {
-  return Url(url).is_http();
-}
-inline std::optional<std::string> location_to_url(std::string_view text, const fs::path& relative_to) {
-  const auto url = Url::from_setting(text, relative_to);
-  return url ? std::optional(url->str()) : std::nullopt;
-}
-inline std::string file_url(const fs::path& path) {
-  return Url::of_file(path).str();
-}
-inline std::optional<fs::path> local_path(std::string_view url) {
-  return Url(url).local_path();
-}
-
 }  // namespace gpuenv::fetch

@@ -37,8 +37,5 @@ std::vector<IndexFile> parse_index_page(const fetch::Response& page, const std::
 /// Tells whether the URL is that of one page with links to all files, as pip's --find-links takes. Such a URL ends in
 /// .html or #links.
 bool is_page_of_links(const fetch::Url& url);
-inline bool is_page_of_links(std::string_view url) {
-  return is_page_of_links(fetch::Url(url));
-}
 
 }  // namespace gpuenv::python

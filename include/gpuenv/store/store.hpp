@@ -44,7 +44,6 @@ class Store {
   Sha256 add_tree(const fs::path& directory, Strings paths) const;
   /// Tells whether the entry exists, but has an unreadable index or a file that is missing or of the wrong size.
   [[nodiscard]] bool is_damaged(const Sha256& sha256) const;
-  void drop_if_damaged(const Sha256& sha256) const;
   void drop(const Sha256& sha256) const;
 
   /// Returns the wheel that the build with this `key` produced, if the store still has it.
