@@ -120,6 +120,13 @@ def test_its_key_is_part_of_the_fingerprint(cutoy):
     assert cutoy.locked("nvidia-cutoy-cu12")["version"] == "1.2.0"
 
 
+@pytest.mark.parametrize("further", ["", "}, {version: '2', conda: fabric, cuda: '12'"])
+def test_it_need_not_use_cuda(world, further):
+    add_recipes(world, fabric=component("fabric", further))
+    world.registry.conda("fabric", "1.4")
+    assert world.lock("recipes: recipes\nfabric: 1") == {"fabric": "1.4"}
+
+
 def test_it_may_use_another_new_component(cutoy):
     add_recipes(cutoy, addon=component("addon", 'cuda: "11", cutoy: "1.0"'))
     cutoy.registry.conda("addon", "1.4")

@@ -60,11 +60,17 @@ void ComponentSourcePackage::add_constraints() {
     }
     return;
   }
-  // The component's packages depend on the packages of CUDA in their own ecosystem.
+  // The component's packages depend on the packages of CUDA in their own ecosystem, in the releases that use CUDA.
+  const CandidateSet with_cuda =
+      component_.where([&](std::size_t i) { return component_.release(i).uses.contains(cuda_name); });
+  if (with_cuda.empty()) return;
+  std::vector<Term> conditions;
+  if (!(~with_cuda).empty()) conditions.push_back(component_.in(with_cuda));
   const ComponentSourcePackage& cuda = source_package(stack_, cuda_name);
-  provider.require({this, among({Source::conda}), Because::conda_needs_conda_cuda}, cuda, among({Source::conda}));
+  provider.require({this, among({Source::conda}), Because::conda_needs_conda_cuda}, cuda, among({Source::conda}),
+                   conditions);
   const CandidateSet wheels = among({Source::declared, Source::wheels});
-  provider.require({this, wheels, Because::wheels_need_wheel_cuda}, cuda, wheels);
+  provider.require({this, wheels, Because::wheels_need_wheel_cuda}, cuda, wheels, conditions);
 }
 
 /// Returns the builds of `framework` that bring the component by `source`. A release without a recipe counts as
