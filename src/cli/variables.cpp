@@ -22,12 +22,11 @@ void read_seconds(const os::Environment& environment, const std::string& variabl
   limit = std::chrono::seconds(std::min(seconds, a_year));
 }
 
-std::optional<prefix::LinkMode> read_link_mode(const os::Environment& environment) {
+void read_link_mode(const os::Environment& environment, workflow::Settings& settings) {
   const std::string text = os::lookup(environment, "GPUENV_LINK");
-  const std::optional<prefix::LinkMode> mode = prefix::parse_link_mode(text);
-  if (!mode && !text.empty())
-    throw Error(Failure::input, "GPUENV_LINK takes auto, hardlink or copy, not '" + text + "'");
-  return mode;
+  settings.link_mode = prefix::parse_link_mode(text);
+  if (settings.link_mode || text.empty()) return;
+  settings.link_mode_error = Error(Failure::input, "GPUENV_LINK takes auto, hardlink or copy, not '" + text + "'");
 }
 
 }  // namespace
@@ -49,7 +48,7 @@ workflow::Settings read_settings(os::Environment environment, const Arguments& a
   settings.fetch.netrc = os::lookup(environment, "NETRC");
   read_seconds(environment, "GPUENV_VERIFY_TIMEOUT", settings.check_time_limit);
   read_seconds(environment, "GPUENV_STALL_TIMEOUT", settings.fetch.stall_limit);
-  settings.link_mode = read_link_mode(environment);
+  read_link_mode(environment, settings);
   settings.environment = std::move(environment);
   return settings;
 }

@@ -13,6 +13,7 @@
 #include "gpuenv/prefix/install.hpp"
 #include "gpuenv/prefix/installation.hpp"
 #include "gpuenv/registry/credentials.hpp"
+#include "standalone_prefix.hpp"
 
 namespace gpuenv::install {
 namespace {
@@ -107,6 +108,11 @@ Outcome execute(InstallPlan plan, PackageSource& packages, const Context& contex
 
 Outcome preview(InstallPlan plan, Reporter& reporter) {
   for (const std::string& warning : plan.warnings) reporter.warn(warning);
+  try {
+    if (plan.request.is_standalone() && !plan.existing) StandalonePrefix::require_available(plan.request.standalone);
+  } catch (const Error& error) {
+    reporter.warn(std::string("the installation would fail: ") + error.what());
+  }
   std::optional<prefix::Generation> generation = plan.existing;
   return {std::move(plan), std::move(generation), std::nullopt};
 }

@@ -35,10 +35,7 @@ void plan_standalone(InstallPlan& plan) {
   const InstallRequest& request = plan.request;
   prefix::Generation generation = prefix::generation_for(request.name, request.owner, request.target());
   generation.prefix = request.standalone;
-  if (!StandalonePrefix::is_finished(generation.prefix) || !satisfies(generation, plan)) {
-    StandalonePrefix::require_available(generation.prefix);
-    return;
-  }
+  if (!StandalonePrefix::is_finished(generation.prefix) || !satisfies(generation, plan)) return;
   if (request.mode == Mode::rebuild) {
     plan.warnings.push_back(generation.prefix.string() +
                             " is not rebuilt, since such a prefix is not updated in place; remove it first");

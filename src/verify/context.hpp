@@ -51,4 +51,9 @@ Answer ask_python(const Context& context, const Strings& question);
 /// Returns `fallback`, but with the cause and the fix of the likeliest known message in `log`, if there is one.
 Finding explained(const Context& context, std::string_view log, Finding fallback);
 
+/// Returns the cause of a finding about a component's version. The checks count NCCL as a part of CUDA.
+inline Cause wrong_version_of(std::string_view component) {
+  return component == "nccl" ? Cause::cuda_mismatch : mismatch_of(component);
+}
+
 }  // namespace gpuenv::verify

@@ -135,7 +135,7 @@ class LibraryCheck {
       // CUDA's libraries have version numbers of their own.
       const auto reported = part.name == "cuda" ? std::nullopt : NumericVersion::parse(loaded["version"].text_or(""));
       if (const auto locked = NumericVersion::parse(part.version); reported && locked && !locked->is_in(*reported)) {
-        add(mismatch_of(part.name),
+        add(wrong_version_of(part.name),
             fmt::format("{} is version {}, and the lock has {}", name, reported->str(), part.version));
       }
     }

@@ -212,7 +212,7 @@ class LoadingCheck {
             "It asks for names without a version, which NVIDIA's wheels lack. Make such links in a folder on "
             "LD_LIBRARY_PATH.";
       } else if (!other.empty()) {
-        finding.cause = mismatch_of(component);
+        finding.cause = wrong_version_of(component);
         finding.detail += "; the environment has " + other;
       } else if (!directories.empty()) {
         // A program may load a linked library itself beforehand, as onnxruntime.preload_dlls does.

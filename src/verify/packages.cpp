@@ -42,7 +42,7 @@ void judge_requirements(const Context& context, const Installation& installation
     if (found == installation.distributions.end() || requirement.specifiers.contains(found->second.version)) continue;
     const bool is_nvidias = found->first.starts_with("nvidia-");
     findings.push_back({is_framework && on_framework ? Status::failed : Status::warning,
-                        is_nvidias ? mismatch_of(component_of_wheel(found->first, context.recipes)) : conflict,
+                        is_nvidias ? wrong_version_of(component_of_wheel(found->first, context.recipes)) : conflict,
                         fmt::format("{} needs {}, and {} is installed", named(distribution), requirement.brief(),
                                     found->second.version.str()),
                         on_framework ? fmt::format("Install {} and {} in one command, so that they match.",
@@ -101,7 +101,7 @@ void judge_overwritten(const Context& context, const Installation& installation,
       if (installation.distributions.contains(project)) present.insert(project);
     }
     if (present.size() < 2) continue;
-    findings.push_back({Status::warning, mismatch_of(component),
+    findings.push_back({Status::warning, wrong_version_of(component),
                         join({present.begin(), present.end()}, " and ") + " overwrite each other's files",
                         "Uninstall them, then install the one for the framework's CUDA."});
   }

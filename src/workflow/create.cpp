@@ -108,6 +108,7 @@ install::Outcome create(const CreateOptions& options, const Settings& settings, 
   const auto packages = package_source(options.file, input.pack, input.manifest, settings, reporter);
   install::InstallPlan plan = install::plan_install(std::move(request), *packages);
   if (options.dry_run) return install::preview(std::move(plan), reporter);
+  if (!plan.existing && !options.link_mode && settings.link_mode_error) throw Error(*settings.link_mode_error);
 
   install::Context context{settings.environment, input.manifest ? input.manifest->recipes.get() : nullptr};
   if (!options.no_verify) {

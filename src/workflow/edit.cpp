@@ -100,13 +100,22 @@ std::optional<EnvironmentUpdate> update_environment(const fs::path& file, const 
   const std::optional<prefix::Generation> before = environment_of(file, lockfile, settings);
   if (!before) return std::nullopt;
   CreateOptions options{.file = file, .target = before->target, .frozen = true, .dry_run = dry_run};
-  if (dry_run) options.lockfile = lockfile;
+  if (dry_run) {
+    options.lockfile = lockfile;
+    try {
+      return EnvironmentUpdate{*before, create(options, settings, reporter)};
+    } catch (const Error& error) {
+      // The exit code of a dry run says whether the manifest can be solved, and not whether it suits this machine.
+      if (error.failure() == Failure::interrupted) throw;
+      reporter.warn(std::string("the installation would fail: ") + error.what());
+      return std::nullopt;
+    }
+  }
   // Another `add` may write the lockfile while this one installs, and whichever ends last must install the last one.
   while (true) {
     const auto installed = os::try_read_file(lock::path_beside(file));
     install::Outcome outcome = create(options, settings, reporter);
-    if (dry_run || os::try_read_file(lock::path_beside(file)) == installed)
-      return EnvironmentUpdate{*before, std::move(outcome)};
+    if (os::try_read_file(lock::path_beside(file)) == installed) return EnvironmentUpdate{*before, std::move(outcome)};
   }
 }
 

@@ -50,6 +50,7 @@ Repair repair_environment(const prefix::Generation& generation, const Settings& 
   const auto packages = package_source(owner, pack, manifest, settings, reporter);
   install::InstallPlan plan = install::plan_install(std::move(request), *packages);
   const bool was_damaged = !plan.existing;
+  if (was_damaged && settings.link_mode_error) throw Error(*settings.link_mode_error);
   const install::Context context{settings.environment, manifest ? manifest->recipes.get() : nullptr};
   const install::Outcome outcome = install::execute(std::move(plan), *packages, context, reporter);
 

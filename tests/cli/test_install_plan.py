@@ -49,12 +49,21 @@ def test_a_dry_run_of_a_rebuild_lists_the_damaged_entry_and_leaves_it(world):
     assert stored.exists()
 
 
-def test_a_dry_run_refuses_the_prefix_that_a_real_run_refuses(world):
+def test_a_dry_run_warns_of_the_prefix_that_a_real_run_refuses(world):
     prefix = world.project / "env"
     assert f"into {prefix}," in world.gpuenv("create", "--prefix", "env", "--dry-run").stdout
     assert not prefix.exists()
     write(prefix, {"notes": "mine"})
-    assert "not an empty" in world.gpuenv("create", "--prefix", "env", "--dry-run", status=2).stderr
+    assert "not an empty" in world.gpuenv("create", "--prefix", "env", "--dry-run").stderr
+    assert "not an empty" in world.gpuenv("create", "--prefix", "env", status=2).stderr
+
+
+def test_a_wrong_link_mode_stops_only_the_commands_that_link(world):
+    world.gpuenv("create")
+    world.env["GPUENV_LINK"] = "symlink"
+    for command in ("create", "list", "envs"):
+        world.gpuenv(command)
+    assert "GPUENV_LINK takes" in world.gpuenv("create", "--rebuild", status=2).stderr
 
 
 def test_a_dry_run_says_that_bytecode_would_be_compiled(world):

@@ -64,8 +64,7 @@ struct InstallPlan {
   [[nodiscard]] Strings fetched_files() const;
 };
 
-/// Works out what the request takes, and changes no environment and no store entry. Throws Failure::input if a
-/// standalone prefix cannot be installed at its path.
+/// Works out what the request takes, and changes no environment and no store entry.
 InstallPlan plan_install(InstallRequest request, PackageSource& packages);
 
 /// Tells whether a prefix can stand for the plan's result: it holds the target, has not been moved, and has no hard

@@ -17,6 +17,8 @@ struct Settings {
   Strings probe;  // This command answers `driver` and the probe's questions in a child process.
   std::chrono::seconds check_time_limit{600};
   std::optional<prefix::LinkMode> link_mode;  // This is GPUENV_LINK, if that is set.
+  /// This is the error for a GPUENV_LINK that has no valid value. Only a command that links files throws it.
+  std::optional<Error> link_mode_error;
 };
 
 inline distribution::DatabaseOptions database_options(const Settings& settings) {
