@@ -53,11 +53,11 @@ int run_import(const Invocation& invocation) {
   if (!arguments.has("FILE")) {
     throw Error(Failure::input, "name the file to import").with_hint("gpuenv import environment.yml");
   }
-  const interop::Imported imported =
+  const interop::ImportResult imported =
       workflow::import_project(arguments.value("FILE"), output_of(arguments), invocation.console);
 
-  const interop::Imported::Framework first =
-      imported.frameworks.empty() ? interop::Imported::Framework() : imported.frameworks.front();
+  const interop::ImportResult::Framework first =
+      imported.frameworks.empty() ? interop::ImportResult::Framework() : imported.frameworks.front();
   Value stack = Value::map().set("framework", or_null(first.name)).set("version", or_null(first.version));
   for (const std::string& key : stack_keys(recipe::RecipeIndex::built_in())) {
     stack.set(key, or_null(os::lookup(imported.versions, key)));

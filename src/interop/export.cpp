@@ -6,7 +6,7 @@
 
 namespace gpuenv::interop {
 
-using Writer = std::string(const Exported& input);
+using Writer = std::string(const ExportInput& input);
 Writer apptainer, conda_explicit, cyclonedx, dockerfile, environment_yml, pylock, requirements;
 
 namespace {
@@ -28,7 +28,7 @@ Strings export_formats() {
   return names;
 }
 
-std::string write_export(const std::string& format, const Exported& input) {
+std::string write_export(const std::string& format, const ExportInput& input) {
   return writers().at(format)(input);
 }
 

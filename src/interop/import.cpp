@@ -37,18 +37,18 @@ bool is_importable(const fs::path& file) {
   return contains(decode_text(text), "dependencies") && parse_yaml(text, file.string())["dependencies"].present();
 }
 
-Imported import_file(const fs::path& file, const fs::path& directory, Secrets secrets) {
+ImportResult import_file(const fs::path& file, const fs::path& directory, Secrets secrets) {
   // Appending a name and taking it off again gives a normal path without a final slash.
   const fs::path absolute = (fs::absolute(directory.empty() ? "." : directory) / "x").lexically_normal().parent_path();
   return to_manifest(read_dependency_file(file), file, absolute, secrets);
 }
 
-OwnOrigins own_origins(const fs::path& pyproject) {
+CustomSources custom_sources(const fs::path& pyproject) {
   const DependencyFile declared = read_dependency_file(pyproject);
   ManifestDraft draft;
-  Imported unused;
+  ImportResult unused;
   SourceImporter sources(declared, pyproject.parent_path(), Secrets::drop, draft, unused);
-  OwnOrigins origins{declared.direct_projects, !draft.indexes.empty()};
+  CustomSources origins{declared.direct_projects, !draft.indexes.empty()};
   for (const auto& [project, index] : declared.index_names) {
     if (!contains(Strings{"", "pypi"}, sources.source_of(project))) origins.projects.push_back(project);
   }

@@ -14,7 +14,7 @@ Graph graph_of(const Target& target) {
   for (std::size_t i = 0; i < packages.size(); ++i) {
     positions[{packages[i].is_conda(), packages[i].name}] = i;
     // A conda package also satisfies a requirement for the Python package that it installs.
-    if (packages[i].is_conda()) positions.emplace(std::pair(false, recipes.project_of(packages[i].name)), i);
+    if (packages[i].is_conda()) positions.emplace(std::pair(false, recipes.pypi_name_of(packages[i].name)), i);
   }
   Graph graph{std::vector<std::vector<Edge>>(packages.size()), std::vector<std::vector<Edge>>(packages.size())};
   const auto connect = [&](std::size_t from, bool conda, const std::string& name, const std::string& requirement) {

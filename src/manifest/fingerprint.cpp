@@ -24,7 +24,7 @@ void Fingerprint::add_requirements(const std::string& scope, const Requirements&
   }
   if (requirements.python) add({scope, "python", canonical(requirements.python->range.specifiers)});
   for (const auto& [name, requested] : requirements.components) {
-    const std::string range = requested.wanted ? canonical(requested.version.range.specifiers) : "false";
+    const std::string range = requested.enabled ? canonical(requested.version.range.specifiers) : "false";
     add(requested.file.empty() ? Strings{scope, name, range} : Strings{scope, name, "file", requested.file});
   }
   if (requirements.full_toolkit) add({scope, "toolkit", "full"});

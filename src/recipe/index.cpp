@@ -284,7 +284,7 @@ std::set<nvidia::Capability> RecipeIndex::capabilities(Platform platform) const 
   return known;
 }
 
-std::string RecipeIndex::project_of(const std::string& conda_name) const {
+std::string RecipeIndex::pypi_name_of(const std::string& conda_name) const {
   const auto found = projects_.find(conda_name);
   return found != projects_.end() ? found->second : python::normalize_name(conda_name);
 }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "gpuenv/manifest/sites.hpp"
+#include "gpuenv/manifest/standard_sources.hpp"
 
 namespace gpuenv::registry {
 namespace {
@@ -31,7 +31,7 @@ IndexClient& Registry::index(const std::string& name) {
   const auto is_under = [&](const std::string& other) {
     return (url / "").str().starts_with((sources_.url(other) / "").str());
   };
-  const bool is_frameworks = !subindex.empty() || manifest::is_frameworks_site(url.str()) ||
+  const bool is_frameworks = !subindex.empty() || manifest::is_framework_index(url.str()) ||
                              (source != "pypi" && std::ranges::any_of(manifest::framework_sources(), is_under));
   const IndexClient::Options options{.is_optional = !subindex.empty(), .denies_what_it_lacks = is_frameworks};
   return indexes_.try_emplace(url, url, cache_, options).first->second;

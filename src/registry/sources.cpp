@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "condarc.hpp"
-#include "gpuenv/manifest/sites.hpp"
+#include "gpuenv/manifest/standard_sources.hpp"
 #include "gpuenv/registry/credentials.hpp"
 #include "pip_config.hpp"
 

@@ -1,6 +1,6 @@
 #include "gpuenv/registry/user_config.hpp"
 
-#include "gpuenv/manifest/sites.hpp"
+#include "gpuenv/manifest/standard_sources.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/user_files.hpp"
 

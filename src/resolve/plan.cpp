@@ -33,7 +33,7 @@ std::vector<Choice> requested_stack(const ResolveRequest& request) {
   }
   if (requirements.python) stack.push_back({"python", "Python", requirements.python->range.text});
   for (const auto& [name, requested] : requirements.components) {
-    if (requested.wanted) stack.push_back({name, request.recipes().recipe(name).title, requested.version.range.text});
+    if (requested.enabled) stack.push_back({name, request.recipes().recipe(name).title, requested.version.range.text});
   }
   return stack;
 }

@@ -20,7 +20,7 @@ Strings pins_of(const manifest::Requirements& requirements) {
   Strings keys;
   if (requirements.python && !requirements.python->range.text.empty()) keys.emplace_back("python");
   for (const auto& [name, requested] : requirements.components) {
-    if (!requested.wanted || !requested.version.range.text.empty()) keys.push_back(name);
+    if (!requested.enabled || !requested.version.range.text.empty()) keys.push_back(name);
   }
   return keys;
 }
@@ -199,7 +199,7 @@ Strings suggestions(const ResolveRequest& request, Cause cause) {
   }
   if (cause == Cause::platform_unsupported && request.host.platform == Platform::win_64) add(under_wsl(request));
   const auto cuda = request.requirements.components.find(cuda_name);
-  const bool no_cuda = cuda != request.requirements.components.end() && !cuda->second.wanted;
+  const bool no_cuda = cuda != request.requirements.components.end() && !cuda->second.enabled;
   if (!request.requirements.frameworks.empty() && (no_cuda || (found.empty() && !is_mismatch(cause)))) {
     add(without_gpu(request));
   }

@@ -50,8 +50,8 @@ void require_name_is_free(const Input& input, const CreateOptions& options, cons
 /// Moves the lockfile out of `input`, or else locks its manifest.
 lock::Lockfile take_lockfile(Input& input, const CreateOptions& options, const Settings& settings, Reporter& reporter) {
   if (input.lockfile) {
-    warn_of_faults(*input.lockfile, input.pack ? options.file : lock::path_beside(options.file), input.manifest,
-                   reporter);
+    warn_of_inconsistencies(*input.lockfile, input.pack ? options.file : lock::path_beside(options.file),
+                            input.manifest, reporter);
     return std::move(*input.lockfile);
   }
   const LockOptions locking{

@@ -11,10 +11,10 @@ namespace {
 /// Lists the dependencies of a local project that are locked from PyPI although the project may mean private ones.
 Strings doubtful_dependencies(const lock::Package& local, const lock::Target& target,
                               const manifest::Manifest& manifest) {
-  interop::OwnOrigins origins;
+  interop::CustomSources origins;
   try {
-    origins = interop::own_origins(lock::local_location(local.location(), manifest.file) / local.build.subdirectory /
-                                   "pyproject.toml");
+    origins = interop::custom_sources(lock::local_location(local.location(), manifest.file) / local.build.subdirectory /
+                                      "pyproject.toml");
   } catch (const Error&) {
     return {};  // There is no pyproject.toml, or the build backend will say what is wrong with it.
   }

@@ -69,13 +69,13 @@ std::string init_project(const NewManifest& output, const InitOptions& options, 
   return text;
 }
 
-interop::Imported import_project(const fs::path& input, const NewManifest& output, Reporter& reporter) {
+interop::ImportResult import_project(const fs::path& input, const NewManifest& output, Reporter& reporter) {
   require_writable(output);
   if (!output.dry_run && os::is_same_file(output.file, input) && output.file.stem() != "gpuenv") {
     throw Error(Failure::input, "-o would overwrite " + output.file.string() + ", which is being imported")
         .with_hint("name another file");
   }
-  interop::Imported imported = interop::import_file(input, output.file.parent_path(), interop::Secrets::drop);
+  interop::ImportResult imported = interop::import_file(input, output.file.parent_path(), interop::Secrets::drop);
   for (const std::string& line : imported.dropped) reporter.note("Dropped " + line);
   for (const std::string& line : imported.guessed) reporter.note("Assumed " + line);
   if (!output.dry_run) os::save_file(output.file, imported.manifest);

@@ -36,15 +36,15 @@ bool is_usable(const std::optional<lock::Lockfile>& lock, const fs::path& file, 
   Error error(Failure::stale_lock, file.string() + (lock ? " is stale: " + reason : " does not exist"));
   if (lock && reason.empty()) {
     if (options.refresh && !options.check) return false;
-    const lock::Faults faults = lock::find_faults(*lock, &manifest, *manifest.recipes);
-    if (faults.missing.empty() && (faults.violated.empty() || options.to_install)) {
-      warn_of_faults(*lock, file, faults, &manifest, reporter);
+    const lock::Inconsistencies inconsistencies = lock::find_inconsistencies(*lock, &manifest, *manifest.recipes);
+    if (inconsistencies.missing.empty() && (inconsistencies.violated.empty() || options.to_install)) {
+      warn_of_inconsistencies(*lock, file, inconsistencies, &manifest, reporter);
       return true;
     }
     error = Error(Failure::stale_lock, file.string() + " is not a complete and consistent solution")
-                .with_details(faults.all());
+                .with_details(inconsistencies.all());
     if (!options.check) {
-      reporter.warn(fmt::format("{}, so it is solved again\n  {}", error.what(), join(faults.all(), "\n  ")));
+      reporter.warn(fmt::format("{}, so it is solved again\n  {}", error.what(), join(inconsistencies.all(), "\n  ")));
     }
   }
   if (!options.check) return false;
@@ -104,9 +104,10 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
         "this host has no GPU and the manifest has no 'targets', so the stack was not checked against any "
         "driver or GPU");
   }
-  if (const Strings faults = lock::find_faults(lock, &manifest, *manifest.recipes).all(); !faults.empty()) {
+  if (const Strings inconsistencies = lock::find_inconsistencies(lock, &manifest, *manifest.recipes).all();
+      !inconsistencies.empty()) {
     throw Error(Failure::no_solution, "the solution that gpuenv found is not consistent, so it was not written")
-        .with_details(faults)
+        .with_details(inconsistencies)
         .with_hint("this is a fault in gpuenv; pinning these packages in the manifest may get around it");
   }
 

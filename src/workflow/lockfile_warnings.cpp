@@ -7,11 +7,12 @@
 
 namespace gpuenv::workflow {
 
-void warn_of_faults(const lock::Lockfile& lock, const fs::path& file, const lock::Faults& faults,
-                    const manifest::Manifest* manifest, Reporter& reporter) {
-  if (!faults.all().empty()) {
+void warn_of_inconsistencies(const lock::Lockfile& lock, const fs::path& file,
+                             const lock::Inconsistencies& inconsistencies, const manifest::Manifest* manifest,
+                             Reporter& reporter) {
+  if (!inconsistencies.all().empty()) {
     reporter.warn(fmt::format("{} is not a complete and consistent solution; 'gpuenv lock' corrects it\n  {}",
-                              file.string(), join(faults.all(), "\n  ")));
+                              file.string(), join(inconsistencies.all(), "\n  ")));
   }
   bool may_be_public =
       manifest != nullptr && lock.manifest != manifest->fingerprint && manifest->indexes != Strings{"pypi"};
@@ -33,10 +34,11 @@ void warn_of_faults(const lock::Lockfile& lock, const fs::path& file, const lock
   }
 }
 
-void warn_of_faults(const lock::Lockfile& lock, const fs::path& file, const std::optional<manifest::Manifest>& manifest,
-                    Reporter& reporter) {
+void warn_of_inconsistencies(const lock::Lockfile& lock, const fs::path& file,
+                             const std::optional<manifest::Manifest>& manifest, Reporter& reporter) {
   const manifest::Manifest* locked = manifest && is_lock_of(lock, *manifest) ? &*manifest : nullptr;
-  warn_of_faults(lock, file, lock::find_faults(lock, locked, *recipes_of(manifest)), locked, reporter);
+  warn_of_inconsistencies(lock, file, lock::find_inconsistencies(lock, locked, *recipes_of(manifest)), locked,
+                          reporter);
 }
 
 }  // namespace gpuenv::workflow

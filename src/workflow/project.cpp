@@ -6,7 +6,7 @@
 namespace gpuenv::workflow {
 namespace {
 
-manifest::Manifest imported_manifest(const interop::Imported& imported, const fs::path& file) {
+manifest::Manifest imported_manifest(const interop::ImportResult& imported, const fs::path& file) {
   const Value document = parse_yaml(imported.manifest, file.string() + ", as imported");
   manifest::Manifest manifest = manifest::parse_manifest(document, file);
   if (!document["indexes"].present()) return manifest;
@@ -46,7 +46,7 @@ std::optional<fs::path> local_manifest() {
 
 manifest::Manifest read_project(const fs::path& file, Reporter& reporter) {
   if (!interop::is_importable(file)) return manifest::read_manifest(file);
-  const interop::Imported imported = interop::import_file(file, file.parent_path(), interop::Secrets::keep);
+  const interop::ImportResult imported = interop::import_file(file, file.parent_path(), interop::Secrets::keep);
   for (const std::string& guess : imported.guessed) reporter.note("Assuming " + guess);
   if (!imported.dropped.empty()) {
     reporter.note("Leaving out " + counted(imported.dropped.size(), "item") + ", which 'gpuenv import --dry-run " +

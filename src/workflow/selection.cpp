@@ -33,7 +33,8 @@ Selected read_selection(const Selection& selection, const Settings& settings, Re
     lockfile = lock::read_lockfile(selection.file);
     selected.manifest = owning_manifest(selected.project);
     // An environment's own lockfile has only one target, so it cannot be compared with the manifest.
-    warn_of_faults(lockfile, selection.file, selection.owner.empty() ? selected.manifest : std::nullopt, reporter);
+    warn_of_inconsistencies(lockfile, selection.file, selection.owner.empty() ? selected.manifest : std::nullopt,
+                            reporter);
   } else {
     const manifest::Manifest& manifest = selected.manifest.emplace(read_project(selection.file, reporter));
     lockfile = lock_manifest(manifest, {.check = selection.locked, .to_install = true}, settings, reporter).lock;

@@ -64,8 +64,8 @@ TEST_CASE("the standard sources and the mirrors come from their table", "[manife
   CHECK_FALSE(manifest::built_in_urls().contains("pypi"));
   const manifest::MirrorPreset& tuna = manifest::mirror_presets().at("tuna");
   CHECK(tuna.sources.at("pypi") == tuna.url + "/pypi/web/simple");
-  CHECK(manifest::is_frameworks_site(manifest::built_in_urls().at("pytorch") + "/cu118"));
-  CHECK(manifest::is_frameworks_site(tuna.url + "/pytorch-wheels"));
-  CHECK_FALSE(manifest::is_frameworks_site(manifest::built_in_urls().at("nvidia")));
-  CHECK_FALSE(manifest::is_frameworks_site(tuna.sources.at("pypi")));
+  CHECK(manifest::is_framework_index(manifest::built_in_urls().at("pytorch") + "/cu118"));
+  CHECK(manifest::is_framework_index(tuna.url + "/pytorch-wheels"));
+  CHECK_FALSE(manifest::is_framework_index(manifest::built_in_urls().at("nvidia")));
+  CHECK_FALSE(manifest::is_framework_index(tuna.sources.at("pypi")));
 }

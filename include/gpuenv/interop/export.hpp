@@ -12,6 +12,6 @@ namespace gpuenv::interop {
 Strings export_formats();
 
 /// Returns the text of the export. `format` must be one of `export_formats()`.
-std::string write_export(const std::string& format, const Exported& input);
+std::string write_export(const std::string& format, const ExportInput& input);
 
 }  // namespace gpuenv::interop

@@ -9,7 +9,7 @@
 namespace gpuenv::interop {
 
 /// Everything that the writer of an export format is given.
-struct Exported {
+struct ExportInput {
   std::string name;  // This is the environment's name.
   fs::path lock_file;
   const lock::Target& target;

@@ -11,7 +11,7 @@ namespace gpuenv::interop {
 enum class Secrets { keep, drop };
 
 /// A manifest made from another tool's file, with an account of what was changed on the way.
-struct Imported {
+struct ImportResult {
   struct Framework {
     std::string name;
     std::string version;  // This is empty when the file gives none.

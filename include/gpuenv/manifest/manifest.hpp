@@ -10,7 +10,7 @@
 #include "gpuenv/base/sha256.hpp"
 #include "gpuenv/manifest/names.hpp"
 #include "gpuenv/manifest/requirements.hpp"
-#include "gpuenv/manifest/sites.hpp"
+#include "gpuenv/manifest/standard_sources.hpp"
 #include "gpuenv/recipe/index.hpp"
 
 namespace gpuenv::manifest {

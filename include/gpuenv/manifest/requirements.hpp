@@ -25,7 +25,7 @@ struct FrameworkRequirement {
 };
 
 struct ComponentRequirement {
-  bool wanted = true;  // This is false for `nccl: false`, which forbids the component.
+  bool enabled = true;  // This is false for `nccl: false`, which forbids the component.
   VersionSpec version;
   std::string file;                         // This is a local archive of the component, relative to the manifest.
   std::optional<NumericVersion> built_for;  // The archive's name says that it is built for this CUDA.

@@ -64,7 +64,7 @@ class RecipeIndex {
   /// Returns the compute capabilities of the known GPUs that exist on a platform.
   [[nodiscard]] std::set<nvidia::Capability> capabilities(Platform platform) const;
   /// Returns the PyPI name of the Python package that a conda package installs, such as "torch" for "pytorch".
-  [[nodiscard]] std::string project_of(const std::string& conda_name) const;
+  [[nodiscard]] std::string pypi_name_of(const std::string& conda_name) const;
 
  private:
   struct Drivers {

@@ -27,6 +27,6 @@ struct InitOptions {
 std::string init_project(const NewManifest& output, const InitOptions& options, const Settings& settings);
 
 /// Writes the manifest for another tool's file, and reports what was dropped or assumed.
-interop::Imported import_project(const fs::path& input, const NewManifest& output, Reporter& reporter);
+interop::ImportResult import_project(const fs::path& input, const NewManifest& output, Reporter& reporter);
 
 }  // namespace gpuenv::workflow

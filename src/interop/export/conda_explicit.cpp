@@ -6,7 +6,7 @@
 
 namespace gpuenv::interop {
 
-std::string conda_explicit(const Exported& input) {
+std::string conda_explicit(const ExportInput& input) {
   report_omissions(input, true, false);
   std::string text = fmt::format("# conda create -n {} --file THIS_FILE\n# platform: {}\n@EXPLICIT\n", input.name,
                                  to_string(input.target.host.platform));

@@ -21,7 +21,7 @@ std::string purl_of(const lock::Package& package) {
 
 }  // namespace
 
-std::string cyclonedx(const Exported& input) {
+std::string cyclonedx(const ExportInput& input) {
   const auto& packages = input.target.packages;
   const lock::Graph graph = lock::graph_of(input.target);
   Value components = Value::list();

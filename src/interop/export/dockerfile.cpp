@@ -5,14 +5,14 @@
 
 #include "export/image.hpp"
 #include "gpuenv/manifest/names.hpp"
-#include "gpuenv/manifest/sites.hpp"
+#include "gpuenv/manifest/standard_sources.hpp"
 
 namespace gpuenv::interop {
 namespace {
 
 /// Returns the lines through which a build gets the URLs of a team's own sources. Neither an argument of the build
 /// stage nor a secret ends up in the image.
-std::string private_access(const Exported& input) {
+std::string private_access(const ExportInput& input) {
   std::set<std::string> variables;
   for (const lock::Package& package : input.target.packages) {
     if (package.is_direct() || contains(manifest::standard_sources(), package.source())) continue;
@@ -27,7 +27,7 @@ std::string private_access(const Exported& input) {
 
 }  // namespace
 
-std::string dockerfile(const Exported& input) {
+std::string dockerfile(const ExportInput& input) {
   const std::string access = private_access(input);
   return fmt::format(
       R"(# Put gpuenv's package beside the lock as gpuenv.deb. Then: docker build -t {3} . && docker run --gpus all -it {3}

@@ -6,7 +6,7 @@
 
 namespace gpuenv::interop {
 
-std::string environment_yml(const Exported& input) {
+std::string environment_yml(const ExportInput& input) {
   report_omissions(input, true, true);
   Strings channels;
   std::string conda;

@@ -4,7 +4,7 @@
 
 namespace gpuenv::interop {
 
-std::string create_command(const Exported& input) {
+std::string create_command(const ExportInput& input) {
   const std::string lock = input.lock_file.filename().string();
   if (!is_word(lock, "._-+")) {
     throw Error(Failure::input, "an image's recipe cannot name the lock '" + lock + "'")

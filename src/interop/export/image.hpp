@@ -15,6 +15,6 @@ inline constexpr const char* install_command =
     "python3-pip";
 
 /// Returns the command that creates the environment in the build stage.
-std::string create_command(const Exported& input);
+std::string create_command(const ExportInput& input);
 
 }  // namespace gpuenv::interop

@@ -24,7 +24,7 @@ std::string path_requirement(const std::string& root, const std::string& subdire
 
 }  // namespace
 
-void report_omissions(const Exported& input, bool has_conda, bool has_pip) {
+void report_omissions(const ExportInput& input, bool has_conda, bool has_pip) {
   Strings archives;
   std::size_t others = 0;
   for (const lock::Package& package : input.target.packages) {
@@ -54,7 +54,7 @@ std::string requirement_of(const lock::Package& package) {
   return package.name + "==" + package.version;
 }
 
-Strings index_options(const Exported& input) {
+Strings index_options(const ExportInput& input) {
   std::set<std::string> lines;
   for (const lock::Package& package : input.target.packages) {
     const auto* origin = package.from<lock::IndexOrigin>();

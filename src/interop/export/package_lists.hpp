@@ -9,13 +9,13 @@ namespace gpuenv::interop {
 
 /// Reports the packages that a format leaves out, given whether it holds conda packages and Python packages. No such
 /// format holds NVIDIA's archives.
-void report_omissions(const Exported& input, bool has_conda, bool has_pip);
+void report_omissions(const ExportInput& input, bool has_conda, bool has_pip);
 
 /// Returns the line of a requirements file that installs exactly this Python package.
 std::string requirement_of(const lock::Package& package);
 
 /// Returns pip's options for the indexes other than PyPI that the target's packages come from.
-Strings index_options(const Exported& input);
+Strings index_options(const ExportInput& input);
 
 /// Tells whether the package's `sha256` is that of a file. The digest of a directory or a git checkout is gpuenv's own,
 /// and no other tool could check it.

@@ -11,7 +11,7 @@ namespace gpuenv::interop {
 namespace {
 
 /// Returns the keys of a Python package's table that follow its name.
-std::string origin_keys(const Exported& input, const lock::Package& package) {
+std::string origin_keys(const ExportInput& input, const lock::Package& package) {
   const std::string subdirectory =
       package.build.subdirectory.empty() ? "" : ", subdirectory = " + in_quotes(package.build.subdirectory);
   const std::string version = "version = " + in_quotes(package.version) + "\n";
@@ -40,7 +40,7 @@ std::string origin_keys(const Exported& input, const lock::Package& package) {
 
 }  // namespace
 
-std::string pylock(const Exported& input) {
+std::string pylock(const ExportInput& input) {
   report_omissions(input, false, true);
   std::string text = "lock-version = \"1.0\"\ncreated-by = \"gpuenv\"\n";
   const lock::Package* python = lock::find_package(input.target.packages, lock::Ecosystem::conda, "python");

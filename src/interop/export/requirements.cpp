@@ -5,7 +5,7 @@
 
 namespace gpuenv::interop {
 
-std::string requirements(const Exported& input) {
+std::string requirements(const ExportInput& input) {
   report_omissions(input, false, true);
   const auto& packages = input.target.packages;
   const bool has_hashes = std::ranges::all_of(packages, has_file_hash);

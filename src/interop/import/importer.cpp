@@ -48,7 +48,7 @@ class Importer {
     draft_.env = declared_.env;
   }
 
-  Imported run() {
+  ImportResult run() {
     for (const Value& entry : declared_.conda) take_conda(entry);
     for (const Value& entry : declared_.pip) take_pip(entry);
     for (const DeclaredIndex& index : declared_.indexes) read_cuda_of(fetch::redacted(index.url));
@@ -116,7 +116,7 @@ class Importer {
       if (version.ends_with(label)) version.resize(version.size() - label.size());
     }
     auto known = std::find_if(result_.frameworks.begin(), result_.frameworks.end(),
-                              [&](const Imported::Framework& each) { return each.name == recipe.name; });
+                              [&](const ImportResult::Framework& each) { return each.name == recipe.name; });
     if (known == result_.frameworks.end()) known = result_.frameworks.insert(known, {recipe.name, version});
     if (known->version.empty() || (leads && !version.empty())) known->version = version;
     if (!extras.empty()) draft_.extras[recipe.name] = extras;
@@ -139,7 +139,7 @@ class Importer {
     } else if (depends_on_a_framework(name)) {
       const bool is_number = !version.empty() && is_digit(version.front());
       std::string project = pypi_name_of_dependent(name);
-      if (project.empty()) project = recipes_.project_of(name);
+      if (project.empty()) project = recipes_.pypi_name_of(name);
       draft_.pip.push_back(project + (is_number ? "==" : "") + version +
                            (is_number && split(version, '.').size() < 3 ? ".*" : ""));
       result_.guessed.push_back(draft_.pip.back() + " from PyPI, since conda's build would bring a second framework");
@@ -249,13 +249,13 @@ class Importer {
   bool is_export_ = false;
   std::map<std::string, Evidence> evidence_;
   ManifestDraft draft_;
-  Imported result_;
+  ImportResult result_;
   SourceImporter sources_;
 };
 
 }  // namespace
 
-Imported to_manifest(DependencyFile declared, const fs::path& file, const fs::path& directory, Secrets secrets) {
+ImportResult to_manifest(DependencyFile declared, const fs::path& file, const fs::path& directory, Secrets secrets) {
   return Importer(std::move(declared), file, directory, secrets).run();
 }
 

@@ -9,6 +9,6 @@
 namespace gpuenv::interop {
 
 /// Interprets what `file` declares. `directory` is the absolute path of where the manifest is to be written.
-Imported to_manifest(DependencyFile declared, const fs::path& file, const fs::path& directory, Secrets secrets);
+ImportResult to_manifest(DependencyFile declared, const fs::path& file, const fs::path& directory, Secrets secrets);
 
 }  // namespace gpuenv::interop

@@ -10,7 +10,7 @@ namespace {
 
 using manifest::scalar;
 
-std::string text_of(const ManifestDraft& draft, const Strings& components, const Imported& result) {
+std::string text_of(const ManifestDraft& draft, const Strings& components, const ImportResult& result) {
   std::string text = "# Imported from " + scalar(draft.file) + "\n";
   const auto add_list = [&](const char* key, const Strings& items) {
     if (!items.empty()) text += fmt::format("{}:\n", key);
@@ -62,7 +62,7 @@ std::string conflict_in(const std::string& text, const fs::path& directory) {
 
 }  // namespace
 
-void write_manifest(ManifestDraft draft, const Strings& components, const fs::path& directory, Imported& result) {
+void write_manifest(ManifestDraft draft, const Strings& components, const fs::path& directory, ImportResult& result) {
   if (!manifest::is_valid_name(draft.name) || draft.name == "base") {
     if (!draft.name.empty()) {
       result.dropped.push_back("the name " + draft.name + ": the folder's name serves instead");

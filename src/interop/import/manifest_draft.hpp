@@ -22,6 +22,6 @@ struct ManifestDraft {
 
 /// Writes the manifest's text into `result`, and reports there the versions that had to be loosened or left out for the
 /// stack to fit together. `components` names all components, in the order in which they are written.
-void write_manifest(ManifestDraft draft, const Strings& components, const fs::path& directory, Imported& result);
+void write_manifest(ManifestDraft draft, const Strings& components, const fs::path& directory, ImportResult& result);
 
 }  // namespace gpuenv::interop

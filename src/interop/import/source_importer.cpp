@@ -4,7 +4,7 @@
 
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/manifest/names.hpp"
-#include "gpuenv/manifest/sites.hpp"
+#include "gpuenv/manifest/standard_sources.hpp"
 #include "gpuenv/python/index_page.hpp"
 #include "import/package_rules.hpp"
 
@@ -35,11 +35,11 @@ bool is_public_channel(std::string_view channel) {
 }  // namespace
 
 SourceImporter::SourceImporter(const DependencyFile& declared, const fs::path& directory, Secrets secrets,
-                               ManifestDraft& draft, Imported& result)
+                               ManifestDraft& draft, ImportResult& result)
     : declared_(declared), secrets_(secrets), draft_(draft), result_(result) {
   Strings instead_of_pypi;
   for (const DeclaredIndex& index : declared.indexes) {
-    if (manifest::is_frameworks_site(index.url)) {
+    if (manifest::is_framework_index(index.url)) {
       indexes_.emplace(lower(index.name), "");
       result.dropped.push_back(fetch::redacted(index.url) +
                                ": a framework's own index is used where the build needs it");

@@ -10,7 +10,7 @@ class SourceImporter {
  public:
   /// Declares all of the file's indexes except the frameworks' own. The manifest is to be written into `directory`.
   SourceImporter(const DependencyFile& declared, const fs::path& directory, Secrets secrets, ManifestDraft& draft,
-                 Imported& result);
+                 ImportResult& result);
 
   /// Returns the source that the file ties a Python package to. The result is empty if there is none, or if it is a
   /// framework's own index.
@@ -27,7 +27,7 @@ class SourceImporter {
   const DependencyFile& declared_;
   Secrets secrets_;
   ManifestDraft& draft_;
-  Imported& result_;
+  ImportResult& result_;
   TextMap indexes_;   // This maps the file's names of indexes, in lower case, to sources.
   TextMap channels_;  // This maps the file's channels to sources.
 };

@@ -150,7 +150,7 @@ void CondaPackage::add_spec(const std::string& text, bool is_required) {
 void CondaPackage::note_python_package(std::size_t candidate) {
   if (!installs_python_package(candidate)) return;
   DependencyProvider& provider = conda_.provider;
-  const std::string package = provider.request().recipes().project_of(name_);
+  const std::string package = provider.request().recipes().pypi_name_of(name_);
   if (provider.retry().from_conda.emplace(package, name_).second &&
       (provider.find({PackageKind::pypi, package}) != nullptr || provider.retry().constrained.contains(package))) {
     throw Restart{};

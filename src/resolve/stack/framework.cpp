@@ -110,7 +110,7 @@ void FrameworkPackage::add_components(std::size_t candidate) {
   const ResolveRequest& request = stack().request;
   for (const auto& [component, use] : release(candidate).uses) {
     const manifest::ComponentRequirement* requested = request.component(component);
-    const bool is_declined = use.optional && requested != nullptr && !requested->wanted;
+    const bool is_declined = use.optional && requested != nullptr && !requested->enabled;
     // Where a component does not exist, as NCCL on Windows, the framework's build for that platform does without it.
     const bool is_absent = !request.recipes().recipe(component).releases.front().is_for(request.host.platform);
     if (is_declined || is_absent || (request.only_cuda && component != cuda_name)) continue;

@@ -72,7 +72,7 @@ void add_local_archive(StackContext& stack, const std::string& name, const manif
 
 void add_component(StackContext& stack, const std::string& name, const manifest::ComponentRequirement& requested) {
   const ComponentPackage& component = component_package(stack, name);
-  if (!requested.wanted) {
+  if (!requested.enabled) {
     stack.provider.forbid(asked_at(requested.version.where, Because::requested_no_component, {component.name()}),
                           {component.in(component.all())});
     return;

@@ -1,4 +1,4 @@
-#include "gpuenv/lock/faults.hpp"
+#include "gpuenv/lock/consistency.hpp"
 
 #include <fmt/core.h>
 
@@ -29,11 +29,11 @@ bool matches(const conda::MatchSpec& spec, const Package& package) {
 class TargetChecker {
  public:
   TargetChecker(const Target& target, const manifest::Manifest* manifest, const recipe::RecipeIndex& recipes,
-                std::string prefix, Faults& faults)
-      : target_(target), manifest_(manifest), prefix_(std::move(prefix)), faults_(faults) {
+                std::string prefix, Inconsistencies& inconsistencies)
+      : target_(target), manifest_(manifest), prefix_(std::move(prefix)), inconsistencies_(inconsistencies) {
     for (const Package& package : target.packages) {
       if (package.is_conda()) conda_[package.name] = &package;
-      if (package.is_conda() && depends_on_python(package)) from_conda_[recipes.project_of(package.name)] = &package;
+      if (package.is_conda() && depends_on_python(package)) from_conda_[recipes.pypi_name_of(package.name)] = &package;
     }
   }
 
@@ -79,10 +79,11 @@ class TargetChecker {
   }
 
  private:
-  void lacks(const std::string& need) { faults_.missing.push_back(prefix_ + need + ", which is not locked"); }
+  void lacks(const std::string& need) { inconsistencies_.missing.push_back(prefix_ + need + ", which is not locked"); }
 
   void violates(const std::string& need, const Package& package) {
-    faults_.violated.push_back(fmt::format("{}{}, but {} {} is locked", prefix_, need, package.name, package.version));
+    inconsistencies_.violated.push_back(
+        fmt::format("{}{}, but {} {} is locked", prefix_, need, package.name, package.version));
   }
 
   [[nodiscard]] bool applies(const python::Requirement& requirement) const {
@@ -149,21 +150,22 @@ class TargetChecker {
   const Target& target_;
   const manifest::Manifest* manifest_;
   std::string prefix_;
-  Faults& faults_;
+  Inconsistencies& inconsistencies_;
   std::map<std::string, const Package*> conda_;
   std::map<std::string, const Package*> from_conda_;  // The keys are the PyPI names of what these install.
 };
 
 }  // namespace
 
-Strings Faults::all() const {
+Strings Inconsistencies::all() const {
   Strings lines = missing;
   lines.insert(lines.end(), violated.begin(), violated.end());
   return lines;
 }
 
-Faults find_faults(const Lockfile& lock, const manifest::Manifest* manifest, const recipe::RecipeIndex& recipes) {
-  Faults faults;
+Inconsistencies find_inconsistencies(const Lockfile& lock, const manifest::Manifest* manifest,
+                                     const recipe::RecipeIndex& recipes) {
+  Inconsistencies inconsistencies;
   std::map<std::string, const manifest::Requirements*> requests;
   if (manifest != nullptr) {
     if (manifest->targets.empty()) requests[lock.targets.front().name] = &manifest->requirements;
@@ -171,12 +173,13 @@ Faults find_faults(const Lockfile& lock, const manifest::Manifest* manifest, con
   }
   for (const Target& target : lock.targets) {
     TargetChecker checker(target, manifest, recipes, lock.targets.size() > 1 ? "target '" + target.name + "': " : "",
-                          faults);
+                          inconsistencies);
     if (const auto request = requests.extract(target.name)) checker.check_requests(*request.mapped(), recipes);
     checker.check_packages();
   }
-  for (const auto& request : requests) faults.missing.push_back("the target '" + request.first + "' is not locked");
-  return faults;
+  for (const auto& request : requests)
+    inconsistencies.missing.push_back("the target '" + request.first + "' is not locked");
+  return inconsistencies;
 }
 
 }  // namespace gpuenv::lock

@@ -8,7 +8,7 @@
 namespace gpuenv::lock {
 
 /// Each item is a sentence for the user.
-struct Faults {
+struct Inconsistencies {
   Strings missing;   // A target, a requested package or a dependency is not locked.
   Strings violated;  // A locked version does not meet a requirement or a constraint.
 
@@ -17,6 +17,7 @@ struct Faults {
 
 /// `manifest` is the one that was locked, or null. Without it, its requirements are not checked, and neither are the
 /// versions that Python packages ask for, which its `overrides` may have replaced.
-Faults find_faults(const Lockfile& lock, const manifest::Manifest* manifest, const recipe::RecipeIndex& recipes);
+Inconsistencies find_inconsistencies(const Lockfile& lock, const manifest::Manifest* manifest,
+                                     const recipe::RecipeIndex& recipes);
 
 }  // namespace gpuenv::lock

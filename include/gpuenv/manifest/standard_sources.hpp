@@ -25,6 +25,6 @@ const std::map<std::string, MirrorPreset>& mirror_presets();
 
 /// Tells whether the URL is on a framework's own index, or on a public mirror's copy of one. A URL on a team's own
 /// server never is, whatever its path says.
-bool is_frameworks_site(std::string_view url);
+bool is_framework_index(std::string_view url);
 
 }  // namespace gpuenv::manifest

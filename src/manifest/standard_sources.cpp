@@ -1,4 +1,4 @@
-#include "gpuenv/manifest/sites.hpp"
+#include "gpuenv/manifest/standard_sources.hpp"
 
 #include <algorithm>
 
@@ -59,7 +59,7 @@ const std::map<std::string, MirrorPreset>& mirror_presets() {
   return source_table().mirrors;
 }
 
-bool is_frameworks_site(std::string_view url) {
+bool is_framework_index(std::string_view url) {
   const std::string given = comparable(url);
   const auto is_under = [&](const std::string& base) { return given.starts_with(comparable(base)); };
   const bool is_on_a_mirror =
