@@ -145,8 +145,8 @@ def slow_link(setting: Setting, stack: str) -> None:
         try:
             assert mirror.stdout is not None
             for word in mirror.stdout.readline().decode().split()[1:]:
-                name, address = word.split("=")
-                gpuenv.variables[name] = address
+                name, url = word.split("=")
+                gpuenv.variables[name] = url
             seconds = gpuenv.run("install").seconds
         finally:
             mirror.terminate()
@@ -159,7 +159,7 @@ def slow_link(setting: Setting, stack: str) -> None:
 def pack(setting: Setting, peers: list[str], runs: int) -> None:
     """All of tf25 from a pack. pixi gets only its conda packages, which is in pixi's favour."""
     tools, _ = contenders(setting, "tf25", [peer for peer in peers if peer == "pixi"])
-    file = setting.folder / "tf25.gpack"
+    file = setting.directory / "tf25.gpack"
     tools[0].commands["pack"] = f"{setting.gpuenv} pack --locked -o {file}"
     tools[0].commands["install"] += f" -f {file}"
     tools[0].run("pack")
@@ -196,15 +196,15 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="of each cold installation")
     arguments = parser.parse_args()
     sources = {name: os.environ.get(name, "") for name in ("GPUENV_SOURCE_CONDA_FORGE", "GPUENV_SOURCE_PYPI")}
-    if not all(address.startswith("http://127.0.0.1:") for address in sources.values()):
+    if not all(url.startswith("http://127.0.0.1:") for url in sources.values()):
         sys.exit("Run this under the local mirror, as --help shows.")
 
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+        directory = Path(name)
         sources.update({f"GPUENV_SOURCE_{source}": name for source in ("PYTORCH", "NVIDIA")})
-        setting = Setting(folder, arguments.gpuenv, folder / "peers/envs/one/current/bin", sources)
+        setting = Setting(directory, arguments.gpuenv, directory / "peers/envs/one/current/bin", sources)
         peers = setting.make_gpuenv("python: 3.12\nconda: [pixi, micromamba, uv]\n")
-        peers.root = folder / "peers"
+        peers.root = directory / "peers"
         locked(peers, "gpuenv.lock").run("install")
         for peer in arguments.peers:
             print(peer, subprocess.check_output([setting.peers / peer, "--version"], text=True).split()[:2][-1])

@@ -35,14 +35,14 @@ class Quiet(SimpleHTTPRequestHandler):
         pass
 
 
-def make_package(folder: Path, number: int) -> tuple[str, dict[str, object]]:
+def make_package(directory: Path, number: int) -> tuple[str, dict[str, object]]:
     """Each needs up to three earlier ones."""
     name = f"p{number}"
     depends = sorted({f"p{other} >=1" for other in (number - 1, number // 2, number // 7) if 0 <= other < number})
     record: dict[str, object] = {"name": name, "version": "1", "build": "0", "depends": depends}
     files = {f"share/{name}/{i}": f"{name} {i}\n" * 100 for i in range(FILES_A_PACKAGE)}
     files.update({"info/index.json": json.dumps(record), "info/files": "\n".join(files)})
-    file = folder / f"{name}-1-0.tar.bz2"
+    file = directory / f"{name}-1-0.tar.bz2"
     with tarfile.open(file, "w:bz2") as tar:
         for path, text in files.items():
             member = tarfile.TarInfo(path)
@@ -51,11 +51,11 @@ def make_package(folder: Path, number: int) -> tuple[str, dict[str, object]]:
     return file.name, {**record, "size": file.stat().st_size, "sha256": hashlib.sha256(file.read_bytes()).hexdigest()}
 
 
-def make_channel(folder: Path, packages: int, megabytes: int) -> None:
+def make_channel(directory: Path, packages: int, megabytes: int) -> None:
     """The index is filled up with the records of other packages, thirty versions of each."""
-    folder.mkdir(parents=True)
-    records = dict(make_package(folder, number) for number in range(packages))
-    with (folder / "index").open("w") as index:
+    directory.mkdir(parents=True)
+    records = dict(make_package(directory, number) for number in range(packages))
+    with (directory / "index").open("w") as index:
         index.write('{"packages": ' + json.dumps(records) + ', "packages.conda": {"": {}')
         for i in range(megabytes * 1_000_000 // RECORD_BYTES):
             record = {"name": f"other{i // 30}", "version": f"{i % 30}.0", "build": "py312h0123456_0", "size": i}
@@ -64,7 +64,7 @@ def make_channel(folder: Path, packages: int, megabytes: int) -> None:
             text = f',"{record["name"]}-{record["version"]}-{record["build"]}.conda": {json.dumps(record)}'
             index.write(text.ljust(RECORD_BYTES))
         index.write("}}")
-    subprocess.run(["zstd", "-q", "--rm", folder / "index", "-o", folder / "repodata.json.zst"], check=True)
+    subprocess.run(["zstd", "-q", "--rm", directory / "index", "-o", directory / "repodata.json.zst"], check=True)
 
 
 def main() -> None:

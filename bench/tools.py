@@ -22,7 +22,7 @@ class Cost:
 
 @dataclass
 class Tool:
-    """Commands hold {root} for the tool's folder and {env} for an environment's name."""
+    """Commands hold {root} for the tool's directory and {env} for an environment's name."""
 
     name: str
     root: Path
@@ -68,9 +68,9 @@ class Tool:
 
 @dataclass
 class Setting:
-    folder: Path
+    directory: Path
     gpuenv: str
-    peers: Path  # their bin folder
+    peers: Path  # their bin directory
     sources: dict[str, str]
 
     @property
@@ -89,7 +89,7 @@ class Setting:
         }
         # As the peers do, and as gpuenv does for any user but root.
         variables = {"GPUENV_HOME": "{root}", "GPUENV_LINK": "hardlink", **self.sources}
-        return Tool("gpuenv", self.folder / "gpuenv", variables, commands, {"gpuenv.yaml": manifest})
+        return Tool("gpuenv", self.directory / "gpuenv", variables, commands, {"gpuenv.yaml": manifest})
 
     def make_pixi(self, specs: dict[str, str]) -> Tool:
         """`specs` maps a name to its TOML value."""
@@ -104,7 +104,7 @@ class Setting:
             "run": f"{pixi} run --frozen true",
         }
         variables = {"PIXI_HOME": "{root}/home", "PIXI_CACHE_DIR": "{root}/cache", "CONDA_OVERRIDE_CUDA": "12"}
-        return Tool("pixi", self.folder / "pixi", variables, commands, {"pixi.toml": manifest})
+        return Tool("pixi", self.directory / "pixi", variables, commands, {"pixi.toml": manifest})
 
     def make_micromamba(self, urls: list[str], specs: list[str]) -> Tool:
         mamba = f"{self.peers / 'micromamba'}"
@@ -117,11 +117,11 @@ class Setting:
         }
         variables = {"MAMBA_ROOT_PREFIX": "{root}", "CONDA_OVERRIDE_CUDA": "12"}
         files = {"explicit.txt": "@EXPLICIT\n" + "\n".join(urls)}
-        return Tool("micromamba", self.folder / "micromamba", variables, commands, files)
+        return Tool("micromamba", self.directory / "micromamba", variables, commands, files)
 
     def make_uv(self, python: Path, pins: list[str]) -> Tool:
         uv = self.peers / "uv"
         install = f"{uv} venv -q --python {python} && {uv} pip install -q --no-deps --require-hashes -r pins.txt"
         variables = {"UV_CACHE_DIR": "{root}/cache", "UV_PYTHON_DOWNLOADS": "never", "UV_NO_CONFIG": "1"}
         variables["UV_DEFAULT_INDEX"] = self.sources["GPUENV_SOURCE_PYPI"]
-        return Tool("uv", self.folder / "uv", variables, {"install": install}, {"pins.txt": "\n".join(pins)})
+        return Tool("uv", self.directory / "uv", variables, {"install": install}, {"pins.txt": "\n".join(pins)})

@@ -20,10 +20,10 @@ LIST_GPUS = "import tensorflow as tf; tf.config.list_physical_devices('GPU')"
 def main() -> None:
     arguments = parse_arguments(__doc__, runs=11)
     gpuenv = arguments.gpuenv
-    with tempfile.TemporaryDirectory() as folder:
-        home = os.environ.setdefault("GPUENV_HOME", f"{folder}/home")
+    with tempfile.TemporaryDirectory() as directory:
+        home = os.environ.setdefault("GPUENV_HOME", f"{directory}/home")
         if not os.path.exists(f"{home}/envs/tf25"):
-            milliseconds([gpuenv, "create", "-f", shutil.copy(REPOSITORY / "examples/envs/tf25.yaml", folder)])
+            milliseconds([gpuenv, "create", "-f", shutil.copy(REPOSITORY / "examples/envs/tf25.yaml", directory)])
         rows = {f"verify tf25 {flags}".strip(): ([gpuenv, "verify", "tf25", *flags.split()], 0) for flags in FLAGS}
         inside = [gpuenv, "run", "-n", "tf25", "--"]
         rows["pip check"] = [*inside, "pip", "check"], 0
