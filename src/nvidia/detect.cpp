@@ -10,6 +10,7 @@
 namespace gpuenv::nvidia {
 namespace {
 
+/// Returns nothing if the library is not installed, and throws if it is installed but does not load.
 std::optional<os::SharedLibrary> load_if_present(const char* name) {
   try {
     return os::SharedLibrary(name);
@@ -31,13 +32,13 @@ std::string version_in_name(const os::SharedLibrary& libcuda) {
 std::string meaning_of(int status) {
   switch (status) {
     case 34:
-      return "this libcuda is the toolkit's stub, which is for linking only; take its folder off LD_LIBRARY_PATH";
+      return "this libcuda is the toolkit's stub, which is for linking only; remove its directory from LD_LIBRARY_PATH";
     case 802:
       return "the GPUs are not ready; on a machine with NVSwitch, start nvidia-fabricmanager";
     case 803:
       return "its libraries and its kernel module are of different versions; after an upgrade, reboot";
     case 804:
-      return "this GPU does not take the cuda-compat package's libcuda; take its folder off the loader's path";
+      return "this GPU does not support the cuda-compat package's libcuda; remove its directory from the loader's path";
     case 999:
       return "often the module nvidia_uvm is not loaded, or broke in a suspend; load it again, or reboot";
     default:
@@ -45,6 +46,7 @@ std::string meaning_of(int status) {
   }
 }
 
+/// Explains why libcuda is missing. The result is empty on a machine with no sign of an NVIDIA GPU.
 std::string without_libcuda(const KernelSide& kernel, const Nvml& nvml) {
   if (kernel.module || !nvml.driver_version().empty()) {
     return "libcuda.so.1 is missing; install the driver's compute libraries, or start the container with its GPUs";
@@ -83,8 +85,8 @@ void ask_cuda(const os::SharedLibrary& libcuda, Value& report) {
 
 }  // namespace
 
-// CUDA's list of GPUs is preferred, since it is what programs will see. When CUDA does not start, NVML's list still
-// lets a machine that is waiting for its reboot be locked for.
+// CUDA's list of GPUs is preferred, since it is what programs will see. When CUDA does not start, as on a machine that
+// is waiting for its reboot, NVML's list still makes it possible to resolve for that machine.
 Value query_driver() {
   Value report = Value::map();
   try {

@@ -1,6 +1,6 @@
-// The section is a row of containers, one for each source file. A container is a header and a row of
-// images, and an image is a header and its payload: the machine code or PTX for one architecture. NVIDIA
-// does not document the headers; tests/cli/test_architectures.py holds this reading against nvcc.
+// The .nv_fatbin section is a sequence of containers, one for each source file. A container is a header followed by
+// images. An image is a header followed by the machine code or PTX for one architecture. NVIDIA does not document the
+// headers, so tests/cli/test_architectures.py checks this parser against the output of nvcc.
 #include "gpuenv/nvidia/fatbin.hpp"
 
 #include <algorithm>
@@ -28,7 +28,7 @@ struct ImageHeader {
   std::uint64_t unused;
   std::uint16_t isa_minor;
   std::uint16_t isa_major;
-  std::uint32_t architecture;  // 86
+  std::uint32_t architecture;  // This is 86 for capability 8.6.
   std::uint64_t name;
   std::uint64_t flags;
 };
@@ -41,6 +41,7 @@ constexpr std::uint64_t flag_this_family_only = 1U << 21U;
 constexpr std::uint64_t smallest_with_kernels = 2048;
 constexpr std::uint32_t largest_architecture = 999;
 
+/// Reads the header at offset `at`. Returns nothing unless both it and its payload fit before `end`.
 template <class Header>
 std::optional<Header> read_header(const os::File& file, std::uint64_t at, std::uint64_t end) {
   std::array<char, sizeof(Header)> bytes{};
@@ -52,7 +53,8 @@ std::optional<Header> read_header(const os::File& file, std::uint64_t at, std::u
   return fits && header.size <= room - header.header_size ? std::optional(header) : std::nullopt;
 }
 
-/// PTX 7.2 came with CUDA 11.2, and so on, but for the few releases that did not raise both numbers.
+/// Returns the CUDA release that goes with a PTX version. The two usually rise together, so that PTX 7.2 came with CUDA
+/// 11.2. The special cases are for the few releases that did not raise both numbers.
 NumericVersion cuda_of_ptx(unsigned major, unsigned minor) {
   if (major == 6) return minor < 3 ? NumericVersion::of(9, minor) : NumericVersion::of(10, minor - 3);
   if (major == 8 && minor > 5) return NumericVersion::of(12, minor < 8 ? 8 : 9);
@@ -89,9 +91,13 @@ void add(DeviceCode& whole, const DeviceCode& part) {
   whole.size += part.size;
 }
 
-/// Source files differ in their architectures. Kernels that are tuned for newer GPUs add to the rest, so in
-/// general all count. But where most of the code has one list, and that begins with the oldest GPUs or covers
-/// nearly all, it is the library's own: the rest came with a static library, as 3.5 does in a PyTorch for 3.7.
+/// Decides which architectures a library supports, since its source files may be compiled for different ones. `by_list`
+/// groups the code by its list of architectures.
+///
+/// The answer is usually the union, because kernels that are tuned for newer GPUs add to the rest. But a statically
+/// linked dependency can bring architectures that the library itself lacks, such as 3.5 in a PyTorch built for 3.7. So
+/// a single list is taken as the library's own if it covers more than half of the code, spans several major versions,
+/// and either begins with the oldest major version or covers nearly all of the code.
 DeviceCode summarise(const std::map<std::string, DeviceCode>& by_list) {
   DeviceCode all;
   for (const auto& [list, code] : by_list) add(all, code);
@@ -106,7 +112,7 @@ DeviceCode summarise(const std::map<std::string, DeviceCode>& by_list) {
   return all;
 }
 
-/// Those of `built` that no suffix keeps from `device`.
+/// Returns the capabilities of `built`, except those whose suffix restricts them to GPUs older than `device`.
 std::vector<Capability> open_to(const std::set<Architecture>& built, Capability device) {
   std::vector<Capability> open;
   for (const auto& [capability, suffix] : built) {
@@ -143,7 +149,8 @@ Fit DeviceCode::fit(const std::string& library, const std::optional<NumericVersi
   for (const Gpu& gpu : host.gpus) {
     if (!gpu.capability || empty()) continue;
     Code code{library, open_to(sass, *gpu.capability), open_to(ptx, *gpu.capability), ptx_driver};
-    // Code that is bound to earlier GPUs still shows this one to be too new.
+    // If some code was dropped for its suffix, the capability 0.0 stands in for it. That matches no GPU, but makes a
+    // refusal call this GPU too new rather than too old.
     if (code.sass.size() + code.ptx.size() < sass.size() + ptx.size()) code.sass.emplace_back();
     Fit found = nvidia::fit({.code = {code}}, {.driver = host.driver, .gpus = {gpu}});
     if (found.verdict > worst.verdict) worst = std::move(found);
@@ -159,6 +166,7 @@ DeviceCode read_device_code(const fs::path& binary) {
   const std::uint64_t end = section->offset + section->size;
   constexpr std::uint64_t alignment = 8;
   constexpr std::uint64_t longest_gap = 4096;
+  // Padding may lie between containers, so the scan steps over a limited gap in search of the next one.
   for (std::uint64_t at = section->offset, last = at; at < end && at - last <= longest_gap;) {
     const auto container = read_header<ContainerHeader>(file, at, end);
     if (!container || container->magic != container_magic) {

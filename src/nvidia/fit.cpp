@@ -7,7 +7,8 @@
 namespace gpuenv::nvidia {
 namespace {
 
-/// `driver: 470` stands for the whole branch, which is new enough if any of its releases is.
+/// Tells whether `present` is known to be older than `needed`. A short version, as in `driver: 470`, stands for a whole
+/// branch, which is new enough if any of its releases is.
 bool is_older(const std::optional<NumericVersion>& present, const std::optional<NumericVersion>& needed) {
   return present && needed && *present < *needed && !needed->is_in(*present);
 }

@@ -7,7 +7,8 @@ namespace gpuenv::nvidia {
 
 KernelSide read_kernel_side(const fs::path& root) {
   KernelSide side;
-  // "NVRM version: NVIDIA UNIX x86_64 Kernel Module  535.104.05  Sat Aug 19 01:15:15 UTC 2023"
+  // The file's first line looks like this:
+  //     NVRM version: NVIDIA UNIX x86_64 Kernel Module  535.104.05  Sat Aug 19 01:15:15 UTC 2023
   const std::string text = os::try_read_file(root / "proc/driver/nvidia/version").value_or("");
   for (const std::string& word : words(cut(text, "\n").first)) {
     if (const auto version = NumericVersion::parse(word); version && version->size() > 1 && !side.module)

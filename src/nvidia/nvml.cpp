@@ -11,8 +11,9 @@ namespace {
 using Text = std::array<char, 128>;
 constexpr unsigned text_size = Text().size() - 1;
 
-/// As CUDA reads the variable: numbers or beginnings of UUIDs, up to the first that names no GPU. NVML
-/// numbers GPUs in the order of the bus, which is CUDA's too where they are alike.
+/// Returns the indices of the GPUs that CUDA_VISIBLE_DEVICES selects, since NVML itself ignores that variable. As in
+/// CUDA, each entry is an index or the beginning of a UUID, and the list ends at the first entry that names no GPU.
+/// NVML numbers GPUs in PCI bus order, which is also CUDA's order when the GPUs are all alike.
 std::vector<std::size_t> visible_among(const Strings& uuids, const std::optional<std::string>& visible) {
   std::vector<std::size_t> chosen;
   if (!visible || visible->starts_with("MIG-")) {

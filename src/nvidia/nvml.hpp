@@ -1,4 +1,4 @@
-// NVIDIA's management library, which often still answers when CUDA does not start.
+// Queries NVML, NVIDIA's management library, which often still answers when CUDA does not start.
 #pragma once
 
 #include "gpuenv/base/value.hpp"
@@ -10,15 +10,16 @@ inline constexpr const char* nvml_library = "libnvidia-ml.so.1";
 
 class Nvml {
  public:
+  /// If the library is absent or fails to initialise, every query returns an empty result.
   explicit Nvml(const std::optional<os::SharedLibrary>& library);
 
-  /// Empty when it cannot tell.
+  /// Returns the driver's version, or an empty string if NVML cannot tell.
   [[nodiscard]] std::string driver_version() const;
-  /// The name and capability of each GPU that `visible`, the value of CUDA_VISIBLE_DEVICES, leaves.
+  /// Lists the name and capability of each GPU that `visible`, the value of CUDA_VISIBLE_DEVICES, selects.
   [[nodiscard]] Value gpus(const std::optional<std::string>& visible) const;
 
  private:
-  /// Whether the function exists and succeeds.
+  /// Calls the named function, and tells whether it exists and succeeded.
   template <class... Arguments>
   bool call(const char* name, Arguments... arguments) const {
     auto* function = library_ ? library_->find<int(Arguments...)>(name) : nullptr;

@@ -1,5 +1,6 @@
-// The part of the CUDA driver API that gpuenv calls, loaded at run time. Every function is in
-// drivers from 410 on. tests/nvidia/declarations_test.cpp holds these declarations against cuda.h.
+// Declares the part of the CUDA driver API that gpuenv calls. It is loaded at run time, so that gpuenv starts on a
+// machine without a driver. Drivers from 410 on have all of these functions. tests/nvidia/declarations_test.cpp checks
+// the declarations against cuda.h.
 #pragma once
 
 #include <cstddef>
@@ -33,6 +34,7 @@
 
 namespace gpuenv::nvidia {
 
+/// Holds a pointer to each function of the driver, under that function's name.
 struct DriverApi {
   static constexpr int error_out_of_memory = 2;
   static constexpr int error_devices_unavailable = 46;
@@ -40,9 +42,10 @@ struct DriverApi {
   static constexpr int attribute_capability_major = 75;
   static constexpr int attribute_capability_minor = 76;
 
-  /// Throws when a function is missing.
+  /// Looks up every function in `libcuda`, and throws if one is missing.
   explicit DriverApi(const os::SharedLibrary& libcuda);
-  /// Throws unless `status` is success, naming `call` and the driver's name for the error.
+  /// Throws unless `status` means success. The error names `call` and the status, and has Cause::gpu_busy if the GPU is
+  /// out of memory or unavailable.
   void check(int status, const std::string& call) const;
   [[nodiscard]] Capability capability_of(int device) const;
 

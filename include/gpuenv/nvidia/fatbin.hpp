@@ -1,4 +1,4 @@
-// Which GPUs a binary holds code for, read from the binary itself.
+// Reads from a binary which GPUs it has code for. fit.hpp explains the two forms of that code, SASS and PTX.
 #pragma once
 
 #include <set>
@@ -8,13 +8,14 @@
 
 namespace gpuenv::nvidia {
 
-/// What a kernel was compiled for.
+/// The GPU architecture that a kernel was compiled for.
 struct Architecture {
   Capability capability;
-  /// 'a': this capability alone. 'f': it and the later ones of its major version. Else none.
+  /// The suffix 'a' restricts the code to exactly this capability, and 'f' to this and the later ones of the same major
+  /// version. It is NUL for code without such a restriction.
   char suffix = '\0';
 
-  /// "8.6", "9.0a".
+  /// Parses a text such as "8.6" or "9.0a".
   static std::optional<Architecture> parse(std::string_view text);
   [[nodiscard]] std::string str() const;
   bool operator==(const Architecture&) const = default;
@@ -22,25 +23,28 @@ struct Architecture {
   std::strong_ordering operator<=>(const Architecture&) const = default;
 };
 
+/// The architectures that one binary has kernels for.
 struct DeviceCode {
   std::set<Architecture> sass;
   std::set<Architecture> ptx;
-  std::optional<NumericVersion> ptx_cuda;  // the newest CUDA that wrote any of the PTX
-  std::uint64_t size = 0;
+  std::optional<NumericVersion> ptx_cuda;  // This is the newest CUDA that generated any of the PTX.
+  std::uint64_t size = 0;                  // This is the size of the GPU code in bytes.
 
   [[nodiscard]] bool empty() const { return sass.empty() && ptx.empty(); }
-  /// "SASS 7.0 8.0, PTX 8.0".
+  /// Returns a text such as "SASS 7.0 8.0, PTX 8.0".
   [[nodiscard]] std::string str() const;
-  /// The worst that it meets on any of the host's GPUs. `ptx_driver` is the driver of `ptx_cuda`.
+  /// Returns the worst verdict for this code among the host's GPUs. `ptx_driver` is the oldest driver that can compile
+  /// the PTX of `ptx_cuda`.
   [[nodiscard]] Fit fit(const std::string& library, const std::optional<NumericVersion>& ptx_driver,
                         const TargetHost& host) const;
 };
 
-/// From the headers in the .nv_fatbin section. Empty for any other file, and for a library that keeps its
-/// kernels elsewhere, as cuFFT does from CUDA 12 on. Of a damaged section, what reads is returned.
+/// Reads the headers in the binary's .nv_fatbin section. The result is empty for a file without that section, and for a
+/// library that keeps its kernels elsewhere, as cuFFT does from CUDA 12 on. If the section is damaged, the result
+/// covers the part that can be read.
 DeviceCode read_device_code(const fs::path& binary);
 
-/// Whether this capability comes only on one chip with an ARM processor, as in a Jetson.
+/// Tells whether GPUs of this capability exist only on one chip with an ARM processor, as in a Jetson.
 bool is_arm_only(Capability capability);
 
 }  // namespace gpuenv::nvidia

@@ -1,4 +1,5 @@
-// What the operating system knows of NVIDIA's GPUs, without any of NVIDIA's libraries.
+// Reads what the operating system knows about NVIDIA's GPUs, without loading any of NVIDIA's libraries. That tells a
+// machine with no GPU from one whose driver is missing or incomplete.
 #pragma once
 
 #include <optional>
@@ -9,11 +10,11 @@
 namespace gpuenv::nvidia {
 
 struct KernelSide {
-  std::optional<NumericVersion> module;  // the version of the loaded kernel module
-  bool has_card = false;                 // on the PCI bus
+  std::optional<NumericVersion> module;  // This is the version of the loaded kernel module
+  bool has_card = false;                 // An NVIDIA GPU is on the PCI bus.
 };
 
-/// From /proc and /sys under `root`.
+/// Reads /proc and /sys under `root`.
 KernelSide read_kernel_side(const fs::path& root);
 
 }  // namespace gpuenv::nvidia

@@ -1,4 +1,4 @@
-// NVIDIA's redistributable manifests, and the layout of its archives.
+// Reads NVIDIA's redistributable manifests, and maps the members of its archives to paths in CUDA_HOME.
 #pragma once
 
 #include "gpuenv/base/numeric_version.hpp"
@@ -20,7 +20,8 @@ struct RedistFile {
 std::optional<RedistFile> find_file(const Value& manifest, const std::string& component, Platform platform,
                                     const NumericVersion& cuda);
 
-/// Tells whether to unpack a member of CUDA's runfile. The driver, the profilers, the samples and the manuals are not.
+/// Tells whether to unpack a member of CUDA's runfile. The driver, the profilers, the samples and the manuals are left
+/// out.
 bool is_of_the_toolkit(std::string_view runfile_member);
 /// Returns where a member of an archive or a runfile belongs in CUDA_HOME, such as "lib64/libcudnn.so.8". The result
 /// is empty for a member that does not belong there.

@@ -5,7 +5,8 @@
 namespace gpuenv::nvidia::probe {
 namespace {
 
-// C (m by n) = A (m by k) times B (k by n), stored by columns. All differ, so a transposition shows.
+// The probe computes C (m by n) = A (m by k) times B (k by n), with the matrices stored by columns. The three sizes
+// differ, so that a transposition gives a wrong result.
 constexpr int m = 384;
 constexpr int n = 256;
 constexpr int k = 320;
@@ -47,7 +48,7 @@ Value probe_cublas(const std::string& library) {
                             &zero, device_c, m);
       device.synchronize();
     };
-    product();  // the first loads the kernel
+    product();  // The first call loads the kernel, so it is not timed.
     const Times times{microseconds(product), cpu_us};
     compare(device.download(device_c, expected.size()), expected, whole_number_tolerance);
     cublas.cublasDestroy_v2(handle);

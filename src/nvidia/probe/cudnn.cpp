@@ -5,7 +5,7 @@
 namespace gpuenv::nvidia::probe {
 namespace {
 
-// A 3 by 3 convolution with a border of 1, so the output is as high and wide as the input.
+// The probe computes a 3 by 3 convolution with a padding of 1, so the output is as high and wide as the input.
 constexpr int batch = 4;
 constexpr int channels = 16;
 constexpr int filters = 32;
@@ -26,7 +26,7 @@ struct Cudnn : Library {
   }
 };
 
-/// One output element, from one image and one filter.
+/// Computes one element of the output on the CPU, from one image and one filter.
 float correlate(const float* image, const float* filter, int y, int x) {
   float sum = 0;
   for (int i = 0; i < channels * window * window; ++i) {
@@ -86,7 +86,7 @@ Value probe_cudnn(const std::string& library) {
                                     output, y);
       device.synchronize();
     };
-    forward();  // the first loads the kernel
+    forward();  // The first call loads the kernel, so it is not timed.
     const Times times{microseconds(forward), cpu_us};
     compare(device.download(y, expected.size()), expected, whole_number_tolerance);
     cudnn.cudnnDestroy(handle);

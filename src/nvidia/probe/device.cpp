@@ -17,7 +17,8 @@ unsigned long long address_of(const void* pointer) {
   return std::bit_cast<unsigned long long>(pointer);
 }
 
-/// A library that cannot allocate often reports something else.
+/// Tells whether the current GPU is nearly out of memory. A library that cannot allocate often reports some other
+/// error, so its status alone does not show this.
 bool current_gpu_is_full() {
   constexpr std::size_t enough = 256U << 20U;
   std::size_t free = 0;

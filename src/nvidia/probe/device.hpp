@@ -1,4 +1,4 @@
-// What every computation on a GPU needs: a context, memory, test data, a clock and a comparison.
+// Provides what every probe of a GPU needs: a context, memory, test data, a clock and a comparison.
 #pragma once
 
 #include <functional>
@@ -12,10 +12,10 @@ namespace gpuenv::nvidia::probe {
 
 using Floats = std::vector<float>;
 
-/// One GPU's primary context, which NVIDIA's libraries share. Memory is freed when the process ends.
+/// One GPU's primary context, which NVIDIA's libraries share. Its memory is freed only when the process ends.
 class Device {
  public:
-  /// Makes the context current.
+  /// Opens the GPU with this ordinal, and makes its context current.
   Device(const DriverApi& api, int ordinal);
 
   [[nodiscard]] const DriverApi& api() const { return api_; }
@@ -24,7 +24,7 @@ class Device {
 
   [[nodiscard]] void* allocate(std::size_t bytes) const;
   [[nodiscard]] float* upload(const Floats& values) const;
-  /// Full of NaN, so that a call which does nothing cannot pass.
+  /// Allocates an output buffer that is filled with NaN, so that a call which does nothing cannot pass.
   [[nodiscard]] float* blank(std::size_t count) const;
   [[nodiscard]] Floats download(const float* address, std::size_t count) const;
   void synchronize() const;
@@ -35,11 +35,12 @@ class Device {
   void* context_ = nullptr;
 };
 
-/// The driver, started.
+/// Returns the driver, which the first call loads and initialises. Having no GPU is not an error here.
 const DriverApi& driver();
 int device_count();
 
-/// Whole numbers from -4 to 4. Their sums of products are exact in any order and precision, TF32 included.
+/// Returns pseudo-random whole numbers from -4 to 4. Sums of their products are exact in any order and precision, TF32
+/// included, so a GPU's result can be compared with the CPU's.
 Floats small_numbers(std::size_t count, unsigned seed);
 inline constexpr float whole_number_tolerance = 0.25F;
 /// Throws at the first element that is further than `tolerance` from the CPU's, or is not a number.
@@ -53,9 +54,10 @@ struct Times {
   [[nodiscard]] Value json() const { return Value::map().set("gpu_us", gpu_us).set("cpu_us", cpu_us); }
 };
 
-/// The entry of `gpus` for a failure. It is `busy` when the GPU is full, or held by another job.
+/// Returns the entry of a probe's `gpus` list for a failure. It is marked `busy` when the GPU is out of memory or held
+/// by another job.
 Value failure_entry(const std::string& subject, const Error& error);
-/// The `gpus` of an answer.
+/// Runs `work` on each GPU, and returns a probe's `gpus` list. A failure on one GPU does not stop the others.
 Value on_each_gpu(const std::function<Times(const Device&)>& work);
 
 }  // namespace gpuenv::nvidia::probe

@@ -14,11 +14,13 @@ EmbeddedFiles embedded_files();
 
 namespace {
 
-constexpr unsigned element_count = 10'007;  // no multiple of the block, so the bounds test matters
+/// The count is not a multiple of the block size, so that the kernel's bounds check is exercised.
+constexpr unsigned element_count = 10'007;
 constexpr unsigned block_size = 256;
 constexpr float factor = 1.7F;
 
-/// Every element must have the CPU's bits: a fused multiply-add rounds once, the same way on both.
+/// Runs the test kernel from `image`, which is PTX or machine code. The result must equal the CPU's exactly, because a
+/// fused multiply-add rounds once, and in the same way on both.
 Times run_kernel(const Device& device, const std::string& image) {
   Floats x(element_count);
   Floats y(element_count);

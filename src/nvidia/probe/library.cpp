@@ -14,11 +14,12 @@ os::SharedLibrary load(const std::string& name) {
   return os::SharedLibrary(name);
 }
 
+/// Turns a packed version into text. With 1000 for each major version, 8907 is "8.9.7".
 std::string decoded(std::size_t code, std::size_t per_major) {
   return fmt::format("{}.{}.{}", code / per_major, code % per_major / 100, code % 100);
 }
 
-/// cuBLAS names its own statuses only from CUDA 11.4 on.
+/// Names the common statuses of cuBLAS, which has its own function for that only from CUDA 11.4 on.
 const char* cublas_status_name(int status) {
   switch (status) {
     case 1:
@@ -67,11 +68,11 @@ std::string reported_version(const os::SharedLibrary& library, std::string_view 
   int patch = 0;
   if (auto* get = stem == "cudnn" ? library.find<std::size_t()>("cudnnGetVersion") : nullptr) {
     const std::size_t code = get();
-    return decoded(code, code >= 90000 ? 10000 : 1000);  // the encoding widened with cuDNN 9
+    return decoded(code, code >= 90000 ? 10000 : 1000);  // The encoding gained a digit with cuDNN 9.
   }
   if (auto* get = stem == "nccl" ? library.find<int(int*)>("ncclGetVersion") : nullptr;
       get != nullptr && get(&major) == 0) {
-    return decoded(static_cast<std::size_t>(major), major >= 10000 ? 10000 : 1000);  // and with NCCL 2.9
+    return decoded(static_cast<std::size_t>(major), major >= 10000 ? 10000 : 1000);  // NCCL 2.9 added a digit.
   }
   if (auto* get = stem == "cublas" ? library.find<int(int, int*)>("cublasGetProperty") : nullptr;
       get != nullptr && get(0, &major) == 0 && get(1, &minor) == 0 && get(2, &patch) == 0) {

@@ -6,19 +6,19 @@
 
 namespace gpuenv::nvidia::probe {
 
-/// Tells the parent what comes next, in case it never ends.
+/// Tells the parent process which step comes next, so that it can name the step if that hangs or crashes.
 void announce(std::string_view step);
 
-/// One of NVIDIA's libraries.
+/// One of NVIDIA's libraries, loaded into this process. A subclass declares its functions with GPUENV_FUNCTION.
 class Library {
  public:
-  /// `error_function` gives a status its name.
+  /// Loads the library. `error_function` names its function that turns a status into text.
   Library(const std::string& name, const char* error_function);
 
   [[nodiscard]] const os::SharedLibrary& file() const { return file_; }
-  /// Throws unless `status` is success.
+  /// Throws Failure::verification, naming `call`, unless `status` means success.
   void check(int status, const char* call) const;
-  /// {path, version}.
+  /// Returns a map with the library's `path` and, if it reports one, its `version`.
   [[nodiscard]] Value describe() const;
 
  private:
@@ -26,13 +26,14 @@ class Library {
   const char* (*error_name_)(int);
 };
 
-/// What a library says its version is, for those that can without a driver; else empty.
+/// Asks a library for its version. The result is empty for a library that cannot tell without a driver.
 std::string reported_version(const os::SharedLibrary& library, std::string_view stem);
 
 template <class Signature>
 struct Function;
 
-/// Looked up when called, since old releases lack some.
+/// A function of a `Library`. Calling it announces the step, and throws if the status is an error. The symbol is looked
+/// up only then, since old releases lack some functions.
 template <class... Parameters>
 struct Function<int(Parameters...)> {
   const Library& library;

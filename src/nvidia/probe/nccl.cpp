@@ -23,7 +23,8 @@ struct Rank {
   void* stream = nullptr;
 };
 
-/// One thread drives all GPUs, so the calls are grouped: each would wait for the others.
+/// Sums the inputs of all GPUs into each one's output. One thread drives all GPUs, so the calls must be grouped, or
+/// else the first would wait for the others forever.
 void all_reduce(const Nccl& nccl, const std::vector<Rank>& ranks, const std::vector<void*>& communicators) {
   nccl.ncclGroupStart();
   for (std::size_t i = 0; i < ranks.size(); ++i) {
@@ -55,7 +56,7 @@ Value sum_over_all_gpus(const Nccl& nccl) {
   announce("GPU all");
   std::vector<void*> communicators(ranks.size());
   nccl.ncclCommInitAll(communicators.data(), static_cast<int>(ranks.size()), nullptr);
-  all_reduce(nccl, ranks, communicators);  // the first connects the GPUs
+  all_reduce(nccl, ranks, communicators);  // The first call connects the GPUs, so it is not timed.
   times.gpu_us = microseconds([&] { all_reduce(nccl, ranks, communicators); });
   for (const Rank& rank : ranks) {
     try {

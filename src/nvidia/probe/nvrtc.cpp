@@ -18,6 +18,7 @@ struct Nvrtc : Library {
   GPUENV_NVRTC_FUNCTIONS(GPUENV_FUNCTION)
 };
 
+/// Reads an output of NVRTC, which has one function for the size of each output and another for its bytes.
 std::string fetch(void* program, const Function<int(void*, std::size_t*)>& get_size,
                   const Function<int(void*, char*)>& get) {
   std::size_t size = 0;
@@ -27,7 +28,7 @@ std::string fetch(void* program, const Function<int(void*, std::size_t*)>& get_s
   return bytes;
 }
 
-/// Nothing when this NVRTC does not know the target.
+/// Compiles the test kernel for a target such as "sm_80". Returns nothing if this NVRTC does not know the target.
 std::optional<Compiled> compile_for(const Nvrtc& nvrtc, const std::string& target) {
   void* program = nullptr;
   nvrtc.nvrtcCreateProgram(&program, kernel_source, "kernel.cu", 0, nullptr, nullptr);
@@ -52,7 +53,8 @@ std::optional<Compiled> compile_for(const Nvrtc& nvrtc, const std::string& targe
 
 }  // namespace
 
-// Machine code where NVRTC can make it: a driver older than NVRTC runs that, but refuses its PTX.
+// Machine code is preferred where NVRTC can make it, because a driver that is older than NVRTC runs its machine code
+// but rejects its PTX.
 Compiled compile_kernel(const std::string& nvrtc, Capability device) {
   const Nvrtc compiler(nvrtc);
   for (int number = device.number(); number >= oldest_architecture; --number) {

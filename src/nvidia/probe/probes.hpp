@@ -1,4 +1,4 @@
-// The questions of `answer`, one file each.
+// Declares the probes that `answer` chooses from. probe.hpp shows what each of them returns.
 #pragma once
 
 #include "gpuenv/base/value.hpp"
@@ -8,17 +8,18 @@ namespace gpuenv::nvidia::probe {
 
 Value probe_libraries(const Strings& names);
 Value probe_nvrtc(const std::string& library, const Strings& capabilities);
-/// `nvrtc` may be empty.
+/// Runs the test kernel on each GPU. Unless `nvrtc` is empty, it also runs the kernel as that library compiles it.
 Value probe_kernel(const std::string& nvrtc);
 Value probe_cublas(const std::string& library);
 Value probe_cudnn(const std::string& library);
 Value probe_nccl(const std::string& library);
 
 struct Compiled {
-  std::string target;  // "sm_80" for machine code, "compute_80" for PTX
+  std::string target;  // This is like "sm_80" for machine code, and like "compute_80" for PTX.
   std::string image;
 };
-/// The kernel of kernel.ptx, from its CUDA source.
+/// Compiles the CUDA source of the kernel in kernel.ptx, for the newest architecture that both NVRTC and `device`
+/// support. Throws if there is none.
 Compiled compile_kernel(const std::string& nvrtc, Capability device);
 
 }  // namespace gpuenv::nvidia::probe

@@ -1,11 +1,11 @@
-// What the probe calls in NVRTC, cuBLAS, cuDNN and NCCL. Each function returns a status, 0 for success.
-// Handles are void* and enumerations int. tests/nvidia/declarations_test.cpp holds all this against
-// NVIDIA's headers.
+// Declares the functions that the probe calls in NVRTC, cuBLAS, cuDNN and NCCL. Each returns a status, which is 0 for
+// success. Handles are declared as void* and enumerations as int, so that gpuenv builds without NVIDIA's headers.
+// tests/nvidia/declarations_test.cpp checks the declarations against those headers.
 #pragma once
 
 #include <cstddef>
 
-// From CUDA 9 on.
+// NVRTC has these functions from CUDA 9 on, except for the two that return a CUBIN, which came with 11.1.
 #define GPUENV_NVRTC_FUNCTIONS(F)                                                                        \
   F(nvrtcVersion, (int*, int*))                                                                          \
   F(nvrtcCreateProgram, (void**, const char*, const char*, int, const char* const*, const char* const*)) \
@@ -14,7 +14,7 @@
   F(nvrtcGetProgramLog, (void*, char*))                                                                  \
   F(nvrtcGetPTXSize, (void*, std::size_t*))                                                              \
   F(nvrtcGetPTX, (void*, char*))                                                                         \
-  F(nvrtcGetCUBINSize, (void*, std::size_t*)) /* from 11.1 on */                                         \
+  F(nvrtcGetCUBINSize, (void*, std::size_t*))                                                            \
   F(nvrtcGetCUBIN, (void*, char*))                                                                       \
   F(nvrtcDestroyProgram, (void**))
 
@@ -25,7 +25,7 @@
   F(cublasSgemm_v2,                 \
     (void*, int, int, int, int, int, const float*, const float*, int, const float*, int, const float*, float*, int))
 
-// The same in cuDNN 7, 8 and 9.
+// These functions have the same signatures in cuDNN 7, 8 and 9.
 #define GPUENV_CUDNN_FUNCTIONS(F)                                                                            \
   F(cudnnCreate, (void**))                                                                                   \
   F(cudnnDestroy, (void*))                                                                                   \
@@ -48,6 +48,7 @@
 
 namespace gpuenv::nvidia::probe {
 
+// These are the values of enumerators in NVIDIA's headers.
 inline constexpr int nvrtc_invalid_option = 5;
 inline constexpr int cublas_no_transpose = 0;
 inline constexpr int cudnn_layout_nchw = 0;
