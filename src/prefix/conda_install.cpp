@@ -26,6 +26,7 @@ std::string relocated(const conda::PackagePath& file, std::string bytes, const s
   return conda::relocate_text(bytes, file.placeholder, prefix) + (needs_repair ? sysconfig_repair(prefix) : "");
 }
 
+/// Maps a path in a noarch Python package, which is independent of Python's version, to its path in the prefix.
 std::string noarch_destination(const std::string& path, const PythonLayout& python) {
   const auto [top, rest] = cut(path, "/");
   if (top == "site-packages" && !rest.empty()) return fmt::format("{}/{}", python.site_packages, rest);
@@ -75,7 +76,8 @@ std::string conda_meta_path(const lock::Package& package) {
 CondaPlan plan_conda_package(const fs::path& prefix, const lock::Package& package, store::Entry entry,
                              const std::optional<PythonLayout>& python) {
   conda::PackageInfo info = conda::read_package_info(entry.root);
-  if (info.noarch_python && !python) throw Error(Failure::input, "it is a Python package, and the lock has no Python");
+  if (info.noarch_python && !python)
+    throw Error(Failure::input, "it is a Python package, and the lockfile has no Python");
   CondaPlan plan;
   Value paths = Value::list();
   for (conda::PackagePath& file : info.paths) {

@@ -67,7 +67,8 @@ class CudaHome {
     return cuda_.destination_of(is_in_wheel ? cut(cut(path, nvidia_directory).second, "/").second : path);
   }
 
-  /// `components` are the files of the components' packages.
+  /// Chooses the files of the prefix that get a symlink in CUDA_HOME. `components` are the file names of the
+  /// components' packages.
   void find_links(const Strings& components) {
     Strings tools;
     for (const lock::Package& package : target_.packages) {
@@ -90,7 +91,7 @@ class CudaHome {
   }
 
   /// A component's package may keep its libraries in any directory, as a wheel with site-packages/tensorrt_libs does.
-  /// Where a library that the recipe names has no link yet, all shared libraries of its directory get one.
+  /// Where a library that the recipe names has no symlink yet, all shared libraries of its directory get one.
   void find_libraries_elsewhere(const Strings& components, const Strings& named) {
     const auto in_home = [&](const fs::path& path) { return (cuda_.lib / path.filename()).string(); };
     std::vector<fs::path> candidates;

@@ -20,7 +20,8 @@ void add_hex(TextMap& digests, const std::string& path, const std::string& hex) 
   if (const auto digest = Sha256::parse(hex)) digests[path] = digest->base64();
 }
 
-/// `record` is relative to `root`, and its rows to the directory above its own.
+/// Adds the digests from a wheel's RECORD. `record` is relative to `root`, and the paths in it are relative to the
+/// directory that holds the .dist-info directory.
 void add_record(TextMap& digests, const fs::path& root, const fs::path& record) {
   for (const python::RecordRow& row : python::parse_record(os::read_file(root / record))) {
     const auto [algorithm, digest] = cut(row.hash, "=");

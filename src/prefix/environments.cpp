@@ -97,8 +97,8 @@ std::optional<Generation> current_if_sound(const fs::path& environment) {
   }
 }
 
-/// The caller holds the environment's lock. The history is part of the record that the symlink leads to, so both change
-/// in one step.
+/// Makes `generation` current, for a caller that has locked the environment's directory. The history is part of the
+/// record that the symlink leads to, so both change in one step.
 void switch_to(Generation& generation, Switch direction) {
   const fs::path environment = generation.prefix.parent_path();
   const std::optional<Generation> left = current_if_sound(environment);
@@ -113,6 +113,7 @@ void switch_to(Generation& generation, Switch direction) {
   os::replace_symlink(environment / "current", generation.prefix.filename());
 }
 
+/// Removes an environment's unfinished and deleted generations, except those that are in use or hold a user's files.
 Spared sweep_environment(const fs::path& environment) {
   Spared spared;
   std::vector<fs::path> prefixes = prefixes_in(environment);

@@ -74,6 +74,7 @@ void install_conda_packages(Linker& linker, const std::vector<const lock::Packag
   }
 }
 
+/// Checks for free disk space in advance when the files must be copied, since they then take their full size.
 void require_room_for_copies(const fs::path& prefix, const lock::Target& target, const EntryOf& entry_of,
                              LinkMode link_mode) {
   if (target.packages.empty()) return;
@@ -102,7 +103,7 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   run_post_link_scripts(linker, order, environment, reporter);
   for (const lock::Package& package : target.packages) {
     if (!package.is_python()) continue;
-    if (!python) throw Error(Failure::input, "the lock has " + package.file + ", but no Python");
+    if (!python) throw Error(Failure::input, "the lockfile has " + package.file + ", but no Python");
     as_owner(linker, package, [&] { install_wheel(linker, package, entry_of(package), *python); });
   }
 

@@ -16,7 +16,8 @@ fs::path lease_file(const fs::path& prefix, const os::ProcessId& holder) {
   return leases_directory(prefix.parent_path()) / (prefix.filename().string() + "@" + holder.str());
 }
 
-/// Keeps the number of leases small where `gc` is seldom run.
+/// Merges this user's ended leases on this host into one for each generation, and drops the expired leases of other
+/// hosts. That keeps the number of leases small where `gc` is seldom run.
 void fold_ended_leases(const fs::path& environment) {
   const os::ProcessId ours = os::ProcessId::self().descendants();
   for (const fs::path& file : os::list_if_readable(leases_directory(environment))) {
@@ -60,7 +61,8 @@ const os::ProcessTable& Usage::processes() {
   return *processes_;
 }
 
-/// The end of the path is enough, since its suffix is random. A container may have the home at another path.
+/// Tells whether any process refers to the generation. Only the end of its path is matched, because a container may
+/// have the home at another path. The random suffix makes that end unique.
 bool Usage::has_process_in(const std::string& generation) {
   return processes().mentions("/" + name_ + "/" + generation + "/");
 }

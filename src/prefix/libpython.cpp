@@ -1,6 +1,6 @@
-// Some frameworks' modules are linked against libpython, which conda's Python does not load. A module that
-// has a run path of its own is not helped by the interpreter's. LD_LIBRARY_PATH would hand the library to the
-// system's gdb and vim too, so it is linked into the module's own directory of libraries.
+// Some frameworks' modules are linked against libpython, which conda's Python does not load. A module that has a run
+// path of its own is not helped by the interpreter's. LD_LIBRARY_PATH would hand the library to the system's gdb and
+// vim too, so a symlink to it is put on the module's own run path instead.
 #include "libpython.hpp"
 
 #include "gpuenv/binary/elf.hpp"

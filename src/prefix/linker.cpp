@@ -13,6 +13,7 @@ namespace gpuenv::prefix {
 namespace {
 
 constexpr std::size_t most_threads = 8;  // More threads would only wait for the filesystem's locks.
+/// A longer chain of symlinks is taken for a loop, as it is by Linux.
 constexpr int most_links = 40;
 constexpr std::size_t chunk = 1U << 20U;
 
@@ -43,7 +44,8 @@ bool is_editable(const archive::Member& member) {
          !path.ends_with(loader.static_library_suffix) && loader.unversioned_name(path).empty();
 }
 
-/// Relocates a binary piece by piece. Each piece ends after a NUL, so no C string is cut in two.
+/// Copies a binary and replaces the placeholder in it, piece by piece so as to bound the memory used. Each piece ends
+/// after a NUL, so no C string is cut in two.
 void copy_relocated(const os::File& from, os::File to, std::string_view placeholder, std::string_view prefix) {
   std::uint64_t offset = 0;
   for (std::size_t length = std::min<std::uint64_t>(chunk, from.size() + 1);;) {
@@ -66,6 +68,8 @@ Linker::Linker(const fs::path& root, LinkMode link_mode)
       link_mode_(link_mode == LinkMode::automatic && !os::overrides_permissions() ? LinkMode::hardlink : link_mode),
       jobs_(std::min(os::core_count(), most_threads)) {}
 
+// An earlier package may have installed any part of the path as a symlink. Each part is therefore resolved in turn and
+// checked to lie inside the prefix, before anything is created beneath it.
 std::string Linker::make_directory(const std::string& path, int links_followed) {
   if (path.empty()) return path;
   if (const auto known = real_directories_.find(path); known != real_directories_.end()) return known->second;

@@ -21,16 +21,19 @@ class Linker {
 
   /// Installs a member unchanged. A file shares its content with the store as far as the link mode allows.
   void place(const std::string& path, const store::Entry& entry, const archive::Member& member);
-  /// Does the same for a member whose package lists no digest for it.
+  /// Works like `place`, for a member whose package lists no digest for it, and adds the path to `own_work`.
   void place_unlisted(const std::string& path, const store::Entry& entry, const archive::Member& member);
   /// Installs a copy of a binary file, with the prefix in place of `placeholder`.
   void place_relocated(const std::string& path, const store::Entry& entry, const archive::Member& member,
                        const std::string& placeholder);
+  /// Installs a file with the given content, which is executable if `program` is set.
   void write(const std::string& path, std::string bytes, bool program = false);
+  /// Installs a symlink to `target`.
   void link(const std::string& path, const fs::path& target);
-  /// Changes a few bytes of a placed file, in a copy of its own.
+  /// Overwrites a few bytes of an installed file. The file is first replaced by a copy, so that the store is unchanged.
   void patch(const std::string& path, std::uint64_t offset, std::string_view bytes);
-  /// Returns the directory's real path, since a symlink may lead to it.
+  /// Creates a directory and its parents. Returns its real path within the prefix, which differs from `path` when that
+  /// leads through a symlink. Throws if it would lie outside the prefix.
   std::string make_directory(const std::string& path) { return make_directory(path, 0); }
 
   /// Waits for the files and symlinks, which are made on other threads. The linker also forgets what it knew about the
@@ -45,12 +48,14 @@ class Linker {
   [[nodiscard]] Strings clashes() const;
 
  private:
-  /// Makes a file or link at the path that it is given.
+  /// Creates a file or a symlink at the path that it is given.
   using Maker = std::function<void(const fs::path&)>;
 
   std::string make_directory(const std::string& path, int links_followed);
-  /// Records the file and has it made. Returns its real path.
+  /// Adds a file to the file manifest, and queues `make` to create it. `work` is the number of bytes that this writes.
+  /// Returns the file's real path.
   std::string put(const std::string& path, bool is_link, std::uint64_t size, std::size_t work, Maker make);
+  /// Overwrites a file that is already installed, and records a conflict if another package's content was different.
   void replace(const std::string& real, const InstalledFile& old, const Maker& make);
 
   fs::path root_;
@@ -59,9 +64,9 @@ class Linker {
   std::string owner_;
   FileManifest file_manifest_;
   std::set<std::string> own_work_;
-  std::unordered_map<std::string, std::string> real_directories_;
-  std::unordered_map<std::string, std::string> directory_owners_;  // The keys are real paths.
-  std::map<std::pair<std::string, std::string>, Strings> clashes_;
+  std::unordered_map<std::string, std::string> real_directories_;   // This caches the results of `make_directory`.
+  std::unordered_map<std::string, std::string> directory_owners_;   // The keys are real paths.
+  std::map<std::pair<std::string, std::string>, Strings> clashes_;  // A key is the losing owner and the winning one.
   os::FileSharer sharer_;
   WorkerPool jobs_;  // This is declared last, so that its jobs end before the other members are destroyed.
 };

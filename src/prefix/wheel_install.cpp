@@ -86,10 +86,11 @@ class WheelInstaller {
     } else if (scheme == "scripts") {
       install_script(fmt::format("{}/{}", Layout::native().scripts, rest), member);
     } else {
-      throw Error(Failure::download, "'" + member.path + "' is in no folder that wheels may use");
+      throw Error(Failure::download, "'" + member.path + "' is in no directory that wheels may use");
     }
   }
 
+  /// Installs one of a wheel's scripts as an executable. A "#!python" header is pointed at the prefix's Python.
   void install_script(const std::string& path, const archive::Member& member) {
     const fs::path source = entry_.root / member.path;
     const bool for_python = os::File::open(source).read_at(0, 8) == "#!python";
@@ -106,8 +107,8 @@ class WheelInstaller {
           true);
   }
 
-  /// The archive's digest vouches for the content, so the shipped RECORD's hash is passed on unchecked. A file that it
-  /// gives none for is hashed once installed.
+  /// Installs a member and lists it in RECORD. The archive's digest vouches for the content, so the hash in the wheel's
+  /// own RECORD is passed on unchecked. A file that has no hash there is hashed once it is installed.
   void place(const std::string& path, const archive::Member& member) {
     const bool is_listed = shipped_[member.path].starts_with("sha256=") || path.ends_with(".pyc");
     is_listed ? linker_.place(path, entry_, member) : linker_.place_unlisted(path, entry_, member);

@@ -28,10 +28,11 @@ namespace gpuenv::prefix {
 /// A generation under construction, under a lease. The destructor removes it unless it has been committed.
 class NewGeneration {
  public:
-  /// Is given the generation that is current, and returns it to let it stay so. It may change that one's owner.
+  /// Receives the current generation, and returns it to keep it current, possibly with a new owner. Returning nothing
+  /// lets the new generation replace it.
   using KeepCurrent = std::function<std::optional<Generation>(Generation)>;
 
-  /// `lockfile` has only the target to install.
+  /// Creates the generation's directory and takes a lease on it. `lockfile` has only the target to install.
   NewGeneration(const fs::path& environment, Generation generation, const lock::Lockfile& lockfile);
   NewGeneration(const NewGeneration&) = delete;
   NewGeneration& operator=(const NewGeneration&) = delete;
@@ -63,7 +64,7 @@ class Environments {
   /// Returns the current generation, if there is one. Its prefix is the real path, because a Python that was started
   /// through the symlink would break when the symlink moves.
   [[nodiscard]] std::optional<Generation> find(const std::string& name) const;
-  /// Does the same as `find`, but throws Failure::input for an unknown name.
+  /// Works like `find`, but throws Failure::input for an unknown name.
   [[nodiscard]] Generation current(const std::string& name) const;
   /// Lists the complete generations, oldest first.
   [[nodiscard]] std::vector<Generation> generations(const std::string& name) const;

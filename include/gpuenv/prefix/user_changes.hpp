@@ -1,4 +1,4 @@
-// What a user has put into a prefix, or patched in it, since it was installed. No lockfile can bring that back.
+// Finds what a user has added to a prefix, or edited in it, since it was installed. No lockfile can restore that.
 #pragma once
 
 #include "gpuenv/base/text.hpp"
@@ -6,8 +6,9 @@
 
 namespace gpuenv::prefix {
 
-/// Returns sorted paths, relative to the prefix. A directory that gpuenv put nothing into stands for all that is in it,
-/// and ends in a slash. Bytecode and other caches do not count. Whatever cannot be read counts as changed.
+/// Returns the changed paths, sorted and relative to the prefix. A directory that holds several changes and none of
+/// gpuenv's files is listed once, with a final slash. Bytecode and other caches do not count. Whatever cannot be read
+/// counts as changed.
 Strings user_changes(const fs::path& prefix);
 
 }  // namespace gpuenv::prefix
