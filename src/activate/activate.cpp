@@ -43,8 +43,9 @@ os::Environment parse_dump(std::string_view dump) {
   return environment;
 }
 
-/// Packages' scripts misbehave under dash and `set -u`, and leak variables. So they run in a bash of
-/// their own, and only what they export is taken over.
+/// Applies the conda packages' activation scripts. They misbehave under dash and `set -u`, and leak variables, so they
+/// run in a bash of their own. That shell prints its environment before and after them, and only the difference is
+/// taken over.
 void apply_package_scripts(const fs::path& root, const prefix::Layout& layout, os::Environment& environment,
                            Reporter& reporter) {
   const Strings scripts = files_in(root / "etc/conda/activate.d", layout.script_extension);

@@ -10,7 +10,7 @@
 namespace gpuenv::activate {
 namespace {
 
-/// What activation does to any set of variables.
+/// What activation does, whatever variables it starts from: it prepends to search paths and sets the other variables.
 struct Effect {
   TextMap prepended;
   TextMap set;

@@ -1,8 +1,8 @@
 // _GPUENV_UNDO lists what activation changed. Its entries are separated by commas, and their values percent-encoded:
 //
-//     NAME               was unset
-//     NAME=old           had that value
-//     NAME[=old]@new     is a search path, and was given the value `new`
+//     NAME               The variable was unset.
+//     NAME=old           The variable had the value `old`.
+//     NAME[=old]@new     The variable is a search path, and activation gave it the value `new`
 #include "gpuenv/activate/undo.hpp"
 
 #include <algorithm>
