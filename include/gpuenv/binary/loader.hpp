@@ -1,6 +1,6 @@
 // A platform's dynamic loader, as a value: how its shared libraries are named, and where it looks for them.
 //
-// glibc's loader answers a request for a name such as libcudnn.so.8 with the first file that it finds in these places:
+// glibc's loader answers a request for a name such as libcudnn.so.8 with the first file that it finds, in this order:
 //
 //     1. the DT_RPATH of the binary that asks and then of the program, unless the binary that asks has a DT_RUNPATH
 //     2. LD_LIBRARY_PATH
