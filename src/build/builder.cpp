@@ -61,7 +61,9 @@ fs::path write_log(const fs::path& directory, const std::string& source, const s
   return log;
 }
 
-/// Returns what is installed while `package` is built.
+/// Returns what is installed while `package` is built. An isolated build gets only Python and its build dependencies.
+/// Any other gets the target, without the package itself and without the local projects and non-isolated builds that
+/// neither the stack nor this build needs.
 lock::Target tools_for(const lock::Package& package, const lock::Target& target) {
   if (package.build.is_isolated()) {
     lock::Target tools{.packages = prefix::python_closure(target.packages)};
@@ -78,6 +80,8 @@ lock::Target tools_for(const lock::Package& package, const lock::Target& target)
   return tools;
 }
 
+/// Limits the parallel jobs to what fits in memory, unless the user has set a limit, and selects the environment's own
+/// compilers if it has a full toolkit.
 void set_up_compilers(const lock::Package& package, const lock::Target& tools, const fs::path& root,
                       os::Environment& environment) {
   const std::uint64_t each = (package.build.job_memory > 0 ? package.build.job_memory : usual_job_memory) << 30U;
@@ -120,11 +124,11 @@ void compare_with_lock(const store::Entry& wheel, const lock::Package& package, 
     const std::string text = python::Requirement{each.project(), each.extras, each.specifiers}.brief();
     if (each.marker || contains(package.depends, text)) continue;
     throw Error(Failure::stale_lock,
-                fmt::format("the lock is stale: {} now needs {}", package.location(), each.brief()))
+                fmt::format("the lockfile is stale: {} now needs {}", package.location(), each.brief()))
         .with_hint("run 'gpuenv lock --refresh'");
   }
   if (python::Version::parse(metadata.version) == python::Version::parse(package.version)) return;
-  reporter.warn(fmt::format("{} is now version {}, and the lock has {}; 'gpuenv lock --refresh' updates that",
+  reporter.warn(fmt::format("{} is now version {}, and the lockfile has {}; 'gpuenv lock --refresh' updates that",
                             package.location(), metadata.version, package.version));
 }
 
@@ -197,7 +201,7 @@ fs::path Builder::ask(const std::string& question, const lock::Package& sdist, c
   throw Error(Failure::other, fmt::format("cannot build {}: its backend {}", sdist.file, outcome.ending()))
       .with_details(last_lines(outcome.output, shown_lines))
       .with_hint("the whole output is in " + log.string())
-      .with_hint(lacks_file ? "a folder is built from a copy of its sources, without what lies outside it or git "
+      .with_hint(lacks_file ? "a directory is built from a copy of its sources, without what lies outside it or git "
                               "ignores; '-e' builds in place"
                             : "")
       .with_hint(lacks_module ? "to build it among the environment's packages, add 'build: {NAME: {isolation: false}}'"

@@ -8,6 +8,7 @@
 namespace gpuenv::build {
 namespace {
 
+/// Returns a text that identifies the source, the variables and, recursively, the build dependencies of a build.
 std::string describe_build(const lock::Package& package) {
   std::string text = package.entry().hex() + package.build.subdirectory + " (";
   // Some backends take the version from git, and not from the files.
@@ -38,7 +39,7 @@ bool affects_build(const lock::Package& other, const lock::Package& package, con
 
 Sha256 build_key(const lock::Package& sdist, const std::vector<lock::Package>& python) {
   const lock::Package* interpreter = lock::find_package(python, lock::Ecosystem::conda, "python");
-  if (interpreter == nullptr) throw Error(Failure::input, "the lock has " + sdist.file + ", but no Python");
+  if (interpreter == nullptr) throw Error(Failure::input, "the lockfile has " + sdist.file + ", but no Python");
   // Code from the host's compiler is tied to the host's glibc, and several hosts may share one store.
   return Sha256::of(fmt::format("{} {} {}", describe_build(sdist), interpreter->sha256.hex(),
                                 os::glibc_version().value_or(NumericVersion()).str()));

@@ -21,6 +21,7 @@ struct GitFiles {
   Strings untracked{""};  // The empty path is the whole directory, which applies outside a repository.
 };
 
+/// Asks git for a project's files. Without git or a repository, the whole directory counts as untracked.
 GitFiles list_with_git(const fs::path& directory, const os::Environment& environment) {
   if (!os::find_program("git", environment)) return {};
   const os::Outcome tracked = run_git({"ls-files", "-z"}, directory, environment);
