@@ -112,7 +112,7 @@ messages:
     fix: Set TORCH_CUDA_ARCH_LIST, such as "8.0;9.0". gpuenv sets it from the target's GPUs.
   - match: "cannot find -lcuda:"
     cause: compiler-missing
-    means: The linker found no libcuda.so, which a host without the driver's development link lacks.
+    means: The linker found no libcuda.so, which a host without the driver's development symlink lacks.
     fix: Add the toolkit's lib64/stubs to LIBRARY_PATH, and never to LD_LIBRARY_PATH.
   - match: &unknown_target
       - "Unsupported gpu architecture 'compute_{sm}'"

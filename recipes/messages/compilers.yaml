@@ -27,7 +27,7 @@ messages:
       - "Cannot find ptxas"
     cause: compiler-missing
     means: ptxas, with which XLA and Triton compile at run time, is not there. conda's cudatoolkit lacks it.
-    fix: Install nvidia-cuda-nvcc-cu11 or -cu12 with pip, or cuda-nvcc with conda, and put its bin folder on PATH.
+    fix: Install nvidia-cuda-nvcc-cu11 or -cu12 with pip, or cuda-nvcc with conda, and put its bin directory on PATH.
   - match: ["libdevice not found at", "Can't find libdevice directory", "libdevice is required by this HLO module"]
     cause: compiler-missing
     rank: root

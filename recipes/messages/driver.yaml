@@ -39,7 +39,7 @@ messages:
     cause: driver-library-mismatch
     rank: root
     means: ["The driver's libraries and its loaded kernel module differ in version.", "The module is {module}, and the libraries are {libraries_version}."]
-    fix: Reboot, as after any upgrade of the driver. If that does not help, remove the second installation of the driver, or a cuda/compat folder on the loader's path.
+    fix: Reboot, as after any upgrade of the driver. If that does not help, remove the second installation of the driver, or a cuda/compat directory on the loader's path.
   - match:
       - forward compatibility was attempted on non supported HW
       - CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE
@@ -47,7 +47,7 @@ messages:
     cause: driver-library-mismatch
     rank: root
     means: The libcuda that was loaded is newer than the kernel module, and this GPU does not allow that.
-    fix: Reboot if the driver was upgraded. Else take the cuda/compat folder off the loader's path, or upgrade the host's driver.
+    fix: Reboot if the driver was upgraded. Else take the cuda/compat directory off the loader's path, or upgrade the host's driver.
   - match:
       - CUDA driver is a stub library
       - CUDA_ERROR_STUB_LIBRARY
@@ -59,7 +59,7 @@ messages:
     cause: library-shadowed
     rank: root
     means: The toolkit's stub, which is for linking only, was loaded in place of the driver.
-    fix: Take the stubs folder off LD_LIBRARY_PATH, and remove any link to it.
+    fix: Take the stubs directory off LD_LIBRARY_PATH, and remove any symlink to it.
   - match:
       - kernel driver does not appear to be running on this host
       - "couldn't communicate with the NVIDIA driver"

@@ -56,7 +56,7 @@ messages:
   - match: "no version information available (required by"
     cause: none
     means: A system program loaded an environment's library through LD_LIBRARY_PATH, and goes on.
-    fix: To silence it, take the environment's lib folder off LD_LIBRARY_PATH.
+    fix: To silence it, take the environment's lib directory off LD_LIBRARY_PATH.
   - match: ["TORCH_CUDA_ARCH_LIST is not set", "TensorFloat32 tensor cores for float32 matrix multiplication available", "TensorFloat-32 will be used"]
     cause: none
     means: A note on a default.

@@ -12,7 +12,7 @@ messages:
     cause: system-library-missing
     rank: root
     means: The libstdc++ that was loaded first is older than a later library needs ({version}).
-    fix: Install a newer libstdc++ (with conda, libstdcxx-ng) and have it load first, or take the older one's folder off LD_LIBRARY_PATH.
+    fix: Install a newer libstdc++ (with conda, libstdcxx-ng) and have it load first, or take the older one's directory off LD_LIBRARY_PATH.
   - match: ["version `GLIBC_{version}' not found", "version 'GLIBC_{version}' not found"]
     cause: platform-unsupported
     rank: root
@@ -36,7 +36,7 @@ messages:
     cause: library-shadowed
     rank: root
     means: One of NVIDIA's libraries came from another installation, older than the rest.
-    fix: Take the other CUDA's folder off LD_LIBRARY_PATH. If none is there, upgrade the NVIDIA wheel that lags behind.
+    fix: Take the other CUDA's directory off LD_LIBRARY_PATH. If none is there, upgrade the NVIDIA wheel that lags behind.
   - match: ["WinError 127] * Error loading", "DLL load failed*The specified procedure could not be found"]
     cause: library-shadowed
     means: A DLL was found, but in another version than the one that its user was built with.
@@ -65,7 +65,7 @@ messages:
     cause: platform-unsupported
     rank: root
     means: A library and the program that loads it are for different processors.
-    fix: Use a 64-bit Python, and take 32-bit folders off the loader's path.
+    fix: Use a 64-bit Python, and take 32-bit directories off the loader's path.
   - match: "The paging file is too small for this operation"
     cause: out-of-memory
     rank: root
@@ -99,7 +99,7 @@ messages:
     cause: library-missing
     rank: root
     means: cuDNN asks for the driver as libcuda.so, and only libcuda.so.1 is on the loader's path.
-    fix: Under WSL 2, add /usr/lib/wsl/lib to LD_LIBRARY_PATH. Elsewhere, link libcuda.so to the driver's libcuda.so.1.
+    fix: Under WSL 2, add /usr/lib/wsl/lib to LD_LIBRARY_PATH. Elsewhere, symlink libcuda.so to the driver's libcuda.so.1.
   - match: *missing
     where: {library: "libcuda.so* nvcuda.dll libnvidia-* nvml.dll"}
     cause: driver-missing
@@ -113,7 +113,7 @@ messages:
     means: ["cuDNN is missing or off the loader's path: {libraries}.", "That is cuDNN {providers}."]
     fix:
       - Install cuDNN {providers}, since another major version does not serve.
-      - &on_the_path Put the folder with the file on LD_LIBRARY_PATH, or on Windows on PATH; a gpuenv environment does so itself.
+      - &on_the_path Put the directory with the file on LD_LIBRARY_PATH, or on Windows on PATH; a gpuenv environment does so itself.
   - match: *missing
     where: {component: nccl}
     cause: library-missing
@@ -143,7 +143,7 @@ messages:
     cause: system-library-missing
     rank: root
     means: cuDNN 8.3 to 8.9 needs zlib on Windows, and does not bring it.
-    fix: Put a 64-bit zlibwapi.dll in a folder on PATH.
+    fix: Put a 64-bit zlibwapi.dll in a directory on PATH.
   - match: *missing
     where: {library: "msvcp* vcruntime* vcomp* libomp140*"}
     cause: system-library-missing
@@ -166,7 +166,7 @@ messages:
       - "Unable to load {what}. Is it installed?"
     cause: library-missing
     means: cuDNN or a CUDA library did not load. Paddle asks for names without a version, which NVIDIA's wheels lack.
-    fix: ["Install it for the framework's CUDA, with a link such as libcudnn.so.", *on_the_path]
+    fix: ["Install it for the framework's CUDA, with a symlink such as libcudnn.so.", *on_the_path]
   - match:
       - Cannot dlopen some GPU libraries
       - "Failed to create CUDAExecutionProvider"
@@ -182,6 +182,6 @@ messages:
     rank: symptom
     means: Windows did not find a DLL, and does not say which. It is usually CUDA, cuDNN or Microsoft's C++ runtime.
     fix:
-      - Put the bin folders of the right CUDA and cuDNN on PATH.
+      - Put the bin directories of the right CUDA and cuDNN on PATH.
       - "'gpuenv plan {framework} --platform win-64' names their versions."
       - *redistributable

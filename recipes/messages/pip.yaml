@@ -7,7 +7,7 @@ messages:
     cause: network
     rank: root
     means: The index could not be reached, so any package seems not to exist.
-    fix: Check the index's address, the proxy and the certificates.
+    fix: Check the index's URL, the proxy and the certificates.
   - match: &not_found "Could not find a version that satisfies the requirement {requirement*} (from versions:{offered*})"
     where: {python_fits: "no"}
     cause: python-mismatch

@@ -28,7 +28,7 @@ messages:
     cause: gpu-too-new
     rank: symptom
     means: A kernel of cuBLAS or cuDNN failed. That is usual with a CUDA older than the GPU, and also with full memory or an earlier error.
-    fix: ["This GPU needs CUDA {first_cuda} or newer.", "'gpuenv doctor' holds the binaries against the GPU."]
+    fix: ["This GPU needs CUDA {first_cuda} or newer.", "'gpuenv doctor' checks the binaries against the GPU."]
   - match: [CUBLAS_STATUS_NOT_INITIALIZED, CUSOLVER_STATUS_INTERNAL_ERROR, CUSPARSE_STATUS_NOT_INITIALIZED, "Attempting to perform BLAS operation using StreamExecutor without BLAS"]
     cause: out-of-memory
     rank: symptom
@@ -60,5 +60,5 @@ messages:
   - match: "No space left on device"
     cause: disk-full
     rank: symptom
-    means: A disk is full. While pip installs, it is often the temporary folder.
+    means: A disk is full. While pip installs, it is often the temporary directory.
     fix: Free some space, or set TMPDIR to a larger disk.

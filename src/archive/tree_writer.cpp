@@ -35,7 +35,7 @@ std::string TreeWriter::clean_name(std::string_view name) {
   std::erase_if(parts, [](const std::string& part) { return part.empty() || part == "."; });
   std::string path = join(parts, "/");
   if (name.starts_with('/') || (!path.empty() && !os::is_contained_path(path))) {
-    throw refused("the member '" + std::string(name) + "' would land outside its folder");
+    throw refused("the member '" + std::string(name) + "' would land outside its directory");
   }
   return path;
 }
@@ -44,10 +44,11 @@ void TreeWriter::make_directories(const std::string& path) {
   if (path.empty() || directories_.contains(path)) return;
   if (const auto found = members_.find(path);
       found != members_.end() && found->second.type != Member::Type::directory) {
-    throw damaged("'" + path + "' is a file or link, and also a folder");
+    throw damaged("'" + path + "' is a file or symlink, and also a directory");
   }
   make_directories(parent_of(path));
-  if (directories_.size() >= max_members) throw refused("it has more than " + counted(max_members, "folder"));
+  if (directories_.size() >= max_members)
+    throw refused("it has more than " + std::to_string(max_members) + " directories");
   fs::create_directory(root_ / path);
   directories_.insert(path);
 }
@@ -62,7 +63,7 @@ Member& TreeWriter::claim(const std::string& path, Member::Type type) {
   if (type == Member::Type::directory) {
     make_directories(path);
   } else {
-    if (directories_.contains(path)) throw damaged("'" + path + "' is a folder, and also a file or link");
+    if (directories_.contains(path)) throw damaged("'" + path + "' is a directory, and also a file or symlink");
     make_directories(parent_of(path));
     if (members_.contains(path)) fs::remove(root_ / path);
     link_targets_.erase(path);
@@ -94,7 +95,7 @@ void TreeWriter::add_file(const std::string& path, bool program, std::int64_t mo
 void TreeWriter::add_hard_link(const std::string& path, const std::string& existing) {
   const auto found = members_.find(existing);
   if (found == members_.end() || found->second.type == Member::Type::directory) {
-    throw damaged("'" + path + "' is a hard link to '" + existing + "', which is no file of the archive");
+    throw damaged("'" + path + "' is a hard link to '" + existing + "', which is not a file in the archive");
   }
   if (path == existing) return;
   const Member original = found->second;
@@ -109,7 +110,7 @@ void TreeWriter::add_hard_link(const std::string& path, const std::string& exist
 }
 
 void TreeWriter::add_symlink(const std::string& path, std::string target) {
-  if (target.empty()) throw damaged("the link '" + path + "' points nowhere");
+  if (target.empty()) throw damaged("the symlink '" + path + "' points nowhere");
   claim(path, Member::Type::link);
   link_targets_[path] = std::move(target);
 }

@@ -48,7 +48,7 @@ DirectPackage DirectSources::fetch(const Requested& requested, const lock::Packa
   if (!build::digest_of_definition(root)) {
     const std::string where = requested.subdirectory.empty() ? "" : " in " + requested.subdirectory;
     throw Error(Failure::input, requested.location + " has neither a pyproject.toml nor a setup.py" + where)
-        .with_hint("'#subdirectory=FOLDER' after the address names the project's folder");
+        .with_hint("'#subdirectory=DIRECTORY' after the URL names the project's directory");
   }
   try {
     found.info = read_project_info(root, entry.paths());
@@ -140,7 +140,7 @@ void DirectSources::restore_commit(const lock::Package& package, lock::GitOrigin
 
 void DirectSources::restore_file(const lock::Package& package) const {
   const fs::path path = path_of(package.location());
-  const Strings details{fmt::format("the lock has {} {}: {} bytes, SHA-256 {}", package.name, package.version,
+  const Strings details{fmt::format("the lockfile has {} {}: {} bytes, SHA-256 {}", package.name, package.version,
                                     package.size, package.sha256.hex())};
   const std::string where = package.is_python() ? "from a teammate" : "from NVIDIA's developer site, or a teammate";
   const std::string hint = fmt::format("get {} {}, and put it at {}", path.filename().string(), where, path.string());

@@ -64,7 +64,7 @@ Pack::Pack(fs::path file) : file_(std::move(file)) {
   lock_ = lock::parse_lockfile(parse_yaml(table.required("lock").text(), name));
   const auto& packages = lock_.targets.front().packages;
   if (lock_.targets.size() != 1 || table["parts"].items().size() != packages.size()) {
-    throw table.error("its parts are not those of its lock");
+    throw table.error("its parts are not those of its lockfile");
   }
   for (const Value& part : table["parts"].items()) {
     parts_.push_back({packages[parts_.size()].file, part.required("offset").number(), part.required("size").number(),

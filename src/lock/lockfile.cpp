@@ -35,7 +35,7 @@ Lockfile parse_lockfile(const Value& document) {
   Lockfile lock{.manifest = document.required("manifest").parsed<Sha256>("a SHA-256 digest")};
   if (document["name"].present()) lock.name = manifest::read_name(document["name"]);
   for (const Value& entry : document.required("targets").items()) lock.targets.push_back(read_target(entry));
-  if (lock.targets.empty()) throw document["targets"].error("the lock has no targets");
+  if (lock.targets.empty()) throw document["targets"].error("the lockfile has no targets");
   return lock;
 }
 

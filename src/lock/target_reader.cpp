@@ -115,13 +115,13 @@ std::string read_subindex(const Value& value) {
 }
 
 std::string read_url(const Value& value, bool of_git) {
-  if (!manifest::is_direct_url(value.text(), of_git)) throw value.is_not("an address that gpuenv installs from");
+  if (!manifest::is_direct_url(value.text(), of_git)) throw value.is_not("a URL that gpuenv installs from");
   return value.text();
 }
 
 GitOrigin read_git_origin(const Value& entry) {
   GitOrigin git{read_url(entry.required("location"), true), entry["ref"].text_or(""), entry.required("commit").text()};
-  if (git.commit.size() < 40 || !is_word(git.commit, "")) throw entry["commit"].is_not("a whole commit");
+  if (git.commit.size() < 40 || !is_word(git.commit, "")) throw entry["commit"].is_not("a full commit hash");
   return git;
 }
 

@@ -32,7 +32,7 @@ bool take_editable(std::string_view& text, const Value& entry) {
 void read_name_and_extras(const std::string& text, const Value& entry, DirectRequirement& requested) {
   const bool is_named = !text.starts_with('[');
   const auto parsed = python::Requirement::parse(is_named ? text : "x" + text);
-  if (!parsed || !parsed->specifiers.clauses.empty()) throw entry.error("'" + text + "' is not a project's name");
+  if (!parsed || !parsed->specifiers.clauses.empty()) throw entry.error("'" + text + "' is not a package name");
   if (is_named) requested.requirement.name = parsed->name;
   requested.requirement.extras.insert(requested.requirement.extras.end(), parsed->extras.begin(), parsed->extras.end());
 }
@@ -79,16 +79,16 @@ void read_url(std::string_view text, const Value& entry, DirectRequirement& requ
   requested.location = url.str();
   if (url.scheme() != "ssh" && url.has_credentials()) {
     // The error leaves out the text of the line, which would show the credentials.
-    throw Error(Failure::input, "this address holds credentials, and the lock would too")
+    throw Error(Failure::input, "this URL holds credentials, and the lockfile would too")
         .at({entry.location().file, entry.location().line})
         .with_hint("put them in ~/.netrc, or in git's credential helper");
   }
   if (!is_direct_url(url.str(), requested.kind == DirectRequirement::Kind::git)) {
-    throw entry.error("gpuenv installs from http, https and file addresses, and from git over those and ssh");
+    throw entry.error("gpuenv installs from http, https and file URLs, and from git over those and ssh");
   }
   if (requested.kind == DirectRequirement::Kind::url && !is_archive(cut(url.str(), "?").first)) {
-    throw entry.error("this address is not that of a wheel or an archive")
-        .with_hint("a repository's address begins with 'git+'");
+    throw entry.error("this URL is not that of a wheel or an archive")
+        .with_hint("a repository's URL begins with 'git+'");
   }
 }
 
@@ -112,7 +112,7 @@ DirectRequirement read_direct(const Value& entry) {
   if (const auto [name, location] = cut(text, "@");
       !location.empty() && name.find_first_of("/:") == std::string::npos) {
     if (name == "git" && !fetch::Url(location).has_scheme()) {
-      throw entry.error("this is git's short form of an address").with_hint("write git+ssh://git@HOST/PATH");
+      throw entry.error("this is git's short form of a URL").with_hint("write git+ssh://git@HOST/PATH");
     }
     read_name_and_extras(std::string(trim(name)), entry, requested);
     text = trim(location);
@@ -125,12 +125,12 @@ DirectRequirement read_direct(const Value& entry) {
     requested.location = fs::path(text.substr(0, extras)).lexically_normal().string();
     if (requested.location.size() > 1 && requested.location.ends_with('/')) requested.location.pop_back();
   }
-  if (requested.location.empty()) throw entry.is_not("a folder, a file or an address");
+  if (requested.location.empty()) throw entry.is_not("a directory, a file or a URL");
   if (requested.kind == DirectRequirement::Kind::directory && is_archive(requested.location)) {
     requested.kind = DirectRequirement::Kind::file;
   }
   if (requested.editable && requested.kind != DirectRequirement::Kind::directory) {
-    throw entry.error("only a folder can be editable").with_hint("clone or unpack it, and name that folder");
+    throw entry.error("only a directory can be editable").with_hint("clone or unpack it, and name that directory");
   }
   return requested;
 }

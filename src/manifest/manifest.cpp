@@ -34,7 +34,7 @@ std::shared_ptr<const recipe::RecipeIndex> read_recipes(const Value& written, co
   if (found != members.end() && found->present()) {
     const Value& directory = *found;
     const fs::path path = file.parent_path() / directory.text();
-    if (!fs::is_directory(path)) throw directory.error("the folder " + path.string() + " does not exist");
+    if (!fs::is_directory(path)) throw directory.error("the directory " + path.string() + " does not exist");
     recipes->add_directory(path);
   }
   return recipes;

@@ -30,7 +30,7 @@ void read_framework(const Value& value, const recipe::RecipeIndex& recipes, Requ
     const std::string nearest = did_you_mean(name, recipes.framework_names());
     throw value.error(fmt::format("unknown framework '{}'", name))
         .with_hint(nearest.empty() ? "there are recipes for " + join(recipes.framework_names(), ", ") +
-                                         "; list other projects under 'pip:'"
+                                         "; list other packages under 'pip:'"
                                    : nearest);
   }
   std::string project = python::normalize_name(name);
@@ -53,7 +53,7 @@ ComponentRequirement read_local_archive(const Value& value, Strings components) 
   if (value.key() == "cuda") {
     std::erase(components, value.key());
     throw value.error("only " + listed(components) + " can come from a file")
-        .with_hint("put the runfile into a folder of NVIDIA's layout, and make that the source 'nvidia'");
+        .with_hint("put the runfile into a directory with NVIDIA's layout, and make that the source 'nvidia'");
   }
   const fs::path file = fs::path(trim(value["file"].text())).lexically_normal();
   if (file.filename().empty()) throw value["file"].is_not("a file's name");
@@ -78,7 +78,7 @@ PypiRequirement read_pip(const Value& entry, const Strings& sources) {
   if (entry.is_map()) entry.allow_keys({"name", "source"});
   const Value& value = entry.is_map() ? entry.required("name") : entry;
   const std::string_view text = trim(value.text());
-  if (is_direct(text)) throw value.error("a folder, a file or an address has no 'source'");
+  if (is_direct(text)) throw value.error("a directory, a file or a URL has no 'source'");
   if (text.find_first_of("<>=!~") == 0) {
     throw value.is_not("a Python requirement").with_hint("in a [...] list, an item that holds a comma needs quotes");
   }

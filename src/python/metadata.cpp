@@ -128,7 +128,7 @@ std::string find_dist_info(const Strings& paths, const std::string& package) {
       return std::string(directory);
     }
   }
-  throw Error(Failure::download, "the wheel has no .dist-info folder for " + package);
+  throw Error(Failure::download, "the wheel has no .dist-info directory for " + package);
 }
 
 }  // namespace gpuenv::python

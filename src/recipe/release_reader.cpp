@@ -105,7 +105,7 @@ void read_framework_facts(const Layers& facts, const Recipe& recipe, Release& re
   }
   if (release.projects.empty()) release.projects = recipe.projects;
   release.index = with_build(facts["index"].text_or(recipe.source));
-  if (!os::is_contained_path(release.index)) throw facts["index"].is_not("a source's name, or a place under one");
+  if (!os::is_contained_path(release.index)) throw facts["index"].is_not("a source's name, or a subindex under one");
   release.index_for = read_package_names(facts["index-for"]);
   release.label = with_build(facts["label"].text_or(""));
   for (const Value& companion : facts["companions"].members()) {

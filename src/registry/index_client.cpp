@@ -15,7 +15,7 @@ constexpr const char* accepted_types =
 
 /// Makes the page that a web server would give for a package in a directory of files.
 fetch::Response directory_page(const fs::path& root, const std::string& package) {
-  if (!fs::is_directory(root)) throw Error(Failure::download, "the folder " + root.string() + " does not exist");
+  if (!fs::is_directory(root)) throw Error(Failure::download, "the directory " + root.string() + " does not exist");
   std::error_code unreadable;  // If the directory is unreadable, reading the page reports that.
   const fs::path directory = fs::is_directory(root / package, unreadable) ? root / package : root;
   fetch::Response page{.status = 200, .url = fetch::Url::of_file(directory / "index.html")};

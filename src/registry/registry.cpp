@@ -66,7 +66,7 @@ Error Registry::source_error(const Error& error, const std::string& source) {
   const std::string name(cut(source, "/").first);
   return error.within("source '" + name + "'")
       .from_source(name)
-      .with_hint(error.hints().empty() ? "'gpuenv config' shows where its address comes from" : "");
+      .with_hint(error.hints().empty() ? "'gpuenv config' shows where its URL comes from" : "");
 }
 
 }  // namespace gpuenv::registry

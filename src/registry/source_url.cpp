@@ -19,7 +19,7 @@ SourceUrl parse_source_url(const std::string& text, const std::string& origin, c
   for (const std::string& each : texts) {
     const auto url = fetch::Url::from_setting(each, relative_to);
     if (!url) {
-      throw Error(Failure::input, fmt::format("'{}' (from {}) is not an http, https or file URL, nor a folder",
+      throw Error(Failure::input, fmt::format("'{}' (from {}) is not an http, https or file URL, nor a directory",
                                               fetch::redacted(each), origin))
           .with_hint(contains(each, "@") ? "in a password, write '/', '#' and '?' as %2F, %23 and %3F" : "");
     }

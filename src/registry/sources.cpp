@@ -50,7 +50,7 @@ fetch::Url Sources::url(const std::string& source) const {
     for (const std::string& mirror : found->mirrors) urls.emplace_back(mirror);
     return (remaining_[source] = std::move(urls)).front();
   }
-  throw Error(Failure::input, fmt::format("no address is known for the source '{}'", source))
+  throw Error(Failure::input, fmt::format("no URL is known for the source '{}'", source))
       .with_hint(fmt::format("run 'gpuenv config set {} URL', or set {}{}", source, source_variable(source),
                              source == "pypi" ? ", or install pip, whose default is then used" : ""));
 }

@@ -30,7 +30,7 @@ Collection::Collection(const fs::path& home) : mark_(os::ScopedDirectory::tempor
 
 void Collection::require_in_force() const {
   if (std::chrono::system_clock::now() - started_ < longest_collection) return;
-  throw Error(Failure::other, "the collection was held up for too long to go on safely").with_hint("run it again");
+  throw Error(Failure::other, "garbage collection was held up for too long to go on safely").with_hint("run it again");
 }
 
 void await_collections(const fs::path& home) {

@@ -214,7 +214,7 @@ class Pipeline {
         .with_cause(Cause::wrong_bytes)
         .with_details({"expected " + artifact.sha256->hex(),
                        fmt::format("received {} ({} bytes)", found.hex(), download.received())})
-        .with_hint("the source has other bytes than were locked: try another mirror, or check the lock's history");
+        .with_hint("the source has other bytes than were locked: try another mirror, or check the lockfile's history");
   }
 
   std::vector<FileProgress> progress() {

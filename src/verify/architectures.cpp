@@ -9,6 +9,7 @@ namespace {
 
 constexpr const char* name = "architectures";
 
+/// Returns the advice for a binary that lacks code for the GPU.
 std::string fix_for(const nvidia::Fit& fit, const Binary& binary) {
   if (fit.cause == Cause::driver_too_old)
     return "Upgrade the driver, or install a build with machine code for this GPU.";
@@ -20,7 +21,9 @@ std::string fix_for(const nvidia::Fit& fit, const Binary& binary) {
                      fit.cause == Cause::gpu_too_old ? "an older" : "a newer");
 }
 
-/// Returns one finding for each kind of problem, since a dozen libraries often share one.
+/// Checks the binaries against the host's GPUs. It returns one finding for each kind of problem, since a dozen
+/// libraries often share one. A binary that cannot run is a failure only if the stack depends on it, and otherwise a
+/// warning.
 std::vector<Finding> judge(const std::vector<const Binary*>& binaries, const nvidia::TargetHost& host,
                            const recipe::RecipeIndex& recipes) {
   std::vector<Finding> findings;
@@ -58,7 +61,8 @@ Value facts_of(const Context& context, const std::vector<const Binary*>& binarie
   return Value::map().set("binaries", std::move(list));
 }
 
-/// Checks the binaries against every GPU that the lockfile admits, for when no particular GPU is known.
+/// Checks the binaries against every GPU that the lockfile allows. This is used when no particular GPU is known, so a
+/// gap is only a warning.
 Check check_promise(const Context& context, std::vector<const Binary*> binaries, const nvidia::Needs& promised) {
   std::erase_if(binaries, [](const Binary* binary) { return binary->role == Binary::Role::other; });
   nvidia::TargetHost admitted;
@@ -72,14 +76,14 @@ Check check_promise(const Context& context, std::vector<const Binary*> binaries,
   const std::string range = served.empty() ? "no GPU" : "capability " + join(served, " ");
   if (promised.code.empty() || binaries.empty()) {
     const std::string serve = binaries.empty() ? "" : "; the binaries hold machine code for " + range;
-    return {name, Status::skipped, "no GPU is known, and --gpu names one" + serve};
+    return {name, Status::skipped, "no GPU is known; name one with --gpu" + serve};
   }
   std::vector<Finding> findings = judge(binaries, admitted, context.recipes);
   for (Finding& finding : findings) {
     finding.status = Status::warning;
-    finding.fix = "The lock admits this GPU. If you have one, name it in the manifest's targets and verify again.";
+    finding.fix = "The lockfile allows this GPU. If you have one, name it in the manifest's targets and verify again.";
   }
-  return conclude(name, std::move(findings), "the binaries serve every GPU that the lock admits: " + range);
+  return conclude(name, std::move(findings), "the binaries serve every GPU that the lockfile allows: " + range);
 }
 
 }  // namespace

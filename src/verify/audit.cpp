@@ -20,7 +20,8 @@ class PartAudit {
             const std::vector<Binary>& binaries, const recipe::RecipeIndex& recipes)
       : part_(part), release_(release), target_(target), binaries_(binaries), recipes_(recipes) {}
 
-  /// Lists of architectures may differ and mean the same, so their verdicts for every known GPU are compared.
+  /// Compares the recipe's `sass` and `ptx` with the code in the binaries. Two lists of architectures may differ and
+  /// still serve the same GPUs, so it compares their verdicts for every known GPU rather than the lists.
   [[nodiscard]] Check architectures() const {
     const std::string name = part_.name + " architectures";
     std::vector<const Binary*> own = deciding(binaries_);
@@ -44,7 +45,8 @@ class PartAudit {
       const bool on_purpose = worst->code.ptx_cuda < NumericVersion::of(11, 0) && stated == nvidia::Verdict::refuse &&
                               verdict(worst) == nvidia::Verdict::warn;
       if (stated == verdict(worst) || on_purpose) continue;
-      // A recipe states what holds for conda's build and for NVIDIA's, and one may have more.
+      // A recipe states what holds for both conda's build and NVIDIA's wheel, so either may serve more GPUs than it
+      // says.
       const bool has_more = verdict(worst) < stated && !release_.conda.empty() && !release_.wheels.empty();
       differences[{has_more ? Status::warning : Status::failed,
                    fmt::format("the recipe says '{}', and {} ({}) says '{}'", to_string(stated), worst->name(),
@@ -61,6 +63,7 @@ class PartAudit {
                     fmt::format("{} gives the verdict of its binaries ({}) for every known GPU", title(), own.size()));
   }
 
+  /// Checks that the packages hold each library that the recipe names, and each of NVIDIA's that a framework links.
   [[nodiscard]] Check libraries() const {
     const std::string name = part_.name + " libraries";
     std::set<std::string> present;  // These are the components' libraries, by soname and by file name.
@@ -76,7 +79,8 @@ class PartAudit {
         if (!nvidia::toolkit_stem(needed).empty() && !is_left_out(target_, needed)) wanted.insert(needed);
       }
     }
-    // A framework takes only some of CUDA's wheels, or builds a component in.
+    // A framework installs only some of CUDA's wheels, or builds a component in. Outside conda, a library may therefore
+    // be absent, and only one that is present under another version is an error.
     if (part_.from != recipe::ComponentSource::conda) {
       std::erase_if(wanted, [&](const auto& each) { return !has_stem(present, each); });
     }
@@ -87,7 +91,7 @@ class PartAudit {
     for (const std::string& library : wanted) {
       if (!present.contains(library)) findings.push_back({Status::failed, cause, "no package holds " + library, fix});
     }
-    // libcudnn opens every one of its parts.
+    // libcudnn opens each of its sublibraries at run time, so the recipe must list them all.
     for (const std::string& library : part_.name == "cudnn" ? present : std::set<std::string>()) {
       if (!nvidia::toolkit_stem(library).empty() && !has_stem(wanted, library)) {
         findings.push_back({Status::failed, cause, "the recipe lacks " + nvidia::toolkit_stem(library), fix});
@@ -98,12 +102,14 @@ class PartAudit {
   }
 
  private:
+  /// Tells whether `names` has the same library as `name`, in any version.
   static bool has_stem(const std::set<std::string>& names, const std::string& name) {
     return std::any_of(names.begin(), names.end(), [&](const std::string& each) {
       return nvidia::toolkit_stem(each) == nvidia::toolkit_stem(name);
     });
   }
 
+  /// Tells whether a binary belongs to the part that is being audited.
   [[nodiscard]] bool owns(const Binary& binary) const {
     if (part_.is_framework()) return binary.framework == part_.name && binary.role == Binary::Role::framework;
     return binary.component == part_.name &&
@@ -121,6 +127,7 @@ class PartAudit {
   const recipe::RecipeIndex& recipes_;
 };
 
+/// Returns the recipe's GPU build for a locked part, or null if no recipe describes one.
 const recipe::Release* release_of(const lock::Part& part, const lock::Target& target,
                                   const recipe::RecipeIndex& recipes) {
   if (!part.is_framework() && !contains(recipes.component_names(), part.name)) return nullptr;

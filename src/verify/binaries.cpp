@@ -24,6 +24,7 @@ std::string component_of(const std::string& file_name, const std::vector<lock::P
   return "";
 }
 
+/// Returns a binary with its role worked out from names alone, and its GPU code not yet read.
 Binary unread_binary(const fs::path& file, const std::string& package, const std::string& framework,
                      const std::vector<lock::Part>& stack) {
   Binary binary{.file = file,
@@ -35,7 +36,7 @@ Binary unread_binary(const fs::path& file, const std::string& package, const std
   return binary;
 }
 
-/// Returns nothing for a file that cannot be read, which the `files` check reports.
+/// Reads a file's GPU code. It returns nothing for a file that cannot be read, which the `files` check reports.
 std::optional<nvidia::DeviceCode> try_read(const fs::path& file) {
   try {
     return nvidia::read_device_code(file);
@@ -44,6 +45,7 @@ std::optional<nvidia::DeviceCode> try_read(const fs::path& file) {
   }
 }
 
+/// Parses what `device_code_json` wrote into the cache.
 nvidia::DeviceCode from_value(const Value& value) {
   nvidia::DeviceCode code{.ptx_cuda = recipe::read_numbers(value["cuda"]), .size = value.required("size").number()};
   for (const Value& item : value["sass"].items())
@@ -57,7 +59,8 @@ std::string key_of(const std::string& path) {
   return contains(path, "/site-packages/") ? std::string(cut(path, "/site-packages/").second) : path;
 }
 
-/// Fills in the code of one package's binaries, by their keys.
+/// Fills in the GPU code of one package's binaries, from `cache_file` if possible. The cache is written only if
+/// `is_whole` says that the files are as they were installed, so that a damaged environment cannot spoil it for others.
 void read_package(const std::map<std::string, Binary*>& binaries, const fs::path& cache_file, bool is_whole) {
   try {
     const Value cached = parse_json(os::read_file(cache_file), "a cache");
@@ -75,10 +78,11 @@ void read_package(const std::map<std::string, Binary*>& binaries, const fs::path
   try {
     if (is_whole && !cache_file.empty()) os::replace_file(cache_file, to_json(fresh), os::Durability::cache);
   } catch (const std::exception&) {
-    // A home may be read-only.
+    // GPUENV_HOME may be read-only, and the cache only saves time.
   }
 }
 
+/// Returns the name of the framework that a Python package belongs to, or an empty string.
 std::string framework_of(const lock::Package& package, const lock::Target& target) {
   for (const lock::Part& part : target.stack) {
     const bool is_part = contains(part.packages, package.name) || is_plugin(package.name, part.name);
@@ -101,7 +105,7 @@ bool is_plugin(const std::string& project, const std::string& recipe) {
 
 std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& target,
                                   const prefix::FileManifest& file_manifest, const fs::path& cache) {
-  std::map<std::string, Strings> paths;  // by owner
+  std::map<std::string, Strings> paths;  // The key is the file name of the package that owns the paths.
   for (const auto& [path, file] : file_manifest) {
     if (!file.is_link && binary::Loader::native().is_shared_library(path.substr(path.rfind('/') + 1)))
       paths[file.owner].push_back(path);
@@ -116,7 +120,8 @@ std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& targ
     }
     std::map<std::string, Binary*> by_key;
     for (std::size_t i = 0; i < own.size(); ++i) by_key[key_of(own[i])] = &binaries[first + i];
-    // What is built from a source distribution does not follow from its hash, nor does what is taken of an archive.
+    // The hash does not determine the files that are built from a source distribution, nor those that are picked out of
+    // an archive, so these are never cached.
     const bool is_cached = !cache.empty() && !package.is_built() && package.kind() != lock::Kind::archive;
     read_package(by_key, is_cached ? cache / package.sha256.hex() : fs::path(),
                  std::all_of(own.begin(), own.end(),
@@ -139,7 +144,8 @@ std::vector<const Binary*> deciding(const std::vector<Binary>& binaries) {
   std::map<std::string, const Binary*> largest;
   for (const Binary& binary : binaries) {
     if (binary.code.empty()) continue;
-    // NVIDIA's further libraries serve features of newer GPUs, and a framework goes without them on others.
+    // NVIDIA's libraries outside the components serve features of newer GPUs, and a framework runs without them on
+    // older ones.
     const bool is_nvidias = binary.name().starts_with("libcu") || binary.name().starts_with("libnv") ||
                             binary.name().starts_with("libnpp") || binary.package.starts_with("nvidia-");
     if (binary.role == Binary::Role::component) {

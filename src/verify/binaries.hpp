@@ -1,4 +1,4 @@
-// The shared libraries of an environment, and the GPU code in them.
+// This file finds the shared libraries of an environment, and the GPU code in them.
 #pragma once
 
 #include "gpuenv/nvidia/fatbin.hpp"
@@ -7,6 +7,7 @@
 
 namespace gpuenv::verify {
 
+/// A `Binary` is one shared library, with the package that installed it and the GPU architectures that it has code for.
 struct Binary {
   enum class Role {
     other,      // It belongs to any other package.
@@ -24,7 +25,7 @@ struct Binary {
   [[nodiscard]] std::string name() const { return file.filename().string(); }
 };
 
-/// Reads the file, and tells its role. `framework` is empty unless the package is one of a framework's.
+/// Reads a file's GPU code and works out its role. `framework` is empty unless the package belongs to a framework.
 Binary read_binary(const fs::path& file, const std::string& package, const std::string& framework);
 /// Tells whether `project` is a CUDA plugin of the framework called `recipe`, as jax-cuda12-pjrt is.
 bool is_plugin(const std::string& project, const std::string& recipe);
@@ -36,14 +37,16 @@ std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& targ
 /// Returns the binaries that decide whether a GPU is served: all those of components, and of every other package the
 /// one with the most GPU code. The rest are often for a few GPUs only, by design.
 std::vector<const Binary*> deciding(const std::vector<Binary>& binaries);
-/// Tells whether a binary is cuFFT or NCCL. Their kernels are linked on the device, which leaves no PTX, so they lack
-/// GPUs that the rest reaches; and only programs with FFTs, or on several GPUs, need them.
+/// Tells whether a binary is cuFFT or NCCL, for which a lack of GPU code is only a warning. Their kernels are linked on
+/// the device, which leaves no PTX, so they miss GPUs that the other libraries reach. Only programs that use FFTs or
+/// several GPUs need them.
 bool is_dispensable(const Binary& binary);
-/// Tells whether a linked library is NCCL, in a stack that has none. CuPy links it into one module, for those who add
-/// it.
+/// Tells whether a linked library is NCCL, in a stack that has none. This is not a fault: CuPy links NCCL into one
+/// optional module, for users who install it themselves.
 bool is_left_out(const lock::Target& target, const std::string& library);
 /// Returns a map with the keys `size`, `sass`, `ptx` and `cuda`.
 Value device_code_json(const nvidia::DeviceCode& code);
+/// Tells whether a binary runs on the host's GPUs: from machine code, from PTX that the driver compiles, or not at all.
 nvidia::Fit fit_of(const Binary& binary, const nvidia::TargetHost& host, const recipe::RecipeIndex& recipes);
 
 }  // namespace gpuenv::verify

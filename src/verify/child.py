@@ -4,12 +4,13 @@
     python -c THIS_FILE MARKER load MODULES LIBRARY...
     python -c THIS_FILE MARKER call MODULE CODE FUNCTION
 
-It runs in every Python that an environment may have, hence the annotations in comments.
+It runs in every Python that an environment may have, however old, so its type annotations are comments.
 """
 
 import sys
 
-sys.path[:] = [folder for folder in sys.path if folder]
+# "python -c" puts the current directory on sys.path, where a file could hide a module.
+sys.path[:] = [directory for directory in sys.path if directory]
 
 import json  # noqa: E402
 import os  # noqa: E402
@@ -17,18 +18,21 @@ import os  # noqa: E402
 
 def mapped_files():
     # type: () -> list[str]
+    """Lists the shared libraries that this process has loaded."""
     with open("/proc/self/maps") as maps:
         return sorted({line[line.index("/") : -1] for line in maps if "/" in line and ".so" in line})
 
 
 def survey():
     # type: () -> dict[str, object]
+    """Describes this Python, and where it looks for packages."""
     version = ".".join(str(part) for part in sys.version_info[:3])
     return {"version": version, "prefix": sys.prefix, "program": sys.executable, "path": sys.path}
 
 
 def load_one(name):
     # type: (str) -> dict[str, object]
+    """Loads a library, and returns the file that the loader chose or its error. cuDNN also gives its version."""
     import ctypes
 
     class LinkMap(ctypes.Structure):
@@ -38,7 +42,7 @@ def load_one(name):
         library = ctypes.CDLL(name)
     except OSError as error:
         return {"error": str(error)}
-    # glibc's handle is its link map.
+    # In glibc, the handle from dlopen points to a struct link_map, which holds the file's path.
     path = LinkMap.from_address(library._handle).name
     answer = {"path": os.path.realpath(path).decode("utf-8", "replace")}  # type: dict[str, object]
     if os.path.basename(name).startswith("libcudnn.so") and hasattr(library, "cudnnGetVersion"):
@@ -50,12 +54,15 @@ def load_one(name):
 
 def load(modules, *names):
     # type: (str, *str) -> dict[str, object]
-    """Looks for the modules first, without importing them, which wakes a gpuenv environment's preloading."""
+    """Loads the libraries as the frameworks in `modules` would get them.
+
+    It first looks for those modules without importing them, which makes a gpuenv environment preload its libraries.
+    """
     for module in modules.split():
         for finder in list(sys.meta_path):
             if hasattr(finder, "find_spec"):
                 finder.find_spec(module, None)
-    # One library may need another that comes later in the list.
+    # One library may need another that comes later in the list, so only the second attempt is reported.
     for name in names:
         load_one(name)
     return {"libraries": {name: load_one(name) for name in names}, "loaded": mapped_files()}

@@ -11,13 +11,15 @@
 
 namespace gpuenv::verify {
 
+/// Returns the text of child.py, which the build compiles into gpuenv.
 EmbeddedFiles embedded_files();
 
 namespace {
 
 constexpr std::size_t longest_last_words = 400;
 
-/// Takes the probe's steps out of `errors`, and returns the last one as a text such as " in cudnnCreate on GPU 1".
+/// Removes the probe's progress lines from `errors`, and returns the last step as a text such as " in cudnnCreate on
+/// GPU 1". The probe prints each step before it takes it, so that a crash or a hang can be located.
 std::string take_steps(std::string& errors) {
   std::string call;
   std::string gpu;
@@ -35,6 +37,8 @@ std::string take_steps(std::string& errors) {
   return call + gpu;
 }
 
+/// Runs `command` with `question` as further arguments. A child that crashes, hangs or does not start gives an answer
+/// with a `problem`.
 Answer ask(const Context& context, Strings command, const Strings& question) {
   command.insert(command.end(), question.begin(), question.end());
   os::Outcome outcome;

@@ -1,4 +1,5 @@
-// What every check needs, whoever made the environment: a way to ask a child process, and to explain its failure.
+// This file has what the checks of `verify` and `doctor` share. Loading a GPU library can crash or hang, so a check
+// puts its question to a child process, and explains a failure from what the child printed.
 #pragma once
 
 #include <chrono>
@@ -9,6 +10,8 @@
 
 namespace gpuenv::verify {
 
+/// A `Context` describes the environment that is being checked, and the machine. `host` is this machine, while `judged`
+/// is the one whose driver and GPUs the stack must suit. `probe` is the command that runs gpuenv's own GPU probe.
 struct Context {
   const recipe::RecipeIndex& recipes;
   fs::path root;
@@ -22,7 +25,7 @@ struct Context {
   std::string no_gpu;         // This says why the checks that need a GPU cannot run, and is empty if they can.
   bool compiles_ptx = false;  // Some library reaches this host's GPUs only through PTX.
 
-  /// Returns a copy whose child processes get other variables.
+  /// Returns a copy whose child processes get `other` as their environment variables.
   [[nodiscard]] Context under(os::Environment other) const;
   /// Tells whether a file lies inside the environment, once symlinks are resolved.
   [[nodiscard]] bool holds(const fs::path& file) const;
@@ -30,22 +33,24 @@ struct Context {
   [[nodiscard]] std::string shown(const fs::path& file) const;
 };
 
-/// Returns an empty string if the host has a GPU that works.
+/// Says why the host cannot run the GPU checks, or returns an empty string if it has a GPU that works.
 std::string reason_for_no_gpu(const nvidia::HostFacts& host);
 inline constexpr const char* skipped_as_asked = "--skip was given";
 
-/// Libraries print what they like, so a child's JSON stands between two of these markers.
+/// Libraries may print anything to standard output, so a child prints its JSON between two of these markers.
 inline constexpr std::string_view answer_marker = "\n@gpuenv-answer\n";
 
+/// An `Answer` is the result of a question to a child process.
 struct Answer {
   Value value;          // This is null if the child gave no answer.
-  std::string problem;  // In that case, this says how and where the child ended, with the last line that it printed.
+  std::string problem;  // Without an answer, this says how and where the child ended, with its last line.
   bool timed_out = false;
   std::string log;  // This is all else that the child printed.
 };
-/// Asks the probe. Neither this function nor the next reads the recipes, so several may run at once.
+/// Puts a question to the GPU probe. Neither this function nor `ask_python` reads the recipes, so several calls may run
+/// at once.
 Answer ask_probe(const Context& context, const Strings& question);
-/// Asks child.py, in the environment's Python.
+/// Puts a question to child.py, which runs in the environment's Python.
 Answer ask_python(const Context& context, const Strings& question);
 
 /// Returns `fallback`, but with the cause and the fix of the likeliest known message in `log`, if there is one.

@@ -22,17 +22,19 @@ namespace {
 
 using Files = std::map<std::string, fs::path>;
 
+/// Imports each installed framework, and records which build of its recipe it is.
 void import_frameworks(const Context& context, Installation& installation) {
   for (InstalledFramework& framework : installation.frameworks) {
     framework.import = check_import(context, framework.described(), !context.judged.cpu_only);
     const Distribution& main = framework.main();
-    // conda's builds are not those of the recipe, unless they say that their CUDA is the same.
+    // Recipes describe wheels, so a conda build is matched with one only if it reports the CUDA that it was built with.
     if (main.by_conda && !framework.import.cuda) continue;
     framework.build =
         framework.recipe->build_of(main.version, main.project, framework.import.cuda, context.host.platform);
   }
 }
 
+/// Runs the `driver` check. Without a lockfile, the oldest usable driver follows from each framework's CUDA version.
 Check check_host_driver(const Context& context, const Installation& installation) {
   if (context.judged.cpu_only) return {"driver", Status::skipped, "no GPU is wanted"};
   const auto visible = context.environment.find("CUDA_VISIBLE_DEVICES");
@@ -55,8 +57,9 @@ Check check_host_driver(const Context& context, const Installation& installation
           fmt::format("driver {} starts, with {}", host.driver->str(), counted(host.gpus.size(), "GPU"))};
 }
 
-/// The probe has neither Python's search paths nor the framework's, so it gets a directory of symlinks to the files
-/// that the frameworks load, and to those beside them.
+/// Fills `directory` with symlinks to the libraries that the frameworks load, and to the parts of cuDNN and NVRTC
+/// beside them. The probe needs these because it has neither Python's search paths nor the framework's. The
+/// environment's C++ runtime is added if it is newer than the host's.
 GpuLibraries link_for_probe(const Installation& installation, Files files, const fs::path& directory) {
   for (const auto& [name, file] : Files(files)) {
     for (const fs::path& sibling : os::list_if_readable(file.parent_path())) {
@@ -95,6 +98,7 @@ std::vector<Binary> binaries_in_use(const Installation& installation, const File
   return binaries;
 }
 
+/// Runs every check other than `python`, and appends the results in the order in which they are shown.
 void add_checks(Context& context, const Installation& installation, std::vector<Check>& checks) {
   const Loading loading = check_loading(context, installation);
   checks.push_back(check_host_driver(context, installation));
@@ -135,7 +139,7 @@ Diagnosis diagnose(const DoctorInput& input, const recipe::RecipeIndex& recipes)
   Installation installation;
   const Answer survey = input.python.empty() ? Answer{} : ask_python(context, {"survey"});
   if (input.python.empty()) {
-    checks.push_back({"python", Status::skipped, "there is none on PATH; --python names one"});
+    checks.push_back({"python", Status::skipped, "there is none on PATH; name one with --python"});
   } else if (!survey.value.present()) {
     const Finding likely{Status::failed, Cause::python_mismatch,
                          fmt::format("{} {}", input.python.string(), survey.problem),

@@ -20,7 +20,7 @@ Check check_files(const fs::path& root, const lock::Target& target, const prefix
   std::set<std::string> owners;
   for (const auto& [path, file] : file_manifest) {
     owners.insert(file.owner);
-    // Python rewrites its bytecode as it sees fit.
+    // Python may rewrite a .pyc file at any time, so a change to one is not damage.
     if (!path.ends_with(".pyc") && !file.matches(root / path)) damaged.insert(path);
   }
   Strings problems;
@@ -49,9 +49,9 @@ Check check_files(const fs::path& root, const lock::Target& target, const prefix
   } else if (!problems.empty()) {
     const std::string more = problems.size() > 1 ? ", and " + counted(problems.size() - 1, "more file") : "";
     findings.push_back({Status::failed, Cause::files_damaged, problems.front() + more,
-                        "'gpuenv verify --repair' mends the environment and the store from the lock."});
+                        "'gpuenv verify --repair' repairs the environment and the store from the lockfile."});
   } else if (const Strings added = prefix::added_distributions(root, target, file_manifest); !added.empty()) {
-    findings.push_back({Status::warning, Cause::not_locked, summary + "; not in the lock: " + join(added, ", "),
+    findings.push_back({Status::warning, Cause::not_locked, summary + "; not in the lockfile: " + join(added, ", "),
                         "List them under 'pip:' in the manifest, or the next update drops them."});
   }
   Check check = conclude("files", std::move(findings), summary);

@@ -8,6 +8,7 @@ namespace gpuenv::verify {
 namespace {
 
 constexpr std::size_t longest_error = 400;
+/// A recipe's code raises this exception to say that the XLA check does not apply to the installed build.
 constexpr std::string_view declined = "NotImplementedError: ";
 
 /// Says why a call failed. The result is empty if the function returned.
@@ -27,6 +28,8 @@ Finding explain_failure(const Context& context, const Answer& answer, const Find
   return found.cause == Cause::driver_missing && !context.no_gpu.empty() ? finding : found;
 }
 
+/// Calls a function of the recipe's `verify` code, which returns the number of GPUs that it computed on. `what` is the
+/// verb for the message of success.
 Check check_function(Context& context, const Framework& framework, const std::string& name, const char* function,
                      const char* what) {
   if (contains(context.skip, name)) return {name, Status::skipped, skipped_as_asked};
@@ -50,7 +53,7 @@ Check check_function(Context& context, const Framework& framework, const std::st
   problem = problem.empty() ? framework.name + " sees no GPU, although the driver does"
                             : fmt::format("computing with {} {}", framework.name, problem);
   const Finding likely{Status::failed, context.compiles_ptx ? Cause::gpu_too_new : Cause::unknown, problem,
-                       "Mend what the other checks name first. Else install the framework again."};
+                       "Fix what the other checks report first. Otherwise install the framework again."};
   return conclude(name, {explain_failure(context, answer, likely)}, "");
 }
 

@@ -1,4 +1,4 @@
-// The checks that the probe answers by compiling and computing.
+// These checks have the probe compile and compute on the GPUs, without any framework.
 #include "gpus.hpp"
 
 #include <fmt/core.h>
@@ -9,6 +9,8 @@
 namespace gpuenv::verify {
 namespace {
 
+/// A `Trial` is a computation whose result on each GPU is compared with the CPU's. `title` names the library that does
+/// it, and is empty for the probe's own kernel.
 struct Trial {
   const char* name;
   const char* title;
@@ -50,6 +52,7 @@ std::string describe(const Context& context, const char* title, const Value& lib
   return fmt::format("{} ({})", named, context.shown(library["path"].text()));
 }
 
+/// Describes a trial that passed, with the longest of the GPUs' times and of the CPU's.
 std::string summary(const Context& context, const Trial& trial, const Value& answer, bool with_nvrtc) {
   std::uint64_t gpu_us = 0;
   std::uint64_t cpu_us = 0;
@@ -66,6 +69,8 @@ std::string summary(const Context& context, const Trial& trial, const Value& ans
                      alone ? ", with no other to exchange with" : "", milliseconds(gpu_us), milliseconds(cpu_us));
 }
 
+/// Turns the probe's answer into a check. A hang outside NCCL also marks the GPU as unusable in `context`, so that the
+/// later checks do not each wait for the time limit.
 Check judge(Context& context, const Trial& trial, const Answer& answer, bool with_nvrtc) {
   const auto failure = [&](Symptom symptom, const std::string& detail) {
     const Finding likely = likely_cause(context, trial.name, symptom, detail);
@@ -90,7 +95,7 @@ Check judge(Context& context, const Trial& trial, const Answer& answer, bool wit
       findings.push_back(failure(gpu["wrong"].flag() ? Symptom::wrong : Symptom::failure, gpu["error"].text()));
     }
   }
-  // Someone else's job is no fault of this environment.
+  // A GPU that another job occupies is not a fault of this environment.
   const std::string not_tried = "in use or full, so not tried: " + join(busy, "; ");
   const std::size_t count = answer.value["gpus"].items().size();
   if (count == 0) return {trial.name, Status::skipped, "the environment's variables hide every GPU"};

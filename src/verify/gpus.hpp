@@ -7,8 +7,9 @@ namespace gpuenv::verify {
 /// Maps the stem of each library that the environment has to the name or the path by which the probe is to load it.
 using GpuLibraries = TextMap;
 
-/// Has NVRTC compile a kernel. This is apart from `check_nvrtc` so that it can run on another thread.
+/// Has NVRTC compile a kernel. This is separate from `check_nvrtc` so that it can run on another thread.
 Answer ask_nvrtc(const Context& context, const GpuLibraries& libraries);
+/// Turns the answer of `ask_nvrtc` into the `nvrtc` check.
 Check check_nvrtc(const Context& context, const GpuLibraries& libraries, const Answer& answer);
 /// Runs the checks `kernel`, `cublas`, `cudnn` and `nccl`. After a hang, `context` says not to try the GPU again.
 std::vector<Check> check_gpus(Context& context, const GpuLibraries& libraries);

@@ -9,6 +9,7 @@
 namespace gpuenv::verify {
 namespace {
 
+/// Reads a .dist-info or .egg-info directory. It returns nothing for any other path, or if the version is not valid.
 std::optional<Distribution> read_distribution(const fs::path& directory) {
   if (directory.extension() != ".dist-info" && directory.extension() != ".egg-info") return std::nullopt;
   auto text = os::try_read_file(directory / "METADATA");
@@ -57,6 +58,8 @@ void find_frameworks(const recipe::RecipeIndex& recipes, Installation& installat
   }
 }
 
+/// Sorts the installed shared libraries into NVIDIA's and the rest. In a conda environment, it also looks for NVIDIA's
+/// in the lib directory.
 void find_binaries(const Context& context, Installation& installation) {
   for (const auto& [project, distribution] : installation.distributions) {
     const recipe::Recipe* recipe = installation.framework_of(project);

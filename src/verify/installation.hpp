@@ -1,4 +1,4 @@
-// What `doctor` finds installed in a Python environment that has no lockfile.
+// This file describes what `doctor` finds installed in a Python environment that has no lockfile.
 #pragma once
 
 #include "binaries.hpp"
@@ -7,6 +7,7 @@
 
 namespace gpuenv::verify {
 
+/// A `Distribution` is an installed Python package.
 struct Distribution {
   std::string project;
   python::Version version;
@@ -17,20 +18,21 @@ struct Distribution {
 
 struct InstalledFramework {
   const recipe::Recipe* recipe = nullptr;
-  std::vector<const Distribution*> distributions;  // GPU builds come first. Several overwrite each other.
+  std::vector<const Distribution*> distributions;  // GPU builds come first. More than one is a conflict.
   Import import;
   const recipe::Release* build = nullptr;  // This is null if the recipe does not describe the build.
 
   [[nodiscard]] const Distribution& main() const { return *distributions.front(); }
   [[nodiscard]] Framework described() const;
+  /// Tells whether importing the framework failed for this cause.
   [[nodiscard]] bool failed_with(Cause cause) const;
-  /// Returns the CUDA version that it was built with.
+  /// Returns the major and minor version of the CUDA that the framework was built with, if that is known.
   [[nodiscard]] std::optional<NumericVersion> cuda() const;
 };
 
 struct Installation {
   python::Version python;
-  std::map<std::string, Distribution> distributions;  // Of each name, this has the first on sys.path.
+  std::map<std::string, Distribution> distributions;  // For each name, this has the first on sys.path.
   std::vector<InstalledFramework> frameworks;
   std::vector<Binary> binaries;
   std::map<std::string, fs::path> toolkit;  // These are its own copies of NVIDIA's libraries, by file name.
@@ -39,7 +41,8 @@ struct Installation {
   [[nodiscard]] const recipe::Recipe* framework_of(const std::string& project) const;
 };
 
-/// `survey` is the answer of child.py to the question of that name.
+/// Lists the packages, frameworks and libraries on Python's sys.path. `survey` is the answer of child.py to the
+/// question of that name.
 Installation read_installation(const Context& context, const Value& survey);
 
 }  // namespace gpuenv::verify

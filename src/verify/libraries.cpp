@@ -1,6 +1,6 @@
-// The `libraries` check for an environment that has a lockfile. A fault that shows when the environment is activated is
-// a failure. One that shows only without activation, as when an editor starts Python, is a warning, because it depends
-// on the shell and not on the environment.
+// This is the `libraries` check for an environment that has a lockfile. A fault that shows when the environment is
+// activated is a failure. One that shows only without activation, as when an editor starts Python, is a warning,
+// because it depends on the shell and not on the environment.
 #include "libraries.hpp"
 
 #include <fmt/core.h>
@@ -53,6 +53,7 @@ class LibraryCheck {
   }
 
  private:
+  /// Collects the libraries that the lockfile names, and the unversioned names by which a framework opens them.
   void list_names() {
     for (const lock::Part& part : target_.stack) {
       add_new(names_, part.libraries);
@@ -105,6 +106,7 @@ class LibraryCheck {
     if (findings_.empty()) judge_closure(activated_, answer, Status::failed, "");
   }
 
+  /// Checks that a library came from the locked package, and that it reports the locked version.
   void judge_loaded(const Value& loaded) {
     const std::string& name = loaded.key();
     const fs::path path = loaded["path"].text();
@@ -136,11 +138,12 @@ class LibraryCheck {
       const auto reported = part.name == "cuda" ? std::nullopt : NumericVersion::parse(loaded["version"].text_or(""));
       if (const auto locked = NumericVersion::parse(part.version); reported && locked && !locked->is_in(*reported)) {
         add(wrong_version_of(part.name),
-            fmt::format("{} is version {}, and the lock has {}", name, reported->str(), part.version));
+            fmt::format("{} is version {}, and the lockfile has {}", name, reported->str(), part.version));
       }
     }
   }
 
+  /// Reports each of NVIDIA's libraries that the child loaded from outside the environment, even as a dependency.
   void judge_closure(const Context& context, const Answer& answer, Status status, const std::string& when) {
     for (const fs::path file : answer.value["loaded"].texts()) {
       if (nvidia::toolkit_stem(file.filename().native()).empty() || context.holds(file)) continue;
@@ -167,6 +170,7 @@ class LibraryCheck {
     }
   }
 
+  /// Checks the libraries that a framework's binaries are linked against, which the lockfile may not name.
   void judge_trace(const std::string& package) {
     Trace linked = trace(activated_, binaries_, package);
     traced_ += linked.toolkit.size();
@@ -195,7 +199,7 @@ class LibraryCheck {
     }
     return fmt::format("{}{} load from the environment ({}){}{}", skipped_.empty() ? "all " : "",
                        names_.empty() ? traced_ : names_.size() - skipped_.size(), join(components, ", "),
-                       frameworks_.empty() ? "" : ", activated and not",
+                       frameworks_.empty() ? "" : ", with and without activation",
                        skipped_.empty() ? "" : "; skipped for lack of a driver: " + join(skipped_, ", "));
   }
 

@@ -1,4 +1,4 @@
-// Findings about libraries that do not load, or that load from the wrong directory.
+// These functions make the findings about libraries that do not load, or that load from the wrong directory.
 #pragma once
 
 #include "binaries.hpp"
@@ -12,7 +12,8 @@ Finding load_failure(const Context& context, const std::string& name, const std:
 bool needs_absent_driver(const Context& context, const std::string& error);
 /// Reports that `file` was loaded although the environment has its own copy.
 Finding shadowed(const Context& context, Status status, const std::string& subject, const fs::path& file);
-/// Looks for a stub of the driver on the loader's search path, and for binaries that this glibc will not load.
+/// Looks for a stub of the driver on the loader's search path, and for binaries that ask for an executable stack, which
+/// glibc refuses from 2.41 on. `for_stub` is the status for a stub that hides the real driver.
 std::vector<Finding> obstacles(const Context& context, const std::vector<Binary>& binaries, Status for_stub);
 
 }  // namespace gpuenv::verify

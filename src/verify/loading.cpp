@@ -1,5 +1,5 @@
-// The `libraries` check for an environment that has no lockfile. Its libraries may rightly be the system's, so the
-// questions are whether each loads, whether it is of the right version, and whether it hides the environment's own.
+// This is the `libraries` check for an environment that has no lockfile. Its libraries may rightly be the system's, so
+// the questions are whether each loads, whether it is of the right version, and whether it hides the environment's own.
 #include "loading.hpp"
 
 #include <fmt/core.h>
@@ -25,6 +25,9 @@ Strings libraries_of(const recipe::Recipe& component, const std::optional<Numeri
   return oldest != nullptr ? oldest->libraries : Strings();
 }
 
+/// Works out which file a framework would get for each of NVIDIA's libraries, and then loads those files. A framework
+/// reaches a library in three ways: its binaries link it, it opens it by name at run time, or its import has loaded it
+/// already. An import alone shows too little, since TensorFlow, for example, opens cuDNN only when it needs it.
 class LoadingCheck {
  public:
   LoadingCheck(const Context& context, const Installation& installation, const InstalledFramework& framework)
@@ -55,6 +58,7 @@ class LoadingCheck {
     const recipe::Release* build = framework_.build;
     return build != nullptr && build->uses.contains(component) ? &build->uses.at(component) : nullptr;
   }
+  /// Tells whether the framework looks for libraries in NVIDIA's wheels by itself. An unknown build is assumed to.
   [[nodiscard]] bool finds_its_wheels() const {
     return framework_.build == nullptr || framework_.build->component_source.has_value();
   }
@@ -68,6 +72,7 @@ class LoadingCheck {
             binary::SearchPath(loader_, context_.environment, context_.python, {}).find(name) != name);
   }
 
+  /// Returns the directories that are searched when the framework, or one of `openers`, opens a library by name.
   [[nodiscard]] binary::SearchPath search_path(std::vector<fs::path> openers) const {
     for (const Binary& binary : installation_.binaries) {
       if (binary.framework == framework_.recipe->name) openers.push_back(binary.file);
@@ -82,6 +87,7 @@ class LoadingCheck {
     return search;
   }
 
+  /// Adds the libraries that the framework opens by name at run time, which only its recipe can tell.
   void add_opened() {
     opened_ = framework_.build != nullptr ? framework_.build->libraries : Strings();
     if (opened_.empty()) {
@@ -112,6 +118,7 @@ class LoadingCheck {
     }
   }
 
+  /// Adds the sublibraries that libcudnn opens at run time, such as libcudnn_ops.so.9.
   void add_parts_of_cudnn() {
     for (const auto& [name, request] : TextMap(requests_)) {
       if (nvidia::toolkit_stem(name) != "cudnn") continue;
@@ -166,6 +173,7 @@ class LoadingCheck {
     }
   }
 
+  /// Reports a library that came from outside although the environment has its own copy.
   void judge_origin(const std::string& name, const fs::path& file) {
     const auto own = installation_.toolkit.find(name);
     if (own == installation_.toolkit.end() || context_.holds(file) || fs::equivalent(own->second, file)) return;
@@ -173,6 +181,8 @@ class LoadingCheck {
     findings_.push_back(shadowed(context_, broke ? Status::failed : Status::warning, name, file));
   }
 
+  /// Reports a cuDNN that the framework cannot use. A later release of the major version that it was built with is
+  /// fine.
   void judge_cudnn(const NumericVersion& version, const fs::path& file) {
     const recipe::Use* use = use_of("cudnn");
     if (use == nullptr || !use->tested || framework_.main().by_conda || use->loads.overlaps(version)) return;
@@ -209,7 +219,7 @@ class LoadingCheck {
       Finding finding = explained(context_, log, {Status::failed, Cause::library_missing, detail});
       if (!other.empty() && names.front().ends_with(loader_.library_suffix)) {
         finding.fix =
-            "It asks for names without a version, which NVIDIA's wheels lack. Make such links in a folder on "
+            "It asks for names without a version, which NVIDIA's wheels lack. Make such symlinks in a directory on "
             "LD_LIBRARY_PATH.";
       } else if (!other.empty()) {
         finding.cause = wrong_version_of(component);
@@ -248,7 +258,7 @@ Loading check_loading(const Context& context, const Installation& installation) 
     LoadingCheck(context, installation, framework).run(findings, loading.files);
   }
   if (loading.files.empty() && findings.empty()) {
-    return {{"libraries", Status::skipped, "no framework here is known to load one of NVIDIA's"}};
+    return {{"libraries", Status::skipped, "no framework here is known to load one of NVIDIA's libraries"}};
   }
   Value facts = Value::map();
   std::size_t own = 0;

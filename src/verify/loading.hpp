@@ -8,6 +8,7 @@ struct Loading {
   Check check;
   std::map<std::string, fs::path> files;  // These are NVIDIA's libraries that the frameworks get, by name.
 };
+/// Runs the `libraries` check of `doctor`, and returns the files that it found for the later checks to use.
 Loading check_loading(const Context& context, const Installation& installation);
 
 }  // namespace gpuenv::verify

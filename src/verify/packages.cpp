@@ -28,8 +28,9 @@ std::string component_of_wheel(const std::string& name, const recipe::RecipeInde
   return "cuda";
 }
 
-/// A framework's bounds on ordinary packages are often tighter than they need be. Those between a framework
-/// and what is compiled against it are not.
+/// Reports the requirements of, or on, a framework that the installed versions break. A framework's bounds on ordinary
+/// packages are often tighter than they need be, so breaking one is a warning. Breaking a bound between a framework and
+/// a package that is compiled against it, such as torch and torchvision, is a failure.
 void judge_requirements(const Context& context, const Installation& installation, const Distribution& distribution,
                         std::vector<Finding>& findings) {
   const python::Interpreter interpreter{installation.python, false, context.host.platform};
@@ -51,6 +52,7 @@ void judge_requirements(const Context& context, const Installation& installation
   }
 }
 
+/// Reports the conflicts that a framework's recipe knows of, and that its metadata does not state.
 void judge_constraints(const Installation& installation, const InstalledFramework& framework,
                        std::vector<Finding>& findings) {
   for (const recipe::Constraint& constraint : framework.recipe->constraints) {
@@ -68,6 +70,8 @@ void judge_constraints(const Installation& installation, const InstalledFramewor
   }
 }
 
+/// Reports two builds of one framework that are installed together, and companions whose labels differ, such as +cu118
+/// beside +cpu.
 void judge_builds(const Installation& installation, const InstalledFramework& framework,
                   std::vector<Finding>& findings) {
   const Distribution& main = framework.main();
@@ -90,7 +94,7 @@ void judge_builds(const Installation& installation, const InstalledFramework& fr
   }
 }
 
-/// NVIDIA's wheels of cuDNN or NCCL for different CUDA versions share their paths.
+/// Reports wheels of cuDNN or NCCL for different CUDA versions, which install to the same paths.
 void judge_overwritten(const Context& context, const Installation& installation, std::vector<Finding>& findings) {
   for (const std::string& component : context.recipes.component_names()) {
     const recipe::Recipe& recipe = context.recipes.recipe(component);
@@ -114,7 +118,7 @@ Check check_packages(const Context& context, const Installation& installation) {
   std::vector<Finding> findings;
   for (const InstalledFramework& framework : installation.frameworks) judge_builds(installation, framework, findings);
   for (const auto& [project, distribution] : installation.distributions) {
-    // conda has its own metadata, and patches what the package says of itself.
+    // conda has its own metadata, which corrects the package's, so the latter says nothing about a conda package.
     if (!distribution.by_conda) judge_requirements(context, installation, distribution, findings);
   }
   for (const InstalledFramework& framework : installation.frameworks) {

@@ -13,6 +13,8 @@
 namespace gpuenv::verify {
 namespace {
 
+/// A `Toolkit` is one installation of CUDA. `reached_by` lists what leads to it, such as PATH, and `wins` says what it
+/// is used for in preference to the others.
 struct Toolkit {
   fs::path root;
   std::string version;
@@ -35,7 +37,7 @@ std::string version_in(const fs::path& root) {
       const std::string name = fs::canonical(file, ignored).filename().string();
       const auto found = NumericVersion::parse(binary::Loader::native().version_in_name(name));
       if (!found) continue;
-      // Every CUDA 11 has libcudart.so.11.0.
+      // Every CUDA 11 has libcudart.so.11.0, so from 11 on a name with two numbers does not tell the minor version.
       const bool is_exact = found->size() > 2 || (found->size() == 2 && found->part(0) < 11);
       return is_exact ? NumericVersion::of(found->part(0), found->part(1)).str() : fmt::format("{}.x", found->part(0));
     }
@@ -76,6 +78,7 @@ fs::path directory_of(const fs::path& file) {
   return fs::weakly_canonical(file).parent_path();
 }
 
+/// Adds the toolkits that environment variables lead to, and warns of a CUDA_HOME or CUDA_PATH that does not exist.
 void add_those_on_paths(const Context& context, Toolkits& toolkits, std::vector<Finding>& findings) {
   if (const auto nvcc = os::find_program("nvcc", context.environment)) {
     if (Toolkit* toolkit = toolkits.add(directory_of(*nvcc), "PATH")) toolkit->wins.emplace_back("its nvcc is first");
@@ -109,7 +112,8 @@ void add_those_in_usual_directories(Toolkits& toolkits) {
   }
 }
 
-/// XLA compiles at run time, with a ptxas that it looks for in NVIDIA's wheel, in the toolkit and on PATH.
+/// Warns if a framework needs ptxas and there is none. XLA compiles at run time, with a ptxas that it looks for in
+/// NVIDIA's wheel, in the toolkit and on PATH.
 void judge_ptxas(const Context& context, const Installation& installation, const Toolkits& toolkits,
                  std::vector<Finding>& findings) {
   const char* ptxas = nvidia::CudaHomeLayout::native().ptxas;

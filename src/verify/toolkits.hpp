@@ -4,7 +4,7 @@
 
 namespace gpuenv::verify {
 
-/// `loaded` has the files that `check_loading` found.
+/// Runs the `toolkits` check of `doctor`. `loaded` has the files that `check_loading` found.
 Check check_toolkits(const Context& context, const Installation& installation,
                      const std::map<std::string, fs::path>& loaded);
 

@@ -29,7 +29,7 @@ void read_trace(const Context& context, const fs::path& directory, const std::st
       // This is only a warning, since a module that is imported earlier may bring a newer copy.
       trace.findings.push_back(explained(context, line,
                                          {Status::warning, Cause::library_shadowed, std::string(cut(line, ": ").second),
-                                          "Take the older copy's folder off LD_LIBRARY_PATH, or upgrade it."}));
+                                          "Take the older copy's directory off LD_LIBRARY_PATH, or upgrade it."}));
     }
   }
 }

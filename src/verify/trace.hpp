@@ -1,4 +1,4 @@
-// Asks the real loader which files it would load, as ldd does. None of the libraries' code runs.
+// These functions ask the real loader which files it would load, as ldd does. None of the libraries' code runs.
 #pragma once
 
 #include "binaries.hpp"
@@ -7,8 +7,8 @@
 namespace gpuenv::verify {
 
 struct Trace {
-  std::map<std::string, fs::path>
-      toolkit;                    // This has NVIDIA's libraries by name, with an empty path if one is missing.
+  /// This maps the name of each of NVIDIA's libraries to its file, or to an empty path if it is missing.
+  std::map<std::string, fs::path> toolkit;
   std::vector<Finding> findings;  // These report symbol versions that are missing.
 };
 /// Finds what the loader links to the binaries of a framework's `package` when Python loads them.

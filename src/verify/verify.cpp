@@ -39,8 +39,8 @@ Context context_of(const VerifyInput& input, const recipe::RecipeIndex& recipes)
   return context;
 }
 
-/// Lists the libraries for the probe, by the names that the lockfile has. A library inside a framework's wheel goes by
-/// its path, and its directory is added to the probe's search path, as it is on the framework's own.
+/// Lists the libraries for the probe, by the names that the lockfile has. A library inside a framework's wheel is given
+/// by its path, and its directory is added to the search path in `probing`, since the framework searches there too.
 GpuLibraries gpu_libraries(const lock::Target& target, const std::vector<Binary>& binaries, Context& probing) {
   GpuLibraries libraries;
   for (const lock::Part& part : target.stack) {
@@ -69,7 +69,7 @@ Check check_framework(const Context& context, const Framework& framework, bool n
     findings.push_back({Status::failed, Cause::python_package_conflict,
                         fmt::format("'import {}' finds {}, outside the environment; check PYTHONPATH", framework.module,
                                     import.file.string()),
-                        "Take its folder off PYTHONPATH."});
+                        "Take its directory off PYTHONPATH."});
   }
   for (const fs::path& file : import.loaded) {
     if (nvidia::toolkit_stem(file.filename().native()).empty() || context.holds(file)) continue;

@@ -1,4 +1,4 @@
-// Compares a recipe's facts with the packages that it describes, for those who write recipes.
+// The audit compares a recipe's facts with the packages that it describes, for those who write recipes.
 #pragma once
 
 #include "gpuenv/prefix/generation.hpp"

@@ -1,4 +1,5 @@
-// Runs the checks of `verify` on an environment that has no lockfile: a venv, a conda environment or the system's.
+// `doctor` runs the checks of `verify` on an environment that has no lockfile: a venv, a conda environment or the
+// system's Python.
 #pragma once
 
 #include <chrono>
@@ -9,6 +10,7 @@
 
 namespace gpuenv::verify {
 
+/// This names the Python to examine. The other fields mean the same as in `VerifyInput`.
 struct DoctorInput {
   fs::path python;  // If this is empty, only the host is checked.
   os::Environment environment;

@@ -1,4 +1,4 @@
-// The `files` check, which runs none of the environment's code.
+// The `files` check compares an environment with what was installed, and runs none of the environment's code.
 #pragma once
 
 #include "gpuenv/prefix/file_manifest.hpp"
@@ -11,7 +11,7 @@ namespace gpuenv::verify {
 /// lists the paths of those that are not.
 Check check_files(const fs::path& root, const lock::Target& target, const prefix::FileManifest& file_manifest,
                   bool deep);
-/// Does the same from the generation's own records, and throws if those cannot be read.
+/// Runs the `files` check with the generation's own records, and throws if those cannot be read.
 Check check_files(const prefix::Generation& generation, bool deep);
 
 }  // namespace gpuenv::verify

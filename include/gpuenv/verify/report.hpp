@@ -1,4 +1,4 @@
-// The result of `verify`, `doctor` and `audit`.
+// `verify`, `doctor` and `audit` each return a report, which is a list of checks with their findings.
 #pragma once
 
 #include <string>
@@ -13,8 +13,8 @@ namespace gpuenv::verify {
 enum class Status { passed, warning, failed, skipped };
 std::string to_string(Status status);
 
-/// The likeliest cause of a finding. gpuenv's own checks give a `Cause`. A message of a recipe may give any name,
-/// because a team can add causes of its own.
+/// This names the likeliest cause of a finding. gpuenv's own checks give a `Cause`. A message of a recipe may give any
+/// name, because a team can add causes of its own.
 class FindingCause {
  public:
   // NOLINTNEXTLINE(google-explicit-constructor): every `Cause` is a valid value
@@ -30,7 +30,7 @@ class FindingCause {
   std::string name_;
 };
 
-/// One thing that is wrong.
+/// A `Finding` is one problem that a check found, with advice on how to fix it.
 struct Finding {
   Status status = Status::failed;  // This is `failed` or `warning`.
   FindingCause cause = Cause::unknown;

@@ -1,4 +1,4 @@
-// Shows that an environment is what its lockfile says, and that it computes. Whatever loads a GPU library or a
+// `verify` shows that an environment is what its lockfile says, and that it computes. Whatever loads a GPU library or a
 // framework does so in a child process, under the activated environment and a time limit.
 #pragma once
 
@@ -16,23 +16,24 @@ struct VerifyInput {
   const lock::Target& target;
   os::Environment environment;  // The generation is activated in these variables.
   nvidia::HostFacts host;
-  /// The machine whose driver and GPUs the stack is judged by. It is this host, unless this host has no GPU or flags
+  /// The stack is checked against this machine's driver and GPUs. It is this host, unless this host has no GPU or flags
   /// describe another machine.
   nvidia::TargetHost judged;
   Strings probe;  // This command passes its further arguments to `run_probe`.
   std::chrono::seconds time_limit;
 
-  os::Environment unactivated;
-  fs::path cache;     // The GPU architectures of binaries are cached here. It may be empty or read-only.
-  bool deep = false;  // The `files` check hashes every file.
-  Strings skip;       // These are among the `skippable_checks`.
+  os::Environment unactivated;  // These are the variables that Python gets when nothing activates the environment.
+  fs::path cache;               // The GPU architectures of binaries are cached here. It may be empty or read-only.
+  bool deep = false;            // The `files` check hashes every file.
+  Strings skip;                 // These are among the `skippable_checks`.
 };
 
+/// Runs every check that applies to the environment. A check that fails is recorded in the report, and is not thrown.
 Report verify(const VerifyInput& input);
 /// Lists the checks that `--skip` can leave out, which are those that start a process.
 const Strings& skippable_checks();
 
-/// Runs in the child process. It answers a question for `nvidia::probe::answer`, and returns the text to print.
+/// Has `nvidia::probe::answer` answer a question, and returns the text to print. This runs in the child process.
 std::string run_probe(const Strings& arguments);
 
 }  // namespace gpuenv::verify

@@ -7,7 +7,7 @@ namespace gpuenv::interop {
 std::string create_command(const ExportInput& input) {
   const std::string lock = input.lock_file.filename().string();
   if (!is_word(lock, "._-+")) {
-    throw Error(Failure::input, "an image's recipe cannot name the lock '" + lock + "'")
+    throw Error(Failure::input, "an image's recipe cannot name the lockfile '" + lock + "'")
         .with_hint("keep to letters, digits, '.', '_' and '-'");
   }
   if (!is_linux(input.target.host.platform)) throw Error(Failure::input, "an image needs a target for Linux");

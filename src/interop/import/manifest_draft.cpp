@@ -65,7 +65,7 @@ std::string conflict_in(const std::string& text, const fs::path& directory) {
 void write_manifest(ManifestDraft draft, const Strings& components, const fs::path& directory, ImportResult& result) {
   if (!manifest::is_valid_name(draft.name) || draft.name == "base") {
     if (!draft.name.empty()) {
-      result.dropped.push_back("the name " + draft.name + ": the folder's name serves instead");
+      result.dropped.push_back("the name " + draft.name + ": the directory's name serves instead");
     }
     draft.name.clear();
   }

@@ -79,7 +79,7 @@ void SourceImporter::declare(const std::string& name, const std::string& url) {
   if (contains(written_url, "***") || contains(written_url, "${")) written_url.clear();
   if (written_url.empty()) {
     result_.guessed.push_back(
-        fmt::format("the source {0} has no address yet; give one with 'gpuenv config set {0} URL'", name));
+        fmt::format("the source {0} has no URL yet; give one with 'gpuenv config set {0} URL'", name));
   }
 }
 

@@ -20,7 +20,7 @@ void fill_in_hash(lock::Package& package, ListedHash listed, const ResolveReques
     if (listed.sha256.value_or(pin->sha256) == pin->sha256) {
       listed = {pin->sha256, pin->size};
     } else {
-      reporter.warn(fmt::format("{} on {} no longer has the SHA-256 that was locked; the lock now has the new one",
+      reporter.warn(fmt::format("{} on {} no longer has the SHA-256 that was locked; the lockfile now has the new one",
                                 package.file, package.source()));
     }
   }

@@ -56,7 +56,7 @@ class PypiRootPackage final : public SolverPackage {
     const std::string& name = found.file->parsed.project;
     const auto [entry, is_new] = provider.retry().direct.emplace(name, &found);
     if (entry->second != &found)
-      throw Error(Failure::input, name + " is asked for from two places").at(requested.where);
+      throw Error(Failure::input, name + " is asked for from two different URLs or paths").at(requested.where);
     if (is_new && provider.find({PackageKind::pypi, name}) != nullptr) throw Restart{};
 
     const Reason reason = asked_at(requested.where, Because::requested_direct, {name, requested.location});

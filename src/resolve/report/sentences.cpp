@@ -126,7 +126,7 @@ std::string claim_of(const ResolveRequest& request, const Reason& reason) {
     case Because::compiles_with_conda:
       return "compiles with the conda package " + first;
     case Because::also_python_package:
-      return "from " + first + " is also the Python project " + second;
+      return "from " + first + " is also the Python package " + second;
 
     case Because::depends_by_override:
       return "needs " + first + " (by 'overrides')";
@@ -178,7 +178,7 @@ std::string obstacle_of(const ResolveRequest& request, const Unmet& unmet) {
     case Unmet::Kind::no_conda_build:
       return lacks("build for " + to_string(host.platform));
     case Unmet::Kind::no_pypi_package:
-      return lacks("project");
+      return lacks("package");
     case Unmet::Kind::no_pypi_version:
       return lacks("version");
     case Unmet::Kind::unreadable_spec:
@@ -200,7 +200,7 @@ std::string spelling_hint(const Reason& reason, const Unmet& unmet) {
   const bool is_requested = reason.subject == nullptr;
   if (unmet.kind == Unmet::Kind::no_conda_package) return did_you_mean(reason.object->name(), unmet.other_names);
   if (unmet.kind == Unmet::Kind::no_pypi_package && is_requested) {
-    return "check the spelling, and the address of '" + unmet.source + "' in 'gpuenv config'";
+    return "check the spelling, and the URL of '" + unmet.source + "' in 'gpuenv config'";
   }
   if ((unmet.kind == Unmet::Kind::no_conda_build && !unmet.version.empty()) ||
       (unmet.kind == Unmet::Kind::no_pypi_version && is_requested)) {
