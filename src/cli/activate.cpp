@@ -1,4 +1,5 @@
-// The commands `activate` and `deactivate`.
+// Defines the commands `activate` and `deactivate`. A program cannot change its parent's variables, so both print code
+// for the calling shell to evaluate.
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/activate/shell_code.hpp"
 #include "gpuenv/os/process_id.hpp"
@@ -10,9 +11,11 @@ namespace gpuenv::cli {
 namespace {
 
 Option shell_option() {
-  return {"--shell", "SHELL", "bash, zsh, sh, fish, tcsh or powershell (default: the one that calls, else sh)"};
+  return {"--shell", "SHELL",
+          "The shell to print code for: bash, zsh, sh, fish, tcsh or powershell (default: the calling shell, else sh)"};
 }
 
+/// Returns the shell that --shell names, which may be a path such as "/bin/zsh", or else the calling shell.
 activate::Shell shell_of(const Arguments& arguments) {
   if (!arguments.has("--shell")) {
     return activate::shell_named(os::ProcessId::calling_shell().program()).value_or(activate::Shell::posix);
@@ -23,16 +26,20 @@ activate::Shell shell_of(const Arguments& arguments) {
       .with_hint("use bash, zsh, sh, fish, tcsh or powershell, or 'gpuenv shell'");
 }
 
+/// Returns the line that makes `shell` evaluate the output of a gpuenv command.
 std::string way_to_run(activate::Shell shell, const std::string& command) {
   if (shell == activate::Shell::posix) return "eval $(gpuenv " + command + ")";
   if (shell == activate::Shell::tcsh) return "eval \"`gpuenv " + command + "`\"";
   return "gpuenv " + command + (shell == activate::Shell::fish ? " | source" : " | Invoke-Expression");
 }
 
+/// Assumes that a shell evaluates the output unless stdout is a terminal.
 workflow::Evaluated is_evaluated() {
   return os::terminal_width(os::Stream::output) ? workflow::Evaluated::no : workflow::Evaluated::yes;
 }
 
+/// Prints the code that changes the shell's variables to `after`. On a terminal it also says how to run `command` so
+/// that the code takes effect.
 void print_change(const Invocation& invocation, activate::Shell shell, const os::Environment& after,
                   const std::string& command) {
   if (is_evaluated() == workflow::Evaluated::no) {
@@ -59,7 +66,7 @@ int run_deactivate(const Invocation& invocation) {
 
 Command activate_command() {
   return {"activate",
-          "Print the shell code that enters an environment",
+          "Print the shell code that activates an environment",
           {name_argument(), shell_option()},
           {"eval $(gpuenv activate tf25)", "gpuenv activate tf25 | source               # fish",
            "eval \"`gpuenv activate tf25`\"               # tcsh",
@@ -69,7 +76,7 @@ Command activate_command() {
 
 Command deactivate_command() {
   return {"deactivate",
-          "Print the shell code that leaves it",
+          "Print the shell code that deactivates the active environment",
           {shell_option()},
           {"eval $(gpuenv deactivate)"},
           run_deactivate};

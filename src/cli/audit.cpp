@@ -1,3 +1,4 @@
+// Defines the command `audit`, with which the author of a recipe checks it against the packages that it describes.
 #include "gpuenv/verify/audit.hpp"
 #include "checks.hpp"
 #include "gpuenv/workflow/environment.hpp"
@@ -23,7 +24,7 @@ int run_audit(const Invocation& invocation) {
 
 Command audit_command() {
   return {"audit",
-          "For authors of recipes: hold them against an environment's real packages",
+          "Compare recipes with an environment's installed packages (for recipe authors)",
           {name_argument(), recipes_option(), json_option()},
           {"gpuenv audit tf25 --recipes recipes"},
           run_audit};

@@ -10,9 +10,10 @@ namespace gpuenv::cli {
 void add_report(Value& json, const verify::Report& report);
 /// Prints the table of checks, and then the findings.
 void print_checks(const verify::Report& report);
-/// Prints the same, and then whether the environment is verified on a GPU.
+/// Prints the checks and the findings. If no check failed, it also says whether the environment was verified on a GPU.
 void print_report(const verify::Report& report);
-/// Prints the failure to stderr, and with --json also `json` with the failure in it. Returns the exit code.
+/// Reports a failed verification on stderr, and returns its exit code. With --json it also prints `json` with the key
+/// `error` added. Throwing would lose the rest of `json`, since `main` prints only the error.
 int fail_verification(const Invocation& invocation, Value json, const std::string& message);
 
 }  // namespace gpuenv::cli

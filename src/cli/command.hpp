@@ -1,4 +1,5 @@
-// A command declares its options as data, so that only parser.cpp compiles CLI11.
+// Defines what a command is. Each declares its options as data, from which the parser, the help, the man page and the
+// completions are all made. As a result, only parser.cpp has to compile CLI11.
 #pragma once
 
 #include <map>
@@ -11,6 +12,7 @@
 
 namespace gpuenv::cli {
 
+/// An option, a flag or a positional argument of a command.
 struct Option {
   std::string names;  // These are "-f,--file" or "--json", or "NAME" for a positional argument.
   std::string value;  // This names the value in the help. It is empty for a flag or a positional argument.
@@ -18,7 +20,7 @@ struct Option {
   bool repeats = false;
 };
 
-/// The values that were given, under each option's last name, such as "--file" or "NAME".
+/// The values from the command line, stored under each option's last name, such as "--file" or "NAME".
 struct Arguments {
   std::map<std::string, Strings> given;
   Strings trailing;  // This is the program that `run` is to start, or the words that are passed on.
@@ -28,6 +30,7 @@ struct Arguments {
   [[nodiscard]] Strings values(const std::string& name) const { return has(name) ? given.at(name) : Strings(); }
 };
 
+/// Everything that a command's `run` function receives.
 struct Invocation {
   Arguments arguments;
   workflow::Settings settings;
@@ -36,6 +39,7 @@ struct Invocation {
   [[nodiscard]] bool json() const { return arguments.has("--json"); }
 };
 
+/// A subcommand of gpuenv. Its `run` function returns the exit code, or throws an `Error` for `main` to report.
 struct Command {
   std::string name;
   std::string summary;
@@ -46,7 +50,7 @@ struct Command {
   bool passes_on = false;      // The words after "--" are passed on to another program.
 };
 
-// Each of these is defined in the file that has the name of its command, or of a related one.
+// Each function below is defined in the file that is named after its command, or after a related command.
 Command activate_command();
 Command add_command();
 Command audit_command();

@@ -1,4 +1,4 @@
-// Completes command lines from the commands' own descriptions.
+// Defines the command `completion`, and computes completions from the options that the commands declare.
 #include "completion.hpp"
 
 #include <algorithm>
@@ -10,7 +10,8 @@
 namespace gpuenv::cli {
 namespace {
 
-/// Each script asks `gpuenv __complete`, and offers files when that has no answer.
+/// Returns the completion script of each shell. A script calls `gpuenv __complete`, and offers file names when that
+/// prints nothing.
 const TextMap& scripts() {
   static const TextMap all{{"bash", R"script(_gpuenv() {
   mapfile -t COMPREPLY < <(gpuenv __complete "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
@@ -42,6 +43,8 @@ int run_completion(const Invocation& invocation) {
   return 0;
 }
 
+/// Returns the values that an option accepts, which it tells by the option's name or metavariable. The formats are read
+/// from the help of --format, so that help must be a bare list.
 Strings values_for(const Command& command, const Option& option, const fs::path& home) {
   if (option.names == "SHELL") return {"bash", "zsh", "fish"};
   if (option.value == "SHELL") return {"bash", "zsh", "sh", "fish", "tcsh", "powershell"};
@@ -53,6 +56,8 @@ Strings values_for(const Command& command, const Option& option, const fs::path&
   return is_environment && command.name != "config" ? prefix::Environments(home).names() : Strings();
 }
 
+/// Returns the commands, options or values that may stand where the last of `words` is. The caller filters them by what
+/// has been typed. Nothing is offered after "--", since those words belong to another program.
 Strings candidates(const std::vector<Command>& commands, const Strings& words, const fs::path& home) {
   Strings found;
   for (const Command& command : commands) {
@@ -85,8 +90,8 @@ void print_completions(const std::vector<Command>& commands, const Strings& word
 
 Command completion_command() {
   return {"completion",
-          "Print the code that completes gpuenv's commands in a shell",
-          {{"SHELL", "", "bash, zsh or fish"}},
+          "Print a shell's completion script for gpuenv",
+          {{"SHELL", "", "The shell to print the script for: bash, zsh or fish"}},
           {"source <(gpuenv completion bash)"},
           run_completion};
 }

@@ -1,3 +1,4 @@
+// Defines the command `config`, which shows the sources' URLs and changes them in the user's configuration file.
 #include "gpuenv/workflow/config.hpp"
 #include "gpuenv/manifest/manifest.hpp"
 #include "options.hpp"
@@ -5,6 +6,7 @@
 namespace gpuenv::cli {
 namespace {
 
+/// Reads `set SOURCE URL...`, `unset SOURCE` or `mirror NAME`. Any other form throws Failure::input.
 workflow::ConfigChange change_of(const Arguments& arguments) {
   const std::string action = arguments.value("ACTION");
   const std::string name = arguments.value("NAME");
@@ -13,15 +15,12 @@ workflow::ConfigChange change_of(const Arguments& arguments) {
     throw Error(Failure::input, "unknown action '" + action + "'")
         .with_hint(nearest_or_all(action, actions, "actions"));
   }
-  if (!manifest::is_valid_name(name) || arguments.has("ADDRESS") != (action == "set")) {
+  if (!manifest::is_valid_name(name) || arguments.has("URL") != (action == "set")) {
     throw Error(Failure::input,
-                "the forms are 'config set SOURCE ADDRESS', 'config unset SOURCE' and 'config mirror NAME'");
+                "the forms are 'config set SOURCE URL', 'config unset SOURCE' and 'config mirror NAME'");
   }
   using Kind = workflow::ConfigChange::Kind;
-  return {action == "set"     ? Kind::set
-          : action == "unset" ? Kind::unset
-                              : Kind::mirror,
-          name, arguments.values("ADDRESS")};
+  return {action == "set" ? Kind::set : action == "unset" ? Kind::unset : Kind::mirror, name, arguments.values("URL")};
 }
 
 int run_config(const Invocation& invocation) {
@@ -30,7 +29,7 @@ int run_config(const Invocation& invocation) {
   if (arguments.has("ACTION")) workflow::change_config(change_of(arguments), settings, invocation.console);
 
   Value list = Value::list();
-  std::vector<Strings> rows{{"SOURCE", "ADDRESS", "FROM"}};
+  std::vector<Strings> rows{{"SOURCE", "URL", "FROM"}};
   for (const auto& [name, url, origin, mirrors] : workflow::list_sources(manifest_file_if_any(arguments), settings)) {
     if (arguments.value("ACTION") == "set" && name == arguments.value("NAME") && url &&
         origin != settings.config_file) {
@@ -57,10 +56,10 @@ int run_config(const Invocation& invocation) {
 
 Command config_command() {
   return {"config",
-          "Show where each source is and why, or change that",
-          {{"ACTION", "", "set, unset or mirror"},
-           {"NAME", "", "A source; for mirror: tuna, ustc, aliyun or none"},
-           {"ADDRESS", "", "A URL or a folder; further ones are its mirrors", true},
+          "Show or change the URLs of package sources",
+          {{"ACTION", "", "The change to make: set, unset or mirror (default: only show the sources)"},
+           {"NAME", "", "The source to set or unset; for mirror, a preset such as tuna, or none"},
+           {"URL", "", "The URL or directory to set the source to; any further ones are its mirrors", true},
            {"-f,--file", "FILE", "Also show this manifest's sources (default: gpuenv.yaml)"},
            json_option()},
           {"gpuenv config set pypi https://index.example.org/simple", "gpuenv config mirror tuna"},

@@ -27,6 +27,8 @@ std::size_t sequence_length(std::string_view text) {
   return length;
 }
 
+/// Replaces invalid UTF-8, and every control character but the newline, so that text from an index or a package cannot
+/// send escape sequences to the terminal.
 std::string printable(std::string_view text) {
   std::string out;
   while (!text.empty()) {
@@ -47,6 +49,7 @@ Strings censored(Strings lines) {
   return lines;
 }
 
+/// Writes to stderr with any credentials masked.
 void write_diagnostic(const std::string& text) {
   static_cast<void>(os::write_to(os::Stream::errors, fetch::censored(text)));  // A failure could be reported nowhere.
 }
@@ -106,7 +109,7 @@ void Console::warn(const std::string& message) {
 
 void Console::error(const Error& error) {
   const Location& where = error.location();
-  // A chain of reasons names its own lines.
+  // The location is left out for an error with details, since a chain of reasons cites its own lines.
   const bool placed = !where.file.empty() && error.details().empty();
   std::string text = label("error", red) + printable((placed ? where.str() + ": " : "") + error.what()) + "\n";
   if (placed && !trim(where.excerpt).empty()) {
@@ -127,6 +130,7 @@ void Console::progress(const std::vector<FileProgress>& files) {
     return;
   }
   const Strings bars = progress_->bars(os::terminal_width(os::Stream::errors).value_or(80));
+  // The escape sequences move the cursor up to the old bars (F), and erase the rest of a line (K) or of the screen (J).
   std::string text = drawn_lines_ > 0 ? fmt::format("\033[{}F", drawn_lines_) : "";
   for (const std::string& bar : bars) text += printable(bar) + "\033[K\n";
   write_diagnostic(text + "\033[J");

@@ -14,12 +14,14 @@ namespace gpuenv::cli {
 
 /// Prints to stdout, and adds no newline.
 void print(std::string_view text);
+/// Prints a value to stdout as JSON, with any credentials masked.
 void print_json(const Value& value);
 /// Prints rows in aligned columns. The last column may be of any width.
 void print_table(const std::vector<Strings>& rows, std::string_view indent = "");
 /// Returns the value of the JSON key `error`.
 Value error_json(const Error& error);
 
+/// The `Reporter` that writes to stderr. It draws progress bars on a terminal, and prints plain lines anywhere else.
 class Console final : public Reporter {
  public:
   explicit Console(const os::Environment& environment);

@@ -1,3 +1,4 @@
+// Defines the command `create`, which installs a manifest, a lockfile or a pack.
 #include <fmt/core.h>
 
 #include <array>
@@ -14,6 +15,7 @@ namespace {
 
 using Action = install::Action;
 
+/// Returns the JSON result, except for the key `interpreter`. The names in `actions` follow the order of `Action`.
 Value result_json(const install::Outcome& result, bool dry_run) {
   constexpr std::array<const char*, 4> actions{"created", "restored", "unchanged", "rejected"};
   Value json = Value::map()
@@ -32,6 +34,7 @@ Value result_json(const install::Outcome& result, bool dry_run) {
   return json;
 }
 
+/// Prints which generation is now current, which packages have changed, and how to activate the environment.
 void print_outcome(const install::Outcome& result) {
   const char* verb = result.plan.action == Action::created    ? "Created"
                      : result.plan.action == Action::restored ? "Switched to"
@@ -59,7 +62,7 @@ int run_create(const Invocation& invocation) {
       .link_mode = arguments.has("--copy") ? std::optional(prefix::LinkMode::copy) : std::nullopt,
       .compile = arguments.has("--compile")};
   if (options.locked && options.frozen) {
-    throw Error(Failure::input, "--locked compares the lock with the manifest, which --frozen does not do");
+    throw Error(Failure::input, "--locked compares the lockfile with the manifest, which --frozen does not do");
   }
   os::catch_interrupts();
   const install::Outcome result = workflow::create(options, invocation.settings, invocation.console);
@@ -90,25 +93,26 @@ int run_create(const Invocation& invocation) {
 }  // namespace
 
 Command create_command() {
-  return {"create",
-          "Lock if needed, then install or update an environment and verify it",
-          with_machine_options(
-              {{"-f,--file", "FILE", "A manifest, a lock, a pack or an environment.yml (default: gpuenv.yaml)"},
-               {"-n,--name", "NAME", "The environment's name, whoever had it before"},
-               {"--target", "NAME", "The lock's target (default: GPUENV_TARGET, else the first that fits)"},
-               {"--locked", "", "Exit with 5 if the lock is missing or stale"},
-               {"--frozen", "", "Take the lock as it is, whatever the manifest asks for"},
-               {"--rebuild", "", "Make a new generation although the lock has not changed"},
-               {"--prefix", "FOLDER", "Install there instead of into GPUENV_HOME, as for an image"},
-               {"--copy", "", "Share no file with the store by a hard link"},
-               {"--compile", "", "Compile all bytecode now, for those who cannot write to the environment"},
-               {"--no-verify", "", "Switch to the environment without verifying it"},
-               {"--require-gpu", "", "Exit with 7 if this host has no GPU"},
-               {"--dry-run", "", "Show what would be fetched and installed"},
-               offline_option(),
-               json_option()}),
-          {"gpuenv create -f tf25.yaml", "gpuenv create -f tf25.lock -n experiment --target cluster"},
-          run_create};
+  return {
+      "create",
+      "Lock if needed, then install or update an environment and verify it",
+      with_machine_options(
+          {{"-f,--file", "FILE", "The manifest, lockfile, pack or environment.yml to install (default: gpuenv.yaml)"},
+           {"-n,--name", "NAME", "Name the environment, taking the name over if another project has it"},
+           {"--target", "NAME", "The lockfile's target to install (default: GPUENV_TARGET, else the first that fits)"},
+           {"--locked", "", "Exit with code 5 if the lockfile is missing or stale"},
+           {"--frozen", "", "Install the lockfile as it is, without comparing it with the manifest"},
+           {"--rebuild", "", "Make a new generation even if the lockfile has not changed"},
+           {"--prefix", "DIRECTORY", "Install into this directory instead of GPUENV_HOME, as for a container image"},
+           {"--copy", "", "Copy files from the store instead of hard-linking them"},
+           {"--compile", "", "Compile all bytecode now, for users who cannot write to the environment"},
+           {"--no-verify", "", "Switch to the environment without verifying it"},
+           {"--require-gpu", "", "Exit with code 7 if this host has no GPU"},
+           {"--dry-run", "", "Show what would be downloaded and installed, without installing it"},
+           offline_option(),
+           json_option()}),
+      {"gpuenv create -f tf25.yaml", "gpuenv create -f tf25.lock -n experiment --target cluster"},
+      run_create};
 }
 
 }  // namespace gpuenv::cli

@@ -1,3 +1,4 @@
+// Defines the command `delete`, which removes an environment but spares the generations that are still needed.
 #include "gpuenv/workflow/delete.hpp"
 #include "options.hpp"
 #include "spared.hpp"
@@ -29,9 +30,9 @@ int run_delete(const Invocation& invocation) {
 Command delete_command() {
   return {"delete",
           "Delete an environment and its generations",
-          {{"NAME", "", "The environment"},
-           {"--force", "", "Also delete the files that you have added or changed in it"},
-           {"--dry-run", "", "Delete nothing"},
+          {{"NAME", "", "The environment to delete"},
+           {"--force", "", "Also delete generations in which you have added or changed files"},
+           {"--dry-run", "", "Check that the environment exists, without deleting it"},
            json_option()},
           {"gpuenv delete tf25"},
           run_delete};

@@ -1,3 +1,4 @@
+// Defines the command `diff`, which compares two lockfiles for the reviewer of a pull request.
 #include <fmt/core.h>
 
 #include "changes.hpp"
@@ -22,6 +23,7 @@ std::string cell(const lock::Package* package, const lock::Package* other) {
   return "`" + replace_all(replace_all(text, "`", "'"), "|", "\\|") + "`";
 }
 
+/// Returns the stack of the target called `name`, and the oldest driver that it runs on.
 std::string describe(const lock::Lockfile& lock, const std::string& name) {
   for (const lock::Target& target : lock.targets) {
     if (target.name != name) continue;
@@ -32,6 +34,7 @@ std::string describe(const lock::Lockfile& lock, const std::string& name) {
   return "no such target";
 }
 
+/// Returns a section for each target that differs, with the change of its stack and a table of the changed packages.
 std::string as_markdown(const lock::Lockfile& before, const lock::Lockfile& after) {
   Strings sections;
   for (const std::string& name : target_names(before, after)) {
@@ -73,10 +76,10 @@ int run_diff(const Invocation& invocation) {
 
 Command diff_command() {
   return {"diff",
-          "Show how two locks differ, as Markdown for a pull request",
-          {{"OLD", "", "A lock, or a git revision of the project's (default: HEAD)"},
-           {"NEW", "", "The same (default: the project's lock as it is)"},
-           {"-f,--file", "FILE", "The project's manifest or lock (default: gpuenv.yaml)"},
+          "Show how two lockfiles differ, as Markdown for a pull request",
+          {{"OLD", "", "The old lockfile, as a path or a git revision (default: HEAD)"},
+           {"NEW", "", "The new lockfile, as a path or a git revision (default: the project's lockfile)"},
+           {"-f,--file", "FILE", "The project's manifest or lockfile (default: gpuenv.yaml)"},
            json_option()},
           {"gpuenv diff main", "gpuenv diff old.lock new.lock"},
           run_diff};

@@ -1,3 +1,4 @@
+// Defines the command `doctor`, which diagnoses a Python environment, whichever tool made it.
 #include "gpuenv/workflow/doctor.hpp"
 #include "checks.hpp"
 #include "options.hpp"
@@ -30,13 +31,13 @@ int run_doctor(const Invocation& invocation) {
 }  // namespace
 
 Command doctor_command() {
-  return {
-      "doctor",
-      "Find out why any Python environment does not use the GPU",
-      with_check_options({{"--python", "PATH", "An interpreter, or an environment's folder (default: python on PATH)"},
-                          recipes_option()}),
-      {"gpuenv doctor", "gpuenv doctor --python ~/miniconda3/envs/tf --gpu 'RTX 4090' --driver 550"},
-      run_doctor};
+  return {"doctor",
+          "Find out why a Python environment, made by any tool, does not use the GPU",
+          with_check_options(
+              {{"--python", "PATH", "The interpreter or environment directory to examine (default: python on PATH)"},
+               recipes_option()}),
+          {"gpuenv doctor", "gpuenv doctor --python ~/miniconda3/envs/tf --gpu 'RTX 4090' --driver 550"},
+          run_doctor};
 }
 
 }  // namespace gpuenv::cli

@@ -1,4 +1,4 @@
-// The commands `add`, `remove` and `update`.
+// Defines the commands `add`, `remove` and `update`, which change the project's files and then its environment.
 #include "gpuenv/workflow/edit.hpp"
 #include "changes.hpp"
 #include "checks.hpp"
@@ -19,6 +19,7 @@ void print_lockfile_changes(const lock::Lockfile& old, const workflow::LockResul
   }
 }
 
+/// Prints what happened to the environment, or in a dry run what would happen. The update must not have been rejected.
 void print_update(const workflow::EnvironmentUpdate& update, const Invocation& invocation) {
   const install::Outcome& outcome = update.outcome;
   if (!outcome.report) {
@@ -34,6 +35,8 @@ void print_update(const workflow::EnvironmentUpdate& update, const Invocation& i
   print("Updated " + name + "; where it is active, run again: eval $(gpuenv activate " + name + ")\n");
 }
 
+/// Runs one of the three commands. The manifest and the lockfile are written first, and keep their changes even if the
+/// environment then fails verification.
 template <Kind kind>
 int run_edit(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
@@ -67,9 +70,9 @@ int run_edit(const Invocation& invocation) {
 }
 
 std::vector<Option> with_edit_options(std::vector<Option> options) {
-  options.insert(options.end(), {{"-f,--file", "FILE", "The manifest (default: gpuenv.yaml)"},
-                                 {"--no-install", "", "Leave the environment as it is"},
-                                 {"--dry-run", "", "Solve, but change nothing"},
+  options.insert(options.end(), {{"-f,--file", "FILE", "The project's manifest (default: gpuenv.yaml)"},
+                                 {"--no-install", "", "Change the project's files, but not the installed environment"},
+                                 {"--dry-run", "", "Solve and show the changes, without writing or installing them"},
                                  offline_option(),
                                  json_option()});
   return options;
@@ -79,29 +82,31 @@ std::vector<Option> with_edit_options(std::vector<Option> options) {
 
 Command add_command() {
   return {"add",
-          "Add packages to the manifest, the lock and the environment",
-          with_edit_options({{"PACKAGE", "",
-                              "A requirement, a folder, an address, a framework, or python, cuda, cudnn or nccl", true},
-                             {"--conda", "", "Take them from conda-forge instead of PyPI"},
-                             {"-e,--editable", "FOLDER", "Add a folder, to be edited in place", true}}),
+          "Add packages to the manifest, the lockfile and the environment",
+          with_edit_options(
+              {{"PACKAGE", "",
+                "What to add: a requirement, a directory, a URL, a framework, or python, cuda, cudnn or nccl", true},
+               {"--conda", "", "Take the packages from conda-forge instead of PyPI"},
+               {"-e,--editable", "DIRECTORY", "Add the project in this directory as an editable install", true}}),
           {"gpuenv add 'pandas<2' tqdm", "gpuenv add --conda ffmpeg", "gpuenv add python=3.12"},
           run_edit<Kind::add>};
 }
 
 Command remove_command() {
   return {"remove",
-          "Remove packages from them",
-          with_edit_options({{"PACKAGE", "", "A name that the manifest lists", true}}),
+          "Remove packages from the manifest, the lockfile and the environment",
+          with_edit_options({{"PACKAGE", "", "The name of a package to remove from the manifest", true}}),
           {"gpuenv remove pandas"},
           run_edit<Kind::remove>};
 }
 
 Command update_command() {
-  return {"update",
-          "Move packages to the newest versions that the manifest allows",
-          with_edit_options({{"PACKAGE", "", "A locked package, a framework or a component (default: all)", true}}),
-          {"gpuenv update numpy", "gpuenv update --dry-run"},
-          run_edit<Kind::update>};
+  return {
+      "update",
+      "Update packages to the newest versions that the manifest allows",
+      with_edit_options({{"PACKAGE", "", "A locked package, framework or component to update (default: all)", true}}),
+      {"gpuenv update numpy", "gpuenv update --dry-run"},
+      run_edit<Kind::update>};
 }
 
 }  // namespace gpuenv::cli

@@ -1,3 +1,4 @@
+// Defines the command `envs`, which lists the environments in the home and marks the active one with a star.
 #include <fmt/core.h>
 
 #include "gpuenv/activate/activate.hpp"
@@ -39,7 +40,7 @@ int run_envs(const Invocation& invocation) {
 }  // namespace
 
 Command envs_command() {
-  return {"envs", "List the environments", {json_option()}, {"gpuenv envs"}, run_envs};
+  return {"envs", "List the installed environments", {json_option()}, {"gpuenv envs"}, run_envs};
 }
 
 }  // namespace gpuenv::cli

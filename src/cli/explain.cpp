@@ -1,3 +1,4 @@
+// Defines the command `explain`, which looks for known error messages in a log.
 #include <fmt/core.h>
 
 #include "gpuenv/logs/explain.hpp"
@@ -8,6 +9,7 @@ namespace {
 
 constexpr std::size_t longest_excerpt = 300;
 
+/// Opens the log, or standard input for "-". A log that cannot be opened throws Failure::input.
 os::File open_log(const std::string& name) {
   if (name.empty()) {
     throw Error(Failure::input, "name the log to read")
@@ -15,13 +17,14 @@ os::File open_log(const std::string& name) {
   }
   if (name == "-") return os::File::standard_input();
   try {
-    if (fs::is_directory(name)) throw Error(Failure::input, name + " is a folder");
+    if (fs::is_directory(name)) throw Error(Failure::input, name + " is a directory");
     return os::File::open(name);
   } catch (const Error& error) {
     throw error.as(Failure::input);
   }
 }
 
+/// Prints each finding with its line of the log. The cause "none" marks a message that looks alarming but is harmless.
 void print_findings(const std::vector<logs::Finding>& findings) {
   for (const logs::Finding& finding : findings) {
     const std::string cut_off = finding.line.size() > longest_excerpt ? "..." : "";
@@ -57,11 +60,12 @@ int run_explain(const Invocation& invocation) {
 }  // namespace
 
 Command explain_command() {
-  return {"explain",
-          "Read an error log, and name its cause and the fix",
-          with_machine_options({{"FILE", "", "The log, or - for standard input"}, recipes_option(), json_option()}),
-          {"gpuenv explain slurm-1234.out", "python train.py 2>&1 | gpuenv explain - --gpu H100"},
-          run_explain};
+  return {
+      "explain",
+      "Name the cause and the fix of the errors in a log",
+      with_machine_options({{"FILE", "", "The log to read, or - for standard input"}, recipes_option(), json_option()}),
+      {"gpuenv explain slurm-1234.out", "python train.py 2>&1 | gpuenv explain - --gpu H100"},
+      run_explain};
 }
 
 }  // namespace gpuenv::cli

@@ -1,4 +1,4 @@
-// The commands `export` and `pack`.
+// Defines the commands `export` and `pack`, which write out one target for another tool or another machine.
 #include <fmt/core.h>
 
 #include "gpuenv/os/system.hpp"
@@ -22,6 +22,7 @@ workflow::Selection selection_of(const Invocation& invocation) {
   return {project_file(arguments), target_name(invocation), arguments.has("--locked")};
 }
 
+/// Lists the values of --format. A modulefile is separate, since it describes an installed environment.
 Strings formats() {
   Strings names = workflow::export_formats();
   names.emplace_back("modulefile");
@@ -54,7 +55,7 @@ int run_pack(const Invocation& invocation) {
   const fs::path output = invocation.arguments.value("--output");
   const auto [file, size, target] =
       workflow::pack_project(selection_of(invocation), output, invocation.settings, invocation.console);
-  // A report would become part of the pack.
+  // When the pack goes to stdout, anything else that is printed there would corrupt it.
   if (os::is_standard_output(file)) return 0;
   if (invocation.json()) {
     Value packages = Value::list();
@@ -71,12 +72,15 @@ int run_pack(const Invocation& invocation) {
   return 0;
 }
 
+/// Prepends the options that choose what to export or pack.
 std::vector<Option> with_selection_options(std::vector<Option> options) {
-  options.insert(options.begin(), {{"NAME", "", "An environment (default: this folder's project, else the active one)"},
-                                   {"-f,--file", "FILE", "A manifest or a lock instead"},
-                                   {"--target", "NAME", "The lock's target (default: GPUENV_TARGET, else the first)"},
-                                   {"--locked", "", "Exit with 5 if the lock is missing or stale"},
-                                   offline_option()});
+  options.insert(
+      options.begin(),
+      {{"NAME", "", "The environment to read (default: this directory's project, else the active environment)"},
+       {"-f,--file", "FILE", "Read this manifest or lockfile instead of an environment"},
+       {"--target", "NAME", "The lockfile's target to use (default: GPUENV_TARGET, else the first)"},
+       {"--locked", "", "Exit with code 5 if the lockfile is missing or stale"},
+       offline_option()});
   return options;
 }
 
@@ -84,9 +88,9 @@ std::vector<Option> with_selection_options(std::vector<Option> options) {
 
 Command export_command() {
   return {"export",
-          "Write a lock in another tool's format",
+          "Write a lockfile in another tool's format",
           with_selection_options({{"--format", "FORMAT", join(formats(), ", ")},
-                                  {"-o,--output", "FILE", "Write it here instead of printing it"}}),
+                                  {"-o,--output", "FILE", "Write the export to this file instead of standard output"}}),
           {"gpuenv export --format requirements --target windows",
            "gpuenv export tf25 --format modulefile -o modules/tf25"},
           run_export};
@@ -94,8 +98,8 @@ Command export_command() {
 
 Command pack_command() {
   return {"pack",
-          "Write one file from which 'create' installs without a network",
-          with_selection_options({{"-o,--output", "FILE", "The file (default: NAME.gpack)"}, json_option()}),
+          "Bundle an environment's packages into one file that 'create' installs offline",
+          with_selection_options({{"-o,--output", "FILE", "The pack to write (default: NAME.gpack)"}, json_option()}),
           {"gpuenv pack -f tf25.yaml --target cluster"},
           run_pack};
 }

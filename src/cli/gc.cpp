@@ -1,3 +1,4 @@
+// Defines the command `gc`, which frees disk space in the home.
 #include <fmt/core.h>
 
 #include "gpuenv/workflow/gc.hpp"
@@ -44,10 +45,10 @@ int run_gc(const Invocation& invocation) {
 
 Command gc_command() {
   return {"gc",
-          "Free the space of old generations and unused packages",
-          {{"--keep", "NUMBER", "Generations to keep beside each environment's current one (default: 1)"},
+          "Remove old generations and unused packages to free disk space",
+          {{"--keep", "NUMBER", "How many generations to keep besides each environment's current one (default: 1)"},
            {"--force", "", "Also remove old generations in which you have added or changed files"},
-           {"--dry-run", "", "Only say what would go"},
+           {"--dry-run", "", "Show what would be removed, without removing it"},
            json_option()},
           {"gpuenv gc --dry-run", "gpuenv gc --keep 0"},
           run_gc};

@@ -1,3 +1,4 @@
+// Defines the command `host`. Its JSON is also what `slurm` reads from each node of a partition.
 #include "gpuenv/workflow/host.hpp"
 #include "options.hpp"
 #include "packages.hpp"

@@ -1,4 +1,4 @@
-// The commands `init` and `import`, which write a new manifest.
+// Defines the commands `init` and `import`, which write a new manifest.
 #include <fmt/core.h>
 
 #include "gpuenv/base/embedded.hpp"
@@ -8,6 +8,7 @@
 
 namespace gpuenv::cli {
 
+/// Returns the manifest's JSON schema as the first file. The build generates the definition of this function.
 EmbeddedFiles embedded_files();
 
 namespace {
@@ -19,12 +20,13 @@ workflow::NewManifest output_of(const Arguments& arguments) {
 
 std::vector<Option> with_output_options(std::vector<Option> options) {
   options.insert(options.end(), {{"-o,-f,--file", "FILE", "The manifest to write (default: gpuenv.yaml)"},
-                                 {"--force", "", "Replace it if it exists"},
-                                 {"--dry-run", "", "Print it instead"},
+                                 {"--force", "", "Overwrite the manifest if it exists"},
+                                 {"--dry-run", "", "Print the manifest instead of writing it"},
                                  json_option()});
   return options;
 }
 
+/// Reports the manifest that was written, or prints its `text` in a dry run. `json` has the command's own JSON keys.
 void print_result(const Invocation& invocation, const std::string& text, Value json) {
   const auto [file, force, dry_run] = output_of(invocation.arguments);
   if (invocation.json()) {
@@ -77,21 +79,21 @@ int run_import(const Invocation& invocation) {
 }  // namespace
 
 Command init_command() {
-  return {
-      "init",
-      "Write a manifest, with this host as its target",
-      with_output_options(with_target_options({{"FRAMEWORK", "", "A framework, with or without a version", true},
-                                               {"-n,--name", "NAME", "The environment's name (default: the folder's)"},
-                                               {"--python", "VERSION", "Ask for this Python"},
-                                               {"--cuda", "VERSION", "Ask for this CUDA"}})),
-      {"gpuenv init pytorch", "gpuenv init tensorflow 2.5 --gpu A100 --driver 470"},
-      run_init};
+  return {"init",
+          "Write a new manifest, with this host as its target",
+          with_output_options(with_target_options(
+              {{"FRAMEWORK", "", "A framework to require, optionally followed by its version", true},
+               {"-n,--name", "NAME", "The environment's name (default: the directory's name)"},
+               {"--python", "VERSION", "Require this Python version"},
+               {"--cuda", "VERSION", "Require this CUDA version"}})),
+          {"gpuenv init pytorch", "gpuenv init tensorflow 2.5 --gpu A100 --driver 470"},
+          run_init};
 }
 
 Command import_command() {
   return {"import",
           "Write a manifest from an environment.yml, a requirements file or a pyproject.toml",
-          with_output_options({{"FILE", "", "The file to read"}}),
+          with_output_options({{"FILE", "", "The file to import"}}),
           {"gpuenv import environment.yml", "gpuenv import requirements.txt --dry-run"},
           run_import};
 }

@@ -4,7 +4,7 @@
 
 namespace gpuenv::cli {
 
-/// Prints what a dry run would do.
+/// Prints what executing the plan would do, which is the output of a dry run.
 void print_install_plan(const install::InstallPlan& plan);
 
 }  // namespace gpuenv::cli

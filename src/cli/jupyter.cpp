@@ -1,3 +1,4 @@
+// Defines the command `jupyter`, which registers or removes an environment's Jupyter kernel.
 #include "gpuenv/workflow/jupyter.hpp"
 #include "options.hpp"
 
@@ -20,11 +21,12 @@ int run_jupyter(const Invocation& invocation) {
 }  // namespace
 
 Command jupyter_command() {
-  return {"jupyter",
-          "Register a Jupyter kernel that starts activated, and follows updates",
-          {name_argument(), {"--remove", "", "Remove the kernel"}, json_option()},
-          {"gpuenv jupyter tf25"},
-          run_jupyter};
+  return {
+      "jupyter",
+      "Register an environment as a Jupyter kernel, which follows its updates",
+      {name_argument(), {"--remove", "", "Remove the environment's kernel instead of registering it"}, json_option()},
+      {"gpuenv jupyter tf25"},
+      run_jupyter};
 }
 
 }  // namespace gpuenv::cli

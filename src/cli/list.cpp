@@ -1,3 +1,4 @@
+// Defines the command `list`, which shows the packages in the lockfile of an environment's current generation.
 #include "gpuenv/workflow/environment.hpp"
 #include "options.hpp"
 #include "packages.hpp"

@@ -1,3 +1,4 @@
+// Defines the command `lock`, which solves a manifest and installs nothing.
 #include <fmt/core.h>
 
 #include "gpuenv/workflow/lock.hpp"
@@ -40,13 +41,13 @@ int run_lock(const Invocation& invocation) {
 
 Command lock_command() {
   return {"lock",
-          "Choose versions that fit, and pin every file",
+          "Solve the manifest, and pin every package in a lockfile",
           with_target_options(
-              {{"-f,--file", "FILE", "The manifest (default: gpuenv.yaml)"},
-               {"--check", "", "Exit with 5 if the lock is missing or stale; write nothing"},
-               {"--locked", "", "The same as --check"},
-               {"--refresh", "", "Solve again although the manifest has not changed, keeping the pins that fit"},
-               {"--dry-run", "", "Solve, but write nothing"},
+              {{"-f,--file", "FILE", "The manifest to solve (default: gpuenv.yaml)"},
+               {"--check", "", "Exit with code 5 if the lockfile is missing or stale; write nothing"},
+               {"--locked", "", "Exit with code 5 if the lockfile is missing or stale, like --check"},
+               {"--refresh", "", "Solve again even if the manifest has not changed, keeping the pins that still fit"},
+               {"--dry-run", "", "Solve without writing the lockfile"},
                offline_option(),
                json_option()}),
           {"gpuenv lock -f tf25.yaml", "gpuenv lock --gpu A100 --driver 470.57.02"},

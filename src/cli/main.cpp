@@ -1,3 +1,4 @@
+// The program starts here. This file finds the command, runs it, and turns any failure into a message and an exit code.
 #include <algorithm>
 
 #include "completion.hpp"
@@ -13,6 +14,7 @@
 namespace gpuenv::cli {
 namespace {
 
+/// Lists the commands in the order in which the help and the man page show them.
 std::vector<Command> all_commands() {
   return {init_command(),     import_command(), plan_command(),    lock_command(),     create_command(),
           add_command(),      remove_command(), update_command(),  activate_command(), deactivate_command(),
@@ -30,9 +32,11 @@ void print_help() {
   std::vector<Strings> rows;
   for (const Command& command : all_commands()) rows.push_back({command.name, command.summary});
   print_table(rows, "  ");
-  print("\n'gpuenv COMMAND --help' describes one; 'gpuenv --version' prints the version.\n");
+  print("\n'gpuenv COMMAND --help' describes a command; 'gpuenv --version' prints the version.\n");
 }
 
+/// Returns the command called `name`. An unknown name throws Failure::input, with a hint for the commands that users
+/// know from other package managers.
 Command find_command(const std::string& name) {
   Strings names;
   for (Command& command : all_commands()) {
@@ -46,6 +50,8 @@ Command find_command(const std::string& name) {
   throw Error(Failure::input, "unknown command '" + name + "'").with_hint(hint);
 }
 
+/// Runs the command line, and returns the exit code. Three commands are hidden from the help: `__probe` loads NVIDIA's
+/// libraries in a child process, `__complete` serves the completion scripts, and `__manual` prints the man page.
 int dispatch(Strings words, const os::Environment& environment, Console& console) {
   if (words.size() == 2 && words.front() == "help") words = {words.back(), "--help"};
   const std::string first = words.empty() ? "" : words.front();
@@ -82,7 +88,7 @@ int report_failure(Error error, const Strings& words, Console& console) {
     // The small exit codes belong to the program that is run.
     if (error.failure() < Failure::cannot_prepare) error = error.as(Failure::cannot_prepare);
   } else if (command == "activate" || command == "deactivate") {
-    print("false\n");
+    print("false\n");  // The shell evaluates this, so that `eval $(gpuenv activate)` fails too.
   } else if (contains(words, "--json")) {
     print_json(Value::map().set("error", error_json(error)));
   }

@@ -5,6 +5,7 @@
 namespace gpuenv::cli {
 namespace {
 
+/// Escapes text for roff. The leading zero-width character keeps a dot at the start from being read as a request.
 std::string roff(std::string_view text) {
   return "\\&" + replace_all(replace_all(replace_all(text, "\\", "\\e"), "-", "\\-"), "'", "\\(aq");
 }
@@ -20,10 +21,10 @@ gpuenv \- make GPU deep-learning environments that fit the machine
 .I command
 .RI [ options ]
 .SH DESCRIPTION
-A short gpuenv.yaml says what is wanted.
+A short gpuenv.yaml lists the packages that an environment needs.
 .B gpuenv create
 chooses versions that fit the driver and the GPUs, pins them in gpuenv.lock,
-installs them and checks that they compute.
+installs them and verifies that they work.
 .SH COMMANDS
 )";
   for (const Command& command : commands) {
@@ -37,16 +38,16 @@ installs them and checks that they compute.
   print(page + R"(.SH ENVIRONMENT
 .TP
 .B GPUENV_HOME
-Where the store and the environments are; by default ~/.local/share/gpuenv.
+The directory that holds the store and the environments; by default ~/.local/share/gpuenv.
 .TP
 .BI GPUENV_SOURCE_ NAME
-The address of a source, such as PYPI or CONDA_FORGE.
+The URL of a source, such as PYPI or CONDA_FORGE.
 .TP
 .B GPUENV_TARGET
 The default of \-\-target.
 .SH EXIT STATUS
 0 success, 1 other failure, 2 bad usage or input, 3 no solution, 4 download or
-integrity, 5 stale lock, 6 verification failed, 7 no GPU although one is
+integrity, 5 stale lockfile, 6 verification failed, 7 no GPU although one is
 required, 125 to 127 failures of run, 130 interrupted.
 .SH SEE ALSO
 The manual in share/doc/gpuenv, under the prefix that gpuenv is installed in.

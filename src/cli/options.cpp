@@ -6,6 +6,7 @@
 namespace gpuenv::cli {
 namespace {
 
+/// Returns the flag's version, or nothing if the flag is absent. Any other value throws an error that shows `example`.
 std::optional<NumericVersion> version_flag(const Arguments& arguments, const std::string& flag,
                                            const std::string& example) {
   if (!arguments.has(flag)) return std::nullopt;
@@ -21,24 +22,24 @@ Option json_option() {
 }
 
 Option offline_option() {
-  return {"--offline", "", "Use only the store, the cache and local folders"};
+  return {"--offline", "", "Use only the store, the cache and local directories"};
 }
 
 Option name_argument() {
-  return {"NAME", "", "The environment (default: this folder's project, else the active one)"};
+  return {"NAME", "", "The environment (default: that of this directory's project, else the active one)"};
 }
 
 std::vector<Option> with_machine_options(std::vector<Option> options) {
-  options.push_back({"--driver", "VERSION", "Judge by this NVIDIA driver instead of this host's"});
-  options.push_back({"--gpu", "GPU", "Judge by this GPU: a name, a compute capability, or none; may repeat", true});
+  options.push_back({"--driver", "VERSION", "Assume this NVIDIA driver version instead of this host's"});
+  options.push_back({"--gpu", "GPU", "Assume this GPU: a name, a compute capability, or none (repeatable)", true});
   return options;
 }
 
 std::vector<Option> with_target_options(std::vector<Option> options) {
   options = with_machine_options(std::move(options));
-  options.push_back({"--platform", "PLATFORM", "Solve for linux-64, linux-aarch64 or win-64"});
-  options.push_back({"--glibc", "VERSION", "Solve for this glibc instead of this host's"});
-  options.push_back({"--wsl", "", "The machine runs WSL 2, so its driver is one for Windows"});
+  options.push_back({"--platform", "PLATFORM", "Solve for this platform: linux-64, linux-aarch64 or win-64"});
+  options.push_back({"--glibc", "VERSION", "Solve for this glibc version instead of this host's"});
+  options.push_back({"--wsl", "", "Assume that the machine runs WSL 2, and so has a Windows driver"});
   return options;
 }
 
@@ -52,8 +53,8 @@ workflow::MachineFlags machine_flags(const Arguments& arguments) {
 }
 
 std::vector<Option> with_check_options(std::vector<Option> options) {
-  options.push_back({"--skip", "CHECK", "Leave a check out, such as framework or nccl; may repeat", true});
-  options.push_back({"--require-gpu", "", "Exit with 7 if this host has no GPU"});
+  options.push_back({"--skip", "CHECK", "Skip a check, such as framework or nccl (repeatable)", true});
+  options.push_back({"--require-gpu", "", "Exit with code 7 if this host has no GPU"});
   options.push_back(json_option());
   return with_machine_options(std::move(options));
 }
@@ -69,14 +70,14 @@ workflow::VerifyOptions verify_options(const Arguments& arguments) {
 }
 
 Option recipes_option() {
-  return {"--recipes", "FOLDER", "A team's own recipes and messages, over the built-in ones"};
+  return {"--recipes", "DIRECTORY", "Load recipes and log messages from this directory, overriding built-in ones"};
 }
 
 recipe::RecipeIndex read_recipes(const Arguments& arguments) {
   recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
   if (!arguments.has("--recipes")) return recipes;
   const std::string directory = arguments.value("--recipes");
-  if (!fs::is_directory(directory)) throw Error(Failure::input, "there is no folder " + directory);
+  if (!fs::is_directory(directory)) throw Error(Failure::input, "there is no directory " + directory);
   recipes.add_directory(directory);
   return recipes;
 }
@@ -87,7 +88,7 @@ std::optional<fs::path> manifest_file_if_any(const Arguments& arguments) {
 
 fs::path manifest_file(const Arguments& arguments) {
   if (auto file = manifest_file_if_any(arguments)) return std::move(*file);
-  throw Error(Failure::input, "there is no gpuenv.yaml in this folder")
+  throw Error(Failure::input, "there is no gpuenv.yaml in this directory")
       .with_hint("'gpuenv init' or 'gpuenv import' writes one; or name a file with -f");
 }
 

@@ -1,4 +1,4 @@
-// The options that several commands share, and how their values are read.
+// Declares the options that several commands share, and reads their values.
 #pragma once
 
 #include "command.hpp"
@@ -12,23 +12,25 @@ Option name_argument();
 
 /// Appends --driver and --gpu.
 std::vector<Option> with_machine_options(std::vector<Option> options);
-/// Appends those two, and the options for all else that a manifest can say about a target.
+/// Appends --driver, --gpu, --platform, --glibc and --wsl, which together describe a target as a manifest does.
 std::vector<Option> with_target_options(std::vector<Option> options);
+/// Reads whichever options of `with_target_options` were given. An invalid version or platform throws Failure::input.
 workflow::MachineFlags machine_flags(const Arguments& arguments);
 
 /// Appends the options that `verify` and `doctor` share.
 std::vector<Option> with_check_options(std::vector<Option> options);
+/// Reads the options that steer verification. A --skip that names no skippable check throws Failure::input.
 workflow::VerifyOptions verify_options(const Arguments& arguments);
 
 Option recipes_option();
-/// Returns the built-in recipes, with those of --recipes over them.
+/// Returns the built-in recipes, overridden by those in the directory that --recipes names.
 recipe::RecipeIndex read_recipes(const Arguments& arguments);
 
 /// Returns --file, or else the manifest in the working directory, if there is one.
 std::optional<fs::path> manifest_file_if_any(const Arguments& arguments);
-/// Does the same, but throws Failure::input if there is neither.
+/// Returns --file, or else the manifest in the working directory. Throws Failure::input if there is neither.
 fs::path manifest_file(const Arguments& arguments);
-/// Does the same, but also accepts a gpuenv.lock in the working directory.
+/// Works like `manifest_file`, but falls back to a gpuenv.lock in the working directory.
 fs::path project_file(const Arguments& arguments);
 /// Returns --target, or else GPUENV_TARGET.
 std::string target_name(const Invocation& invocation);

@@ -1,4 +1,4 @@
-// How versions, packages and stacks appear in the output of several commands.
+// Formats the versions, packages and stacks that appear in the output of several commands.
 #pragma once
 
 #include "gpuenv/lock/lockfile.hpp"
@@ -7,14 +7,14 @@
 namespace gpuenv::cli {
 
 Value version_or_null(const std::optional<NumericVersion>& version);
-/// Returns null for an empty text.
+/// Returns the text as a JSON value, or null if it is empty.
 Value or_null(const std::string& text);
 /// Lists the keys of a JSON `stack` that hold a version: "python", and each component.
 Strings stack_keys(const recipe::RecipeIndex& recipes);
 
 /// Adds a target's packages to a JSON list of `packages`.
 void add_packages(Value& list, const std::vector<lock::Package>& packages, const std::string& target);
-/// Returns a text such as "tensorflow 2.5.0, python 3.8.20, cuda 11.2.2".
+/// Describes a target's stack, as in "tensorflow 2.5.0, python 3.8.20, cuda 11.2.2".
 std::string describe_stack(const lock::Target& target);
 
 }  // namespace gpuenv::cli

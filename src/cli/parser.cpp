@@ -1,3 +1,4 @@
+// Translates a command's options for CLI11. No other file includes that library, which is slow to compile.
 #include "parser.hpp"
 
 #include <CLI/CLI.hpp>
@@ -5,7 +6,8 @@
 namespace gpuenv::cli {
 namespace {
 
-/// The program's own arguments begin after "--", or at the first word that is not one of our options.
+/// Removes the program to run and its arguments from `words`, and returns them. They begin after "--", or at the first
+/// word that is not one of gpuenv's options: in `run -n tf python -V`, the -V belongs to Python.
 Strings split_off_program(const Command& command, Strings& words) {
   auto word = words.begin();
   while (word != words.end() && word->starts_with('-') && *word != "--") {
@@ -19,6 +21,8 @@ Strings split_off_program(const Command& command, Strings& words) {
   return program;
 }
 
+/// Adds an option to CLI11's parser. Each use of a named option takes one value, so that it never swallows a positional
+/// argument.
 CLI::Option* declare(CLI::App& app, const Option& option) {
   if (option.names.starts_with('-') && option.value.empty()) {
     return app.add_flag(option.names)->description(option.help);
@@ -53,7 +57,7 @@ std::optional<Arguments> parse_arguments(const Command& command, Strings words) 
     declared[names.back()] = declare(app, option);
   }
   try {
-    std::reverse(words.begin(), words.end());
+    std::reverse(words.begin(), words.end());  // CLI11 takes the words from the back of the vector.
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
     print(app.help());

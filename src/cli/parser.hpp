@@ -4,7 +4,8 @@
 
 namespace gpuenv::cli {
 
-/// Returns nothing if help was asked for, after printing it. Bad usage throws Failure::input.
+/// Parses the words that follow the command's name. For --help it prints the help and returns nothing. Bad usage throws
+/// Failure::input.
 std::optional<Arguments> parse_arguments(const Command& command, Strings words);
 
 }  // namespace gpuenv::cli

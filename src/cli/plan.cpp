@@ -1,3 +1,4 @@
+// Defines the command `plan`, which says from the recipes alone which stack fits a machine.
 #include <algorithm>
 
 #include "gpuenv/workflow/plan.hpp"
@@ -8,7 +9,8 @@
 namespace gpuenv::cli {
 namespace {
 
-/// Returns the manifest's keys that the command line gives.
+/// Returns the manifest keys that the command line gives. Their origin makes an error cite "the command line" where it
+/// would otherwise cite a file.
 Value typed_keys(const Arguments& arguments) {
   const auto origin = std::make_shared<const Origin>(Origin{"the command line"});
   const auto typed = [&](const std::string& text) {
@@ -25,6 +27,8 @@ Value typed_keys(const Arguments& arguments) {
   return keys;
 }
 
+/// Returns the manifest to plan for, which is the project's with the command line's keys on top. If a framework is
+/// named without --file or --target, or if there is no project, those keys alone are the manifest.
 manifest::Manifest read_question(const Arguments& arguments) {
   const Value keys = typed_keys(arguments);
   if (arguments.has("--file") || arguments.has("--target") ||
@@ -32,7 +36,7 @@ manifest::Manifest read_question(const Arguments& arguments) {
     return manifest::read_manifest(manifest_file(arguments), keys);
   }
   if (keys.members().empty()) {
-    throw Error(Failure::input, "there is nothing to plan: this folder has no gpuenv.yaml")
+    throw Error(Failure::input, "there is nothing to plan: this directory has no gpuenv.yaml")
         .with_hint("name a framework, as in 'gpuenv plan pytorch', or a file with -f");
   }
   return manifest::parse_manifest(keys, "");
@@ -42,6 +46,7 @@ std::string summary(const resolve::Plan& plan) {
   return plan.stack.empty() ? "no GPU stack" : resolve::describe(plan.stack);
 }
 
+/// Returns the JSON `stack`. Its keys `framework` and `version` describe the first of its `frameworks`.
 Value stack_json(const resolve::Plan& plan, const recipe::RecipeIndex& recipes) {
   const resolve::Choice first =
       !plan.stack.empty() && plan.stack.front().is_framework ? plan.stack.front() : resolve::Choice{};
@@ -90,6 +95,7 @@ std::string describe_origin(const resolve::Choice& choice) {
   return choice.origin == "wheels" ? "from NVIDIA's wheels" : "from conda-forge";
 }
 
+/// Returns the start of a sentence that continues with "on" and the machine. The plan must have no conflict.
 std::string headline(const resolve::Plan& plan) {
   if (plan.verdict == nvidia::Verdict::works) return "This works";
   const bool is_unknown = plan.cause == Cause::unknown_release || plan.cause == Cause::unknown_gpu;
@@ -112,6 +118,7 @@ void print_plan(const workflow::TargetPlan& planned) {
   if (!needs.empty()) print("It needs " + join(needs, " and ") + " or newer.\n");
 }
 
+/// Plans for each target. The worst verdict decides the exit code and fills the top level of the JSON.
 int run_plan(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   const manifest::Manifest manifest = read_question(arguments);
@@ -139,20 +146,21 @@ int run_plan(const Invocation& invocation) {
 }  // namespace
 
 Command plan_command() {
-  return {
-      "plan",
-      "Say which stack fits, or why none does; offline",
-      with_target_options({{"FRAMEWORK", "", "A framework, and perhaps its version (default: the manifest's)", true},
-                           {"-f,--file", "FILE", "The manifest (default: gpuenv.yaml, unless a framework is named)"},
-                           {"--python", "VERSION", "As the manifest's 'python'"},
-                           {"--cuda", "VERSION", "As the manifest's 'cuda'"},
-                           {"--cudnn", "VERSION", "As the manifest's 'cudnn'"},
-                           {"--nccl", "VERSION", "As the manifest's 'nccl'"},
-                           {"--target", "NAME", "Only this one of the manifest's targets"},
-                           {"--offline", "", "Changes nothing: a plan contacts no source"},
-                           json_option()}),
-      {"gpuenv plan pytorch", "gpuenv plan tensorflow 2.5 --gpu 3090 --driver 470", "gpuenv plan -f env.yaml"},
-      run_plan};
+  return {"plan",
+          "Show which GPU stack fits a machine, or why none does, without using the network",
+          with_target_options(
+              {{"FRAMEWORK", "",
+                "A framework to plan for, optionally followed by its version (default: the manifest's)", true},
+               {"-f,--file", "FILE", "The manifest to plan for (default: gpuenv.yaml, unless a framework is named)"},
+               {"--python", "VERSION", "Require this Python version, overriding the manifest"},
+               {"--cuda", "VERSION", "Require this CUDA version, overriding the manifest"},
+               {"--cudnn", "VERSION", "Require this cuDNN version, overriding the manifest"},
+               {"--nccl", "VERSION", "Require this NCCL version, overriding the manifest"},
+               {"--target", "NAME", "Plan only for this target of the manifest"},
+               {"--offline", "", "Has no effect, since 'plan' never uses the network"},
+               json_option()}),
+          {"gpuenv plan pytorch", "gpuenv plan tensorflow 2.5 --gpu 3090 --driver 470", "gpuenv plan -f env.yaml"},
+          run_plan};
 }
 
 }  // namespace gpuenv::cli

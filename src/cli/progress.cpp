@@ -26,6 +26,7 @@ FileProgress pick(const std::vector<FileProgress>& files, std::optional<std::siz
   return total;
 }
 
+/// Returns how many of the file's bytes have passed through `stage`.
 std::uint64_t amount(const FileProgress& file, Stage stage) {
   return stage == Stage::unpacking ? file.unpacked : file.downloaded;
 }

@@ -13,11 +13,12 @@ class Progress {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// Returns what a log should say: the start, each finished file, and now and then the total.
+  /// Records the files' states, and returns the lines for a log that cannot show bars: the start, each finished file,
+  /// and now and then the total. It must be called before any other method.
   Strings update(const std::vector<FileProgress>& files, Clock::time_point now);
-  /// Returns one bar for each of the first few files at work and one for the total, each narrower than `width`.
+  /// Returns one bar for each of the first few active files and one for the total, each narrower than `width`.
   [[nodiscard]] Strings bars(std::size_t width) const;
-  /// Returns an empty string unless every file is done.
+  /// Returns the closing line with the size and the time, or an empty string unless every file is done.
   [[nodiscard]] std::string summary() const;
 
  private:

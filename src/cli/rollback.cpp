@@ -1,3 +1,4 @@
+// Defines the command `rollback`, which makes another generation of an environment current.
 #include <fmt/core.h>
 
 #include "gpuenv/workflow/rollback.hpp"
@@ -33,8 +34,8 @@ Command rollback_command() {
   return {"rollback",
           "Switch an environment back to the generation that was in use before",
           {name_argument(),
-           {"--to", "NUMBER", "Switch to this generation instead"},
-           {"--dry-run", "", "Only say which"},
+           {"--to", "NUMBER", "Switch to this generation instead of the previous one"},
+           {"--dry-run", "", "Show which generation would become current, without switching"},
            json_option()},
           {"gpuenv rollback tf25"},
           run_rollback};

@@ -1,4 +1,4 @@
-// The commands `run` and `shell`.
+// Defines the commands `run` and `shell`, which start a program with an environment activated.
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/os/standard_paths.hpp"
 #include "gpuenv/workflow/environment.hpp"
@@ -7,8 +7,8 @@
 namespace gpuenv::cli {
 namespace {
 
-/// The program replaces this process, so its status and signals need no passing on, and it holds the
-/// lease.
+/// Replaces this process with the program. Its exit status and signals therefore need no forwarding, and it inherits
+/// the lease that keeps `gc` from removing the generation.
 int run_program(const Invocation& invocation) {
   if (invocation.arguments.trailing.empty()) {
     throw Error(Failure::input, "name a program to run").with_hint("gpuenv run -n NAME -- PROGRAM [ARGUMENT...]");

@@ -1,3 +1,4 @@
+// Defines the command `slurm`, which turns the nodes of a partition into a target of the manifest.
 #include "gpuenv/workflow/slurm.hpp"
 #include "gpuenv/manifest/manifest.hpp"
 #include "gpuenv/workflow/targets.hpp"
@@ -20,7 +21,7 @@ int run_slurm(const Invocation& invocation) {
   const workflow::Partition found =
       workflow::survey_partition(partition, arguments.trailing, wait, invocation.settings, invocation.console);
   if (found.host.gpus.empty()) {
-    invocation.console.warn("no node showed a GPU; if they have to be asked for, give srun's option after '--'");
+    invocation.console.warn("no node showed a GPU; if GPUs have to be requested, give srun's option after '--'");
   }
   const std::string description = workflow::describe_host(found.host, recipe::RecipeIndex::built_in());
   if (!invocation.json()) print("targets:\n  " + name + ": " + description + "\n");
@@ -42,12 +43,12 @@ int run_slurm(const Invocation& invocation) {
 
 Command slurm_command() {
   return {"slurm",
-          "Gather the drivers and GPUs of a Slurm partition into a target",
-          {{"PARTITION", "", "The partition; what follows '--' goes to srun"},
-           {"--target", "NAME", "The target's name (default: the partition's)"},
+          "Add a Slurm partition's drivers and GPUs to the manifest as a target",
+          {{"PARTITION", "", "The partition to survey; arguments after '--' are passed to srun"},
+           {"--target", "NAME", "The target's name (default: the partition's name)"},
            {"--wait", "SECONDS", "How long to queue for each node (default: 60)"},
-           {"-f,--file", "FILE", "The manifest to write it into (default: gpuenv.yaml, if there is one)"},
-           {"--dry-run", "", "Only print it"},
+           {"-f,--file", "FILE", "The manifest to add the target to (default: gpuenv.yaml, if there is one)"},
+           {"--dry-run", "", "Print the target without adding it to the manifest"},
            json_option()},
           {"gpuenv slurm gpu -- --account=lab"},
           run_slurm,

@@ -1,4 +1,4 @@
-// The commands `tree` and `why`.
+// Defines the commands `tree` and `why`, which draw the dependency graph in opposite directions.
 #include <fmt/core.h>
 
 #include <set>
@@ -24,6 +24,8 @@ lock::Target read_target(const Invocation& invocation, const std::string& name) 
   return workflow::named_target(lock, target_name(invocation), invocation.console);
 }
 
+/// Prints trees along `edges`, which lead either to dependencies or to dependents. A package is expanded only the first
+/// time, and is marked with a star after that, which also ends cycles. `verb` precedes each requirement.
 class Drawing {
  public:
   Drawing(const lock::Target& target, const Edges& edges, const char* verb)
@@ -31,6 +33,7 @@ class Drawing {
 
   [[nodiscard]] bool has(std::size_t index) const { return drawn_.contains(index); }
 
+  /// Prints a package and its subtree. `lead` begins the package's own line, and `indent` the lines below it.
   void draw(std::size_t index, const std::string& lead = "", const std::string& indent = "",
             const std::string& requirement = "") {
     const lock::Package& package = target_.packages[index];
@@ -77,7 +80,7 @@ int run_tree(const Invocation& invocation) {
     return 0;
   }
   Drawing drawing(target, graph.needs, "");
-  // The second round finds the packages that only need each other.
+  // The first round starts from the packages that nothing needs. The second finds cycles that no such root reaches.
   for (const bool only_roots : {true, false}) {
     for (std::size_t i = 0; i < target.packages.size(); ++i) {
       if (!drawing.has(i) && (!only_roots || graph.needed_by[i].empty())) drawing.draw(i);
@@ -106,30 +109,34 @@ int run_why(const Invocation& invocation) {
 }
 
 std::vector<Option> with_lock_options(std::vector<Option> options) {
-  options.insert(options.end(), {{"-f,--file", "FILE", "A manifest or a lock (default: gpuenv.yaml)"},
-                                 {"--target", "NAME", "The lock's target (default: GPUENV_TARGET, else the first)"},
-                                 json_option()});
+  options.insert(options.end(),
+                 {{"-f,--file", "FILE", "The project's manifest or lockfile (default: gpuenv.yaml)"},
+                  {"--target", "NAME", "The lockfile's target to show (default: GPUENV_TARGET, else the first)"},
+                  json_option()});
   return options;
 }
 
 }  // namespace
 
 Command tree_command() {
-  return {"tree",
-          "Show which package needs which; * marks one that is shown above",
-          with_lock_options({{"NAME", "", "An environment (default: this folder's lock, else the active one)"}}),
-          {"gpuenv tree"},
-          run_tree};
+  return {
+      "tree",
+      "Show the dependency tree; * marks a package whose dependencies are shown above",
+      with_lock_options(
+          {{"NAME", "", "The environment to read (default: this directory's lockfile, else the active environment)"}}),
+      {"gpuenv tree"},
+      run_tree};
 }
 
 Command why_command() {
-  return {
-      "why",
-      "Show what brings a package in",
-      with_lock_options({{"PACKAGE", "", "A package, a framework or a component"},
-                         {"-n,--name", "NAME", "An environment (default: this folder's lock, else the active one)"}}),
-      {"gpuenv why protobuf"},
-      run_why};
+  return {"why",
+          "Show which packages depend on a package",
+          with_lock_options(
+              {{"PACKAGE", "", "The package, framework or component to trace"},
+               {"-n,--name", "NAME",
+                "The environment to read (default: this directory's lockfile, else the active environment)"}}),
+          {"gpuenv why protobuf"},
+          run_why};
 }
 
 }  // namespace gpuenv::cli

@@ -5,6 +5,8 @@
 namespace gpuenv::cli {
 namespace {
 
+/// Returns gpuenv's directory under an XDG base directory. A relative value of `variable` is ignored, as the XDG
+/// specification requires. The result is empty if HOME is needed and not set.
 fs::path xdg_directory(const os::Environment& environment, const char* variable, const char* under_home) {
   if (const fs::path directory = os::lookup(environment, variable); directory.is_absolute()) {
     return directory / "gpuenv";
@@ -13,6 +15,7 @@ fs::path xdg_directory(const os::Environment& environment, const char* variable,
   return home.empty() ? fs::path() : fs::path(home) / under_home / "gpuenv";
 }
 
+/// Sets `limit` from a variable, if that is set. The value is capped at a year so that a deadline cannot overflow.
 void read_seconds(const os::Environment& environment, const std::string& variable, std::chrono::seconds& limit) {
   const std::string text = os::lookup(environment, variable);
   if (text.empty()) return;
@@ -22,6 +25,7 @@ void read_seconds(const os::Environment& environment, const std::string& variabl
   limit = std::chrono::seconds(std::min(seconds, a_year));
 }
 
+/// Reads GPUENV_LINK. The error for an invalid value is kept for later, so that it stops only commands that link files.
 void read_link_mode(const os::Environment& environment, workflow::Settings& settings) {
   const std::string text = os::lookup(environment, "GPUENV_LINK");
   settings.link_mode = prefix::parse_link_mode(text);

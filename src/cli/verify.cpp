@@ -1,3 +1,4 @@
+// Defines the command `verify`, which checks an installed environment, after repairing it if --repair is given.
 #include <fmt/core.h>
 
 #include "checks.hpp"
@@ -48,11 +49,12 @@ int run_verify(const Invocation& invocation) {
 
 Command verify_command() {
   return {"verify",
-          "Check that an environment is whole and computes",
-          with_check_options({name_argument(),
-                              {"--deep", "", "Hash every file again, instead of comparing sizes"},
-                              {"--repair", "", "Hash every file, and mend the environment and the store from the lock"},
-                              offline_option()}),
+          "Check that an environment is intact and works, on the GPU if there is one",
+          with_check_options(
+              {name_argument(),
+               {"--deep", "", "Hash every file again, instead of comparing sizes"},
+               {"--repair", "", "Hash every file, and repair the environment and the store from the lockfile"},
+               offline_option()}),
           {"gpuenv verify tf25 --require-gpu", "gpuenv verify tf25 --gpu H100 --driver 535"},
           run_verify};
 }
