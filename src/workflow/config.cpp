@@ -9,10 +9,12 @@
 namespace gpuenv::workflow {
 namespace {
 
+/// Returns the URL for `text`, which may be a path that must then exist. Warns if `source` looks like a misspelling of
+/// a standard source.
 std::string checked_url(const std::string& source, const std::string& text, Reporter& reporter) {
   std::string url = registry::parse_source_url(text, "the command line", {}).url;
   if (const auto path = fetch::Url(url).local_path(); path && !fs::exists(*path)) {
-    throw Error(Failure::input, "'" + text + "' is neither a URL nor a folder that exists")
+    throw Error(Failure::input, "'" + text + "' is neither a URL nor a directory that exists")
         .with_hint("a URL begins with https:// or http://");
   }
   const std::string nearest = did_you_mean(source, manifest::standard_sources());

@@ -17,7 +17,7 @@
 namespace gpuenv::workflow {
 namespace {
 
-/// What the file that `create` was given holds.
+/// The contents of the file that `create` was given.
 struct Input {
   std::string name;
   std::optional<interop::Pack> pack;
@@ -72,10 +72,11 @@ install::InstallRequest request_for(lock::Lockfile lockfile, const nvidia::Targe
                                   .owner = fs::weakly_canonical(fs::absolute(options.file)).string(),
                                   .link_mode = options.link_mode ? options.link_mode : settings.link_mode,
                                   .compile = options.compile};
-  // The last component makes the path lose any final slash or dot.
+  // Appending a component and removing it again strips any trailing slash or dot from the path.
   if (!options.prefix.empty())
     request.standalone = fs::weakly_canonical(fs::absolute(options.prefix) / "x").parent_path();
-  // The file does not say what a local project holds now, and a dry run has not brought it up to date.
+  // The lockfile's text identifies the target only if it has no local project, whose files may have changed since, and
+  // if this is no dry run, which has not brought the lockfile up to date.
   const bool has_project = std::any_of(target.packages.begin(), target.packages.end(),
                                        [](const lock::Package& each) { return each.kind() == lock::Kind::path; });
   if (lockfile.targets.size() == 1 && !has_project && !input.pack && !options.dry_run) {

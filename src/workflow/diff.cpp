@@ -12,7 +12,7 @@ lock::Lockfile lockfile_at(const std::string& revision, const fs::path& file, co
     return os::run({std::move(arguments), settings.environment, fs::absolute(file).parent_path()});
   };
   if (revision.starts_with('-') || !git({"rev-parse", "--verify", "--quiet", revision + "^{commit}"}).ok()) {
-    throw Error(Failure::input, "'" + revision + "' is neither a lock nor a git revision here");
+    throw Error(Failure::input, "'" + revision + "' is neither a lockfile nor a git revision here");
   }
   const std::string name = revision + ":./" + file.filename().string();
   const os::Outcome shown = git({"cat-file", "blob", name});

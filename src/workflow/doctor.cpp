@@ -9,6 +9,8 @@
 namespace gpuenv::workflow {
 namespace {
 
+/// Returns the interpreter that `given` names, which is a program or an environment's directory. If `given` is empty,
+/// it searches PATH, and returns an empty path when that has no Python.
 fs::path find_python(const std::string& given, const os::Environment& environment) {
   std::error_code ignored;
   Strings names{given};
@@ -24,7 +26,7 @@ fs::path find_python(const std::string& given, const os::Environment& environmen
   }
   if (given.empty()) return {};
   throw Error(Failure::input, "there is no Python at " + given)
-      .with_hint("give an interpreter, or the folder of a venv or a conda environment");
+      .with_hint("give an interpreter, or the directory of a venv or a conda environment");
 }
 
 std::string manifest_text(const verify::Diagnosis& diagnosis, bool with_versions, bool with_python) {

@@ -31,13 +31,13 @@ Strings locked_names(const Strings& asked, const lock::Lockfile& lock, const rec
       }
     }
     if (names.size() == before) {
-      throw Error(Failure::input, "the lock has no package '" + text + "'").with_hint(did_you_mean(text, all));
+      throw Error(Failure::input, "the lockfile has no package '" + text + "'").with_hint(did_you_mean(text, all));
     }
   }
   return names;
 }
 
-/// Makes one attempt. Solving takes long, so other commands are not kept out meanwhile. If one of them has changed the
+/// Makes one attempt at an edit. Solving is slow, so no file lock is held meanwhile. If another command has changed the
 /// manifest or the lockfile by the end, this writes nothing and returns nothing.
 std::optional<EditResult> try_to_edit(const fs::path& file, const Edit& edit, const Settings& settings,
                                       Reporter& reporter) {

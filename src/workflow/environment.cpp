@@ -38,7 +38,7 @@ std::string environment_name(const std::string& given, const fs::path& file) {
   for (char& c : name) c = is_word({&c, 1}, "._") ? c : '-';
   name.erase(0, name.find_first_not_of("._-"));
   if (!manifest::is_valid_name(name)) {
-    throw Error(Failure::input, "the folder's name cannot name the environment")
+    throw Error(Failure::input, "the directory's name is not a valid environment name")
         .at({file.string()})
         .with_hint("add a 'name:' line");
   }

@@ -69,6 +69,8 @@ class Collector {
     user_changes_ = std::move(collector.user_changes_);
   }
 
+  /// Chooses the generations, store entries and stale files to remove, and lists them in `doomed_`. Unless this is a
+  /// dry run, it also moves them aside, so that the slow deletion can happen after the collection has ended.
   void choose() {
     note_if_unreadable([&] { kept_ = store_.claimed(); });
     choose_all_generations();
@@ -110,6 +112,7 @@ class Collector {
     }
   }
 
+  /// Tells whether an old generation must stay, because it is in use or holds a user's files, and records the reason.
   bool is_spared(const Directory& directory) {
     const std::string& prefix = directory.prefix.native();
     if (directory.is_in_use && prefix::was_handed_over(prefix)) result_.spared.in_use.push_back(prefix);
@@ -130,6 +133,7 @@ class Collector {
     return true;
   }
 
+  /// Marks the store entries that a remaining generation was made from, so that they are not removed.
   void keep_entries_of(const Directory& directory) {
     try {
       const lock::Target target = prefix::Generation{.prefix = directory.prefix}.read_target();

@@ -38,15 +38,15 @@ std::string starter_manifest(const fs::path& file, const InitOptions& options, c
   Strings frameworks = options.frameworks;
   for (std::string& framework : frameworks) framework = manifest::scalar(framework);
   std::string text =
-      fmt::format("# yaml-language-server: $schema={}\n# Whatever is left out, gpuenv chooses.\n", schema_file);
+      fmt::format("# yaml-language-server: $schema={}\n# gpuenv chooses any version that is left out.\n", schema_file);
   text += "name: " + environment_name(options.name, file) + "\n";
   text += line_for("framework", frameworks.size() > 1 ? "[" + join(frameworks, ", ") + "]" : join(frameworks, ""),
                    "pytorch 2.5", "pytorch, tensorflow, jax, paddle, onnxruntime or cupy");
-  text += line_for("python", scalar_of(options.python), "3.12", "a bare version is a prefix");
+  text += line_for("python", scalar_of(options.python), "3.12", "a bare version such as 3.12 means 3.12.*");
   text += line_for("cuda", scalar_of(options.cuda), "12.4", "'toolkit: full' adds nvcc");
-  text += line_for("pip", "[]", "", "'gpuenv add pandas' adds to this");
-  text += line_for("conda", "[]", "", "and 'gpuenv add --conda ffmpeg' to this");
-  text += "targets:  # the machines that the lock must fit\n";
+  text += line_for("pip", "[]", "", "'gpuenv add pandas' adds to this list");
+  text += line_for("conda", "[]", "", "'gpuenv add --conda ffmpeg' adds to this list");
+  text += "targets:  # the machines that the lockfile must fit\n";
   if (host.gpus.empty() && !host.cpu_only) {
     text += "  # No GPU was found here. Add 'driver: 550, gpus: [A100]', or 'gpus: none' for CPU builds.\n";
   }

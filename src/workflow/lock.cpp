@@ -25,7 +25,7 @@ std::optional<lock::Lockfile> parse_previous(const std::optional<std::string>& b
   try {
     return bytes ? std::optional(lock::parse_lockfile(parse_yaml(*bytes, file.string()))) : std::nullopt;
   } catch (const Error& error) {
-    throw error.with_hint(error.hints().empty() ? "restore the lock, or delete it to lock afresh" : "");
+    throw error.with_hint(error.hints().empty() ? "restore the lockfile, or delete it to lock afresh" : "");
   }
 }
 
@@ -108,7 +108,7 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
       !inconsistencies.empty()) {
     throw Error(Failure::no_solution, "the solution that gpuenv found is not consistent, so it was not written")
         .with_details(inconsistencies)
-        .with_hint("this is a fault in gpuenv; pinning these packages in the manifest may get around it");
+        .with_hint("this is a bug in gpuenv; pinning these packages in the manifest may get around it");
   }
 
   warn_of_ignored_origins(manifest, lock, reporter);
@@ -121,7 +121,7 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
 
 LockResult lock_project(const fs::path& file, LockOptions options, const Settings& settings, Reporter& reporter) {
   if (file.extension() == ".lock") {
-    throw Error(Failure::input, file.string() + " is a lock; 'gpuenv lock' takes the manifest");
+    throw Error(Failure::input, file.string() + " is a lockfile; 'gpuenv lock' takes the manifest");
   }
   const manifest::Manifest manifest = read_project(file, reporter);
   if (options.machine.any() && !manifest.targets.empty()) {

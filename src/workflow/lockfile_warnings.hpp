@@ -1,4 +1,4 @@
-// Warnings about a lockfile that is used as it is, without being solved again.
+// Warns about a lockfile that is used as it is, without being solved again.
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
@@ -11,7 +11,8 @@ namespace gpuenv::workflow {
 void warn_of_inconsistencies(const lock::Lockfile& lock, const fs::path& file,
                              const lock::Inconsistencies& inconsistencies, const manifest::Manifest* manifest,
                              Reporter& reporter);
-/// Finds the faults first. The manifest may be missing, or may have changed since it was locked.
+/// Finds the lockfile's inconsistencies, and then gives the warnings of the other overload. The manifest may be
+/// missing, or may have changed since it was locked.
 void warn_of_inconsistencies(const lock::Lockfile& lock, const fs::path& file,
                              const std::optional<manifest::Manifest>& manifest, Reporter& reporter);
 

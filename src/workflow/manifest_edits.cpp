@@ -23,6 +23,7 @@ std::string subject_of(std::string_view text) {
   return is_word(name, "._-") && is_alnum(name.front()) ? python::normalize_name(name) : std::string(text);
 }
 
+/// Returns a test for the list items that name `subject`, or that name the same framework by another name.
 manifest::Editor::Test is_about(const std::string& subject, const recipe::RecipeIndex& recipes) {
   return [subject, &recipes](const Value& item) {
     const std::string other = subject_of((item.is_map() ? item["name"] : item).text_or(""));
@@ -66,6 +67,7 @@ Strings united(Strings extras, const Strings& more) {
   return extras;
 }
 
+/// Sets `python` or a component such as `cudnn`. Without a version, it only turns on a key that is absent or off.
 void add_stack_key(manifest::Editor& editor, const std::string& key, std::string_view version) {
   if (version.starts_with('=')) version.remove_prefix(version.starts_with("==") ? 2 : 1);
   const Value& old = editor.member(key);

@@ -15,7 +15,7 @@ Packed pack_project(const Selection& selection, const fs::path& output, const Se
   lock::Target& target = selected.lockfile.targets.front();
   for (const lock::Package& package : target.packages) {
     if (package.is_editable()) {
-      throw Error(Failure::input, package.name + " is editable, so its files stay in its folder")
+      throw Error(Failure::input, package.name + " is editable, so its files stay in its directory")
           .with_hint("drop the '-e' to pack it");
     }
     if (package.is_built() && target.host.platform != os::platform()) {

@@ -28,7 +28,7 @@ class FromSources final : public install::PackageSource {
   prefix::EntryOf prepare(const lock::Target& target) override { return database().prepare(target); }
 
  private:
-  /// Opens the database at first use, which a `create` that has nothing to do is spared.
+  /// Opens the database at first use, so that a `create` with nothing to do does not pay for it.
   distribution::DistributionDatabase& database() {
     if (!database_) database_.emplace(database_options(settings_), manifest_, file_, reporter_);
     return *database_;

@@ -19,6 +19,7 @@ manifest::Manifest imported_manifest(const interop::ImportResult& imported, cons
   return manifest;
 }
 
+/// Reads a manifest, or only its sources if the rest is invalid. Returns nothing if even those cannot be read.
 std::optional<manifest::Manifest> read_leniently(const fs::path& file) {
   try {
     return interop::is_importable(file)

@@ -44,11 +44,12 @@ std::vector<Node> list_nodes(const std::string& partition, const os::Environment
   return nodes;
 }
 
+/// Adds one node's output of `gpuenv host --json` to the partition, keeping the oldest driver and glibc.
 void merge(const Value& report, const std::string& node, Partition& partition) {
   nvidia::TargetHost& host = partition.host;
   const Platform platform = recipe::read_platform(report.required("platform"));
   if (!partition.nodes.empty() && platform != host.platform) {
-    throw Error(Failure::other, node + " has another processor than " + partition.nodes.front());
+    throw Error(Failure::other, node + " has a different CPU architecture from " + partition.nodes.front());
   }
   host.platform = platform;
   for (const auto& [key, oldest] : {std::pair("driver", &host.driver), std::pair("glibc", &host.glibc)}) {

@@ -33,6 +33,9 @@ std::string lines_to_add(const nvidia::TargetHost& host) {
   return "add this host to the manifest, and lock again:\n  targets:\n    this-host: " + fields_of(host, nullptr);
 }
 
+/// Returns the targets to try, in the lockfile's order: the one called `wanted`, or else either all GPU targets or all
+/// CPU targets. A host without a GPU may be a laptop or a login node, so if both kinds exist for its platform, this
+/// throws Failure::input and the user has to choose.
 std::vector<const lock::Target*> candidates(const lock::Lockfile& lock, const std::string& wanted,
                                             const nvidia::TargetHost& host) {
   Strings names;
@@ -44,7 +47,7 @@ std::vector<const lock::Target*> candidates(const lock::Lockfile& lock, const st
     (target.host.cpu_only ? for_cpu : for_gpus).push_back(&target);
   }
   if (!wanted.empty()) {
-    throw Error(Failure::input, "the lock has no target '" + wanted + "'")
+    throw Error(Failure::input, "the lockfile has no target '" + wanted + "'")
         .with_hint(nearest_or_all(wanted, names, "targets"));
   }
 
@@ -56,7 +59,7 @@ std::vector<const lock::Target*> candidates(const lock::Lockfile& lock, const st
   if (host.cpu_only || for_gpus.empty()) return for_cpu;
   if (!host.gpus.empty()) return for_gpus;  // A host with a GPU never falls back to a CPU build.
   if (!any_here(for_gpus)) return for_cpu;
-  throw Error(Failure::input, "this host has no GPU, and the lock has targets both with and without one")
+  throw Error(Failure::input, "this host has no GPU, and the lockfile has targets both with and without one")
       .with_hint("choose with --target or GPUENV_TARGET: " + join(names, ", "));
 }
 
@@ -86,7 +89,7 @@ const lock::Target& select_target(const lock::Lockfile& lock, const std::string&
     if (cause == Cause::none) cause = fit.cause;
   }
   throw Error(Failure::no_solution,
-              wanted.empty() ? "no target of the lock fits this host" : "that target does not fit this host")
+              wanted.empty() ? "no target of the lockfile fits this host" : "that target does not fit this host")
       .with_details(reasons)
       .with_cause(cause)
       .with_hint((cause == Cause::driver_too_old ? "upgrade the driver; or, if older packages will do, " : "") +

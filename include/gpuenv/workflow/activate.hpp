@@ -1,4 +1,4 @@
-// The commands `activate` and `deactivate`.
+// Implements the commands `activate` and `deactivate`.
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
@@ -6,8 +6,8 @@
 
 namespace gpuenv::workflow {
 
-/// Whether a shell is going to evaluate the output. If the output goes to a terminal, nothing is entered or left, and
-/// so no lease changes.
+/// Says whether a shell is going to evaluate the output. If the output goes to a terminal, nothing is entered or left,
+/// and so no lease changes.
 enum class Evaluated { no, yes };
 
 /// Returns the variables that the calling shell is to have inside the environment, and gives that shell a lease.

@@ -11,7 +11,8 @@ struct DeleteOptions {
   bool dry_run = false;
 };
 
-/// Returns the generations that had to stay. A dry run only checks that the environment exists.
+/// Deletes an environment, and returns the generations that had to stay. A dry run only checks that the environment
+/// exists.
 prefix::Spared delete_environment(const DeleteOptions& options, const Settings& settings);
 
 }  // namespace gpuenv::workflow

@@ -11,7 +11,8 @@ struct DoctorResult {
   std::string manifest;
 };
 
-/// `python` is a program or an environment's directory. If it is empty, the first Python on PATH is taken.
+/// Diagnoses a Python environment. `python` is a program or an environment's directory. If it is empty, the first
+/// Python on PATH is taken.
 DoctorResult doctor(const std::string& python, const VerifyOptions& options, const recipe::RecipeIndex& recipes,
                     const Settings& settings);
 

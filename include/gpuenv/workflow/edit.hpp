@@ -1,4 +1,4 @@
-// The commands `add`, `remove` and `update`.
+// Implements the commands `add`, `remove` and `update`.
 #pragma once
 
 #include "gpuenv/install/execute.hpp"

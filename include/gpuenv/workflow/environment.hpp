@@ -17,7 +17,7 @@ void require_owner(const prefix::Generation& generation, const fs::path& file);
 /// Returns the current generation of the environment called `name`. If `name` is empty, it takes the environment of the
 /// manifest in the working directory, else the active one, else the only one that was made in a directory above.
 prefix::Generation named_environment(std::string name, const Settings& settings);
-/// Does the same, and takes a lease on the generation for `holder`.
+/// Finds a generation as `named_environment` does, and takes a lease on it for `holder`, so that `gc` keeps it.
 prefix::Generation held_environment(const std::string& name, const Settings& settings, Reporter& reporter,
                                     const os::ProcessId& holder = os::ProcessId::self());
 

@@ -10,7 +10,7 @@ Strings export_formats();
 /// is refused if it describes an environment.
 std::string export_project(const Selection& selection, const std::string& format, const fs::path& output,
                            const Settings& settings, Reporter& reporter);
-/// Does the same for a modulefile, which describes an installed environment rather than a lockfile.
+/// Returns a modulefile for the installed environment called `name`. `output` is checked as in `export_project`.
 std::string export_modulefile(const std::string& name, const fs::path& output, const Settings& settings,
                               Reporter& reporter);
 

@@ -1,4 +1,4 @@
-// The machine that a command is about: this one, or one that flags describe.
+// Describes the machine that a command is about: this one, or one that flags describe.
 #pragma once
 
 #include "gpuenv/nvidia/detect.hpp"
@@ -7,6 +7,7 @@
 
 namespace gpuenv::workflow {
 
+/// Detects this machine. The driver is queried in a child process with a time limit, since a broken one can hang.
 nvidia::HostFacts detect_host(const Settings& settings);
 
 /// The flags that describe another machine.

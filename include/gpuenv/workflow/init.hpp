@@ -1,4 +1,4 @@
-// The commands `init` and `import`, which write a new manifest.
+// Implements the commands `init` and `import`, which write a new manifest.
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
@@ -7,7 +7,7 @@
 
 namespace gpuenv::workflow {
 
-/// Where the new manifest goes.
+/// Says where the new manifest is written, and whether it may replace a file.
 struct NewManifest {
   fs::path file;
   bool force = false;  // An existing file is replaced.

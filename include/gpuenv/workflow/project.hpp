@@ -16,8 +16,8 @@ std::optional<fs::path> local_manifest();
 manifest::Manifest read_project(const fs::path& file, Reporter& reporter);
 
 /// Reads the manifest at `file`, or the one beside it if `file` is a lockfile, and returns nothing if there is none. A
-/// lockfile names its sources but not their URLs, so whatever installs from one still looks for its manifest. Of a
-/// manifest that has become invalid, the result has only the `sources`.
+/// lockfile names its sources but not their URLs, so whatever installs from one still looks for its manifest. If the
+/// manifest has become invalid, the result has only its `sources`.
 std::optional<manifest::Manifest> owning_manifest(const fs::path& file);
 
 /// Returns the manifest's recipes, or the built-in ones if there is no manifest.

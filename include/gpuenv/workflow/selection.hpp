@@ -1,4 +1,4 @@
-// What `export` and `pack` work on: one target of a lockfile.
+// Selects what `export` and `pack` work on, which is one target of a lockfile.
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
@@ -12,7 +12,7 @@ struct Selection {
   fs::path file;       // This is a lockfile, or a manifest, which is locked if needed.
   std::string target;  // If this is empty, the first target is taken.
   bool locked = false;
-  // These two are set only if `file` is an environment's own lockfile.
+  // `name` and `owner` are set only if `file` is an environment's own lockfile.
   std::string name;
   fs::path owner;
 

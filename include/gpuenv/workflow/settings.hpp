@@ -14,7 +14,7 @@ struct Settings {
   fs::path home;
   fs::path config_file;
   fetch::FetchOptions fetch;
-  Strings probe;  // This command answers `driver` and the probe's questions in a child process.
+  Strings probe;  // This is the command line `gpuenv __probe`, which loads NVIDIA's libraries in a child process.
   std::chrono::seconds check_time_limit{600};
   std::optional<prefix::LinkMode> link_mode;  // This is GPUENV_LINK, if that is set.
   /// This is the error for a GPUENV_LINK that has no valid value. Only a command that links files throws it.

@@ -14,7 +14,8 @@ const lock::Target& select_target(const lock::Lockfile& lock, const std::string&
 /// Returns the target called `wanted`, or else the first, whether or not it fits this host.
 const lock::Target& named_target(const lock::Lockfile& lock, const std::string& wanted, Reporter& reporter);
 
-/// Writes a host as a manifest's target: "{platform: linux-64, ...}". A GPU goes by its name if `recipes` know that.
+/// Formats a host as a manifest's target: "{platform: linux-64, ...}". A GPU is written by name if `recipes` know that
+/// name, and otherwise by its compute capability.
 std::string describe_host(const nvidia::TargetHost& host, const recipe::RecipeIndex& recipes);
 
 }  // namespace gpuenv::workflow
