@@ -13,6 +13,7 @@
 namespace gpuenv::install {
 namespace {
 
+/// Installs into a generation in the home, where other commands may be installing into the same environment.
 class InHome final : public Destination {
  public:
   InHome(InstallPlan& plan, Reporter& reporter) : plan_(plan), request_(plan.request), reporter_(reporter) {}
@@ -53,8 +54,8 @@ class InHome final : public Destination {
     return generation;
   }
 
-  /// Waiting only saves work. Where there are no file locks, each command installs, and all but the first discard
-  /// their generation in `commit`.
+  /// Waits while another command installs the same lockfile under the same name. Waiting only saves work: where there
+  /// are no file locks, each command installs, and all but the first discard their generation in `commit`.
   void await_identical_installation() {
     constexpr std::chrono::minutes patience{10};  // The other command may have been suspended.
     const os::AdvisoryLocks& locks = locks_.emplace(request_.home / "creating.lock");
@@ -69,6 +70,7 @@ class InHome final : public Destination {
     }
   }
 
+  /// Makes the new generation current, unless another command has meanwhile switched to one that does the same.
   prefix::Generation commit() {
     prefix::Generation current = made_->commit([&](prefix::Generation other) -> std::optional<prefix::Generation> {
       const bool lacks_bytecode =
@@ -95,6 +97,7 @@ class InHome final : public Destination {
   std::unique_ptr<prefix::NewGeneration> made_;
 };
 
+/// Installs into the standalone prefix of `create --prefix`.
 class OutsideHome final : public Destination {
  public:
   OutsideHome(const InstallPlan& plan, Reporter& reporter) : plan_(plan), reporter_(reporter) {

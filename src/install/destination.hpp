@@ -21,8 +21,8 @@ class Destination {
   virtual prefix::Generation publish() = 0;
 };
 
-/// `plan` must outlive the result. A standalone prefix is claimed at once, so that a path which cannot be written is
-/// refused before anything is downloaded.
+/// Returns the destination for `plan`, which must outlive it. A standalone prefix is claimed at once, so that a path
+/// which cannot be written is refused before anything is downloaded.
 std::unique_ptr<Destination> destination_of(InstallPlan& plan, Reporter& reporter);
 
 }  // namespace gpuenv::install

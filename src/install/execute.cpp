@@ -25,7 +25,8 @@ bool secure_existing(const InstallPlan& plan) {
   return prefix::hold(*plan.existing, os::ProcessId::self());
 }
 
-/// Returns an empty function if the plan needs nothing from the store.
+/// Drops the damaged store entries and fetches the missing ones. Returns the function that finds a package's entry,
+/// which is empty if the plan needs nothing from the store.
 prefix::EntryOf fill_store(InstallPlan& plan, PackageSource& packages) {
   if (plan.existing && plan.damaged.empty()) return nullptr;
   const lock::Target& target = plan.request.target();

@@ -10,7 +10,8 @@
 namespace gpuenv::install {
 namespace {
 
-/// An archive that no component lists holds some of CUDA's tools.
+/// Returns the component that a vendor archive belongs to. An archive that no component lists holds some of CUDA's
+/// tools.
 std::string component_of(const lock::Package& archive, const lock::Target& target) {
   for (const lock::Part& part : target.stack) {
     if (part.ecosystem() == lock::Ecosystem::vendor && contains(part.packages, archive.name)) return part.name;
@@ -18,7 +19,8 @@ std::string component_of(const lock::Package& archive, const lock::Target& targe
   return "cuda";
 }
 
-/// The built-in components are all NVIDIA's. A team's component may be anyone's.
+/// Says whose licence covers a component. The built-in components are all NVIDIA's, but a team's component may be
+/// anyone's.
 std::string terms_of(const std::string& component, const recipe::RecipeIndex& recipes) {
   const bool is_known = contains(recipes.component_names(), component);
   const recipe::RecipeIndex built_in = recipe::RecipeIndex::built_in();

@@ -12,7 +12,8 @@
 namespace gpuenv::install {
 namespace {
 
-/// An environment keeps `--copy` and `--compile` from one generation to the next.
+/// Chooses the link mode and whether to compile bytecode. An environment keeps `--copy` and `--compile` from one
+/// generation to the next.
 void choose_style(InstallPlan& plan, const std::optional<prefix::Generation>& replaced) {
   const InstallRequest& request = plan.request;
   const prefix::Installation old = replaced ? prefix::read_installation(replaced->prefix) : prefix::Installation();
@@ -21,6 +22,7 @@ void choose_style(InstallPlan& plan, const std::optional<prefix::Generation>& re
   plan.compiles = plan.wants_bytecode;
 }
 
+/// Records the packages of the generation that is replaced, and warns of the user's changes that stay behind in it.
 void note_replaced(InstallPlan& plan, const prefix::Generation& replaced) {
   try {
     plan.before = replaced.read_target().packages;
@@ -38,7 +40,7 @@ void plan_standalone(InstallPlan& plan) {
   if (!StandalonePrefix::is_finished(generation.prefix) || !satisfies(generation, plan)) return;
   if (request.mode == Mode::rebuild) {
     plan.warnings.push_back(generation.prefix.string() +
-                            " is not rebuilt, since such a prefix is not updated in place; remove it first");
+                            " is not rebuilt, since a --prefix directory is not updated in place; remove it first");
   }
   reuse(plan, std::move(generation), Action::unchanged);
 }
@@ -55,6 +57,7 @@ void plan_repair(InstallPlan& plan, PackageSource& packages) {
   }
 }
 
+/// Plans to keep the current generation, to switch back to an earlier one that holds the target, or to make a new one.
 void plan_generation(InstallPlan& plan) {
   const std::string& name = plan.request.name;
   const prefix::Environments environments(plan.request.home);

@@ -16,8 +16,8 @@ fs::path unfinished_mark(const fs::path& prefix) {
 
 void require_empty(const fs::path& path) {
   if (fs::is_directory(path) && fs::is_empty(path)) return;
-  throw Error(Failure::input, path.string() + " is not an empty folder")
-      .with_hint("such a prefix is not updated in place; remove it first");
+  throw Error(Failure::input, path.string() + " is not an empty directory")
+      .with_hint("a --prefix directory is not updated in place; remove it first");
 }
 
 }  // namespace

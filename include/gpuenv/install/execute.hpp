@@ -21,6 +21,7 @@
 
 namespace gpuenv::install {
 
+/// What `execute` needs from its caller besides the plan and the packages.
 struct Context {
   os::Environment environment;  // These are the user's variables. Packages' code gets them without any credentials.
   const recipe::RecipeIndex* recipes = nullptr;  // If this is null, the built-in recipes give the components' titles.
@@ -34,10 +35,11 @@ struct Outcome {
   std::optional<verify::Report> report;
 };
 
-/// A failed verification is not thrown. The outcome then has the action `rejected`, and the report.
+/// Carries out the plan. A failed verification does not throw: the outcome then has the action `rejected`, and the
+/// report.
 Outcome execute(InstallPlan plan, PackageSource& packages, const Context& context, Reporter& reporter);
 
-/// Stands in for `execute` in a dry run. It shows the plan's warnings, and changes nothing.
+/// Replaces `execute` in a dry run. It shows the plan's warnings, and changes nothing.
 Outcome preview(InstallPlan plan, Reporter& reporter);
 
 }  // namespace gpuenv::install

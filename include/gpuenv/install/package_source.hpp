@@ -7,7 +7,7 @@
 
 namespace gpuenv::install {
 
-/// Where an installation gets its packages: from their sources, or from a pack. Only `prepare` changes the store.
+/// Supplies an installation with packages, from their sources or from a pack. Only `prepare` changes the store.
 class PackageSource {
  public:
   virtual ~PackageSource() = default;

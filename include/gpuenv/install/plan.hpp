@@ -46,6 +46,7 @@ enum class Action {
   rejected,   // Verification failed, so nothing was switched. A plan never has this action.
 };
 
+/// The work that a request needs, given what the home and the store hold already.
 struct InstallPlan {
   InstallRequest request;
   Action action = Action::created;
@@ -64,11 +65,11 @@ struct InstallPlan {
   [[nodiscard]] Strings fetched_files() const;
 };
 
-/// Works out what the request takes, and changes no environment and no store entry.
+/// Works out what the request requires, and changes no environment and no store entry.
 InstallPlan plan_install(InstallRequest request, PackageSource& packages);
 
-/// Tells whether a prefix can stand for the plan's result: it holds the target, has not been moved, and has no hard
-/// links if copies are wanted. A prefix whose records cannot be read does not.
+/// Tells whether a prefix can be reused for the plan: it holds the target, has not been moved, and has no hard links
+/// if copies are wanted. A prefix whose records cannot be read is never reused.
 bool satisfies(const prefix::Generation& generation, const InstallPlan& plan);
 
 /// Changes the plan to use `generation` instead of filling a new prefix.
