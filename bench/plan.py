@@ -11,7 +11,7 @@ import tempfile
 
 from timing import parse_arguments, print_table
 
-# Each with its exit status. A refusal also solves every suggestion that it makes.
+# Each with its exit status. A conflict also solves every suggestion that it makes.
 QUESTIONS = {
     "tensorflow 2.5 --python 3.8 --cuda 11.2": 0,
     "pytorch --gpu 1080Ti --driver 580": 0,

@@ -24,8 +24,11 @@ def allowed_modules(root: Path) -> Graph:
 
 
 def unit_of(root: Path, file: Path) -> str:
-    """Gives src/resolve/core/reason.hpp the name resolve/core/reason, and a public header the name of its source."""
-    return re.sub(r"^(src|include/gpuenv)/", "", file.relative_to(root).with_suffix("").as_posix())
+    """Gives src/resolve/core/reason.hpp the name resolve/core/reason, and a public header the name of its source.
+
+    A source that is written for one platform, such as src/os/linux/disk.cpp, belongs to the unit os/disk.
+    """
+    return re.sub(r"^(src|include/gpuenv)/|(?<=/)linux/", "", file.relative_to(root).with_suffix("").as_posix())
 
 
 def included_files(root: Path, module: str, file: Path) -> list[Path]:

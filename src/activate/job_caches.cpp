@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "gpuenv/os/disk.hpp"
+#include "gpuenv/os/standard_paths.hpp"
 #include "gpuenv/recipe/internal_table.hpp"
 
 namespace gpuenv::activate {
@@ -13,7 +14,7 @@ void add_job_caches(os::Environment& environment) {
   if (!environment.contains("SLURM_JOB_ID")) return;
   std::optional<fs::path> directory;
   for (const std::string& parent :
-       {os::lookup(environment, "SLURM_TMPDIR"), os::lookup(environment, "TMPDIR"), std::string("/tmp")}) {
+       {os::lookup(environment, "SLURM_TMPDIR"), os::lookup(environment, "TMPDIR"), os::shared_temporary_directory().string()}) {
     if (!directory && !parent.empty()) directory = os::private_directory(parent, "gpuenv");
   }
   if (!directory) return;

@@ -100,10 +100,10 @@ void DirectSources::fetch_file(const Requested& requested, const lock::Package* 
     // The masked part of a URL may choose the file, so an equal entry in the lockfile does not prove an equal URL.
     if (pin != nullptr && (package.location() == url.str() || fetcher_.offline())) expected = pin->sha256;
   }
-  const std::optional<Sha256>& sha256 = requested.sha256 ? requested.sha256 : expected;
-  package.sha256 = sha256 && store_.contains(*sha256)
-                       ? *sha256
-                       : store_.fetch({{package.file, package.source(), url, sha256}}, fetcher_, reporter_).front();
+  store::Artifact download{package.file, package.source(), url, expected};
+  if (requested.sha256) download.sha256 = requested.sha256;
+  const bool stored = download.sha256 && store_.contains(*download.sha256);
+  package.sha256 = stored ? *download.sha256 : store_.fetch({download}, fetcher_, reporter_).front();
   if (pin != nullptr && !expected && pin->sha256 != package.sha256) {
     reporter_.warn(package.location() + " gives another file than was locked; the lockfile now has the new one");
   }

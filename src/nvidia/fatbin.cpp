@@ -150,7 +150,7 @@ Fit DeviceCode::fit(const std::string& library, const std::optional<NumericVersi
     if (!gpu.capability || empty()) continue;
     Code code{library, open_to(sass, *gpu.capability), open_to(ptx, *gpu.capability), ptx_driver};
     // If some code was dropped for its suffix, the capability 0.0 stands in for it. That matches no GPU, but makes a
-    // refusal call this GPU too new rather than too old.
+    // conflict call this GPU too new rather than too old.
     if (code.sass.size() + code.ptx.size() < sass.size() + ptx.size()) code.sass.emplace_back();
     Fit found = nvidia::fit({.code = {code}}, {.driver = host.driver, .gpus = {gpu}});
     if (found.verdict > worst.verdict) worst = std::move(found);

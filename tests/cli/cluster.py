@@ -26,25 +26,25 @@ def running_cluster(nodes):
     if os.geteuid() != 0 or not shutil.which("slurmd", path="/usr/sbin"):
         pytest.skip("starting Slurm takes root, and Debian's slurm-wlm")
     with contextlib.ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        folder.chmod(0o755)
+        directory = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        directory.chmod(0o755)
         cases = "".join(
             f"{node}) " + "".join(f"echo 'export {name}={value}'; " for name, value in variables.items()) + ";;\n"
             for node, variables in nodes.items()
         )
-        (folder / "prolog").write_text(f"#!/bin/sh\ncase $SLURMD_NODENAME in\n{cases}esac\n")
-        (folder / "prolog").chmod(0o755)
+        (directory / "prolog").write_text(f"#!/bin/sh\ncase $SLURMD_NODENAME in\n{cases}esac\n")
+        (directory / "prolog").chmod(0o755)
         lines = f"""
             ClusterName=test SlurmctldHost=localhost(127.0.0.1) SlurmctldPort={free_port()} SlurmUser=root
             AuthType=auth/none CredType=cred/none CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
             ProctrackType=proctrack/linuxproc TaskPlugin=task/none MpiDefault=none MailProg=/bin/true
-            SlurmdParameters=config_overrides ReturnToService=2 TaskProlog={folder}/prolog
-            StateSaveLocation={folder}/state SlurmdSpoolDir={folder}/spool-%n
-            SlurmctldPidFile={folder}/pid SlurmdPidFile={folder}/pid-%n
+            SlurmdParameters=config_overrides ReturnToService=2 TaskProlog={directory}/prolog
+            StateSaveLocation={directory}/state SlurmdSpoolDir={directory}/spool-%n
+            SlurmctldPidFile={directory}/pid SlurmdPidFile={directory}/pid-%n
         """.split()
         lines += [f"NodeName={n} NodeHostname=localhost NodeAddr=127.0.0.1 Port={free_port()}" for n in nodes]
-        (folder / "slurm.conf").write_text("\n".join([*lines, "PartitionName=gpu Nodes=ALL Default=YES\n"]))
-        env = {"SLURM_CONF": str(folder / "slurm.conf"), "PATH": "/usr/sbin:/usr/bin"}
+        (directory / "slurm.conf").write_text("\n".join([*lines, "PartitionName=gpu Nodes=ALL Default=YES\n"]))
+        env = {"SLURM_CONF": str(directory / "slurm.conf"), "PATH": "/usr/sbin:/usr/bin"}
         for command in (["slurmctld", "-D"], *(["slurmd", "-D", "-N", node] for node in nodes)):
             daemon = stack.enter_context(subprocess.Popen(command, env=env))
             stack.callback(daemon.kill)

@@ -32,7 +32,7 @@ def other():
 @pytest.fixture
 def team(registry):
     """A world whose home two users share. It is not under tmp_path, which only its owner can enter."""
-    with tempfile.TemporaryDirectory() as folder:
-        world = World(Path(folder), registry)
+    with tempfile.TemporaryDirectory() as directory:
+        world = World(Path(directory), registry)
         share_home(world)
         yield world

@@ -1,4 +1,4 @@
-"""Stand-ins for NVIDIA's archives, runfiles and manifests, in their layouts."""
+"""Mocks for NVIDIA's archives, runfiles and manifests, in their layouts."""
 
 import json
 
@@ -14,8 +14,8 @@ def nvcc(version):
     return Program(f"#!/bin/sh\necho release {version}\n")
 
 
-def under(folder, files):
-    return {f"{folder}/{path}": content for path, content in files.items()}
+def under(directory, files):
+    return {f"{directory}/{path}": content for path, content in files.items()}
 
 
 def runfile(files, header='skip="4"'):

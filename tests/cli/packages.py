@@ -115,17 +115,17 @@ def wheel_files(name, version, metadata, files, scripts=()):
     return files
 
 
-# A PEP 517 backend. It zips a project's wheel/ folder, and asks for the lines of its further.txt.
+# A PEP 517 backend. It zips a project's wheel/ directory, and asks for the lines of its further.txt.
 BACKEND = """
 import importlib, os, pathlib, zipfile
 
 def get_requires_for_build_wheel(config_settings):
     return pathlib.Path("further.txt").read_text().split()
 
-def build_wheel(folder, config_settings):
+def build_wheel(directory, config_settings):
     exec(pathlib.Path("hook.py").read_text())
     name = pathlib.Path("name.txt").read_text() + "-py3-none-any.whl"
-    with zipfile.ZipFile(os.path.join(folder, name), "w") as wheel:
+    with zipfile.ZipFile(os.path.join(directory, name), "w") as wheel:
         for path in sorted(pathlib.Path("wheel").rglob("*.*")) + sorted(pathlib.Path("wheel").glob("*/[A-Z]*")):
             if path.is_file():
                 wheel.writestr(zipfile.ZipInfo(str(path.relative_to("wheel"))), path.read_bytes())

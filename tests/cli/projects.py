@@ -1,4 +1,4 @@
-"""Python projects in folders, with a backend of their own."""
+"""Python projects in directories, with a backend of their own."""
 
 import subprocess
 
@@ -11,22 +11,22 @@ def metadata():
     lines = [f"Requires-Dist: {each}\\n" for each in project.get("dependencies", [])]
     return project["name"], project["version"], "".join(lines)
 
-def build(folder, files):
+def build(directory, files):
     name, version, requirements = metadata()
     info = f"{name}-{version}.dist-info"
     files[f"{info}/METADATA"] = f"Metadata-Version: 2.1\\nName: {name}\\nVersion: {version}\\n{requirements}"
     files[f"{info}/WHEEL"] = "Wheel-Version: 1.0\\n"
-    with zipfile.ZipFile(os.path.join(folder, f"{name}-{version}-py3-none-any.whl"), "w") as wheel:
+    with zipfile.ZipFile(os.path.join(directory, f"{name}-{version}-py3-none-any.whl"), "w") as wheel:
         for path, text in files.items():
             wheel.writestr(path, text)
     return os.path.basename(wheel.filename)
 
-def build_wheel(folder, config_settings):
+def build_wheel(directory, config_settings):
     files = {path.name: path.read_text() for path in pathlib.Path("src").glob("*.py")}
-    return build(folder, {**files, metadata()[0] + "_build.py": f"variables = {dict(os.environ)!r}"})
+    return build(directory, {**files, metadata()[0] + "_build.py": f"variables = {dict(os.environ)!r}"})
 
-def build_editable(folder, config_settings):
-    return build(folder, {metadata()[0] + ".pth": os.path.abspath("src")})
+def build_editable(directory, config_settings):
+    return build(directory, {metadata()[0] + ".pth": os.path.abspath("src")})
 """
 SYSTEM = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
 
@@ -44,20 +44,20 @@ def project_files(name, version="1.0", requires=(), setup=None, more=""):
     return files
 
 
-def write(folder, files):
+def write(directory, files):
     for path, text in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(text)
-    return folder
+        (directory / path).parent.mkdir(parents=True, exist_ok=True)
+        (directory / path).write_text(text)
+    return directory
 
 
-def git(folder, *arguments):
+def git(directory, *arguments):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@localhost", "-c", "protocol.file.allow=always"]
-    return subprocess.check_output(["git", *identity, *arguments], cwd=folder, text=True).strip()
+    return subprocess.check_output(["git", *identity, *arguments], cwd=directory, text=True).strip()
 
 
-def commit(folder, files):
-    git(write(folder, files), "init", "-qb", "main")
-    git(folder, "add", "-A")
-    git(folder, "commit", "-qm", "Change")
-    return git(folder, "rev-parse", "HEAD")
+def commit(directory, files):
+    git(write(directory, files), "init", "-qb", "main")
+    git(directory, "add", "-A")
+    git(directory, "commit", "-qm", "Change")
+    return git(directory, "rev-parse", "HEAD")

@@ -1,4 +1,4 @@
-"""Stand-ins for frameworks and NVIDIA's wheels, with the names, versions and layouts of the real ones."""
+"""Mocks for frameworks and NVIDIA's wheels, with the names, versions and layouts of the real ones."""
 
 from world import BUILD
 
@@ -19,9 +19,9 @@ TORCH = "class version:\n    cuda = {!r}\n"
 
 def nvidia_wheel(registry, name, version, libraries="", files=()):
     double = (BUILD / "tests/doubles/library/libdouble.so").read_bytes()
-    folder = "nvidia/" + name.replace("-", "_")
-    content = {f"{folder}/lib/{library}": double for library in libraries.split()}
-    content.update({f"{folder}/{file}": "" for file in (*files, "lib/__init__.py")}, **{"nvidia/__init__.py": ""})
+    directory = "nvidia/" + name.replace("-", "_")
+    content = {f"{directory}/lib/{library}": double for library in libraries.split()}
+    content.update({f"{directory}/{file}": "" for file in (*files, "lib/__init__.py")}, **{"nvidia/__init__.py": ""})
     registry.wheel(f"nvidia-{name}-cu12", version, content)
 
 

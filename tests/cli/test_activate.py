@@ -26,7 +26,7 @@ def variables(dump):
 
 @pytest.mark.parametrize("quote", ["", '"'])
 def test_values_arrive_whole_and_leave_without_a_trace(world, shell, quote):
-    world.env["GPUENV_HOME"] = str(world.folder / "two  spaces [*]")
+    world.env["GPUENV_HOME"] = str(world.directory / "two  spaces [*]")
     world.env.update(CUDA_HOME="/usr/local/cuda", XLA_FLAGS="", KEPT=AWKWARD)
     world.add_gpu_stack()
     prefix = world.create(f"framework: tensorflow\nenv: {json.dumps({'ODD': AWKWARD, 'KEPT': 'replaced'})}")

@@ -91,11 +91,11 @@ def test_damaged_sections_are_read_as_far_as_they_go(world):
 def test_the_reading_agrees_with_nvcc(world):
     if not shutil.which("nvcc") or "compute_100f" not in subprocess.getoutput("nvcc --help"):
         pytest.skip("there is no nvcc of CUDA 12.9 or later")
-    (world.folder / "kernel.cu").write_text("__global__ void set(float* x) { *x = 1; }")
+    (world.directory / "kernel.cu").write_text("__global__ void set(float* x) { *x = 1; }")
     targets = ["80,code=[sm_80,compute_80]", "90a,code=sm_90a", "100f,code=sm_100f"]
     flags = [f"-gencode=arch=compute_{target}" for target in targets]
-    subprocess.run(["nvcc", "-c", *flags, "kernel.cu", "-o", "kernel.o"], cwd=world.folder, check=True)
-    toy(world, files={"toy_gpu.so": (world.folder / "kernel.o").read_bytes()})
+    subprocess.run(["nvcc", "-c", *flags, "kernel.cu", "-o", "kernel.o"], cwd=world.directory, check=True)
+    toy(world, files={"toy_gpu.so": (world.directory / "kernel.o").read_bytes()})
     (found,) = check(world.json("create"), "architectures")["facts"]["binaries"]
     assert (found["sass"], found["ptx"]) == (["8.0", "9.0a", "10.0f"], ["8.0"])
     assert f"release {found['cuda']}" in subprocess.getoutput("nvcc --version")

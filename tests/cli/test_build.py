@@ -47,13 +47,13 @@ def test_a_failed_build_shows_its_end_and_changes_nothing(world):
 
 
 def test_no_code_of_a_source_with_the_wrong_hash_runs(world):
-    world.registry.sdist("a", "1.0", hook=f"open('{world.folder}/ran', 'w')")
+    world.registry.sdist("a", "1.0", hook=f"open('{world.directory}/ran', 'w')")
     world.registry.projects["a"][0]["hashes"]["sha256"] = "0" * 64
     world.manifest("pip: [a]")
     world.gpuenv("lock", status=4)
-    assert not (world.folder / "ran").exists()
+    assert not (world.directory / "ran").exists()
 
 
 def test_a_build_that_needs_itself_is_refused(world):
     world.registry.sdist("tool", "1.0", pyproject=TOOLED)
-    assert "building tool-1.0.tar.gz needs itself" in world.refusal("pip: [tool]")
+    assert "building tool-1.0.tar.gz needs itself" in world.conflict("pip: [tool]")

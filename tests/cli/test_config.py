@@ -1,4 +1,4 @@
-"""Where the address of a source comes from. Nothing here contacts one, but for the stand-in on loopback."""
+"""Where the URL of a source comes from. Nothing here contacts one, but for the mock on loopback."""
 
 import pytest
 
@@ -6,60 +6,60 @@ import pytest
 @pytest.fixture(autouse=True)
 def unconfigured(world):
     del world.env["GPUENV_SOURCE_PYPI"], world.env["GPUENV_SOURCE_CONDA_FORGE"]
-    (world.folder / "bin").mkdir()
-    world.env.update(PATH=str(world.folder / "bin"), PIP_CONFIG_FILE="/dev/null")
+    (world.directory / "bin").mkdir()
+    world.env.update(PATH=str(world.directory / "bin"), PIP_CONFIG_FILE="/dev/null")
 
 
-def address(world, name):
+def url_of(world, name):
     return next(source["address"] for source in world.json("config")["sources"] if source["name"] == name)
 
 
 def add_client(world, name, output):
-    client = world.folder / "bin" / name
-    client.write_text(f"#!/bin/sh\necho >> {world.folder}/calls\necho '{output}'\n")
+    client = world.directory / "bin" / name
+    client.write_text(f"#!/bin/sh\necho >> {world.directory}/calls\necho '{output}'\n")
     client.chmod(0o755)
 
 
 def test_each_way_to_set_pypi_outranks_the_one_before(world):
-    assert address(world, "pypi") is None
+    assert url_of(world, "pypi") is None
     add_client(world, "pip", "  -i, --index-url <url>  Base URL (default https://client.example.org/simple). This")
-    assert address(world, "pypi") == address(world, "pypi") == "https://client.example.org/simple"
-    assert (world.folder / "calls").read_text() == "\n"
+    assert url_of(world, "pypi") == url_of(world, "pypi") == "https://client.example.org/simple"
+    assert (world.directory / "calls").read_text() == "\n"
 
-    world.env["PIP_CONFIG_FILE"] = str(world.folder / "pip.conf")
-    (world.folder / "pip.conf").write_text(
+    world.env["PIP_CONFIG_FILE"] = str(world.directory / "pip.conf")
+    (world.directory / "pip.conf").write_text(
         "[install]\nindex_url =\n  https://file.example.org/\n[global]\nindex-url: x"
     )
-    assert address(world, "pypi") == "https://file.example.org"
+    assert url_of(world, "pypi") == "https://file.example.org"
     world.env["PIP_INDEX_URL"] = "https://variable.example.org"
-    assert address(world, "pypi") == "https://variable.example.org"
+    assert url_of(world, "pypi") == "https://variable.example.org"
     world.manifest("sources: {pypi: wheels}")
-    assert address(world, "pypi") == f"file://{world.project}/wheels"
+    assert url_of(world, "pypi") == f"file://{world.project}/wheels"
     world.gpuenv("config", "set", "pypi", "https://me:secret@user.example.org")
-    assert address(world, "pypi") == "https://user.example.org"
+    assert url_of(world, "pypi") == "https://user.example.org"
     world.env["GPUENV_SOURCE_PYPI"] = "https://first.example.org"
-    assert address(world, "pypi") == "https://first.example.org"
+    assert url_of(world, "pypi") == "https://first.example.org"
 
 
 def test_each_way_to_set_conda_forge_outranks_the_one_before(world):
-    assert address(world, "conda-forge") == "https://prefix.dev/conda-forge"
+    assert url_of(world, "conda-forge") == "https://prefix.dev/conda-forge"
     add_client(world, "micromamba", "channel_alias: https://client.example.org")
-    assert address(world, "conda-forge") == "https://client.example.org/conda-forge"
-    (world.folder / ".condarc").write_text("channel_alias: https://alias.example.org/")
-    assert address(world, "conda-forge") == "https://alias.example.org/conda-forge"
+    assert url_of(world, "conda-forge") == "https://client.example.org/conda-forge"
+    (world.directory / ".condarc").write_text("channel_alias: https://alias.example.org/")
+    assert url_of(world, "conda-forge") == "https://alias.example.org/conda-forge"
     world.env["SITE"] = "custom"
-    (world.folder / ".condarc").write_text(
+    (world.directory / ".condarc").write_text(
         "custom_channels:\n  conda-forge: https://${SITE}.example.org\nchannel_alias: x"
     )
-    assert address(world, "conda-forge") == "https://custom.example.org/conda-forge"
+    assert url_of(world, "conda-forge") == "https://custom.example.org/conda-forge"
     world.gpuenv("config", "mirror", "ustc")
-    assert "ustc" in address(world, "conda-forge")
+    assert "ustc" in url_of(world, "conda-forge")
     world.gpuenv("config", "mirror", "none")
-    assert "custom" in address(world, "conda-forge")
+    assert "custom" in url_of(world, "conda-forge")
     assert "did you mean 'tuna'?" in world.gpuenv("config", "mirror", "tune", status=2).stderr
 
 
-def test_a_source_without_an_address_says_how_to_set_one(world):
+def test_a_source_without_a_url_says_how_to_set_one(world):
     world.registry.wheel("a", "1.0")
     world.gpuenv("config", "set", "conda-forge", f"{world.registry.url}/conda")
     world.manifest("pip: [a]")

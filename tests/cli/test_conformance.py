@@ -38,7 +38,7 @@ def test_scenario(world, scenario):
     options = {"prereleases": True} if scenario["options"]["prereleases"] else {}
     manifest = json.dumps({"python": "==" + scenario["python"], "pip": scenario["requires"], **options})
     if not scenario["expected"]["satisfiable"]:
-        assert re.search(r"gpuenv\.yaml:1 asks for", world.refusal(manifest))
+        assert re.search(r"gpuenv\.yaml:1 asks for", world.conflict(manifest))
         return
     chosen = world.lock(manifest)
     del chosen["python"], chosen["pip"]

@@ -1,4 +1,4 @@
-"""Editing a manifest, and looking at a lock."""
+"""Editing a manifest, and looking at a lockfile."""
 
 import json
 import subprocess
@@ -100,13 +100,13 @@ def test_diff(world):
     for command in ("init -q", "add .", "-c user.name=t -c user.email=t@example.org commit -qm one"):
         world.execute("git", *command.split())
     assert world.gpuenv("diff").stdout == "The packages are the same.\n"
-    (world.folder / "old.lock").write_text(world.lock_file.read_text())
+    (world.directory / "old.lock").write_text(world.lock_file.read_text())
     world.registry.wheel("c", "2")
     world.lock("pip: [b, c==2]")
     table = "| `b` | wheel |  | `1` |\n| `c` | wheel | `1` | `2` |\n| `a` | wheel | `1` |  |\n"
     assert world.gpuenv("diff", "HEAD").stdout.endswith(table)
     assert world.json("diff", "../old.lock", "gpuenv.lock") == world.json("diff")
-    assert "neither a lock nor" in world.gpuenv("diff", "nowhere", status=2).stderr
+    assert "neither a lockfile nor" in world.gpuenv("diff", "nowhere", status=2).stderr
 
 
 def test_the_name_can_be_left_out_below_a_project(world):
@@ -129,7 +129,7 @@ def test_the_interpreter_and_the_kernel_follow_updates(world):
     launcher = "import b, os, sys; print(b.version, os.environ['COLOUR'], sys.argv[1:])"
     world.registry.wheel("ipykernel", "1", {"ipykernel/__init__.py": "", "ipykernel_launcher.py": launcher})
     world.gpuenv("add", "ipykernel")
-    file = world.folder / ".local/share/jupyter/kernels/gpuenv-demo/kernel.json"
+    file = world.directory / ".local/share/jupyter/kernels/gpuenv-demo/kernel.json"
     assert world.json("jupyter")["folder"] == str(file.parent)
     spec, interpreter = json.loads(file.read_text()), world.json("create")["interpreter"]
     world.registry.wheel("b", "2", {"b.py": "version = 2"})

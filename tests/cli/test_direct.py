@@ -1,4 +1,4 @@
-"""Dependencies from a folder, a file, a URL or a git repository."""
+"""Dependencies from a directory, a file, a URL or a git repository."""
 
 import json
 import shutil
@@ -23,23 +23,23 @@ def index(world):
 
 
 @pytest.mark.parametrize("setup", [None, ""])
-def test_a_folder_is_installed_as_it_is_now(world, setup):
-    folder = write(world.project / "my app", project_files("app", requires=["six"], setup=setup))
+def test_a_directory_is_installed_as_it_is_now(world, setup):
+    directory = write(world.project / "my app", project_files("app", requires=["six"], setup=setup))
     world.registry.wheel("plugin", "1.0", requires=["app"])
     assert world.lock("pip: [plugin, ./my app/]")["app"] == "1.0"
     assert [world.locked("app")[key] for key in ("kind", "location", "depends")] == ["path", "my app", ["six"]]
-    before = sorted(folder.rglob("*")), world.lock_file.read_text()
+    before = sorted(directory.rglob("*")), world.lock_file.read_text()
     world.gpuenv("create")
     assert world.json("create")["action"] == "unchanged"
 
-    write(folder, {"src/app.py": "value = 2\n", "build/junk.o": ""})
+    write(directory, {"src/app.py": "value = 2\n", "build/junk.o": ""})
     assert world.json("create", "--locked")["generation"] == 2
     assert world.python(VALUE) == "2"
-    shutil.rmtree(folder / "build")
+    shutil.rmtree(directory / "build")
     assert world.json("create")["action"] == "unchanged"
-    assert (sorted(folder.rglob("*")), world.lock_file.read_text()) == before
+    assert (sorted(directory.rglob("*")), world.lock_file.read_text()) == before
 
-    write(folder, project_files("app", requires=["idna"], setup=setup))
+    write(directory, project_files("app", requires=["idna"], setup=setup))
     assert "the project in my app has changed" in world.gpuenv("lock", "--check", status=5).stderr
     assert "idna" in {package["name"] for package in world.json("create")["packages"]}
 
@@ -47,15 +47,15 @@ def test_a_folder_is_installed_as_it_is_now(world, setup):
 def test_requirements_and_versions_that_lie_in_other_files(world):
     setup = "project['version'] = open('VERSION').read()\n"
     setup += "project['dependencies'] = (open('requirements.txt').read() + open('more').read()).split()"
-    folder = write(world.project / "app", project_files("app", setup=setup))
-    write(folder, {"requirements.txt": "", "more": "", "VERSION": "1.0"})
+    directory = write(world.project / "app", project_files("app", setup=setup))
+    write(directory, {"requirements.txt": "", "more": "", "VERSION": "1.0"})
     world.create("pip: [./app]")
-    write(folder, {"requirements.txt": "six\n"})
+    write(directory, {"requirements.txt": "six\n"})
     world.gpuenv("lock", "--check", status=5)
     world.gpuenv("create")
-    write(folder, {"VERSION": "2.0"})
-    assert "is now version 2.0, and the lock has 1.0" in world.gpuenv("create").stderr
-    write(folder, {"more": "idna"})
+    write(directory, {"VERSION": "2.0"})
+    assert "is now version 2.0, and the lockfile has 1.0" in world.gpuenv("create").stderr
+    write(directory, {"more": "idna"})
     assert "app now needs idna" in world.gpuenv("create", status=5).stderr
     world.gpuenv("lock", "--refresh")
     assert {"six", "idna"} <= {package["name"] for package in world.json("create")["packages"]}
@@ -69,7 +69,7 @@ def test_the_same_files_under_another_version_are_built_again(world):
         assert (world.create("pip: [./app]") / SITE_PACKAGES / f"app-{tag}.dist-info").exists()
 
 
-def test_what_git_ignores_is_not_part_of_a_folder(world):
+def test_what_git_ignores_is_not_part_of_a_directory(world):
     commit(world.project, {**project_files("app"), ".gitignore": "data/\n"})
     write(world.project, {"data/huge.bin": "1"})
     world.create("pip: [.]")
@@ -78,7 +78,7 @@ def test_what_git_ignores_is_not_part_of_a_folder(world):
     assert not list(world.home.rglob("huge.bin"))
 
 
-def test_an_editable_folder_is_read_where_it_lies(world):
+def test_an_editable_directory_is_read_where_it_lies(world):
     extras = '[project.optional-dependencies]\nweb = ["idna; python_version > \'3\'"]\ndocs = ["sphinx"]\n'
     write(world.project, project_files("app", more=extras))
     prefix = world.create("pip:\n  - -e .[web]")
@@ -91,14 +91,14 @@ def test_an_editable_folder_is_read_where_it_lies(world):
     write(world.project, {"src/fast.c": ""})
     assert world.json("create")["action"] == "created"
 
-    shutil.copytree(world.project, world.folder / "moved")
-    write(world.folder / "moved", {"src/app.py": "value = 333\n"})
+    shutil.copytree(world.project, world.directory / "moved")
+    write(world.directory / "moved", {"src/app.py": "value = 333\n"})
     world.gpuenv("create", "-f", "../moved/gpuenv.lock", "-n", "moved")
     assert world.gpuenv("run", "-n", "moved", "--", "python", "-c", VALUE).stdout == "333\n"
 
 
 def test_a_branch_is_pinned_by_commit(world):
-    repository = world.folder / "repository"
+    repository = world.directory / "repository"
     commit(repository, {"README": ""})
     git(repository, "switch", "-qc", "team/next")
     first = commit(repository, {f"python/{path}": text for path, text in project_files("app").items()})
@@ -126,14 +126,14 @@ def test_a_branch_is_pinned_by_commit(world):
 
 
 def test_a_repository_brings_its_submodules(world):
-    commit(world.folder / "inner", {"app.py": "value = 5\n"})
+    commit(world.directory / "inner", {"app.py": "value = 5\n"})
     files = project_files("app", setup="")
     del files["src/app.py"]
-    outer = world.folder / "outer"
+    outer = world.directory / "outer"
     commit(outer, files)
     git(outer, "submodule", "add", "-q", "../inner", "src")
     commit(outer, {})
-    (world.folder / ".gitconfig").write_text('[protocol "file"]\nallow = always\n')
+    (world.directory / ".gitconfig").write_text('[protocol "file"]\nallow = always\n')
     world.create(f"pip: ['git+{outer.as_uri()}']")
     assert world.python(VALUE) == "5"
     world.manifest(f"pip: ['git+{outer.as_uri()}@v9']")
@@ -172,9 +172,9 @@ def test_an_archive_of_a_repository_and_a_wheel_beside_the_manifest(world):
 def test_a_place_takes_part_in_the_search(world):
     write(world.project / "app", project_files("app"))
     assert "app" not in world.lock("""pip: ["./app ; sys_platform == 'win32'"]""")
-    assert "app>=2, but app-1.0 has no such version" in world.refusal("pip: [./app, app>=2]")
+    assert "app>=2, but app-1.0 has no such version" in world.conflict("pip: [./app, app>=2]")
     world.registry.wheel("plugin", "1.0", requires=["app @ https://localhost/app.zip"])
-    assert "only if the manifest's 'pip' has it too" in world.refusal("pip: [plugin]")
+    assert "only if the manifest's 'pip' has it too" in world.conflict("pip: [plugin]")
     assert world.lock("pip: [plugin, ./app]")["app"] == "1.0"
 
 
@@ -185,7 +185,7 @@ def test_a_place_takes_part_in_the_search(world):
         (".", "has neither a pyproject.toml nor a setup.py"),
         ("other @ ./app", "is app, not other"),
         ("-r requirements.txt", "only -e"),
-        ("-e git+https://localhost/x", "only a folder can be editable"),
+        ("-e git+https://localhost/x", "only a directory can be editable"),
         ("git@localhost:team/x.git", "git+ssh://"),
         ("https://localhost/team/x", "begins with 'git+'"),
         ("git+ext://sh/x", "http, https and file"),
@@ -205,10 +205,10 @@ def test_mistakes_are_named_with_their_line(world, entry, words):
 
 def test_ssh_gets_no_terminal_to_ask_on(world):
     """This stands in for ssh at a new host. gpuenv has a terminal here, as it does for a user."""
-    ssh = write(world.folder / "bin", {"ssh": '#!/bin/sh\necho "$@" >> ~/asked\nread answer < /dev/tty\nexit 255\n'})
+    ssh = write(world.directory / "bin", {"ssh": '#!/bin/sh\necho "$@" >> ~/asked\nread answer < /dev/tty\nexit 255\n'})
     (ssh / "ssh").chmod(0o755)
     world.env["PATH"] = f"{ssh}:{world.env['PATH']}"
     world.manifest("pip: [git+ssh://git@localhost/app]")
     result = world.execute("timeout", "-s", "KILL", "20", "script", "-qec", "gpuenv lock", "/dev/null", status=4)
     assert "put your own key into ssh-agent" in result.stdout
-    assert "BatchMode=yes" in (world.folder / "asked").read_text()
+    assert "BatchMode=yes" in (world.directory / "asked").read_text()

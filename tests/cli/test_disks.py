@@ -56,7 +56,7 @@ def test_a_filesystem_without(world, fault):
 
 
 def test_a_store_on_another_filesystem(world):
-    if not os.access("/dev/shm", os.W_OK) or Path("/dev/shm").stat().st_dev == world.folder.stat().st_dev:
+    if not os.access("/dev/shm", os.W_OK) or Path("/dev/shm").stat().st_dev == world.directory.stat().st_dev:
         pytest.skip("there is no second filesystem")
     with tempfile.TemporaryDirectory(dir="/dev/shm") as store:
         world.home.mkdir()
@@ -89,16 +89,16 @@ def test_an_unknown_way_to_link_is_refused(world):
     assert "auto, hardlink or copy" in world.gpuenv("create", status=2).stderr
 
 
-@pytest.mark.parametrize("folder_first", [True, False])
+@pytest.mark.parametrize("directory_first", [True, False])
 @pytest.mark.parametrize("other", ["file", Link("nowhere")])
-def test_a_folder_wins_over_a_file_of_its_name(world, folder_first, other):
-    world.registry.conda("folder", "1", {"share/x/inner": "kept"}, depends=[] if folder_first else ["file"])
-    world.registry.conda("file", "1", {"share/x": other}, depends=["folder"] if folder_first else [])
-    world.manifest("conda: [folder, file]")
+def test_a_directory_wins_over_a_file_of_its_name(world, directory_first, other):
+    world.registry.conda("directory", "1", {"share/x/inner": "kept"}, depends=[] if directory_first else ["file"])
+    world.registry.conda("file", "1", {"share/x": other}, depends=["directory"] if directory_first else [])
+    world.manifest("conda: [directory, file]")
     message = world.gpuenv("create").stderr
     assert (world.home / "envs/demo/current/share/x/inner").read_text() == "kept"
-    is_followed = isinstance(other, Link) and not folder_first
-    assert ("folder-1-0.conda replaces share/x of file-1-0.conda" in message) != is_followed
+    is_followed = isinstance(other, Link) and not directory_first
+    assert ("directory-1-0.conda replaces share/x of file-1-0.conda" in message) != is_followed
 
 
 def test_a_large_binary_is_relocated_across_the_pieces_in_which_it_is_read(world):

@@ -19,10 +19,10 @@ class Venv:
 
     def __init__(self, world):
         self.world = world
-        self.root = world.folder / "my venv"
+        self.root = world.directory / "my venv"
         subprocess.run([sys.executable, "-m", "venv", "--without-pip", self.root], check=True)
         (self.site,) = self.root.glob("lib/python*/site-packages")
-        self.toolkit = world.folder / "cuda/lib64"
+        self.toolkit = world.directory / "cuda/lib64"
         self.toolkit.mkdir(parents=True)
         for name in [*CUDA_LIBRARIES.split(), *CUDNN_LIBRARIES, "cudnn.so.8"]:
             shutil.copy(DOUBLE, self.toolkit / f"lib{name}")

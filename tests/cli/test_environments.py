@@ -75,7 +75,7 @@ def test_what_was_added_by_hand_is_named_before_it_is_dropped(world):
     assert "not carried over unless listed under 'pip:': rich-13.0\n" in world.gpuenv("create").stderr
 
 
-def test_rebuild_mends_a_prefix_and_the_store(world):
+def test_rebuild_repairs_a_prefix_and_the_store(world):
     module = world.create("pip: [a]") / SITE_PACKAGES / "a.py"
     assert not (world.home / "store" / world.locked("a")["sha256"] / "files/a.py").stat().st_mode & 0o222
     module.chmod(0o644)

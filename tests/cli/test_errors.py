@@ -83,7 +83,7 @@ def test_the_whole_message(world, case):
         ("targets: {t: {platform: linux-aarch64}}", "platform-unsupported"),
     ],
 )
-def test_a_refusal_has_a_cause(world, manifest, cause):
+def test_a_conflict_has_a_cause(world, manifest, cause):
     world.add_gpu_stack()
     world.registry.records["linux-aarch64"] = world.registry.records["linux-64"]
     world.registry.conda("python", "3.12.0")
@@ -103,38 +103,38 @@ def test_bad_usage(world):
 
 
 def test_a_home_that_packages_could_not_be_told_is_refused(world):
-    world.env["GPUENV_HOME"] = str(world.folder / "a:b")
+    world.env["GPUENV_HOME"] = str(world.directory / "a:b")
     world.manifest("")
     assert "set GPUENV_HOME" in world.gpuenv("create", status=2).stderr
 
 
 def test_control_characters_from_an_index_do_not_reach_the_terminal(world):
     world.registry.conda("a", "1.0", depends=["b \x1b[2J"])
-    assert "needs b ?[2J" in world.refusal("conda: [a]")
+    assert "needs b ?[2J" in world.conflict("conda: [a]")
 
 
-def test_a_refusal_names_only_the_versions_in_question(world):
+def test_a_conflict_names_only_the_versions_in_question(world):
     for version in ("1.0", "2.0", "3.0", "4.0"):
         world.registry.conda("a", version, depends=["python >=3.9"])
     world.registry.conda("python", "3.12.0")
-    assert world.refusal("python: 3.8\nconda: [a >=3]").splitlines()[2:] == [
+    assert world.conflict("python: 3.8\nconda: [a >=3]").splitlines()[2:] == [
         "  gpuenv.yaml:2 asks for the conda package a >=3",
         "  a 3.0 or 4.0 needs python >=3.9",
     ]
 
 
-def test_a_refusal_leads_with_the_nearest_miss_and_not_with_a_yanked_release(world):
+def test_a_conflict_leads_with_the_nearest_miss_and_not_with_a_yanked_release(world):
     for minor in range(4):
         world.registry.wheel("a", f"2.{minor}", python=f">=3.{9 + minor}")
     world.registry.wheel("a", "2.9", yanked=True)
-    message = world.refusal("python: 3.8\npip: [a>=2]")
+    message = world.conflict("python: 3.8\npip: [a>=2]")
     assert message.splitlines()[3] == "  a 2.0 needs Python >=3.9"
     assert "yanked" not in message
-    assert "was yanked" in world.refusal("pip: [a>2.5]")
+    assert "was yanked" in world.conflict("pip: [a>2.5]")
 
 
 def test_hints_for_what_seems_not_to_exist(world):
     world.registry.conda("python", "3.12.0", timestamp=1_700_000_000_000)
-    assert "up to 'exclude-newer'" in world.refusal("python: 3.12\nexclude-newer: 2020-01-01")
-    assert "did you mean 3.8?" in world.refusal("python: 38")
-    assert "the address of 'pypi' in 'gpuenv config'" in world.refusal("pip: [absent]")
+    assert "up to 'exclude-newer'" in world.conflict("python: 3.12\nexclude-newer: 2020-01-01")
+    assert "did you mean 3.8?" in world.conflict("python: 38")
+    assert "the URL of 'pypi' in 'gpuenv config'" in world.conflict("pip: [absent]")

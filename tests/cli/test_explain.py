@@ -168,8 +168,10 @@ def test_the_sample_framework_of_format_3_opens(world):
 
 
 def test_a_team_adds_messages_of_its_own(world):
-    folder = REPOSITORY / "tests/formats/3/recipes"
-    (finding,) = explain("quota of project vision is used up: No space left on device", "--recipes", folder)["findings"]
+    directory = REPOSITORY / "tests/formats/3/recipes"
+    (finding,) = explain("quota of project vision is used up: No space left on device", "--recipes", directory)[
+        "findings"
+    ]
     assert (finding["cause"], finding["fix"]) == ("quota", "Ask for more for vision.")
     (world.project / "bad.yaml").write_text(
         "format: 3\nkind: messages\nmessages:\n  - {match: 'a {b', cause: c, means: d, fix: e}"

@@ -66,7 +66,7 @@ def test_a_pack_of_format_1_opens(world):
 
 def test_a_prefix_for_an_image_needs_no_home(world):
     world.manifest(MANIFEST + f"env: {json.dumps({'ODD': AWKWARD})}")
-    prefix = world.folder / "opt/env"
+    prefix = world.directory / "opt/env"
     command = ["create", "--prefix", prefix, "--copy", "--compile"]
     world.gpuenv(*command)
     assert world.json(*command)["action"] == "unchanged"
@@ -77,7 +77,7 @@ def test_a_prefix_for_an_image_needs_no_home(world):
     script = f'. {prefix}/activate.sh && python -c \'import a, os; print(os.environ["ODD"], end="")\''
     assert world.execute("dash", "-euc", script).stdout == AWKWARD
     world.manifest("pip: [a]")
-    assert "not an empty folder" in world.gpuenv(*command, status=2).stderr
+    assert "not an empty directory" in world.gpuenv(*command, status=2).stderr
     assert (prefix / "bin/c").exists()
 
 
@@ -132,7 +132,7 @@ def test_lmod_loads_the_modulefile(world):
     if not LMOD.exists():
         pytest.skip("Lmod is not installed")
     text = "two  [exec touch escaped] {q} 'q' \"q\"; ]] * é"
-    world.env.update(GPUENV_HOME=str(world.folder / "a [b]"), LANG="C.UTF-8")
+    world.env.update(GPUENV_HOME=str(world.directory / "a [b]"), LANG="C.UTF-8")
     prefix = world.create(MANIFEST + "env: " + json.dumps({"ODD": text, "RISKY": "$(touch escaped)"}))
     assert "leaves out RISKY" in world.gpuenv("export", "--format", "modulefile", "-o", "modules/lab").stderr
     script = f'. {LMOD}; module use modules; module load lab; alias; c; echo "$ODD"; module unload lab; echo "$ODD"'

@@ -113,10 +113,10 @@ def test_isolation_can_be_turned_off(world):
 
 
 def test_flash_attn_is_refused_for_a_v100_before_any_source_is_asked(world):
-    refusal = world.refusal(manifest("A100, V100", "flash-attn"))
-    assert "gpuenv.yaml:3 asks for flash-attn, which needs compute capability 7.5 or newer, and the V100" in refusal
+    conflict = world.conflict(manifest("A100, V100", "flash-attn"))
+    assert "gpuenv.yaml:3 asks for flash-attn, which needs compute capability 7.5 or newer, and the V100" in conflict
     assert world.json("plan", status=3)["cause"] == "gpu-too-old"
-    assert "needs a GPU" in world.refusal(manifest("none", "flash-attn"))
+    assert "needs a GPU" in world.conflict(manifest("none", "flash-attn"))
     assert world.registry.requests == []
 
 
@@ -127,13 +127,13 @@ def test_a_recipe_chooses_the_release_and_spares_a_build_to_lock(world):
     world.lock_file.unlink()
     versions = world.lock(manifest("A100, RTX 4090, H100", "flash-attn"))
     assert (versions["flash-attn"], "einops" in versions, "cuda-nvcc-tools" in versions) == ("2.8.3", True, True)
-    assert not (world.folder / "runs").exists()
+    assert not (world.directory / "runs").exists()
     world.gpuenv("create", "--no-verify")
     seen = variables(world, "flash_attn")
     assert (seen["FLASH_ATTN_CUDA_ARCHS"], seen["FLASH_ATTENTION_FORCE_BUILD"]) == ("80;90", "TRUE")
 
     world.registry.wheel("trainer", "1.0", requires=["flash-attn"])
-    assert "the V100 (7.0) is too old" in world.refusal(manifest("V100", "trainer"))
+    assert "the V100 (7.0) is too old" in world.conflict(manifest("V100", "trainer"))
 
 
 def test_jobs_are_bounded_by_memory(world):

@@ -101,13 +101,13 @@ def test_what_an_earlier_release_left_is_collected(world):
 
 
 def test_removing_a_kernel_leaves_its_logo(world):
-    folder = write(world.folder / ".local/share/jupyter/kernels/gpuenv-x", {"kernel.json": "{}", "logo.png": ""})
+    directory = write(world.directory / ".local/share/jupyter/kernels/gpuenv-x", {"kernel.json": "{}", "logo.png": ""})
     world.gpuenv("jupyter", "x", "--remove")
-    assert [path.name for path in folder.iterdir()] == ["logo.png"]
+    assert [path.name for path in directory.iterdir()] == ["logo.png"]
 
 
 def test_a_prefix_that_another_create_is_filling_is_left_alone(world):
     again = 'INNER=1 gpuenv create -f ~/demo/gpuenv.lock --prefix "$PREFIX"; echo $? > ~/inner'
     world.registry.conda("c", "1", {"bin/.c-post-link.sh": f'if [ -z "$INNER" ]; then {again}; fi'})
     world.create("conda: [c]", "--prefix", "env")
-    assert (world.folder / "inner").read_text() == "2\n"
+    assert (world.directory / "inner").read_text() == "2\n"

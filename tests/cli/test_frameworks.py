@@ -47,7 +47,7 @@ def test_the_gpu_picks_the_build_whatever_brings_torch_in(world, manifest):
 
 def test_a_build_that_its_index_lacks_is_named(world):
     del world.registry.files["/pytorch/cu128/torch/"]  # the index answers 403
-    assert "PyTorch 2.7 (cu128) is not on pytorch/cu128" in world.refusal("framework: pytorch 2.7\ncuda: 12.8")
+    assert "PyTorch 2.7 (cu128) is not on pytorch/cu128" in world.conflict("framework: pytorch 2.7\ncuda: 12.8")
 
 
 def test_targets_share_a_release_in_different_builds(world):
@@ -166,9 +166,9 @@ def test_an_extra_chooses_the_build(world):
     assert "plugin13" in world.lock("pip: jax")
 
 
-def test_python_2_is_no_way_around_a_wish_for_linux(world):
+def test_python_2_is_no_way_around_a_requirement_for_linux(world):
     world.add_python("2.7.15")
-    assert "asks for absent" in world.refusal("pip: absent; sys_platform == 'linux'")
+    assert "asks for absent" in world.conflict("pip: absent; sys_platform == 'linux'")
 
 
 def test_a_plain_toolkit_takes_wheels_only_where_conda_has_nothing(world):
@@ -194,7 +194,7 @@ def test_nvidias_wheels_fill_cuda_home_and_are_guarded(world):
     assert not list((prefix / "cuda").rglob("*.py")) + list((prefix / "cuda").rglob("libnccl*"))
     assert "nvidia-cudnn-cu12==9.3.0.75\n" in (prefix / "etc/gpuenv/constraints.txt").read_text()
     libraries = next(check for check in world.json("verify", status=6)["checks"] if check["name"] == "libraries")
-    assert libraries["detail"] == "libcudnn.so.9 is version 8.1.0, and the lock has 9.3.0.75"
+    assert libraries["detail"] == "libcudnn.so.9 is version 8.1.0, and the lockfile has 9.3.0.75"
 
 
 def test_a_module_that_is_linked_against_libpython_finds_it(world):

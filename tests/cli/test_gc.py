@@ -18,8 +18,8 @@ def releases(world):
         world.registry.wheel("a", version, {"a.py": f"version = {version}\n", "liba.so": NOISE})
 
 
-def usage(folder):
-    return int(subprocess.check_output(["du", "-s", "-B1", folder]).split()[0])
+def usage(directory):
+    return int(subprocess.check_output(["du", "-s", "-B1", directory]).split()[0])
 
 
 def test_gc_keeps_one_way_back_and_says_what_it_frees(world):

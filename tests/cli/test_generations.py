@@ -124,7 +124,7 @@ def test_a_moved_home_fails_and_is_rebuilt_from_the_store(world, repair, of_earl
     [first] = install(world, 1)
     if of_earlier_release:
         (first / ".gpuenv/installation.json").unlink(missing_ok=True)
-    world.env["GPUENV_HOME"] = str(shutil.move(world.home, world.folder / "bigger disk"))
+    world.env["GPUENV_HOME"] = str(shutil.move(world.home, world.directory / "bigger disk"))
     [finding] = world.json("verify", "--deep", status=6)["findings"]
     assert finding["cause"] == "prefix-moved"
     assert f"installed at {first}," in finding["detail"]
@@ -140,8 +140,8 @@ def test_another_path_to_the_same_home_is_no_move(world, of_earlier_release):
     [first] = install(world, 1)
     if of_earlier_release:
         (first / ".gpuenv/installation.json").unlink(missing_ok=True)
-    (world.folder / "link").symlink_to(world.home)
-    world.env["GPUENV_HOME"] = str(world.folder / "link")
+    (world.directory / "link").symlink_to(world.home)
+    world.env["GPUENV_HOME"] = str(world.directory / "link")
     assert world.json("create")["action"] == "unchanged"
 
 
@@ -149,8 +149,8 @@ def test_a_copied_home_has_no_files_of_the_users(world):
     files = wheel_files("bare", "1", make_metadata("bare", "1"), {"bare.py": ""})
     world.registry.offer("bare", "bare-1-py3-none-any.whl", make_zip({**files, "bare-1.dist-info/RECORD": ""}))
     world.create("pip: [bare]")
-    world.execute("cp", "-r", world.home, world.folder / "copy")
-    world.env["GPUENV_HOME"] = str(world.folder / "copy")
+    world.execute("cp", "-r", world.home, world.directory / "copy")
+    world.env["GPUENV_HOME"] = str(world.directory / "copy")
     assert "by hand" not in world.gpuenv("create").stderr
     assert len(world.json("gc", "--keep", "0")["generations"]) == 1
 

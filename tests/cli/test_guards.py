@@ -42,13 +42,13 @@ def member(name, kind=tarfile.REGTYPE, target="", mode=0o644):
 
 def assert_refused(world, words, status=4):
     assert words in world.gpuenv("create", status=status).stderr
-    assert all(path.match("store/*/files/door/escaped") for path in world.folder.rglob("escaped*"))
+    assert all(path.match("store/*/files/door/escaped") for path in world.directory.rglob("escaped*"))
     world.assert_nothing_half_made()
 
 
-@pytest.mark.parametrize("name", ["../../../../../escaped", "{folder}/escaped", "a-1.data/data/../../../escaped"])
+@pytest.mark.parametrize("name", ["../../../../../escaped", "{directory}/escaped", "a-1.data/data/../../../escaped"])
 def test_a_wheels_member(world, name):
-    offer_wheel(world, make_zip({**FILES, name.format(folder=world.folder): "x"}))
+    offer_wheel(world, make_zip({**FILES, name.format(directory=world.directory): "x"}))
     assert_refused(world, "would land outside")
 
 
@@ -61,8 +61,8 @@ def test_a_package_cannot_write_gpuenvs_records(world, name):
 def test_a_tars_members(world):
     for members, words in [
         ([member("../../../../../escaped")], "would land outside"),
-        ([member(f"{world.folder}/escaped")], "would land outside"),
-        ([member("door", tarfile.SYMTYPE, str(world.folder)), member("door/escaped")], "also a folder"),
+        ([member(f"{world.directory}/escaped")], "would land outside"),
+        ([member("door", tarfile.SYMTYPE, str(world.directory)), member("door/escaped")], "also a directory"),
         ([member("escaped", tarfile.LNKTYPE, str(world.project / "gpuenv.yaml"))], "would land outside"),
         ([member("escaped", tarfile.CHRTYPE)], "special file"),
         ([member("escaped", tarfile.FIFOTYPE)], "special file"),
@@ -80,7 +80,7 @@ def test_setuid_bits_are_dropped(world):
 
 @pytest.mark.parametrize("target", ["../../../..", "missing/../door", "next", ".gpuenv"])
 def test_a_chain_of_links_leads_nowhere_outside(world, target):
-    world.registry.conda("a", "1", {"door": Link(target), "next": Link(f"{world.folder}/escaped")})
+    world.registry.conda("a", "1", {"door": Link(target), "next": Link(f"{world.directory}/escaped")})
     world.registry.conda("b", "1", {"door/escaped": ""}, depends=["a"])
     world.manifest("conda: [b]")
     assert_refused(world, "would land outside")
@@ -145,7 +145,7 @@ def test_a_locks_names(world, old, new):
 
 def test_an_indexs_names_and_links(world):
     world.registry.records["linux-64"]["a-1-../../escaped.conda"] = {"name": "a", "version": "1", "build": "../../x"}
-    assert "no such package" in world.refusal("conda: [a]")
+    assert "no such package" in world.conflict("conda: [a]")
     offer_wheel(world, make_zip(FILES))
     world.registry.projects["a"][0]["url"] = f"file://{world.project}/{WHEEL}"
     assert_refused(world, "does not follow")
@@ -180,7 +180,7 @@ def test_a_users_text_stays_text_in_activation(world, shell):
     text = "$(touch escaped) `touch escaped` '\"; touch escaped #\\\n* ~ !! \x1b"
     world.create(json.dumps({"env": {"TEXT": text}}))
     assert world.execute(shell, "-c", 'eval $(gpuenv activate); printf %s "$TEXT"').stdout == text
-    assert list(world.folder.rglob("escaped*")) == []
+    assert list(world.directory.rglob("escaped*")) == []
 
 
 def test_no_control_character_reaches_the_terminal(world):

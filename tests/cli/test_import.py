@@ -59,7 +59,7 @@ pywin32==306
 """
 
 
-def test_an_export_loses_its_debris_and_says_so(world):
+def test_an_export_loses_its_machine_specific_lines_and_says_so(world):
     result, manifest = imported(world, "environment.yml", ENVIRONMENT)
     assert manifest == {
         "name": "lab",

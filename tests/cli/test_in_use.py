@@ -25,16 +25,16 @@ def releases(registry):
 
 
 @contextlib.contextmanager
-def job(world, *command, folder=None):
+def job(world, *command, directory=None):
     """The command makes the file "began", and ends when there is a file "go"."""
-    folder = folder or world.project
+    directory = directory or world.project
     # Its output is open for as long as any process that it has left behind runs.
     process = subprocess.Popen(command, cwd=world.project, env=world.env, stdout=subprocess.PIPE)
     try:
-        wait_until((folder / "began").exists)
+        wait_until((directory / "began").exists)
         yield process
     finally:
-        (folder / "go").touch()
+        (directory / "go").touch()
         process.communicate(timeout=30)
 
 
@@ -129,7 +129,7 @@ def collected_by(team, user, hidepid=0):
 @pytest.mark.parametrize("script", [f"gpuenv run -- sh -c '{WAIT}'", f"eval $(gpuenv activate); sh -c '{WAIT}' &"])
 def test_another_users_job(team, hidepid, script):
     first = create_as(team, ANN, 1)
-    with job(team, *as_user(team, ANN, script), folder=team.folder / f"u{ANN}") as starter:
+    with job(team, *as_user(team, ANN, script), directory=team.directory / f"u{ANN}") as starter:
         if script.endswith("&"):
             starter.wait(30)
         create_as(team, ANN, 2)

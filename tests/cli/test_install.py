@@ -19,7 +19,7 @@ SCRIPT = f'#!{PLACEHOLDER}/bin/python\n"""Doc."""\nfrom __future__ import annota
 @pytest.mark.parametrize("extension", [".conda", ".tar.bz2"])
 @pytest.mark.parametrize("home", ["plain", "with  spaces"])
 def test_a_conda_package_is_told_its_prefix(world, extension, home):
-    world.env["GPUENV_HOME"] = str(world.folder / home)
+    world.env["GPUENV_HOME"] = str(world.directory / home)
     binary = f"\1{PLACEHOLDER}/lib\0end"
     files = {"etc/a.conf": f"root={PLACEHOLDER}\n", "lib/a.bin": binary, "bin/a": Program(SCRIPT), "share/é": "x"}
     world.registry.conda("a", "1.0", {**files, "lib/alias": Link("a.bin")}, extension=extension, depends=["python"])
@@ -118,12 +118,12 @@ def test_a_path_with_two_owners_is_reported_unless_they_agree(world):
 
 
 def test_one_package_cannot_write_through_the_link_of_another(world):
-    (world.folder / "outside").mkdir()
-    world.registry.conda("a", "1.0", {"door": Link(str(world.folder / "outside"))})
+    (world.directory / "outside").mkdir()
+    world.registry.conda("a", "1.0", {"door": Link(str(world.directory / "outside"))})
     world.registry.conda("b", "1.0", {"door/x": ""}, depends=["a"])
     world.manifest("conda: [b]")
     assert "would land outside the environment" in world.gpuenv("create", status=4).stderr
-    assert list((world.folder / "outside").iterdir()) == []
+    assert list((world.directory / "outside").iterdir()) == []
 
 
 def test_the_lock_alone_gives_the_same_environment_from_another_mirror(world):

@@ -35,7 +35,7 @@ def add_script(world, script):
 
 
 def arm(world):
-    (world.folder / "armed").touch()
+    (world.directory / "armed").touch()
 
 
 def test_a_dry_run_of_a_rebuild_lists_the_damaged_entry_and_leaves_it(world):
@@ -84,7 +84,7 @@ def test_a_dry_run_of_add_shows_what_would_be_fetched(world):
 def test_add_shows_the_warnings_of_verification(world):
     world.add_gpu_stack()
     world.create("cuda: 11.2\npip: [a]")
-    stubs = world.folder / "stubs"
+    stubs = world.directory / "stubs"
     write(stubs, {"libcuda.so": ""})
     world.env["LD_LIBRARY_PATH"] = str(stubs)
     assert "library-shadowed" in world.gpuenv("create").stdout
@@ -108,32 +108,32 @@ def test_copy_does_not_reach_scripts_as_a_variable(world):
     add_script(world, 'echo "[$GPUENV_LINK]" > ~/seen')
     arm(world)
     prefix = world.create("pip: [a]\nconda: [c]", "--copy")
-    assert (world.folder / "seen").read_text() == "[]\n"
+    assert (world.directory / "seen").read_text() == "[]\n"
     assert (prefix / SITE_PACKAGES / "liba.so").stat().st_nlink == 1
 
 
 def test_the_link_mode_reaches_the_environments_of_builds(world):
     files = project_files("app")
     count = "str(os.stat(sys.prefix + '/pyvenv.cfg').st_nlink)"
-    files["backend.py"] += f"\nimport os, sys\nopen('{world.folder}/links', 'w').write({count})\n"
+    files["backend.py"] += f"\nimport os, sys\nopen('{world.directory}/links', 'w').write({count})\n"
     write(world.project, files)
     world.env["GPUENV_LINK"] = "hardlink"
     prefix = world.create("pip: [.]")
     if (prefix / "pyvenv.cfg").stat().st_nlink == 1:
         pytest.skip("this filesystem has reflinks")
-    assert (world.folder / "links").read_text() != "1"
+    assert (world.directory / "links").read_text() != "1"
     world.forget_everything()
     world.env["GPUENV_LINK"] = "copy"
     world.gpuenv("create")
-    assert (world.folder / "links").read_text() == "1"
+    assert (world.directory / "links").read_text() == "1"
 
 
 def test_compiling_bytecode_sees_no_credentials(world):
-    spy = f"import os; open('{world.folder}/seen', 'w').write(os.environ.get('GPUENV_PASSWORD_CORP', 'nothing'))\n"
+    spy = f"import os; open('{world.directory}/seen', 'w').write(os.environ.get('GPUENV_PASSWORD_CORP', 'nothing'))\n"
     world.registry.wheel("spy", "1", {"spy.pth": spy})
     world.env["GPUENV_PASSWORD_CORP"] = "secret"
     world.create("pip: [spy]", "--compile", "--no-verify")
-    assert (world.folder / "seen").read_text() == "nothing"
+    assert (world.directory / "seen").read_text() == "nothing"
 
 
 def test_a_rival_without_bytecode_does_not_stand_for_a_create_with_compile(world):

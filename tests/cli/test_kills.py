@@ -49,7 +49,7 @@ def working_version(world):
     return wheel
 
 
-def assert_no_debris(world):
+def assert_no_stale_files(world):
     for pattern in ("tmp/*", "partial/*", "collecting/*", "cache/files/*_*", "**/.gpuenv-new-*"):
         assert list(world.home.glob(pattern)) == []
     assert sorted(path.name for path in world.project.iterdir() if path.name != "gpuenv.lock") == ["gpuenv.yaml"]
@@ -73,8 +73,8 @@ def assert_no_debris(world):
 def test_a_fault_at_any_step(world, story, fault, points):
     command, before, after = prepare(world, story)
     world.home.mkdir(exist_ok=True)
-    for folder in (world.home, world.project):
-        shutil.copytree(folder, folder.with_suffix(".saved"), symlinks=True)
+    for directory in (world.home, world.project):
+        shutil.copytree(directory, directory.with_suffix(".saved"), symlinks=True)
     world.break_disk("count")
     steps = int(re.search(r"steps: (\d+)", world.gpuenv(*command).stderr)[1])
     assert steps >= (5 if story == "rollback" else points)
@@ -82,9 +82,9 @@ def test_a_fault_at_any_step(world, story, fault, points):
     hits = 0
     chosen = random.Random(story + fault).sample(range(1, steps + 1), min(points, steps))
     for step in chosen:
-        for folder in (world.home, world.project):
-            shutil.rmtree(folder)
-            shutil.copytree(folder.with_suffix(".saved"), folder, symlinks=True)
+        for directory in (world.home, world.project):
+            shutil.rmtree(directory)
+            shutil.copytree(directory.with_suffix(".saved"), directory, symlinks=True)
         world.break_disk(f"{fault}:{step}")
         process = world.start(*command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
         message = process.communicate(timeout=60)[1]
@@ -96,7 +96,7 @@ def test_a_fault_at_any_step(world, story, fault, points):
         assert working_version(world) in (before, after), step
         world.gpuenv(*command)
         assert working_version(world) == after, step
-        assert_no_debris(world)
+        assert_no_stale_files(world)
     # Threads can make a run a few steps shorter, and some last steps need no space.
     assert hits >= 0.9 * len(chosen) - 2
 
@@ -112,7 +112,7 @@ def test_ctrl_c_does_not_wait_for_what_is_under_way(world, during):
     if during == "download":
         wait_until(lambda: world.registry.asked_for("slow-1-0.conda"))
     elif during == "script":
-        wait_until((world.folder / "began").exists)
+        wait_until((world.directory / "began").exists)
     else:
         next(line for line in process.stderr if line.startswith("Fetched"))
         time.sleep(0.1)

@@ -13,7 +13,7 @@ from world import BUILD
 CAPS = "" if os.environ.get("GPUENV_SANITIZED") else "ulimit -d 500000 -t 30; "
 
 
-def refusal(world, command, status):
+def error_of(world, command, status):
     return world.execute("bash", "-c", f"{CAPS}exec {BUILD}/gpuenv {command}", status=status).stderr
 
 
@@ -41,14 +41,14 @@ def aliases(first):
 )
 def test_a_document(world, name, text, words):
     (world.project / name).write_text(text)
-    assert words in refusal(world, f"create -f {name}", 2)
+    assert words in error_of(world, f"create -f {name}", 2)
 
 
 def test_a_lock_or_a_log_of_a_terabyte(world):
     with (world.project / "gpuenv.lock").open("wb") as file:
         file.write(b"RuntimeError: CUDA out of memory.\n")
         file.truncate(1 << 40)
-    assert "larger than 64.0 MB" in refusal(world, "create -f gpuenv.lock", 2)
+    assert "larger than 64.0 MB" in error_of(world, "create -f gpuenv.lock", 2)
     world.execute("bash", "-c", f"{CAPS}exec {BUILD}/gpuenv explain gpuenv.lock")
 
 
@@ -56,14 +56,14 @@ def test_an_index_that_expands_without_end(world):
     world.registry.files["/bomb/noarch/repodata.json.zst"] = zstandard.compress(b" " * 10_000_000) * 1000
     world.env["GPUENV_SOURCE_CONDA_FORGE"] = f"{world.registry.url}/bomb"
     world.manifest("")
-    assert "expands beyond 2.00 GB" in refusal(world, "lock", 4)
+    assert "expands beyond 2.00 GB" in error_of(world, "lock", 4)
 
 
 @pytest.mark.parametrize("way", ["announced", "endless"])
 def test_an_index_page_without_end(world, way):
     world.registry.faults["/simple/a/"] = [way]
     world.manifest("pip: [a]")
-    assert "larger than 256.0 MB" in refusal(world, "lock", 4)
+    assert "larger than 256.0 MB" in error_of(world, "lock", 4)
 
 
 def offer(world, content):
@@ -77,15 +77,15 @@ def test_an_archive_that_expands_without_end(world):
     member = tarfile.TarInfo("zeros")
     member.size = 50_000_000_000
     offer(world, zstandard.compress(member.tobuf()) + zstandard.compress(bytes(10_000_000)) * 5000)
-    assert "expands beyond 1.0" in refusal(world, "create", 4)
+    assert "expands beyond 1.0" in error_of(world, "create", 4)
     world.assert_nothing_half_made()
 
 
 def test_an_archive_of_too_many_members(world):
-    member = tarfile.TarInfo("folder")
+    member = tarfile.TarInfo("directory")
     member.type = tarfile.DIRTYPE
     offer(world, zstandard.compress(member.tobuf() * 10_000) * 1000)
-    assert "more than 500000 members" in refusal(world, "create", 4)
+    assert "more than 500000 members" in error_of(world, "create", 4)
     world.assert_nothing_half_made()
 
 
@@ -100,6 +100,6 @@ def test_an_archive_of_too_many_members(world):
 )
 def test_a_toml_key_without_end(world, text):
     (world.project / "pyproject.toml").write_text(text)
-    assert "too many dots" in refusal(world, "import pyproject.toml", 2)
+    assert "too many dots" in error_of(world, "import pyproject.toml", 2)
     world.manifest("pip: [.]")
-    assert "too many dots" in refusal(world, "lock", 1)
+    assert "too many dots" in error_of(world, "lock", 1)

@@ -1,4 +1,4 @@
-"""What the solver chooses, and how the lock behaves over time."""
+"""What the solver chooses, and how the lockfile behaves over time."""
 
 import json
 
@@ -45,7 +45,7 @@ def test_a_plain_toolkit_has_no_python_and_needs_no_python_index(world):
     assert world.registry.asked_for("/") == []
 
 
-def test_locking_twice_gives_the_same_bytes_and_no_address(world):
+def test_locking_twice_gives_the_same_bytes_and_no_url_of(world):
     world.add_gpu_stack()
     world.registry.sdist("old", "1.0")
     world.lock(TF25 + "pip: [old, protobuf]")
@@ -99,9 +99,9 @@ def test_a_project_that_conda_installs_is_not_installed_twice(world):
     ]
 
 
-def test_conda_does_not_stand_in_for_a_project_that_the_index_lacks(world):
+def test_conda_does_not_stand_in_for_a_package_that_the_index_lacks(world):
     world.registry.conda("secret", "1.0", depends=["python"])
-    assert "pypi has no such project" in world.refusal("pip: [secret]")
+    assert "pypi has no such package" in world.conflict("pip: [secret]")
 
 
 def test_conda_builds_are_ranked_and_constrained(world):

@@ -85,12 +85,12 @@ def test_a_proxys_page_is_no_index(world, mirror, page):
 
 def test_mirrors_in_the_manifest_and_the_configuration(world):
     del world.env["GPUENV_SOURCE_PYPI"]
-    addresses = [f"{world.registry.url}/broken", f"{world.registry.url}/simple"]
+    urls = [f"{world.registry.url}/broken", f"{world.registry.url}/simple"]
     world.registry.faults["/broken/big/"] = [501] * 9
-    assert "big" in world.lock(f"pip: [big]\nsources: {{pypi: {addresses}}}")
-    world.gpuenv("config", "set", "pypi", *reversed(addresses))
+    assert "big" in world.lock(f"pip: [big]\nsources: {{pypi: {urls}}}")
+    world.gpuenv("config", "set", "pypi", *reversed(urls))
     pypi = world.json("config")["sources"][0]
-    assert (pypi["address"], pypi["mirrors"]) == (addresses[1], addresses[:1])
+    assert (pypi["address"], pypi["mirrors"]) == (urls[1], urls[:1])
 
 
 @pytest.mark.parametrize("as_date", [False, True])

@@ -147,7 +147,7 @@ def test_nor_the_file_that_is_imported(world):
 @pytest.mark.parametrize("link", [os.symlink, os.link])
 def test_a_rewritten_file_keeps_its_link_owner_and_mode(world, link):
     world.gpuenv("lock")
-    shared = world.folder / "shared"
+    shared = world.directory / "shared"
     shared.mkdir()
     owner = 61001 if os.geteuid() == 0 else os.geteuid()
     for name in ("gpuenv.yaml", "gpuenv.lock"):

@@ -1,4 +1,4 @@
-"""`gpuenv plan`, and the refusals that it shares with `lock`."""
+"""`gpuenv plan`, and the conflicts that it shares with `lock`."""
 
 import json
 import re
@@ -77,7 +77,7 @@ def test_the_whole_answer(world):
 
 
 @pytest.mark.parametrize("command", ["plan", "lock", "create"])
-def test_a_refusal_leads_from_the_line_to_the_hardware_before_any_download(world, command):
+def test_a_conflict_leads_from_the_line_to_the_hardware_before_any_download(world, command):
     world.manifest("python: 3.7\nframework: tensorflow 1.14\ncudnn: 7.6\ntargets: {desk: {gpus: [RTX 3090]}}")
     assert world.gpuenv(command, status=3).stderr == (
         "error: cannot resolve the environment for target 'desk'\n"
@@ -105,11 +105,11 @@ def test_a_refusal_leads_from_the_line_to_the_hardware_before_any_download(world
     ],
 )
 def test_each_suggestion_holds(world, words):
-    refusal = plan(world, words, status=3)
-    assert refusal["suggestions"]
+    conflict = plan(world, words, status=3)
+    assert conflict["suggestions"]
     assert len(world.gpuenv("plan", *words.split(), status=3).stderr.splitlines()) <= 12
     name, version, *rest = words.split()
-    for hint in refusal["suggestions"]:
+    for hint in conflict["suggestions"]:
         flags = dict(zip(rest[::2], rest[1::2], strict=True))
         flags.update({f"--{key}": value for key, value in re.findall(r"'(\w+): ([^']+)'", hint)})
         flags.update(("--driver", driver) for driver in re.findall(r"with driver (\S+)", hint))

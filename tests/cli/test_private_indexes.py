@@ -97,7 +97,7 @@ def test_indexes_are_asked_in_turn(world, other):
     versions = world.lock(sources + "indexes: [corp, pypi]\npip: [helper, public]")
     assert (versions["helper"], world.locked("public")["source"]) == ("1", "pypi")
     assert world.registry.asked_for("/simple/helper/") == []
-    assert "corp has no such project" in world.refusal(sources + "indexes: [corp]\npip: [helper, public]")
+    assert "corp has no such package" in world.conflict(sources + "indexes: [corp]\npip: [helper, public]")
     world.manifest("indexes: [crop]\n" + sources)
     assert "unknown source 'crop'" in world.gpuenv("lock", status=2).stderr
 
@@ -162,7 +162,7 @@ def test_other_tools_files_keep_their_indexes(world, other, name, text):
         assert (versions["trainer"], versions["helper"]) == ("1", "1")
 
 
-def test_an_index_that_the_file_names_and_does_not_define_needs_an_address(world, other):
+def test_an_index_that_the_file_names_and_does_not_define_needs_an_url_of(world, other):
     write(world.project, {"pyproject.toml": PROJECT + "[tool.uv.sources]\ntrainer = {index = 'corp'}"})
     assert "gpuenv config set corp URL" in world.gpuenv("lock", "-f", "pyproject.toml", status=2).stderr
     write(world.project, {"uv.toml": "[[index]]\n" + CORP.format(url=other.url + "/simple")})

@@ -40,9 +40,9 @@ def test_a_changed_byte_is_found_only_by_hashing_and_is_repaired(world, kind):
     assert check(world.json("verify", "--deep", status=6), "files")["facts"]["damaged"] == [FILES[kind]]
 
     assert world.json("verify", "--repair", "--deep")["repair"]["rebuilt"]
-    mended = (world.home / "envs/demo/current").resolve()
-    assert (mended / FILES[kind]).read_bytes()[:1] == before[:1]
-    assert world.json("create")["prefix"] == str(mended)
+    repaired = (world.home / "envs/demo/current").resolve()
+    assert (repaired / FILES[kind]).read_bytes()[:1] == before[:1]
+    assert world.json("create")["prefix"] == str(repaired)
 
 
 def test_a_link_that_leads_elsewhere_and_a_lost_inventory_are_repaired(world):
@@ -56,7 +56,7 @@ def test_a_link_that_leads_elsewhere_and_a_lost_inventory_are_repaired(world):
     assert world.registry.requests == []
 
 
-def test_a_damaged_store_is_mended_under_a_sound_prefix(world):
+def test_a_damaged_store_is_repaired_under_a_sound_prefix(world):
     create(world)
     stored = Path(world.home, "store", world.locked("tool")["sha256"], "files/tool.py")
     stored.unlink()

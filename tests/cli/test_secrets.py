@@ -18,8 +18,8 @@ def packages(world):
     world.registry.wheel("a", "1", {"a.py": ""})
 
 
-def files_with(folder, secret):
-    files = [path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()]
+def files_with(directory, secret):
+    files = [path for path in directory.rglob("*") if path.is_file() and not path.is_symlink()]
     return [path.name for path in files if secret in path.read_bytes()]
 
 
@@ -27,7 +27,7 @@ def assert_no_leak(world, *holders):
     shown = [world.gpuenv(command, "--json") for command in ("create", "lock", "list", "tree", "pack", "config")]
     shown += [world.gpuenv("export", "--format", name) for name in FORMATS]
     assert [result.args[1:] for result in shown if "s3cret" in result.stdout + result.stderr] == []
-    assert files_with(world.folder, b"s3cret") == list(holders)
+    assert files_with(world.directory, b"s3cret") == list(holders)
 
 
 def serve_at(world, path):
@@ -118,7 +118,7 @@ def test_import_shows_and_writes_none(world, line):
     result = world.gpuenv("import", "requirements.txt", "--json")
     assert "s3cret" not in result.stdout + result.stderr
     assert json.loads(result.stdout)["dropped"] != []
-    assert files_with(world.folder, b"s3cret") == ["requirements.txt"]
+    assert files_with(world.directory, b"s3cret") == ["requirements.txt"]
 
 
 def test_the_configuration_is_never_readable_by_others(world):
@@ -128,12 +128,12 @@ def test_the_configuration_is_never_readable_by_others(world):
         status = world.start("config", "set", "corp", "http://me:s3cret@localhost/x", stdout=subprocess.DEVNULL).wait(
             30
         )
-        for file in (world.folder / ".config").rglob("*"):
+        for file in (world.directory / ".config").rglob("*"):
             assert file.is_dir() or stat.S_IMODE(file.stat().st_mode) == 0o600, step
         if status == 0:
             break
     assert (step > 3, status) == (True, 0)
-    assert "config.yaml" in files_with(world.folder, b"s3cret")
+    assert "config.yaml" in files_with(world.directory, b"s3cret")
 
 
 BESIDE = {".env": "KEY=s3cret", "data/set.bin": "s3cret", "train.log": "s3cret", "src/run.log": "s3cret"}

@@ -30,7 +30,7 @@ def test_a_strict_umask_stops_nobody_else(team, umask):
 def test_the_umask_still_holds_outside_the_home(team):
     script = "echo 'conda: [c]' > gpuenv.yaml; gpuenv create; gpuenv run touch made; gpuenv pack -o out/pack"
     run(team, ANN, script + "; gpuenv create --prefix env --copy; gpuenv config set corp /", "077")
-    files = [path for path in (team.folder / f"u{ANN}").rglob("*") if not path.is_symlink()]
+    files = [path for path in (team.directory / f"u{ANN}").rglob("*") if not path.is_symlink()]
     assert {"gpuenv.lock", "made", "pack", "file", "config.yaml"} < {path.name for path in files}
     assert [path for path in files if stat.S_IMODE(path.stat().st_mode) & 0o077] == []
 
@@ -48,7 +48,7 @@ def test_a_teammates_manifest_stays_theirs(team):
     run(team, ANN, "echo 'conda: [c]' > gpuenv.yaml; gpuenv lock; chmod 775 .")
     run(team, BOB, f"cd ../u{ANN}; gpuenv add --conda d", "077")
     for name in ("gpuenv.yaml", "gpuenv.lock"):
-        file = team.folder / f"u{ANN}" / name
+        file = team.directory / f"u{ANN}" / name
         assert (file.stat().st_uid, stat.S_IMODE(file.stat().st_mode)) == (ANN, 0o664)
     run(team, ANN, "gpuenv lock --check; grep -q d-1-0 gpuenv.lock")
 
@@ -56,7 +56,7 @@ def test_a_teammates_manifest_stays_theirs(team):
 def test_a_configuration_that_cannot_be_read_is_not_taken_for_empty(team):
     run(team, ANN, "gpuenv config set pypi /; chmod 0 .config/gpuenv/config.yaml")
     assert "Permission denied" in team.execute(*as_user(team, ANN, "gpuenv config set corp /"), status=1).stderr
-    assert "pypi" in (team.folder / f"u{ANN}/.config/gpuenv/config.yaml").read_text()
+    assert "pypi" in (team.directory / f"u{ANN}/.config/gpuenv/config.yaml").read_text()
 
 
 def test_a_private_index_that_cannot_be_read_is_not_taken_for_empty(team):

@@ -20,10 +20,10 @@ def need(program):
 def test_values_arrive_whole_and_leave_without_a_trace(world, shell):
     need(shell)
     text = AWKWARD if shell == "fish" else AWKWARD.replace("\n", "")
-    world.env.update(GPUENV_HOME=str(world.folder / "two  spaces [*]"), KEPT=text, LANG="C.UTF-8")
+    world.env.update(GPUENV_HOME=str(world.directory / "two  spaces [*]"), KEPT=text, LANG="C.UTF-8")
     prefix = world.create(json.dumps({"env": {"ODD": text, "KEPT": "replaced", "EMPTY": ""}}))
     dump = "env -0; printf @@@"
-    script = world.folder / "script"
+    script = world.directory / "script"
     script.write_text("\n".join([dump, LINES[shell].format("activate"), dump, LINES[shell].format("deactivate"), dump]))
     before, inside, after = map(variables, world.execute(shell, script).stdout.split("@@@")[:3])
     assert after == before

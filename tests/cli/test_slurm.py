@@ -27,9 +27,9 @@ def shared(cluster, registry):
     """A world that any user can read, with gpuenv and the doubles in it."""
     with tempfile.TemporaryDirectory() as name:
         world = World(Path(name), registry)
-        world.folder.chmod(0o755)
-        shutil.copy(BUILD / "gpuenv", world.folder)
-        shutil.copytree(BUILD / "tests/doubles", world.folder / "doubles")
+        world.directory.chmod(0o755)
+        shutil.copy(BUILD / "gpuenv", world.directory)
+        shutil.copytree(BUILD / "tests/doubles", world.directory / "doubles")
         world.env.update(SLURM_CONF=cluster, LD_LIBRARY_PATH=f"{name}/doubles/driver:{name}/doubles/nvml")
         world.env.update(DOUBLE_GPUS="", DOUBLE_DRIVER="535.104.05", DOUBLE_FAULT="")
         del world.env["CUDA_VISIBLE_DEVICES"]
@@ -52,13 +52,13 @@ def test_a_partition_becomes_a_target(shared):
 
 def test_another_user_runs_and_verifies_from_a_home_that_they_cannot_write(shared):
     shared.create("cuda: 11.2\nconda: [nccl]\ntargets: {gpu: {gpus: [V100, A100]}}", "--no-verify")
-    (shared.folder / "node-local").mkdir(mode=0o777)
-    (shared.folder / "node-local").chmod(0o1777)
-    shared.env["TMPDIR"] = str(shared.folder / "node-local")
-    srun = [*AS_NOBODY, "srun", "--nodelist=new", shared.folder / "gpuenv"]
+    (shared.directory / "node-local").mkdir(mode=0o777)
+    (shared.directory / "node-local").chmod(0o1777)
+    shared.env["TMPDIR"] = str(shared.directory / "node-local")
+    srun = [*AS_NOBODY, "srun", "--nodelist=new", shared.directory / "gpuenv"]
     before = sorted(shared.home.rglob("*"))
     output = shared.execute(*srun, "run", "sh", "-c", "echo $(id -u) $CUDA_CACHE_PATH; touch $CUDA_CACHE_PATH").stdout
-    assert output == f"65534 {shared.folder}/node-local/gpuenv-65534/cuda\n"
+    assert output == f"65534 {shared.directory}/node-local/gpuenv-65534/cuda\n"
     report = json.loads(shared.execute(*srun, "verify", "--skip", "kernel", "--json").stdout)
     assert {check["name"]: check["status"] for check in report["checks"]}["cublas"] == "passed"
     assert sorted(shared.home.rglob("*")) == before

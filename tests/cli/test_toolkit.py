@@ -69,7 +69,7 @@ def test_the_runfile_adds_nvcc_to_condas_runtime_and_is_not_run(world, header):
     assert (home / "lib64/libcublas.so.11").resolve() == home.parent / "lib/libcublas.so.11"
     for path in ("include/cuda_runtime.h", "include/cudnn.h", "lib64/libcudart_static.a", "lib64/stubs/libcuda.so"):
         assert (home / path).is_file()
-    assert not (world.folder / "ran").exists()
+    assert not (world.directory / "ran").exists()
     assert not [path for path in world.home.rglob("*") if path.name.startswith(("NVIDIA-Linux", "nsys"))]
 
 
@@ -112,7 +112,7 @@ def test_a_manifest_gives_the_runtime_or_all_and_nothing_is_fetched_to_lock(worl
     assert "wrong SHA-256" in world.gpuenv("create", status=4).stderr
 
 
-def test_a_damaged_file_of_an_archive_is_found_and_mended(world):
+def test_a_damaged_file_of_an_archive_is_found_and_repaired(world):
     nvidia.add_manifest(world)
     library = world.create("cuda: 11.6") / "cuda/lib64/libcufft.so.10"
     library.chmod(0o644)
@@ -123,10 +123,10 @@ def test_a_damaged_file_of_an_archive_is_found_and_mended(world):
 
 
 @pytest.mark.usefixtures("old_stack")
-def test_refusals(world):
-    assert "CUDA 10.0 has no nvcc that gpuenv can install" in world.refusal("cuda: 10.0\ntoolkit: full")
-    assert "CUDA 11.8 has no nvcc at the source 'nvidia'" in world.refusal("cuda: 11.8\ntoolkit: full")
-    assert "is not at the source 'nvidia' either" in world.refusal("cuda: 11.2\nnccl: 2.15.5")
+def test_conflicts(world):
+    assert "CUDA 10.0 has no nvcc that gpuenv can install" in world.conflict("cuda: 10.0\ntoolkit: full")
+    assert "CUDA 11.8 has no nvcc at the source 'nvidia'" in world.conflict("cuda: 11.8\ntoolkit: full")
+    assert "is not at the source 'nvidia' either" in world.conflict("cuda: 11.2\nnccl: 2.15.5")
     world.registry.files[nvidia.RUNFILE] = b"<html>Log in</html>"
     world.manifest("cuda: 11.2\ntoolkit: full")
     assert "not a makeself file" in world.gpuenv("lock", status=4).stderr
@@ -190,8 +190,8 @@ class TestAFileOfTheUsers:
 
     def test_the_headers_outrank_the_name(self, world):
         assert world.lock(self.put(world, "my copy (1).tar.xz", version="8.2.4"))["cudnn"] == "8.2.4"
-        refusal = world.refusal(self.put(world, self.NAME, version="8.0.5"))
-        assert f"cuDNN 8.0.5 from {self.NAME}" in refusal
+        conflict = world.conflict(self.put(world, self.NAME, version="8.0.5"))
+        assert f"cuDNN 8.0.5 from {self.NAME}" in conflict
 
     @pytest.mark.parametrize(
         ("name", "options", "words", "cause"),
@@ -202,9 +202,9 @@ class TestAFileOfTheUsers:
         ],
     )
     def test_one_for_another_cuda_or_platform_is_refused_by_name(self, world, name, options, words, cause):
-        refusal = world.refusal(self.put(world, name, **options))
-        assert name in refusal
-        assert words in refusal
+        conflict = world.conflict(self.put(world, name, **options))
+        assert name in conflict
+        assert words in conflict
         assert world.json("lock", status=3)["error"]["cause"] == cause
 
     def test_what_is_no_cudnn(self, world):

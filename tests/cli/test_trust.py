@@ -14,20 +14,20 @@ WHEEL = "a-1-py3-none-any.whl"
 BASIC = "Basic " + base64.b64encode(b"me:s3cr/et").decode()
 
 
-def certify(folder, name):
+def certify(directory, name):
     """Returns a context for a server of that name, signed by the authority in ca.pem."""
     new = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes"]
     signed = ["-CA", "ca.pem", "-CAkey", "ca.key", "-addext", f"subjectAltName={name}"]
     for stem, more in (("ca", []), ("server", signed)):
         files = ["-subj", f"/CN=test {stem}", "-keyout", f"{stem}.key", "-out", f"{stem}.pem"]
-        subprocess.run(new + files + more, cwd=folder, check=True, capture_output=True)
+        subprocess.run(new + files + more, cwd=directory, check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(folder / "server.pem", folder / "server.key")
+    context.load_cert_chain(directory / "server.pem", directory / "server.key")
     return context
 
 
 def serve_securely(world, name):
-    secure = Registry(certify(world.folder, name))
+    secure = Registry(certify(world.directory, name))
     secure.wheel("a", "1")
     world.env["GPUENV_SOURCE_PYPI"] = f"{secure.url}/simple"
     world.manifest("pip: [a]")
@@ -39,10 +39,10 @@ def test_tls_is_verified(world, variable):
     secure = serve_securely(world, "IP:127.0.0.1")
     assert "set SSL_CERT_FILE" in world.gpuenv("create", status=4).stderr
     assert secure.requests == []
-    (world.folder / "certs").mkdir()
-    (world.folder / "ca.pem").rename(world.folder / "certs/ca.pem")
-    subprocess.run(["openssl", "rehash", world.folder / "certs"], check=True)
-    world.env[variable] = str(world.folder / ("certs" if variable == "SSL_CERT_DIR" else "certs/ca.pem"))
+    (world.directory / "certs").mkdir()
+    (world.directory / "ca.pem").rename(world.directory / "certs/ca.pem")
+    subprocess.run(["openssl", "rehash", world.directory / "certs"], check=True)
+    world.env[variable] = str(world.directory / ("certs" if variable == "SSL_CERT_DIR" else "certs/ca.pem"))
     secure.faults[WHEEL] = [f"{world.registry.url}/files/{WHEEL}"]
     assert 'Protocol "http"' in world.gpuenv("create", status=4).stderr
     world.gpuenv("create")
@@ -51,23 +51,23 @@ def test_tls_is_verified(world, variable):
 
 def test_a_certificate_for_another_name_is_refused(world):
     secure = serve_securely(world, "DNS:index.example.org")
-    world.env["SSL_CERT_FILE"] = str(world.folder / "ca.pem")
+    world.env["SSL_CERT_FILE"] = str(world.directory / "ca.pem")
     assert "certificate" in world.gpuenv("create", status=4).stderr
     assert secure.requests == []
     secure.stop()
 
 
 def give_credentials(world, way):
-    if way == "address":
+    if way == "url":
         world.env["GPUENV_SOURCE_PYPI"] = world.env["GPUENV_SOURCE_PYPI"].replace("//", "//me:s3cr%2Fet@")
     elif way == "variables":
         world.env.update(GPUENV_USERNAME_PYPI="me", GPUENV_PASSWORD_PYPI="s3cr/et")
     else:
-        world.env["NETRC"] = str(world.folder / "netrc")
-        (world.folder / "netrc").write_text("machine 127.0.0.1 login me password s3cr/et\n")
+        world.env["NETRC"] = str(world.directory / "netrc")
+        (world.directory / "netrc").write_text("machine 127.0.0.1 login me password s3cr/et\n")
 
 
-@pytest.mark.parametrize("way", ["address", "variables", "netrc"])
+@pytest.mark.parametrize("way", ["url", "variables", "netrc"])
 @pytest.mark.parametrize("by", ["redirect", "link", "mirror"])
 def test_credentials_reach_their_own_host_only(world, other, way, by):
     world.registry.wheel("a", "1")
@@ -84,7 +84,7 @@ def test_credentials_reach_their_own_host_only(world, other, way, by):
     shown = [world.gpuenv(*command) for command in (["create"], ["config"], ["config", "--json"])]
     assert world.registry.asked_for("/simple/a/")[0]["Authorization"] == BASIC
     assert {headers["Authorization"] for _, _, headers in other.requests} == {None}
-    files = [path for path in world.folder.rglob("*") if path.is_file() and not path.is_symlink()]
+    files = [path for path in world.directory.rglob("*") if path.is_file() and not path.is_symlink()]
     assert {"build-env", "script-env"} < {path.name for path in files}
     assert [path.name for path in files if b"s3cr" in path.read_bytes()] == ["netrc"] * (way == "netrc")
     assert not any("s3cr" in result.stdout + result.stderr for result in shown)
@@ -92,10 +92,10 @@ def test_credentials_reach_their_own_host_only(world, other, way, by):
 
 def test_credentials_are_in_no_process_list(world):
     world.registry.sdist("b", "1", hook="import time; os.system('touch $HOME/began'); time.sleep(1)")
-    give_credentials(world, "address")
+    give_credentials(world, "url")
     world.manifest("pip: [b]")
     process = world.start("lock")
-    wait_until((world.folder / "began").exists)
+    wait_until((world.directory / "began").exists)
     children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
     lines = [Path(f"/proc/{pid}/cmdline").read_text() for pid in [process.pid, *children]]
     assert process.wait(30) == 0

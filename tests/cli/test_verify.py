@@ -62,22 +62,22 @@ def test_libraries_must_be_the_environments_own_at_the_locked_version(world):
     world.manifest("cuda: 11.8\ncudnn: 8.9")
     assert (
         detail(world.json("create", status=6), "libraries")
-        == "libcudnn.so.8 is version 8.1.0, and the lock has 8.9.7.29"
+        == "libcudnn.so.8 is version 8.1.0, and the lockfile has 8.9.7.29"
     )
 
     prefix = world.create("cuda: 11.2")
     (prefix / "lib/libcufft.so.10").unlink()
-    shutil.copy(BUILD / "tests/doubles/library/libdouble.so", world.folder / "libcufft.so.10")
-    world.env["LD_LIBRARY_PATH"] = str(world.folder)
+    shutil.copy(BUILD / "tests/doubles/library/libdouble.so", world.directory / "libcufft.so.10")
+    world.env["LD_LIBRARY_PATH"] = str(world.directory)
     report = world.json("verify", status=6)
     assert "is missing" in detail(report, "files")
-    assert f"comes from {world.folder}/libcufft.so.10" in detail(report, "libraries")
+    assert f"comes from {world.directory}/libcufft.so.10" in detail(report, "libraries")
 
 
 def test_what_the_shell_would_put_in_the_way_is_named(world):
     toy(world)
     world.gpuenv("create")
-    other = world.folder / "cuda/stubs"
+    other = world.directory / "cuda/stubs"
     other.mkdir(parents=True)
     double = BUILD / "tests/doubles/library/libdouble.so"
     shutil.copy(double, other / "libcudnn_ops_infer.so.8")
@@ -89,8 +89,8 @@ def test_what_the_shell_would_put_in_the_way_is_named(world):
     (other / "libcudnn_ops_infer.so.8").rename(other / "libcuda.so")
     assert "libcuda.so is the toolkit's stub" in detail(world.json("verify"), "libraries")
 
-    shutil.copy(double, world.folder / "libcurand.so.9")
-    world.env.update(LD_LIBRARY_PATH="", LD_PRELOAD=str(world.folder / "libcurand.so.9"))
+    shutil.copy(double, world.directory / "libcurand.so.9")
+    world.env.update(LD_LIBRARY_PATH="", LD_PRELOAD=str(world.directory / "libcurand.so.9"))
     report = world.json("verify", status=6)
     assert (verdict(report, "libraries"), report["findings"][0]["fix"]) == (
         ("failed", "library-shadowed"),
@@ -134,7 +134,7 @@ def test_a_host_that_no_target_fits_is_refused_before_any_download(world):
 def test_the_ptx_that_the_driver_gets_is_old_and_assembles_for_new_gpus(world):
     world.add_gpu_stack()
     world.plug_in("80")
-    ptx = world.env["DOUBLE_PTX"] = world.folder / "loaded.ptx"
+    ptx = world.env["DOUBLE_PTX"] = world.directory / "loaded.ptx"
     world.create("cuda: 11.2")
     assert "\n.version 6.0\n.target sm_30\n" in ptx.read_text()
     if not shutil.which("ptxas"):
@@ -143,7 +143,7 @@ def test_the_ptx_that_the_driver_gets_is_old_and_assembles_for_new_gpus(world):
     architectures = [name for name in ("sm_35", "sm_75", "sm_90", "sm_120") if f"'{name}'" in known]
     assert architectures
     for name in architectures:
-        subprocess.run(["ptxas", "--warning-as-error", "-arch", name, ptx, "-o", world.folder / "out"], check=True)
+        subprocess.run(["ptxas", "--warning-as-error", "-arch", name, ptx, "-o", world.directory / "out"], check=True)
 
 
 def test_an_interpreter_that_is_gone_is_a_failed_check(world):

@@ -21,21 +21,21 @@ def require(*command):
 def share_home(world):
     """Makes the home the group's, and gives each user a directory and a copy of gpuenv that they can reach."""
     require("setpriv", "--reuid", str(ANN), "--regid", str(GROUP), "--clear-groups")
-    world.folder.chmod(0o755)
-    (world.folder / "bin").mkdir()
-    shutil.copy(BUILD / "gpuenv", world.folder / "bin")
-    world.env["PATH"] = f"{world.folder}/bin:/usr/bin:/bin"
+    world.directory.chmod(0o755)
+    (world.directory / "bin").mkdir()
+    shutil.copy(BUILD / "gpuenv", world.directory / "bin")
+    world.env["PATH"] = f"{world.directory}/bin:/usr/bin:/bin"
     world.home.mkdir()
     os.chown(world.home, 0, GROUP)
     world.home.chmod(0o2775)
     for user in (ANN, BOB):
-        (world.folder / f"u{user}").mkdir()
-        os.chown(world.folder / f"u{user}", user, GROUP)
+        (world.directory / f"u{user}").mkdir()
+        os.chown(world.directory / f"u{user}", user, GROUP)
 
 
 def as_user(world, user, script, umask="002", hidepid=0):
     """Returns the command that runs a script in that user's directory."""
-    home = world.folder / f"u{user}"
+    home = world.directory / f"u{user}"
     command = ["setpriv", "--reuid", str(user), "--regid", str(GROUP), "--clear-groups", "env", f"HOME={home}"]
     command += ["bash", "-ec", f"umask {umask}; cd; {script}"]
     if not hidepid:

@@ -22,15 +22,15 @@ CUDNN_LIBRARIES = [f"cudnn_{part}_{use}.so.8" for part in ("ops", "cnn", "adv") 
 
 
 class World:
-    def __init__(self, folder, registry):
-        self.folder = folder
+    def __init__(self, directory, registry):
+        self.directory = directory
         self.registry = registry
-        self.home = folder / "home"
-        self.project = folder / "demo"
+        self.home = directory / "home"
+        self.project = directory / "demo"
         self.project.mkdir()
         self.env = {
             "PATH": f"{BUILD}:/usr/bin:/bin",
-            "HOME": str(folder),
+            "HOME": str(directory),
             "GPUENV_HOME": str(self.home),
             "GPUENV_SOURCE_PYPI": f"{registry.url}/simple",
             "GPUENV_SOURCE_CONDA_FORGE": f"{registry.url}/conda",
@@ -53,7 +53,7 @@ class World:
         self.registry.conda("pip", "24.0", subdir="noarch", noarch="python", depends=["python"])
 
     def add_gpu_stack(self):
-        """Stand-ins with the names, versions and dependencies of the real packages."""
+        """Mocks with the names, versions and dependencies of the real packages."""
         double = (BUILD / "tests/doubles/library/libdouble.so").read_bytes()
         toolkit = {f"lib/lib{name}": double for name in [*CUDA_LIBRARIES.split(), "nvrtc.so.11.2"]}
         cudnn = {f"lib/lib{name}": double for name in CUDNN_LIBRARIES}
@@ -106,7 +106,7 @@ class World:
         self.manifest(manifest)
         return {package["name"]: package["version"] for package in self.json("lock", *arguments)["packages"]}
 
-    def refusal(self, manifest, *arguments):
+    def conflict(self, manifest, *arguments):
         self.manifest(manifest)
         return self.gpuenv("lock", *arguments, status=3).stderr
 

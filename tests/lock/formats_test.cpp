@@ -17,7 +17,7 @@ TEST_CASE("locks of each format read whole, and are still fresh", "[lock]") {
   }
 }
 
-TEST_CASE("a lock is not trusted", "[lock]") {
+TEST_CASE("a lockfile is not trusted", "[lock]") {
   const std::string text = os::read_file(source_path("tests/formats/1/tf25.lock"));
   const auto problem = [&](const char* from, const char* to) {
     return message_of([&] { lock::parse_lockfile(parse_yaml(replace_all(text, from, to), "l")); });
@@ -29,12 +29,12 @@ TEST_CASE("a lock is not trusted", "[lock]") {
   CHECK(problem("packages: [nccl]", "packages: [mpi]").ends_with("'mpi' is not among the locked packages"));
 }
 
-TEST_CASE("a lock cannot hand git an option or a command", "[lock]") {
+TEST_CASE("a lockfile cannot hand git an option or a command", "[lock]") {
   const std::string text = os::read_file(source_path("tests/formats/3/places.lock"));
   const auto problem = [&](const char* from, const char* to) {
     return message_of([&] { lock::parse_lockfile(parse_yaml(replace_all(text, from, to), "l")); });
   };
-  CHECK(problem("https://git.example/", "ext://sh/").ends_with("is not an address that gpuenv installs from"));
+  CHECK(problem("https://git.example/", "ext://sh/").ends_with("is not a URL that gpuenv installs from"));
   CHECK(problem("commit: ", "commit: --").ends_with("is not a whole commit"));
   CHECK(problem("subdirectory: py", "subdirectory: ../py").ends_with("is not a path inside the source"));
 }

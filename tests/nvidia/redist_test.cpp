@@ -38,7 +38,7 @@ TEST_CASE("NVIDIA's real manifests have what the tables take", "[conformance]") 
   CHECK(read == 4);
 }
 
-TEST_CASE("a manifest cannot lead outside its folder", "[nvidia]") {
+TEST_CASE("a manifest cannot lead outside its directory", "[nvidia]") {
   const Value manifest = parse_yaml("x: {version: 1, linux-x86_64: {relative_path: ../a.tar.xz}}", "manifest");
   CHECK_THROWS_WITH(find_file(manifest, "x", Platform::linux_64, {}), "'../a.tar.xz' is not a relative path");
 }

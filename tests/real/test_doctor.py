@@ -14,7 +14,7 @@ MICROMAMBA = shutil.which("micromamba")
 class Patient:
     def __init__(self, machine, name):
         self.machine = machine
-        self.root = machine.folder / name
+        self.root = machine.directory / name
 
     def conda(self, verb, specs, root=None):
         channel = "" if verb == "remove" else "--override-channels -c $GPUENV_SOURCE_CONDA_FORGE"
@@ -27,12 +27,12 @@ class Patient:
         self.machine.shell(f"{index} {self.root}/bin/python -m pip --disable-pip-version-check -q {words}")
 
     @contextlib.contextmanager
-    def with_pip(self, broken, mended):
+    def with_pip(self, broken, repaired):
         self.pip(f"install --no-deps {broken}")
         try:
             yield
         finally:
-            self.pip(mended)
+            self.pip(repaired)
 
     def findings(self, flags="", path=None, status=6):
         variable = "" if path is None else f"LD_LIBRARY_PATH={path}"
@@ -62,7 +62,7 @@ def tensorflow(machine):
 @pytest.fixture(scope="module")
 def torch(machine, tensorflow):
     patient = Patient(machine, "torch")
-    patient.conda("create", "python=3.10", machine.folder / "python")
+    patient.conda("create", "python=3.10", machine.directory / "python")
     machine.shell(f"python/bin/python -m venv {patient.root}")
     patient.pip("install --no-compile torch==1.13.1 'numpy<2' 'setuptools<70'")
     return patient
@@ -70,8 +70,8 @@ def torch(machine, tensorflow):
 
 @pytest.fixture(scope="module")
 def cuda10(machine, tensorflow):
-    tensorflow.conda("create", "cudatoolkit=10.0 cudnn=7.6", machine.folder / "cuda10")
-    return machine.folder / "cuda10/lib"
+    tensorflow.conda("create", "cudatoolkit=10.0 cudnn=7.6", machine.directory / "cuda10")
+    return machine.directory / "cuda10/lib"
 
 
 def test_sound_environments_have_no_findings(tensorflow, torch):
@@ -123,8 +123,8 @@ def test_one_of_nvidias_wheels_is_gone(torch):
 
 
 def test_the_stub_of_the_driver_is_on_the_path(torch, machine):
-    torch.conda("create", "--no-deps cuda-driver-dev_linux-64=12.6", machine.folder / "stub")
-    (stub,) = (machine.folder / "stub").rglob("stubs/libcuda.so")
+    torch.conda("create", "--no-deps cuda-driver-dev_linux-64=12.6", machine.directory / "stub")
+    (stub,) = (machine.directory / "stub").rglob("stubs/libcuda.so")
     Path(f"{stub}.1").symlink_to(stub)
     torch.assert_first("library-shadowed", "stub", path=stub.parent)
 

@@ -72,7 +72,7 @@ class Example:
     stack: dict  # how each version begins
     code: str = ""
     from_wheels: bool = False
-    torch: tuple = ()  # for the stand-ins: PyPI's wheel, and the build to offer it as
+    torch: tuple = ()  # for the mocks: PyPI's wheel, and the build to offer it as
     paddle: tuple = ()
     beside: list = field(default_factory=list)
     lacks: str = ""  # a GPU that its binaries have no code for
@@ -137,7 +137,7 @@ def check_verdicts(machine, name, created):
     statuses = statuses_of(created)
     is_real = not example.torch and not example.paddle
     if not is_real and statuses["architectures"] != "failed":
-        statuses["architectures"] = "passed"  # a stand-in holds another build's code than its label says
+        statuses["architectures"] = "passed"  # a mock holds another build's code than its label says
     assert set(statuses.values()) <= {"passed", "skipped"}, str(created["findings"])
     if not example.stack:
         return
@@ -158,7 +158,7 @@ def check_verdicts(machine, name, created):
 
 def check(machine, name, created):
     example = EXAMPLES[name]
-    target = yaml.safe_load((machine.folder / f"examples/envs/{name}.lock").read_text())["targets"][0]
+    target = yaml.safe_load((machine.directory / f"examples/envs/{name}.lock").read_text())["targets"][0]
     stack = {part["name"]: part for part in target.get("stack", [])}
     assert {key: stack[key]["version"][: len(start)] for key, start in example.stack.items()} == example.stack
     assert not example.from_wheels or stack["cuda"]["from"] == "wheels"
@@ -197,7 +197,7 @@ def test_example(fresh_machine, name):
 def test_a_moved_home_is_rebuilt_and_keeps_what_pip_installed(fresh_machine):
     create(fresh_machine, "hello")
     fresh_machine.shell("gpuenv run -n hello pip install --quiet --index-url $GPUENV_SOURCE_PYPI six==1.16.0")
-    fresh_machine.env["GPUENV_HOME"] = str((fresh_machine.folder / "home").rename(fresh_machine.folder / "moved"))
+    fresh_machine.env["GPUENV_HOME"] = str((fresh_machine.directory / "home").rename(fresh_machine.directory / "moved"))
     assert "prefix-moved" in fresh_machine.shell("gpuenv verify hello", status=6).stdout
     assert "site-packages/six.py" in fresh_machine.shell("gpuenv create -f examples/envs/hello.yaml --offline").stderr
     fresh_machine.shell("gpuenv run -n hello pip --version")

@@ -1,4 +1,4 @@
-"""examples/extension is built against the real PyTorch; and real backends build folders and repositories."""
+"""examples/extension is built against the real PyTorch; and real backends build directories and repositories."""
 
 import json
 import shlex
@@ -36,19 +36,19 @@ def test_it_imports_and_has_code_for_exactly_the_targets_gpus(machine):
 
 def test_a_second_environment_reuses_the_build(machine):
     assert "Building twice" in machine.created.stderr
-    second = machine.folder / "examples/envs/second.yaml"
-    second.write_text((machine.folder / MANIFEST).read_text().replace("name: extension", "name: second"))
+    second = machine.directory / "examples/envs/second.yaml"
+    second.write_text((machine.directory / MANIFEST).read_text().replace("name: extension", "name: second"))
     second.write_text(second.read_text().replace("numpy,", "numpy, six,"))
     assert "Building" not in machine.shell(f"gpuenv create -f {second} --no-verify").stderr
     machine.shell(f"gpuenv run -n second python -c {shlex.quote(USE)}")
 
 
 def test_the_real_flash_attn_locks_without_a_build_and_deepspeed_installs(machine):
-    text = (machine.folder / MANIFEST).read_text().replace("name: extension", "name: more").replace("T4, ", "")
-    (machine.folder / "more.yaml").write_text(text.replace("../extension", "flash-attn==2.8.3"))
+    text = (machine.directory / MANIFEST).read_text().replace("name: extension", "name: more").replace("T4, ", "")
+    (machine.directory / "more.yaml").write_text(text.replace("../extension", "flash-attn==2.8.3"))
     assert "Asking" not in machine.shell("gpuenv lock -f more.yaml").stderr
-    assert "einops" in (machine.folder / "more.lock").read_text()
-    (machine.folder / "more.yaml").write_text(text.replace("../extension", "deepspeed==0.16.9"))
+    assert "einops" in (machine.directory / "more.lock").read_text()
+    (machine.directory / "more.yaml").write_text(text.replace("../extension", "deepspeed==0.16.9"))
     machine.shell("gpuenv create -f more.yaml --no-verify; gpuenv run -n more pip check")
 
 
@@ -62,11 +62,11 @@ def test_setuptools_and_hatchling_build_editables_and_a_version_from_git(machine
         "tagged/pyproject.toml": "[build-system]\nrequires = ['setuptools', 'setuptools-scm']\n"
         "[project]\nname = 'tagged'\ndynamic = ['version']\n[tool.setuptools_scm]",
         "tagged/tagged.py": "",
-        "places.yaml": f"name: places\npython: 3.12\npip: [-e old, -e ./new, 'git+file://{machine.folder}/tagged@v1.2']",
+        "places.yaml": f"name: places\npython: 3.12\npip: [-e old, -e ./new, 'git+file://{machine.directory}/tagged@v1.2']",
     }
     for path, text in files.items():
-        (machine.folder / path).parent.mkdir(exist_ok=True)
-        (machine.folder / path).write_text(text + "\n")
+        (machine.directory / path).parent.mkdir(exist_ok=True)
+        (machine.directory / path).write_text(text + "\n")
     git = "git -C tagged -c user.name=Test -c user.email=test@localhost"
     machine.shell(f"{git} init -q; {git} add .; {git} commit -qm Begin; {git} tag v1.2; gpuenv create -f places.yaml")
     machine.shell("echo 'value = 22' | tee old/old.py new/new.py")

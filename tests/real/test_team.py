@@ -35,8 +35,8 @@ print(JsonStrictValidator(SchemaVersion.V1_5).validate_str(sys.stdin.read()))
 @pytest.fixture(scope="module")
 def machine(new_machine):
     machine = new_machine("gpuenv-real-", "--fill")
-    (machine.folder / "tools.yaml").write_text(TOOLS)
-    (machine.folder / "gpuenv.yaml").write_text(
+    (machine.directory / "tools.yaml").write_text(TOOLS)
+    (machine.directory / "gpuenv.yaml").write_text(
         f"name: small\npython: 3.12\npip: [rich]\nenv: {json.dumps({'ODD': ODD})}"
     )
     machine.shell("gpuenv create -f tools.yaml -n tools; gpuenv create")
@@ -66,13 +66,13 @@ def test_conda_and_pip_rebuild_it(machine):
 
 
 def test_the_bill_of_materials_is_valid(machine):
-    (machine.folder / "validate.py").write_text(VALIDATE)
+    (machine.directory / "validate.py").write_text(VALIDATE)
     script = "gpuenv export tools --format cyclonedx | gpuenv run -n tools python validate.py"
     assert machine.shell(script).stdout == "None\n"
 
 
 def test_powershell(machine):
-    (machine.folder / "script.ps1").write_text("""
+    (machine.directory / "script.ps1").write_text("""
         gpuenv activate small | Invoke-Expression
         python -c "import os, rich; print(os.environ['ODD'])"
         gpuenv deactivate | Invoke-Expression
@@ -88,17 +88,17 @@ def tf25(machine):
 
 
 def test_a_jupyter_client_loads_cudnn_in_our_kernel(machine, tf25):
-    (machine.folder / "cell.py").write_text(CELL)
+    (machine.directory / "cell.py").write_text(CELL)
     assert machine.shell("gpuenv jupyter tf25 >&2; gpuenv run -n tools python cell.py").stdout.strip() == "8100"
 
 
 def test_tf25_is_packed_created_without_a_mirror_and_run_through_srun(machine, tf25):
     machine.shell("gpuenv pack tf25")
-    machine.folder.chmod(0o755)
-    gpuenv = shutil.copy(machine.shell("command -v gpuenv").stdout.strip(), machine.folder)
-    env = {"PATH": "/usr/bin:/bin", "HOME": "/nonexistent", "GPUENV_HOME": str(machine.folder / "shared")}
+    machine.directory.chmod(0o755)
+    gpuenv = shutil.copy(machine.shell("command -v gpuenv").stdout.strip(), machine.directory)
+    env = {"PATH": "/usr/bin:/bin", "HOME": "/nonexistent", "GPUENV_HOME": str(machine.directory / "shared")}
     env.update(dict.fromkeys(machine.env.keys() & {*machine.sources, *machine.vendors.sources}, "/nonexistent"))
-    subprocess.run([gpuenv, "create", "-f", "tf25.gpack", "--compile"], cwd=machine.folder, env=env, check=True)
+    subprocess.run([gpuenv, "create", "-f", "tf25.gpack", "--compile"], cwd=machine.directory, env=env, check=True)
     code = (
         "import os, tensorflow as tf; print(tf.test.is_built_with_cuda(), os.path.exists(tf.__cached__), os.getuid())"
     )

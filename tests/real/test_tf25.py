@@ -100,7 +100,7 @@ def test_every_library_that_tensorflow_opens_loads_from_the_prefix(machine, acti
     plain = f"{prefix}/bin/python -c {shlex.quote(OPEN_LIBRARIES)}"
     result = python(machine, OPEN_LIBRARIES) if activated else machine.shell(plain)
     opened = set(re.findall(r"Successfully opened dynamic library (\S+)", result.stderr))
-    recipe = yaml.safe_load((machine.folder / LOCK).read_text())["targets"][0]["stack"][0]
+    recipe = yaml.safe_load((machine.directory / LOCK).read_text())["targets"][0]["stack"][0]
     assert opened == set(recipe["libraries"])
     mapped = set(re.findall(r"/\S*/libcu(?:dart|blas|fft|rand|solver|sparse|dnn)\S*", result.stdout))
     assert mapped == {str((prefix / "lib" / name).resolve()) for name in opened}
@@ -125,8 +125,8 @@ def test_the_system_works_while_activated_and_is_as_before_afterwards(machine, s
 def test_pip_cannot_replace_the_stack_or_harm_the_store(machine):
     machine.shell(f"gpuenv create -f {LOCK} -n scratch --no-verify")
     pip = "gpuenv run -n scratch pip --disable-pip-version-check"
-    refusal = machine.shell(f"{pip} install --index-url $GPUENV_SOURCE_PYPI 'protobuf>=4'", status=1)
-    assert "(constraint) protobuf<3.21" in refusal.stdout
+    refused = machine.shell(f"{pip} install --index-url $GPUENV_SOURCE_PYPI 'protobuf>=4'", status=1)
+    assert "(constraint) protobuf<3.21" in refused.stdout
     machine.shell(f"{pip} uninstall --yes six tensorboard")
     machine.shell("gpuenv verify scratch", status=6)
     machine.shell("gpuenv verify scratch --repair --offline --skip framework")
@@ -143,18 +143,18 @@ def test_tensorboard_serves(machine):
 def test_locking_again_gives_the_same_bytes(machine, new_machine):
     other = new_machine("gpuenv-real-")
     other.shell("gpuenv lock -f examples/envs/tf25.yaml")
-    assert (other.folder / LOCK).read_bytes() == (machine.folder / LOCK).read_bytes()
+    assert (other.directory / LOCK).read_bytes() == (machine.directory / LOCK).read_bytes()
 
 
 def files_of(prefix):
-    paths = (Path(folder, name) for folder, folders, files in os.walk(prefix) for name in folders + files)
+    paths = (Path(directory, name) for directory, directories, files in os.walk(prefix) for name in directories + files)
     return {path.relative_to(prefix) for path in paths if "__pycache__" not in path.parts}
 
 
 def test_the_lock_alone_gives_the_same_environment_under_a_path_with_spaces(machine, new_machine):
     other = new_machine("gpuenv real  with spaces ")
-    shutil.rmtree(other.folder / "examples")
-    shutil.copy(machine.folder / LOCK, other.folder)
+    shutil.rmtree(other.directory / "examples")
+    shutil.copy(machine.directory / LOCK, other.directory)
     assert other.sources != machine.sources
     other.shell("gpuenv create -f tf25.lock")
     first, second = prefix_of(machine), prefix_of(other)

@@ -13,7 +13,7 @@ import yaml
 
 PROGRAMS = Path(__file__).parent / "programs"
 NCCL_WHEEL = "nvidia-nccl-cu11/nvidia_nccl_cu11-2.15.5-py3-none-manylinux1_x86_64.whl"
-# With the classic layout's folders, as NVIDIA's own has them.
+# With the classic layout's directories, as NVIDIA's own has them.
 PROFILE = """TOP = $(_HERE_)/..
 NVVMIR_LIBRARY_DIR = $(TOP)/nvvm/libdevice
 PATH += $(TOP)/nvvm/bin:$(_HERE_):
@@ -31,9 +31,9 @@ def create(machine, name):
     return created
 
 
-def add_stand_ins(machine):
+def add_mocks(machine):
     """The runfile of 11.2 holds the oldest nvcc that conda-forge has. NCCL is the real one, out of NVIDIA's wheel."""
-    parts = machine.folder / "parts"
+    parts = machine.directory / "parts"
     specs = "cuda-nvcc-tools cuda-nvcc-dev_linux-64 cuda-cudart-dev_linux-64 cuda-cudart-static_linux-64 libcublas-dev"
     specs += " cuda-cccl_linux-64"
     channel = "--override-channels -c $GPUENV_SOURCE_CONDA_FORGE"
@@ -41,19 +41,19 @@ def add_stand_ins(machine):
     machine.shell(f"{shutil.which('micromamba')} create --no-rc -qy -r mamba -p {parts} --no-deps {channel} {specs}")
     (parts / "bin/nvcc.profile").unlink()
     (parts / "bin/nvcc.profile").write_text(PROFILE)
-    runfile = machine.vendors.folder / "nvidia/cuda/11.2.2/local_installers/cuda_11.2.2_460.32.03_linux.run"
+    runfile = machine.vendors.directory / "nvidia/cuda/11.2.2/local_installers/cuda_11.2.2_460.32.03_linux.run"
     runfile.parent.mkdir(parents=True)
     with runfile.open("wb") as file:
         file.write(b'#!/bin/sh\nskip="3"\nexit 1\n')
         with tarfile.open(fileobj=file, mode="w:gz", compresslevel=1) as tar:
-            for folder in ("bin", "nvvm", "targets/x86_64-linux/include", "targets/x86_64-linux/lib"):
-                tar.add(parts / folder, f"builds/cuda_nvcc/{folder}")
+            for directory in ("bin", "nvvm", "targets/x86_64-linux/include", "targets/x86_64-linux/lib"):
+                tar.add(parts / directory, f"builds/cuda_nvcc/{directory}")
 
     top = "nccl_2.15.5-1+cuda11.8_x86_64"
     wheel, _ = urllib.request.urlretrieve(machine.vendors.pypi.removesuffix("simple") + "files/" + NCCL_WHEEL)
     zipfile.ZipFile(wheel).extractall(parts)
     urllib.request.urlcleanup()
-    archive = machine.vendors.folder / f"nvidia/redist/nccl/v2.15.5/{top}.txz"
+    archive = machine.vendors.directory / f"nvidia/redist/nccl/v2.15.5/{top}.txz"
     archive.parent.mkdir(parents=True)
     with tarfile.open(archive, "w:xz", preset=0) as tar:
         tar.add(parts / "nvidia/nccl", top)
@@ -62,14 +62,14 @@ def add_stand_ins(machine):
 @pytest.fixture(scope="module")
 def machine(new_machine):
     machine = new_machine("gpuenv-real-", "--fill")
-    shutil.copytree(PROGRAMS, machine.folder, dirs_exist_ok=True)
+    shutil.copytree(PROGRAMS, machine.directory, dirs_exist_ok=True)
     create(machine, "toolkit126")
     return machine
 
 
 @pytest.fixture(scope="module")
 def old(machine):
-    add_stand_ins(machine)
+    add_mocks(machine)
     return create(machine, "toolkit112")
 
 
@@ -96,7 +96,7 @@ def test_so_does_cmake(machine):
 
 
 def test_what_conda_lacks_comes_from_nvidias_layout(machine, old):
-    target = yaml.safe_load((machine.folder / "examples/envs/toolkit112.lock").read_text())["targets"][0]
+    target = yaml.safe_load((machine.directory / "examples/envs/toolkit112.lock").read_text())["targets"][0]
     stack = {part["name"]: (part["version"], part.get("from", "conda")) for part in target["stack"]}
     assert stack == {"cuda": ("11.2.2", "conda"), "cudnn": ("8.4.1.50", "conda"), "nccl": ("2.15.5", "archives")}
     assert {package["name"] for package in old["packages"] if package["kind"] == "archive"} == {"cuda", "nccl"}
@@ -105,7 +105,7 @@ def test_what_conda_lacks_comes_from_nvidias_layout(machine, old):
 @pytest.mark.usefixtures("old")
 def test_two_toolkits_compile_in_two_shells_at_once(machine):
     script = "eval $(gpuenv activate $0); nvcc versions.cu -o $0 -lcublas -lcudnn -lnccl; ./$0; ldd $0"
-    options = {"cwd": machine.folder, "env": machine.env, "stdout": subprocess.PIPE, "text": True}
+    options = {"cwd": machine.directory, "env": machine.env, "stdout": subprocess.PIPE, "text": True}
     shells = [subprocess.Popen(["bash", "-euc", script, name], **options) for name in ("toolkit112", "toolkit126")]
     first, second = (shell.communicate()[0] for shell in shells)
     assert [shell.returncode for shell in shells] == [0, 0]

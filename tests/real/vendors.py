@@ -1,4 +1,4 @@
-"""Stand-ins for PyTorch's and Paddle's own sites, in their layouts.
+"""Mocks for PyTorch's and Paddle's own sites, in their layouts.
 
 Each holds PyPI's real wheel of the release under the label of the build that is asked for. So a test shows that
 the build is chosen, found and installed, and that the release computes; it shows nothing about that build's code.
@@ -34,9 +34,9 @@ def with_cuda_11(library):
 
 
 class Vendors(ThreadingHTTPServer):
-    def __init__(self, folder, pypi):
-        super().__init__(("127.0.0.1", 0), functools.partial(Handler, directory=folder))
-        self.folder = folder
+    def __init__(self, directory, pypi):
+        super().__init__(("127.0.0.1", 0), functools.partial(Handler, directory=directory))
+        self.directory = directory
         self.pypi = pypi
         url = f"http://127.0.0.1:{self.server_port}"
         self.sources = {
@@ -49,20 +49,20 @@ class Vendors(ThreadingHTTPServer):
 
     def add_paddle(self, wheel, build):
         name = self.relabel("paddlepaddle-gpu", wheel, "." + build, "paddle/files")
-        page = self.folder / "paddle/whl/linux/mkl/avx/stable.html"
+        page = self.directory / "paddle/whl/linux/mkl/avx/stable.html"
         page.parent.mkdir(parents=True, exist_ok=True)
         with page.open("a") as file:
             file.write(f'<a href="/paddle/files/{name}">{name}</a><br>\n')
 
     def relabel(self, project, wheel, label, place):
-        (self.folder / place).mkdir(parents=True, exist_ok=True)
+        (self.directory / place).mkdir(parents=True, exist_ok=True)
         original, _ = urllib.request.urlretrieve(f"{self.pypi.removesuffix('/simple')}/files/{project}/{wheel}")
         stem, version = wheel.split("-")[:2]
 
         def renamed(text):
             return text.replace(f"{stem}-{version}", f"{stem}-{version}{label}")
 
-        with zipfile.ZipFile(original) as old, zipfile.ZipFile(self.folder / place / renamed(wheel), "w") as new:
+        with zipfile.ZipFile(original) as old, zipfile.ZipFile(self.directory / place / renamed(wheel), "w") as new:
             for member in old.infolist():
                 copy = zipfile.ZipInfo(renamed(member.filename))
                 copy.external_attr, copy.file_size = member.external_attr, member.file_size

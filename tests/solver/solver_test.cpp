@@ -87,7 +87,7 @@ CandidateSet only(std::size_t candidate) {
 
 }  // namespace
 
-TEST_CASE("solutions are valid, and the reasons of a refusal suffice for it", "[solver]") {
+TEST_CASE("solutions are valid, and the reasons of a conflict suffice for it", "[solver]") {
   std::set<bool> outcomes;
   for (unsigned seed = 0; seed < 3000; ++seed) {
     CAPTURE(seed);

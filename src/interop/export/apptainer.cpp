@@ -7,7 +7,7 @@ namespace gpuenv::interop {
 
 std::string apptainer(const ExportInput& input) {
   return fmt::format(
-      R"(# Put gpuenv's package beside the lock as gpuenv.deb. Then: apptainer build {3}.sif THIS_FILE && apptainer shell --nv {3}.sif
+      R"(# Put gpuenv's package beside the lockfile as gpuenv.deb. Then: apptainer build {3}.sif THIS_FILE && apptainer shell --nv {3}.sif
 Bootstrap: docker
 From: {0}
 Stage: build

@@ -30,7 +30,7 @@ std::string private_access(const ExportInput& input) {
 std::string dockerfile(const ExportInput& input) {
   const std::string access = private_access(input);
   return fmt::format(
-      R"(# Put gpuenv's package beside the lock as gpuenv.deb. Then: docker build -t {3} . && docker run --gpus all -it {3}
+      R"(# Put gpuenv's package beside the lockfile as gpuenv.deb. Then: docker build -t {3} . && docker run --gpus all -it {3}
 FROM {0} AS build
 COPY . /project
 RUN {1}
