@@ -35,7 +35,7 @@ TEST_CASE("a lockfile cannot hand git an option or a command", "[lock]") {
     return message_of([&] { lock::parse_lockfile(parse_yaml(replace_all(text, from, to), "l")); });
   };
   CHECK(problem("https://git.example/", "ext://sh/").ends_with("is not a URL that gpuenv installs from"));
-  CHECK(problem("commit: ", "commit: --").ends_with("is not a whole commit"));
+  CHECK(problem("commit: ", "commit: --").ends_with("is not a full commit hash"));
   CHECK(problem("subdirectory: py", "subdirectory: ../py").ends_with("is not a path inside the source"));
 }
 
