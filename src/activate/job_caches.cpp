@@ -13,8 +13,8 @@ namespace gpuenv::activate {
 void add_job_caches(os::Environment& environment) {
   if (!environment.contains("SLURM_JOB_ID")) return;
   std::optional<fs::path> directory;
-  for (const std::string& parent :
-       {os::lookup(environment, "SLURM_TMPDIR"), os::lookup(environment, "TMPDIR"), os::shared_temporary_directory().string()}) {
+  for (const std::string& parent : {os::lookup(environment, "SLURM_TMPDIR"), os::lookup(environment, "TMPDIR"),
+                                    os::shared_temporary_directory().string()}) {
     if (!directory && !parent.empty()) directory = os::private_directory(parent, "gpuenv");
   }
   if (!directory) return;
