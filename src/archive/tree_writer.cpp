@@ -47,8 +47,9 @@ void TreeWriter::make_directories(const std::string& path) {
     throw damaged("'" + path + "' is a file or symlink, and also a directory");
   }
   make_directories(parent_of(path));
-  if (directories_.size() >= max_members)
+  if (directories_.size() >= max_members) {
     throw refused("it has more than " + std::to_string(max_members) + " directories");
+  }
   fs::create_directory(root_ / path);
   directories_.insert(path);
 }

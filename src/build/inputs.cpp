@@ -77,8 +77,9 @@ SourceFiles select_build_inputs(const fs::path& directory, Strings tracked, cons
   const Strings named = untracked.empty() ? Strings() : names_in_build_files(directory);
   std::set<std::string> selected;
   for (const auto& [top, is_source] : has_code) {
-    if (is_source || file_patterns().customary.match(lower(top)) || matches_any(named, cut(top, " ").first))
+    if (is_source || file_patterns().customary.match(lower(top)) || matches_any(named, cut(top, " ").first)) {
       selected.insert(top);
+    }
   }
 
   SourceFiles result{std::move(tracked)};

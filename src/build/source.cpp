@@ -95,8 +95,9 @@ void read_pyproject(const std::string& text, Source& source) {
 void add_implied_requirements(const std::string& setup_py, Source& source) {
   static const Value table = recipe::internal_table("builds");
   const auto add = [&](const Value& row) {
-    for (std::string& name : recipe::read_words(row["requires"]))
+    for (std::string& name : recipe::read_words(row["requires"])) {
       source.implied_requirements.push_back(std::move(name));
+    }
   };
   const auto is_imported = [&](const Value& text) { return contains(setup_py, text.text()); };
   for (const Value& row : table.required("extension-helpers").items()) {

@@ -57,8 +57,9 @@ void write_diagnostic(const std::string& text) {
 }  // namespace
 
 void print(std::string_view text) {
-  if (!os::write_to(os::Stream::output, printable(text)))
+  if (!os::write_to(os::Stream::output, printable(text))) {
     throw Error(Failure::other, "cannot write to standard output");
+  }
 }
 
 void print_json(const Value& value) {

@@ -26,8 +26,9 @@ void print_install_plan(const install::InstallPlan& plan) {
                       format_bytes(bytes)));
     print_table(rows, "  ");
   }
-  for (const lock::Package& package : plan.damaged)
+  for (const lock::Package& package : plan.damaged) {
     print("Would replace " + package.file + " in the store, where it is damaged\n");
+  }
   if (plan.compiles) print("Would compile bytecode\n");
 }
 

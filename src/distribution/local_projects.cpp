@@ -19,8 +19,9 @@ bool has_changed(const lock::Package& package, const fs::path& beside) {
 }  // namespace
 
 Sha256 definition_of(const fs::path& directory) {
-  if (!fs::is_directory(directory))
+  if (!fs::is_directory(directory)) {
     throw Error(Failure::input, "the directory " + directory.string() + " does not exist");
+  }
   const auto digest = build::digest_of_definition(directory);
   if (!digest) throw Error(Failure::input, directory.string() + " has neither a pyproject.toml nor a setup.py");
   return *digest;

@@ -33,8 +33,9 @@ std::vector<lock::Package> damaged_entries(const lock::Target& target, PackageSo
   std::vector<lock::Package> damaged;
   for (const lock::Package& package : target.packages) {
     const Sha256 entry = packages.entry_of(package, target);
-    if (is_damaged(packages.store(), entry, package, depth, suspects.contains(package.file)))
+    if (is_damaged(packages.store(), entry, package, depth, suspects.contains(package.file))) {
       damaged.push_back(package);
+    }
   }
   return damaged;
 }

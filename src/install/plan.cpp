@@ -104,8 +104,9 @@ InstallPlan plan_install(InstallRequest request, PackageSource& packages) {
     plan_generation(plan);
   }
   const lock::Target& target = plan.request.target();
-  if (plan.request.mode == Mode::rebuild && !plan.existing)
+  if (plan.request.mode == Mode::rebuild && !plan.existing) {
     plan.damaged = damaged_entries(target, packages, Depth::sizes, {});
+  }
   if (!plan.existing || !plan.damaged.empty()) plan.downloads = packages.downloads(target, plan.damaged);
   return plan;
 }

@@ -177,8 +177,9 @@ Inconsistencies find_inconsistencies(const Lockfile& lock, const manifest::Manif
     if (const auto request = requests.extract(target.name)) checker.check_requests(*request.mapped(), recipes);
     checker.check_packages();
   }
-  for (const auto& request : requests)
+  for (const auto& request : requests) {
     inconsistencies.missing.push_back("the target '" + request.first + "' is not locked");
+  }
   return inconsistencies;
 }
 

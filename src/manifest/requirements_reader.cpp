@@ -115,8 +115,9 @@ void read_stack(const Value& document, const recipe::RecipeIndex& recipes, Requi
     requirements.python = read_version(python, normalized_version("python", python.text()));
   }
   for (const std::string& name : recipes.component_names()) {
-    if (document[name].present())
+    if (document[name].present()) {
       requirements.components[name] = read_component(document[name], recipes.component_names());
+    }
   }
   const Value& toolkit = document["toolkit"];
   const std::string extent = lower(toolkit.text_or("runtime"));

@@ -25,8 +25,9 @@ SourceTable read_table() {
   }
   for (const Value& row : document.required("mirrors").members()) {
     MirrorPreset& preset = table.mirrors[row.key()] = {row.required("url").text()};
-    for (const Value& path : row.required("paths").members())
+    for (const Value& path : row.required("paths").members()) {
       preset.sources[path.key()] = preset.url + "/" + path.text();
+    }
   }
   return table;
 }

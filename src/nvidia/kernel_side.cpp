@@ -11,8 +11,9 @@ KernelSide read_kernel_side(const fs::path& root) {
   //     NVRM version: NVIDIA UNIX x86_64 Kernel Module  535.104.05  Sat Aug 19 01:15:15 UTC 2023
   const std::string text = os::try_read_file(root / "proc/driver/nvidia/version").value_or("");
   for (const std::string& word : words(cut(text, "\n").first)) {
-    if (const auto version = NumericVersion::parse(word); version && version->size() > 1 && !side.module)
+    if (const auto version = NumericVersion::parse(word); version && version->size() > 1 && !side.module) {
       side.module = version;
+    }
   }
   constexpr std::string_view nvidia = "0x10de";
   constexpr std::string_view display_controller = "0x03";

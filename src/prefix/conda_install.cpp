@@ -76,8 +76,9 @@ std::string conda_meta_path(const lock::Package& package) {
 CondaPlan plan_conda_package(const fs::path& prefix, const lock::Package& package, store::Entry entry,
                              const std::optional<PythonLayout>& python) {
   conda::PackageInfo info = conda::read_package_info(entry.root);
-  if (info.noarch_python && !python)
+  if (info.noarch_python && !python) {
     throw Error(Failure::input, "it is a Python package, and the lockfile has no Python");
+  }
   CondaPlan plan;
   Value paths = Value::list();
   for (conda::PackagePath& file : info.paths) {

@@ -158,8 +158,9 @@ class CudaHome {
     const binary::Loader& loader = layout_.loader();
     for (const char* name : {loader.cxx_runtime, loader.compiler_runtime, loader.zlib}) {
       const fs::path own = fs::path(layout_.lib) / name;
-      if (should_expose(linker_.root() / own, name))
+      if (should_expose(linker_.root() / own, name)) {
         links_.emplace((fs::path(cuda_.lib) / name).string(), own.string());
+      }
     }
     for (const char* directory : {cuda_.bin, cuda_.include, cuda_.lib}) {
       linker_.make_directory((home_ / directory).string());

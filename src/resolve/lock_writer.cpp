@@ -142,8 +142,9 @@ class LockWriter {
       const recipe::Release& cuda = compiler.cuda().chosen(solution_);
       for (const std::string& name : compiler.description(solution_).wheels) add_to_toolkit(cuda.wheel(name));
     }
-    for (lock::Package& package : target_.packages)
+    for (lock::Package& package : target_.packages) {
       package.toolkit = package.toolkit || is_part_of_conda_toolkit(package);
+    }
   }
 
   void add_needs(const RecipePackage& package, std::size_t candidate) {

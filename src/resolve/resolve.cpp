@@ -67,8 +67,9 @@ lock::Lockfile resolve(const manifest::Manifest& manifest, const std::vector<man
                        const lock::Lockfile* previous, distribution::MetadataProvider& metadata, Reporter& reporter) {
   // All targets are planned before any source is contacted.
   std::vector<ResolveRequest> requests;
-  for (const manifest::Target& target : targets)
+  for (const manifest::Target& target : targets) {
     requests.push_back(checked_request(manifest, target, previous, metadata));
+  }
 
   while (true) {
     try {

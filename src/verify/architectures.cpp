@@ -11,8 +11,9 @@ constexpr const char* name = "architectures";
 
 /// Returns the advice for a binary that lacks code for the GPU.
 std::string fix_for(const nvidia::Fit& fit, const Binary& binary) {
-  if (fit.cause == Cause::driver_too_old)
+  if (fit.cause == Cause::driver_too_old) {
     return "Upgrade the driver, or install a build with machine code for this GPU.";
+  }
   if (is_dispensable(binary)) return "Only calls of this library fail. If you need it, choose a release for this GPU.";
   if (binary.role == Binary::Role::other) {
     return fmt::format("Install or build {} for this GPU, if you use its GPU code.", binary.package);
@@ -70,8 +71,9 @@ Check check_promise(const Context& context, std::vector<const Binary*> binaries,
   for (const nvidia::Capability capability : context.recipes.capabilities(context.judged.platform)) {
     const nvidia::TargetHost host{.gpus = {{"", capability}}};
     if (judge(binaries, host, context.recipes).empty()) served.push_back(capability.str());
-    if (nvidia::fit({.code = promised.code}, host).verdict == nvidia::Verdict::works)
+    if (nvidia::fit({.code = promised.code}, host).verdict == nvidia::Verdict::works) {
       admitted.gpus.push_back(host.gpus[0]);
+    }
   }
   const std::string range = served.empty() ? "no GPU" : "capability " + join(served, " ");
   if (promised.code.empty() || binaries.empty()) {

@@ -48,8 +48,9 @@ std::optional<nvidia::DeviceCode> try_read(const fs::path& file) {
 /// Parses what `device_code_json` wrote into the cache.
 nvidia::DeviceCode from_value(const Value& value) {
   nvidia::DeviceCode code{.ptx_cuda = recipe::read_numbers(value["cuda"]), .size = value.required("size").number()};
-  for (const Value& item : value["sass"].items())
+  for (const Value& item : value["sass"].items()) {
     code.sass.insert(item.parsed<nvidia::Architecture>("an architecture"));
+  }
   for (const Value& item : value["ptx"].items()) code.ptx.insert(item.parsed<nvidia::Architecture>("an architecture"));
   return code;
 }
@@ -107,8 +108,9 @@ std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& targ
                                   const prefix::FileManifest& file_manifest, const fs::path& cache) {
   std::map<std::string, Strings> paths;  // The key is the file name of the package that owns the paths.
   for (const auto& [path, file] : file_manifest) {
-    if (!file.is_link && binary::Loader::native().is_shared_library(path.substr(path.rfind('/') + 1)))
+    if (!file.is_link && binary::Loader::native().is_shared_library(path.substr(path.rfind('/') + 1))) {
       paths[file.owner].push_back(path);
+    }
   }
   std::vector<Binary> binaries;
   for (const lock::Package& package : target.packages) {

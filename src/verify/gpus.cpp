@@ -100,8 +100,9 @@ Check judge(Context& context, const Trial& trial, const Answer& answer, bool wit
   const std::size_t count = answer.value["gpus"].items().size();
   if (count == 0) return {trial.name, Status::skipped, "the environment's variables hide every GPU"};
   if (busy.size() == count) return {trial.name, Status::skipped, not_tried};
-  if (!busy.empty())
+  if (!busy.empty()) {
     findings.push_back({Status::warning, Cause::gpu_busy, not_tried, "Try again when the GPU is free."});
+  }
   Check check = conclude(trial.name, std::move(findings), summary(context, trial, answer.value, with_nvrtc));
   check.facts = answer.value;
   return check;

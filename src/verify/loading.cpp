@@ -211,8 +211,9 @@ class LoadingCheck {
           if (own == name && !contains(directories, file.parent_path().string())) {
             directories.push_back(file.parent_path().string());
           }
-          if (nvidia::toolkit_stem(own) == nvidia::toolkit_stem(name) && !installation_.toolkit.contains(name))
+          if (nvidia::toolkit_stem(own) == nvidia::toolkit_stem(name) && !installation_.toolkit.contains(name)) {
             other = own;
+          }
         }
       }
       const std::string detail = fmt::format("{} does not find {}", framework_.recipe->title, join(names, ", "));

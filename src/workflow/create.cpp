@@ -73,8 +73,9 @@ install::InstallRequest request_for(lock::Lockfile lockfile, const nvidia::Targe
                                   .link_mode = options.link_mode ? options.link_mode : settings.link_mode,
                                   .compile = options.compile};
   // Appending a component and removing it again strips any trailing slash or dot from the path.
-  if (!options.prefix.empty())
+  if (!options.prefix.empty()) {
     request.standalone = fs::weakly_canonical(fs::absolute(options.prefix) / "x").parent_path();
+  }
   // The lockfile's text identifies the target only if it has no local project, whose files may have changed since, and
   // if this is no dry run, which has not brought the lockfile up to date.
   const bool has_project = std::any_of(target.packages.begin(), target.packages.end(),

@@ -26,8 +26,9 @@ std::optional<interop::Pack> pack_of(const prefix::Generation& generation) {
 /// digests that they were installed with, since it makes the same generation again.
 void locate_directories(lock::Target& target, const fs::path& owner) {
   for (lock::Package& package : target.packages) {
-    if (auto* project = package.from<lock::DirectoryOrigin>())
+    if (auto* project = package.from<lock::DirectoryOrigin>()) {
       project->absolute = lock::local_location(project->path, owner);
+    }
   }
 }
 

@@ -21,8 +21,9 @@ TEST_CASE("a build key covers the packages that the code is compiled against, an
   for (const char* name : {"python", "gxx", "sysroot_linux-64", "numpy", "ninja", "ffmpeg"}) {
     target.packages.push_back(package(name, lock::CondaOrigin{}));
   }
-  for (const char* name : {"gxx", "ninja", "numpy", "pandas"})
+  for (const char* name : {"gxx", "ninja", "numpy", "pandas"}) {
     target.packages.push_back(package(name, lock::IndexOrigin{}));
+  }
 
   // Wheels in users' stores are found by this very text.
   std::string text = build::build_key(extension, target.packages).hex();

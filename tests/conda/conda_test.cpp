@@ -69,6 +69,7 @@ TEST_CASE("a regular expression matches whole texts, and only a bounded one is a
   const auto spec = parsed<conda::MatchSpec>(R"(a * ^py3\d{1,2}_h[0-9a-f]{7}_0$)");
   CHECK(spec.matches({.name = "a", .build = "py310_h0123abc_0"}));
   CHECK_FALSE(spec.matches({.name = "a", .build = "py310_h0123abc_01"}));
-  for (const char* text : {R"(^(1)\1$)", "^(1$", "^((1{1000}){1000}){1000}$"})
+  for (const char* text : {R"(^(1)\1$)", "^(1$", "^((1{1000}){1000}){1000}$"}) {
     CHECK_FALSE(conda::VersionSpec::parse(text));
+  }
 }

@@ -20,8 +20,9 @@ TEST_CASE("NVIDIA's real manifests have what the tables take", "[conformance]") 
     ++read;
     const Value manifest = parse_json(os::read_file(file), file.string());
     for (const Value& entry : manifest.members()) {
-      if (entry.is_map())
+      if (entry.is_map()) {
         CHECK_NOTHROW(find_file(manifest, entry.key(), Platform::linux_64, NumericVersion::of(12, 0)));
+      }
     }
     for (const Platform platform : {Platform::linux_64, Platform::linux_aarch64, Platform::win_64}) {
       const auto found = find_file(manifest, row.runtime.front(), platform, NumericVersion::of(12, 0));
@@ -32,8 +33,9 @@ TEST_CASE("NVIDIA's real manifests have what the tables take", "[conformance]") 
       if (row.component == "cudnn") CHECK(contains(found->path, row.version.str() + "_cuda12"));
     }
     if (row.component == "cuda") CHECK(find_file(manifest, row.compiler.front(), Platform::linux_64, row.version));
-    if (row.component == "cudnn")
+    if (row.component == "cudnn") {
       CHECK_FALSE(find_file(manifest, "cudnn", Platform::linux_64, NumericVersion::of(13, 0)));
+    }
   }
   CHECK(read == 4);
 }

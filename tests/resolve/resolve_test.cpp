@@ -95,7 +95,7 @@ TEST_CASE("builds that have one file name on two platforms keep their own hashes
   const lock::Lockfile lockfile = universe.lock("targets: {a: {platform: linux-64}, b: {platform: linux-aarch64}}");
   CHECK(lockfile.targets.at(0).packages.back().file == lockfile.targets.at(1).packages.back().file);
   CHECK(lockfile.targets.at(0).packages.back().sha256 != lockfile.targets.at(1).packages.back().sha256);
-  CHECK(universe.warnings == Strings{});
+  CHECK(universe.warnings.empty());
 }
 
 TEST_CASE("the worked example of dependency_provider.hpp", "[resolve]") {

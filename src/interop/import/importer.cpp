@@ -94,8 +94,9 @@ class Importer {
   /// Takes the versions out of a framework's build string or label, such as "py3.10_cuda11.8_cudnn8_0".
   void read_build(std::string_view text) {
     if (const std::string cuda = cuda_in(text); !cuda.empty()) note_version("cuda", cuda, Evidence::build);
-    if (const std::string cudnn = version_after(text, "cudnn"); !cudnn.empty())
+    if (const std::string cudnn = version_after(text, "cudnn"); !cudnn.empty()) {
       note_version("cudnn", cudnn, Evidence::dependency);
+    }
     if (contains(text, "cpu")) {
       result_.guessed.emplace_back("a GPU build in place of the CPU build; for that, add a target with 'gpus: none'");
     }
@@ -182,8 +183,9 @@ class Importer {
   void take_requirement(python::Requirement requirement) {
     const std::string project = requirement.project();
     const std::string version = bare_version(requirement.specifiers.str());
-    if (const auto found = component_of(project, Ecosystem::pypi))
+    if (const auto found = component_of(project, Ecosystem::pypi)) {
       note_version(found->component, version, found->evidence);
+    }
     const recipe::Recipe* recipe = framework_of(project);
     if (recipe != nullptr && !is_unrelated_on_pypi(project) &&
         (!requirement.marker || requirement.marker->evaluate(on_linux_))) {

@@ -86,8 +86,9 @@ void write_manifest(ManifestDraft draft, const Strings& components, const fs::pa
     ManifestDraft looser = draft;
     std::erase_if(looser.versions, [&](const auto& entry) { return contains(left_out, entry.first); });
     if (looser.versions.size() == draft.versions.size() ||
-        !conflict_in(text_of(looser, components, result), directory).empty())
+        !conflict_in(text_of(looser, components, result), directory).empty()) {
       continue;
+    }
     for (const auto& [name, version] : draft.versions) {
       if (contains(left_out, name)) {
         result.dropped.push_back(fmt::format("{} {}: the framework's wheel is built for another stack", name, version));

@@ -74,8 +74,9 @@ const Rules& rules() {
 std::optional<ComponentEvidence> component_of(const std::string& package, lock::Ecosystem ecosystem) {
   for (const ComponentRule& rule : rules().components) {
     // A wheel's name counts in a list of conda packages too.
-    if (rule.wheels.match(package) || (ecosystem == lock::Ecosystem::conda && rule.conda.match(package)))
+    if (rule.wheels.match(package) || (ecosystem == lock::Ecosystem::conda && rule.conda.match(package))) {
       return rule.result;
+    }
   }
   return std::nullopt;
 }

@@ -74,8 +74,9 @@ void require_conda_compiler(CondaContext& conda, const CompilerPackage& compiler
   const auto require = [&](const std::string& pattern, const std::vector<Term>& conditions) {
     const std::string text = replace_all(pattern, "{platform}", to_string(platform));
     const auto spec = conda::MatchSpec::parse(text);
-    if (!spec)
+    if (!spec) {
       throw Error(Failure::input, "a table of compilers has '" + text + "', which is not a conda package spec");
+    }
     CondaPackage& package = conda_package(conda, spec->name());
     // The driver has no stub on Windows.
     if (package.size() == 0 && !is_linux(platform) && contains(text, "driver")) return;
@@ -91,8 +92,9 @@ void require_conda_compiler(CondaContext& conda, const CompilerPackage& compiler
       require(name == description.conda.front() ? name + version : name, {from_conda});
     }
     if (compiler.runtime().chosen(so_far) == source) {
-      for (const std::string& name : description.development)
+      for (const std::string& name : description.development) {
         require(name, {from_conda, compiler.runtime().is(source)});
+      }
     }
   }
   // On Windows nvcc takes Microsoft's compiler, which no source has.

@@ -60,7 +60,7 @@ const lock::Package* CondaPackage::pin() const {
 CandidateSet CondaPackage::pinned(const CandidateSet& allowed) const {
   const lock::Package* locked = pin();
   if (locked == nullptr) return none();
-  const CandidateSet same_file = allowed & where([&](std::size_t i) { return build(i).file == locked->file; });
+  CandidateSet same_file = allowed & where([&](std::size_t i) { return build(i).file == locked->file; });
   if (!same_file.empty()) return same_file;
   return allowed & where([&](std::size_t i) { return build(i).version.str() == locked->version; });
 }

@@ -133,8 +133,9 @@ std::string BuildEnvironments::metadata_inside(const ResolveRequest& request, lo
     const std::string package = requested.requirement.project();
     return package == sdist.name || (!takes_all && framework_of(request, package) == nullptr);
   });
-  for (const python::Requirement& requirement : build.requirements)
+  for (const python::Requirement& requirement : build.requirements) {
     requirements.pip.push_back({requirement, "", where});
+  }
   if (build.needs_nvcc) requirements.full_toolkit = where;
   if (!requirements.python) requirements.python = {{}, where};
 

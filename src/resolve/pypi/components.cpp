@@ -94,8 +94,9 @@ std::string assembler_wheel(const StackContext& stack, const ComponentPackage& c
   }
   const std::uint64_t major = component.chosen(so_far).series.part(0);
   for (const recipe::Release& release : component.recipe().releases) {
-    if (release.series.part(0) == major && contains(release.tools, assembler_tool))
+    if (release.series.part(0) == major && contains(release.tools, assembler_tool)) {
       return release.wheel(assembler_tool);
+    }
   }
   return "";
 }

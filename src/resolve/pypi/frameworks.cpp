@@ -70,8 +70,9 @@ void link_to_builds(PypiContext& pypi, const recipe::Recipe& recipe, const std::
     }
     groups.try_emplace(builds.members(), Group{package.none(), builds}).first->second.releases.insert(i);
   }
-  for (const auto& [members, group] : groups)
+  for (const auto& [members, group] : groups) {
     pypi.provider.require({&package, group.releases}, framework, group.builds);
+  }
   pypi.provider.forbid(
       {&package, unsuited, Because::unsuited_build, {package.source(), recipe.name}, Cause::platform_unsupported});
 
@@ -120,8 +121,9 @@ void exclude_unpublished(PypiContext& pypi, const FrameworkPackage& framework, c
     const std::string index = index_in(pypi.request, framework.release(i), package.name());
     lacking.try_emplace(index, framework.size()).first->second.insert(i);
   }
-  for (const auto& [index, versions] : lacking)
+  for (const auto& [index, versions] : lacking) {
     pypi.provider.forbid({&framework, versions, Because::not_on_index, {index}});
+  }
 }
 
 /// A framework that the manifest names has to bring in its package, whose name may differ between builds.

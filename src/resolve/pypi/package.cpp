@@ -90,8 +90,9 @@ void PypiPackage::add_constraints() {
 void PypiPackage::link_to_conda(const CondaPackage& twin) {
   std::map<python::Version, CandidateSet> builds;
   for (std::size_t i = 0; i < twin.size(); ++i) {
-    if (twin.installs_python_package(i))
+    if (twin.installs_python_package(i)) {
       builds.try_emplace(twin.python_version(i), twin.size()).first->second.insert(i);
+    }
   }
   for (std::size_t i = 0; i < size(); ++i) {
     if (!release(i).from_conda) continue;

@@ -55,8 +55,9 @@ class PypiRootPackage final : public SolverPackage {
     const Distribution& found = pypi_.direct.get(pypi_.request, requested, pypi_.pythons().chosen_build(so_far));
     const std::string& name = found.file->parsed.project;
     const auto [entry, is_new] = provider.retry().direct.emplace(name, &found);
-    if (entry->second != &found)
+    if (entry->second != &found) {
       throw Error(Failure::input, name + " is asked for from two different URLs or paths").at(requested.where);
+    }
     if (is_new && provider.find({PackageKind::pypi, name}) != nullptr) throw Restart{};
 
     const Reason reason = asked_at(requested.where, Because::requested_direct, {name, requested.location});

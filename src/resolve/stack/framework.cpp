@@ -87,8 +87,9 @@ void FrameworkPackage::add_constraints() {
   RecipePackage::add_constraints();
   discourage(unknown_releases(), Because::unknown_release, {}, Cause::unknown_release);
   for (std::size_t i = 0; i < size(); ++i) {
-    if (!release(i).caveat.empty())
+    if (!release(i).caveat.empty()) {
       discourage(only(i), Because::does_not_fit, {release(i).caveat}, Cause::known_problem);
+    }
   }
 }
 
