@@ -77,8 +77,9 @@ ArchiveName ArchiveName::parse(std::string_view file) {
   // Older names look like cudnn-11.2-linux-x64-v8.1.0.77.tgz.
   if (const auto version = numbers_after(file, "-v")) return {version, numbers_after(cut(file, "-v").first, "cudnn-")};
   // The others look like cudnn-linux-x86_64-8.4.1.50_cuda11.6-archive.tar.xz or nccl_2.15.5-1+cuda11.8_x86_64.txz.
-  auto version = file.starts_with("nccl_") ? numbers_after(file, "_") : numbers_after(cut(file, "_cuda").first, "-");
-  if (version && version->size() < 3) version.reset();
+  const auto version =
+      file.starts_with("nccl_") ? numbers_after(file, "_") : numbers_after(cut(file, "_cuda").first, "-");
+  if (!version || version->size() < 3) return {std::nullopt, numbers_after(file, "cuda")};
   return {version, numbers_after(file, "cuda")};
 }
 
