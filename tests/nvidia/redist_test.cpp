@@ -42,7 +42,8 @@ TEST_CASE("NVIDIA's real manifests have what the tables take", "[conformance]") 
 
 TEST_CASE("a manifest cannot lead outside its directory", "[nvidia]") {
   const Value manifest = parse_yaml("x: {version: 1, linux-x86_64: {relative_path: ../a.tar.xz}}", "manifest");
-  CHECK_THROWS_WITH(find_file(manifest, "x", Platform::linux_64, {}), "'../a.tar.xz' is not a relative path");
+  CHECK(testing::message_of([&] { find_file(manifest, "x", Platform::linux_64, {}); }) ==
+        "manifest:1: '../a.tar.xz' is not a relative path");
 }
 
 TEST_CASE("each layout leads to the classic one", "[nvidia]") {
