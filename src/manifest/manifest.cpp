@@ -113,18 +113,36 @@ void read_targets(const Value& targets, const Strings& sources, Manifest& manife
   }
 }
 
+std::int64_t read_day(const Value& date, const char* expected) {
+  const std::optional<std::int64_t> day = parse_day(date.text());
+  if (!day || date.text().size() != 10) throw date.is_not(expected);
+  return *day;
+}
+
+/// `what` names the entry in an error, as in "an override".
+python::Requirement read_bound(const Value& entry, const std::string& what) {
+  auto requirement = entry.parsed<python::Requirement>("a Python requirement, such as 'numpy>=1.19,<2'");
+  if (requirement.marker || !requirement.extras.empty() || !requirement.url.empty()) {
+    throw entry.error(what + " holds a name and versions only");
+  }
+  return requirement;
+}
+
 void read_policies(const Value& document, Manifest& manifest) {
   if (const Value& date = document["exclude-newer"]; date.present()) {
-    manifest.exclude_newer = parse_day(date.text());
-    if (!manifest.exclude_newer || date.text().size() != 10) throw date.is_not("a date, such as 2024-05-31");
+    manifest.exclude_newer = read_day(date, "a date, such as 2024-05-31");
+  }
+  if (const Value& date = document["as-of"]; date.present()) {
+    manifest.as_of = AsOf{.where = date.location()};
+    if (lower(date.text()) != "pins") manifest.as_of->day = read_day(date, "a date, such as 2024-05-31, or 'pins'");
   }
   manifest.prereleases = document["prereleases"].present() && document["prereleases"].flag();
   for (const Value& entry : document["overrides"].items()) {
-    const auto requirement = entry.parsed<python::Requirement>("a Python requirement, such as 'numpy>=1.19,<2'");
-    if (requirement.marker || !requirement.extras.empty() || !requirement.url.empty()) {
-      throw entry.error("an override holds a name and versions only");
-    }
+    const python::Requirement requirement = read_bound(entry, "an override");
     manifest.overrides[requirement.project()] = requirement.specifiers;
+  }
+  for (const Value& entry : document["constraints"].items()) {
+    manifest.constraints.push_back({read_bound(entry, "a constraint"), entry.location()});
   }
   for (const Value& entry : document["build"].members()) {
     entry.allow_keys({"env", "isolation"});
@@ -146,6 +164,10 @@ Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes, Sche
   if (!recipes.empty()) lines.add({"recipes", recipes});
   if (manifest.prereleases) lines.add({"prereleases"});
   if (manifest.exclude_newer) lines.add({"exclude-newer", std::to_string(*manifest.exclude_newer)});
+  if (manifest.as_of) lines.add({"as-of", manifest.as_of->day ? format_day(*manifest.as_of->day) : "pins"});
+  for (const Constraint& constraint : manifest.constraints) {
+    lines.add({"constraint", constraint.requirement.project(), canonical(constraint.requirement.specifiers)});
+  }
   for (const auto& [package, specifiers] : manifest.overrides) lines.add({"override", package, canonical(specifiers)});
   for (const auto& [package, variables] : manifest.build_env) {
     for (const auto& [name, value] : variables) lines.add({"build", package, name, value});
@@ -168,8 +190,8 @@ Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes, Sche
 /// Lists the keys that a manifest may have, among which is the name of each component.
 Strings manifest_keys(const recipe::RecipeIndex& recipes) {
   Strings keys{"name", "framework", "python"};
-  const Strings later_keys{"toolkit", "pip",     "conda",         "env",       "targets", "sources",
-                           "indexes", "recipes", "exclude-newer", "overrides", "build",   "prereleases"};
+  const Strings later_keys{"toolkit", "pip",           "conda",     "env",   "targets",     "sources", "indexes",
+                           "recipes", "exclude-newer", "overrides", "build", "prereleases", "as-of",   "constraints"};
   for (const std::string& name : recipes.component_names()) {
     if (contains(keys, name) || contains(later_keys, name) || name == environment_yml_key) {
       throw Error(Failure::input,
@@ -193,6 +215,12 @@ std::optional<std::int64_t> parse_day(std::string_view text) {
                                          std::chrono::day(static_cast<unsigned>(numbers->part(2)))};
   if (!date.ok()) return std::nullopt;
   return std::chrono::sys_days(date).time_since_epoch().count();
+}
+
+std::string format_day(std::int64_t day) {
+  const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(day))};
+  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
+                     static_cast<unsigned>(date.day()));
 }
 
 NumericVersion default_glibc() {
@@ -244,7 +272,7 @@ Manifest parse_manifest(const Value& written, const fs::path& file) {
   read_indexes(document["indexes"], sources, manifest);
   warn_about_variables(document["env"], manifest);
   manifest.fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::current);
-  manifest.former_fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::former);
+  manifest.former_fingerprints = {fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::former)};
   return manifest;
 }
 

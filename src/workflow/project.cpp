@@ -15,7 +15,7 @@ manifest::Manifest imported_manifest(const interop::ImportResult& imported, cons
   for (const Value& member : document.members()) {
     if (member.key() != "indexes") former.set(member.key(), member);
   }
-  manifest.former_fingerprint = manifest::parse_manifest(former, file).fingerprint;
+  manifest.former_fingerprints = {manifest::parse_manifest(former, file).fingerprint};
   return manifest;
 }
 

@@ -1,11 +1,13 @@
 #include "staleness.hpp"
 
+#include <algorithm>
+
 #include "gpuenv/distribution/local_projects.hpp"
 
 namespace gpuenv::workflow {
 
 bool is_lock_of(const lock::Lockfile& lock, const manifest::Manifest& manifest) {
-  return lock.manifest == manifest.fingerprint || lock.manifest == manifest.former_fingerprint;
+  return lock.manifest == manifest.fingerprint || std::ranges::count(manifest.former_fingerprints, lock.manifest) > 0;
 }
 
 std::string reason_for_staleness(const lock::Lockfile& lock, const fs::path& file, const manifest::Manifest& manifest) {

@@ -22,6 +22,18 @@ struct Target {
   Requirements requirements;  // These are the manifest's, together with the target's additions.
 };
 
+/// `as-of` asks for the versions of one day, where they fit.
+struct AsOf {
+  std::optional<std::int64_t> day;  // This is in days since 1970, and is empty for `pins`.
+  Location where;
+};
+
+/// A bound that holds if the package is installed, whether it comes from conda or from a Python index.
+struct Constraint {
+  python::Requirement requirement;
+  Location where;
+};
+
 struct Manifest {
   fs::path file;
   std::string name;  // This is empty when the file gives none.
@@ -36,16 +48,18 @@ struct Manifest {
 
   /// This digest changes with what is asked for, and not with comments, order, spacing or the URLs of sources. A
   /// lockfile is stale when it has another one, so the value that any release gave a manifest must remain either this
-  /// or `former_fingerprint`.
+  /// or one of `former_fingerprints`.
   Sha256 fingerprint;
 
   bool prereleases = false;               // Pre-releases rank with final releases.
   std::map<std::string, bool> isolation;  // This has the packages whose build isolation the manifest sets.
   /// These sources are asked in turn for a Python package. The last one takes over the role of `pypi`.
   Strings indexes{"pypi"};
-  /// Earlier releases left `isolation: true` out of the fingerprint, and this is their value. A lockfile that has it is
-  /// fresh, unless its content shows otherwise.
-  Sha256 former_fingerprint;
+  std::optional<AsOf> as_of;
+  std::vector<Constraint> constraints;
+  /// Earlier releases gave the same file these fingerprints, for example by leaving `isolation: true` out. A lockfile
+  /// that has one of them is fresh, unless its content shows otherwise.
+  std::vector<Sha256> former_fingerprints;
 };
 
 /// Reads a manifest and the team's recipes that it names. A mistake throws Failure::input, with its line.
@@ -60,6 +74,8 @@ Manifest read_sources(const fs::path& file);
 
 /// Parses the date at the start of a text such as "2024-05-31T12:00:00Z", and returns it in days since 1970.
 std::optional<std::int64_t> parse_day(std::string_view text);
+/// Writes a number of days since 1970 as "2024-05-31".
+std::string format_day(std::int64_t day);
 
 /// Returns the glibc that a target has unless it says otherwise: that of RHEL 8, Debian 10 and Ubuntu 18.10.
 NumericVersion default_glibc();
