@@ -21,7 +21,11 @@ struct CodeImport {
 };
 
 /// Reads the `.py` files under `directory`. The result is sorted, and has each module at most once as optional and once
-/// as not. Files that cannot be read or parsed, environments and hidden directories are passed over.
-std::vector<CodeImport> find_code_imports(const fs::path& directory);
+/// as not. Files that cannot be read, environments and hidden directories are passed over, and so are the deepest
+/// parts of a huge tree.
+///
+/// Scripts change `sys.path`, so a module is the repository's own if a file or a directory of code has its name at any
+/// depth. For the top-level modules in `well_known`, only one in `directory` itself or in its `src` counts.
+std::vector<CodeImport> find_code_imports(const fs::path& directory, const Strings& well_known = {});
 
 }  // namespace gpuenv::python
