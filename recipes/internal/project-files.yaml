@@ -10,6 +10,8 @@ project-files:
   # An editable installation is built again when a file with one of these extensions or names changes.
   compiled-extensions: .c .cc .cpp .cxx .cu .cuh .h .hh .hpp .inl .pyx .pxd .rs .f90 .cmake
   compiled-names: CMakeLists.txt meson.build Cargo.toml
+  # Such files in these directories do not mean that installing the project takes a compiler.
+  not-built: test tests testdata doc docs example examples demo demos
 
   # The remaining lists apply only to files that git does not track.
   # A top-level directory is source if it holds a compiled file, or a file with one of these extensions in any case.

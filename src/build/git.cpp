@@ -29,7 +29,7 @@ os::Outcome run_git(const Strings& arguments, const fs::path& directory, os::Env
   return os::run({command, environment, directory});
 }
 
-std::string check_out(const std::string& url, const std::string& ref, const fs::path& directory,
+std::string check_out(const std::string& url, const std::string& ref, const std::string& day, const fs::path& directory,
                       const os::Environment& environment) {
   if (!os::find_program("git", environment)) {
     throw Error(Failure::other, "git is needed for " + url + ", and not on PATH");
@@ -60,6 +60,11 @@ std::string check_out(const std::string& url, const std::string& ref, const fs::
     must({"fetch", "--quiet", "origin", ref.empty() ? "HEAD" : ref},
          url + " has no branch, tag or commit '" + ref + "'");
     commit = commit_of("FETCH_HEAD");
+  }
+  if (!day.empty() && (ref.empty() || commit == commit_of("refs/remotes/origin/" + ref))) {
+    const std::string then = must({"rev-list", "-1", "--first-parent", "--before=" + day + "T23:59:59Z", commit},
+                                  "cannot read the history of " + url);
+    if (!then.empty()) commit = then;
   }
   must({"checkout", "--quiet", "--detach", commit}, "cannot check out " + commit + " of " + url);
   must({"submodule", "--quiet", "update", "--init", "--recursive"}, "cannot clone the submodules of " + url);

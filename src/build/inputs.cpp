@@ -115,4 +115,12 @@ Strings compiled_files(Strings files) {
   return files;
 }
 
+bool has_compiled_code(const Strings& files) {
+  static const recipe::NamePatterns aside(recipe::internal_table("project-files")["project-files"]["not-built"]);
+  return std::ranges::any_of(files, [](const fs::path& file) {
+    return file_patterns().compiled_extensions.match(file.extension().native()) &&
+           std::ranges::none_of(file, [](const fs::path& part) { return aside.match(part.native()); });
+  });
+}
+
 }  // namespace gpuenv::build

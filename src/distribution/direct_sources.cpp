@@ -26,7 +26,8 @@ std::string file_name_of(const Requested& requested) {
 
 }  // namespace
 
-DirectPackage DirectSources::fetch(const Requested& requested, const lock::Package* pin) {
+DirectPackage DirectSources::fetch(const Requested& requested, const lock::Package* pin,
+                                   std::optional<std::int64_t> as_of) {
   DirectPackage found{{.file = file_name_of(requested), .build = {.subdirectory = requested.subdirectory}}};
   lock::Package& package = found.package;
   if (requested.kind == Requested::Kind::directory) {
@@ -34,7 +35,7 @@ DirectPackage DirectSources::fetch(const Requested& requested, const lock::Packa
     return found;
   }
   if (requested.kind == Requested::Kind::git) {
-    fetch_commit(requested, pin, package);
+    fetch_commit(requested, pin, as_of, package);
   } else {
     fetch_file(requested, pin, package);
   }
@@ -69,7 +70,8 @@ void DirectSources::fetch_directory(const Requested& requested, DirectPackage& f
   found.package.origin = std::move(project);
 }
 
-void DirectSources::fetch_commit(const Requested& requested, const lock::Package* pin, lock::Package& package) {
+void DirectSources::fetch_commit(const Requested& requested, const lock::Package* pin,
+                                 std::optional<std::int64_t> as_of, lock::Package& package) {
   lock::GitOrigin git{requested.location, requested.ref};
   const auto* pinned = pin != nullptr ? pin->from<lock::GitOrigin>() : nullptr;
   if (pinned != nullptr && store_.contains(pin->sha256)) {
@@ -77,7 +79,7 @@ void DirectSources::fetch_commit(const Requested& requested, const lock::Package
     package.version = pin->version;
     package.sha256 = pin->sha256;
   } else {
-    package.sha256 = clone(git, pinned != nullptr ? pinned->commit : requested.ref);
+    package.sha256 = clone(git, pinned != nullptr ? pinned->commit : requested.ref, as_of);
   }
   package.origin = std::move(git);
 }
@@ -109,13 +111,13 @@ void DirectSources::fetch_file(const Requested& requested, const lock::Package* 
   }
 }
 
-Sha256 DirectSources::clone(lock::GitOrigin& git, const std::string& ref) {
+Sha256 DirectSources::clone(lock::GitOrigin& git, const std::string& ref, std::optional<std::int64_t> as_of) {
   if (fetcher_.offline() && !fetch::Url(git.url).local_path()) {
     throw Error(Failure::download, "cannot clone " + git.url + " while offline");
   }
   reporter_.note("Cloning " + git.url);
   git.clone = clones_.emplace_back(store_.scratch()).path() / "clone";
-  git.commit = build::check_out(git.url, ref, git.clone, environment_);
+  git.commit = build::check_out(git.url, ref, as_of ? manifest::format_day(*as_of) : "", git.clone, environment_);
   return store_.add_tree(git.clone, build::source_files(git.clone, environment_).files);
 }
 
@@ -133,7 +135,7 @@ void DirectSources::restore(const lock::Package& package) {
 
 void DirectSources::restore_commit(const lock::Package& package, lock::GitOrigin git) {
   const std::string commit = git.commit;
-  if (clone(git, commit) == package.sha256) return;
+  if (clone(git, commit, std::nullopt) == package.sha256) return;
   throw Error(Failure::download, fmt::format("commit {} of {} has other files than were locked", commit, git.url))
       .with_hint("git's filters, such as LFS, must be the same as where it was locked");
 }

@@ -25,17 +25,19 @@ class DirectSources {
   [[nodiscard]] fs::path path_of(const std::string& location) const { return lock::local_location(location, beside_); }
 
   /// Finds out what is at a location now, in order to lock it. `pin` is its entry in the previous lockfile, or null.
-  DirectPackage fetch(const manifest::DirectRequirement& requested, const lock::Package* pin);
+  DirectPackage fetch(const manifest::DirectRequirement& requested, const lock::Package* pin,
+                      std::optional<std::int64_t> as_of);
   /// Makes a locked commit, file or directory available for installation, and checks that it is the locked one. It
   /// does nothing for a package that has to be downloaded.
   void restore(const lock::Package& package);
 
  private:
   void fetch_directory(const manifest::DirectRequirement& requested, DirectPackage& found) const;
-  void fetch_commit(const manifest::DirectRequirement& requested, const lock::Package* pin, lock::Package& package);
+  void fetch_commit(const manifest::DirectRequirement& requested, const lock::Package* pin,
+                    std::optional<std::int64_t> as_of, lock::Package& package);
   void fetch_file(const manifest::DirectRequirement& requested, const lock::Package* pin, lock::Package& package) const;
   /// Checks `ref` out, adds its files to the store and returns their digest. It fills in `git`'s commit and clone.
-  Sha256 clone(lock::GitOrigin& git, const std::string& ref);
+  Sha256 clone(lock::GitOrigin& git, const std::string& ref, std::optional<std::int64_t> as_of);
   void restore_commit(const lock::Package& package, lock::GitOrigin git);
   void restore_file(const lock::Package& package) const;
 

@@ -134,8 +134,9 @@ FileHash RemoteMetadata::hash(const lock::Package& package, Platform platform, c
   });
 }
 
-DirectPackage RemoteMetadata::fetch_direct(const manifest::DirectRequirement& requested, const lock::Package* pin) {
-  return direct_.fetch(requested, pin);
+DirectPackage RemoteMetadata::fetch_direct(const manifest::DirectRequirement& requested, const lock::Package* pin,
+                                           std::optional<std::int64_t> as_of) {
+  return direct_.fetch(requested, pin, as_of);
 }
 
 LocalArchive RemoteMetadata::read_local_archive(const std::string& component, const std::string& path,

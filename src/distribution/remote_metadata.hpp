@@ -38,7 +38,8 @@ class RemoteMetadata final : public MetadataProvider {
   FileHash hash(const std::string& index, const python::IndexFile& file) override;
   FileHash hash(const lock::Package& package, Platform platform, const std::optional<Sha256>& listed) override;
 
-  DirectPackage fetch_direct(const manifest::DirectRequirement& requested, const lock::Package* pin) override;
+  DirectPackage fetch_direct(const manifest::DirectRequirement& requested, const lock::Package* pin,
+                             std::optional<std::int64_t> as_of) override;
   LocalArchive read_local_archive(const std::string& component, const std::string& path,
                                   const lock::Package* pin) override;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpuenv/build/builder.hpp"
+#include "gpuenv/build/inputs.hpp"
 
 namespace gpuenv::distribution {
 namespace {
@@ -13,7 +14,8 @@ StaticInfo info_of(build::Source source, const Strings& paths) {
           .build_requirements = std::move(source.requirements),
           .implied_requirements = std::move(source.implied_requirements),
           .imports_framework = source.imports_framework,
-          .has_cuda = std::ranges::any_of(paths, [](const std::string& path) { return path.ends_with(".cu"); })};
+          .has_cuda = std::ranges::any_of(paths, [](const std::string& path) { return path.ends_with(".cu"); }),
+          .has_compiled_code = build::has_compiled_code(paths)};
 }
 
 }  // namespace

@@ -30,7 +30,11 @@ class TargetChecker {
  public:
   TargetChecker(const Target& target, const manifest::Manifest* manifest, const recipe::RecipeIndex& recipes,
                 std::string prefix, Inconsistencies& inconsistencies)
-      : target_(target), manifest_(manifest), prefix_(std::move(prefix)), inconsistencies_(inconsistencies) {
+      : target_(target),
+        manifest_(manifest),
+        recipes_(recipes),
+        prefix_(std::move(prefix)),
+        inconsistencies_(inconsistencies) {
     for (const Package& package : target.packages) {
       if (package.is_conda()) conda_[package.name] = &package;
       if (package.is_conda() && depends_on_python(package)) from_conda_[recipes.pypi_name_of(package.name)] = &package;
@@ -38,7 +42,9 @@ class TargetChecker {
   }
 
   void check_packages() {
-    if (conda_.contains("python") && !conda_.contains("pip")) lacks("Python comes with pip");
+    if (conda_.contains("python") && !conda_.contains("pip") && !is_from_index("pip")) {
+      lacks("Python comes with pip");
+    }
     for (const Package& package : target_.packages) {
       package.is_conda() ? check_conda(package) : check_python(package, target_.packages);
     }
@@ -52,11 +58,11 @@ class TargetChecker {
     }
   }
 
-  void check_requests(const manifest::Requirements& requirements, const recipe::RecipeIndex& recipes) {
+  void check_requests(const manifest::Requirements& requirements) {
     const std::string asks = "the manifest asks for ";
     if (requirements.python && !conda_.contains("python")) lacks(asks + "Python");
     for (const manifest::FrameworkRequirement& requested : requirements.frameworks) {
-      const Strings& projects = recipes.recipe(requested.recipe).projects;
+      const Strings& projects = recipes_.recipe(requested.recipe).projects;
       const auto is_from_conda = [&](const std::string& project) { return from_conda_.contains(project); };
       if (target_.part(requested.recipe) == nullptr && std::none_of(projects.begin(), projects.end(), is_from_conda)) {
         lacks(asks + requested.recipe);
@@ -69,6 +75,10 @@ class TargetChecker {
       if (applies(requested.requirement)) {
         require(asks + requested.requirement.brief(), requested.requirement, target_.packages);
       }
+    }
+    for (const manifest::Constraint& constraint : manifest_->constraints) {
+      compare("the manifest allows only " + constraint.requirement.brief(), constraint.requirement.specifiers,
+              provider_of(constraint.requirement.project(), target_.packages));
     }
     for (const manifest::DirectRequirement& requested : requirements.direct) {
       const auto is_it = [&](const Package& package) { return package.location() == location_of(requested); };
@@ -129,9 +139,14 @@ class TargetChecker {
     for (const Package& tool : package.build.with) check_python(tool, package.build.with);
   }
 
+  /// Tells whether a Python package from an index is locked in place of a conda package.
+  [[nodiscard]] bool is_from_index(const std::string& name) const {
+    return find_package(target_.packages, Ecosystem::pypi, recipes_.pypi_name_of(name)) != nullptr;
+  }
+
   void check_spec(const std::string& need, const conda::MatchSpec& spec, bool is_required) {
     const auto found = conda_.find(spec.name());
-    if (found == conda_.end() && is_required) lacks(need);
+    if (found == conda_.end() && is_required && !is_from_index(spec.name())) lacks(need);
     if (found != conda_.end() && !matches(spec, *found->second)) violates(need, *found->second);
   }
 
@@ -149,6 +164,7 @@ class TargetChecker {
 
   const Target& target_;
   const manifest::Manifest* manifest_;
+  const recipe::RecipeIndex& recipes_;
   std::string prefix_;
   Inconsistencies& inconsistencies_;
   std::map<std::string, const Package*> conda_;
@@ -174,7 +190,7 @@ Inconsistencies find_inconsistencies(const Lockfile& lock, const manifest::Manif
   for (const Target& target : lock.targets) {
     TargetChecker checker(target, manifest, recipes, lock.targets.size() > 1 ? "target '" + target.name + "': " : "",
                           inconsistencies);
-    if (const auto request = requests.extract(target.name)) checker.check_requests(*request.mapped(), recipes);
+    if (const auto request = requests.extract(target.name)) checker.check_requests(*request.mapped());
     checker.check_packages();
   }
   for (const auto& request : requests) {

@@ -3,14 +3,18 @@
 
 #include <fmt/core.h>
 
+#include "as_of.hpp"
 #include "conda/components.hpp"
 #include "conda/requirements.hpp"
 #include "lock_writer.hpp"
 #include "pypi/components.hpp"
+#include "pypi/constraints.hpp"
 #include "pypi/frameworks.hpp"
+#include "pypi/package.hpp"
 #include "pypi/requirements.hpp"
 #include "report/conflict.hpp"
 #include "stack/requirements.hpp"
+#include "version_warnings.hpp"
 
 namespace gpuenv::resolve {
 namespace {
@@ -28,9 +32,15 @@ class StackOnPackages final : public StackContext {
   [[nodiscard]] bool metadata_decides(const recipe::Release& build, const std::string& component) const override {
     return component != cuda_name && build.component_source_on(request.host.platform) == Source::declared;
   }
+  [[nodiscard]] std::optional<Day> first_day(const recipe::Recipe& framework, const recipe::Release& build) override {
+    const auto [entry, added] = first_days_.try_emplace({framework.name, build.series});
+    if (added) entry->second = first_day_of(request, conda_.metadata, framework, build.series);
+    return entry->second;
+  }
 
  private:
   CondaContext& conda_;
+  std::map<std::pair<std::string, NumericVersion>, std::optional<Day>> first_days_;
 };
 
 /// Leads from packages up to the stack, so that a recipe applies to its packages whatever brings them in.
@@ -92,6 +102,23 @@ void add_package_rules(PypiContext& pypi, VendorArchives& vendor) {
   });
 }
 
+/// A conflict over conda's copy of a Python package may not be one for the index's.
+void retry_without_conda(PypiContext& pypi, const std::vector<const Reason*>& conflict) {
+  for (const Reason* reason : conflict) {
+    if (reason->kind == Because::also_python_package) pypi_package(pypi, reason->object->name()).do_without_conda();
+  }
+}
+
+/// A framework that only a dependency brings in is chosen after Python, which then has to be chosen again.
+void retry_with_preferred_python(PypiContext& pypi, const Choices& solution) {
+  for (const PythonPreference* preference : python_preferences(pypi.stack, solution)) {
+    if (!preference->python.contains(pypi.pythons().chosen(solution).interpreter.version) &&
+        pypi.provider.retry().preferred_pythons.insert(&preference->python).second) {
+      throw Restart{};
+    }
+  }
+}
+
 }  // namespace
 
 LockSolver::LockSolver(distribution::MetadataProvider& metadata, Reporter& reporter)
@@ -101,14 +128,28 @@ LockSolver::LockSolver(distribution::MetadataProvider& metadata, Reporter& repor
       direct_(metadata, distributions_) {}
 
 Resolution LockSolver::solve(const ResolveRequest& request) {
+  Trial best = solve_with_best_python(request, [this](const ResolveRequest& each) { return solve_once(each); });
+  for (const HeldBack& held : best.held_back) {
+    if (held.is_far) best.resolution.warnings.push_back(held.warning);
+  }
+  return std::move(best.resolution);
+}
+
+Trial LockSolver::solve_once(const ResolveRequest& request) {
   return with_restarts(request, [&](DependencyProvider& provider) {
     CondaContext conda{provider, metadata_};
     StackOnPackages stack(conda);
     PypiContext pypi(stack, conda, distributions_, direct_);
     VendorArchives vendor(stack, metadata_);
+    conda.require_from_index = [&](Reason reason, const conda::MatchSpec& spec) {
+      require_from_index(pypi, std::move(reason), spec);
+    };
 
     add_python_rules(conda);
-    if (!request.is_isolated_build) attach_recipes(pypi);
+    if (!request.is_isolated_build) {
+      attach_recipes(pypi);
+      add_constraints(pypi);
+    }
     add_package_rules(pypi, vendor);
 
     add_stack_requirements(stack);
@@ -116,8 +157,17 @@ Resolution LockSolver::solve(const ResolveRequest& request) {
     add_pypi_requirements(pypi);
 
     const Outcome outcome = provider.solve();
-    if (!outcome.solution) throw explain_conflict(request, outcome.conflict);
-    return write_target(pypi, vendor, *outcome.solution, reporter_);
+    if (!outcome.solution) {
+      retry_without_conda(pypi, outcome.conflict);
+      throw explain_conflict(request, outcome.conflict);
+    }
+    const Choices& solution = *outcome.solution;
+    retry_with_preferred_python(pypi, solution);
+
+    Trial trial{write_target(pypi, vendor, solution, reporter_), {}, provider.retry().relaxed.size()};
+    if (!request.is_isolated_build) trial.held_back = find_held_back(pypi, solution);
+    std::ranges::copy(version_warnings(pypi, solution), std::back_inserter(trial.resolution.warnings));
+    return trial;
   });
 }
 

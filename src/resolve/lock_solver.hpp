@@ -1,5 +1,6 @@
 #pragma once
 
+#include "older_python.hpp"
 #include "pypi/direct_packages.hpp"
 
 namespace gpuenv::resolve {
@@ -16,6 +17,8 @@ class LockSolver {
   Resolution solve(const ResolveRequest& request);
 
  private:
+  Trial solve_once(const ResolveRequest& request);
+
   distribution::MetadataProvider& metadata_;
   Reporter& reporter_;
   Distributions distributions_;

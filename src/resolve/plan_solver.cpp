@@ -26,7 +26,7 @@ class StackAlone final : public StackContext {
   }
 
   void require_python(Reason reason, const python::Range& range) override {
-    const auto& python = provider.get<PythonSeriesPackage>("", request);
+    const auto& python = provider.get<PythonSeriesPackage>("", *this);
     provider.require(std::move(reason), python, python.overlapping(range));
   }
   [[nodiscard]] bool metadata_decides(const recipe::Release& /*build*/,

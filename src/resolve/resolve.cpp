@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "as_of.hpp"
 #include "gpuenv/resolve/plan.hpp"
 #include "lock_solver.hpp"
 
@@ -76,6 +77,7 @@ lock::Lockfile resolve(const manifest::Manifest& manifest, const std::vector<man
       LockSolver solver(metadata, reporter);
       lock::Lockfile lockfile{manifest.name, manifest.fingerprint};
       for (std::size_t i = 0; i < targets.size(); ++i) {
+        requests[i].as_of = find_as_of(requests[i], metadata, reporter);
         requests[i].pins = pins_for(targets[i].name, lockfile, previous);
         Resolution resolution = solver.solve(requests[i]);
         for (const std::string& warning : resolution.warnings) reporter.warn(warning);

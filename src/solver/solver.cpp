@@ -1,6 +1,7 @@
 #include "gpuenv/solver/solver.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <set>
 
 #include "partial_solution.hpp"
@@ -41,7 +42,23 @@ class Search {
     while (propagate()) {
       if (!decide_next() && !rule_out_one()) return {solution_.choices(), {}};
     }
-    return {std::nullopt, reasons_behind(*refutation_)};
+    return {std::nullopt, reasons_behind({*refutation_})};
+  }
+
+  /// Collects the reasons of the assignment that ruled out a candidate, and of those that it was derived from.
+  [[nodiscard]] std::vector<std::size_t> reasons_against(PackageId package, std::size_t candidate) const {
+    const std::size_t size = solution_.belief(package)->candidates.universe();
+    std::vector<std::size_t> open{solution_.satisfier(Term::not_in(package, CandidateSet::only(size, candidate)))};
+    std::set<std::size_t> causes;
+    while (!open.empty()) {
+      const Assignment& assignment = solution_.at(open.back());
+      open.pop_back();
+      if (!assignment.cause || !causes.insert(*assignment.cause).second) continue;
+      for (const Term& term : clauses_[*assignment.cause].terms) {
+        if (term.package != assignment.term.package) open.push_back(solution_.satisfier(term));
+      }
+    }
+    return reasons_behind(causes);
   }
 
  private:
@@ -193,12 +210,12 @@ class Search {
     solution_.decide(std::move(term));
   }
 
-  /// Collects the provider's reasons among the ancestors of a clause. A clause always comes after its parents.
-  [[nodiscard]] std::vector<std::size_t> reasons_behind(std::size_t conclusion) const {
+  /// Collects the provider's reasons among the ancestors of some clauses. A clause always comes after its parents.
+  [[nodiscard]] std::vector<std::size_t> reasons_behind(const std::set<std::size_t>& conclusions) const {
     std::set<std::size_t> reasons;
-    std::vector<bool> used(conclusion + 1);
-    used[conclusion] = true;
-    for (std::size_t clause = conclusion + 1; clause-- > 0;) {
+    std::vector<bool> used(clauses_.size());
+    for (const std::size_t conclusion : conclusions) used[conclusion] = true;
+    for (std::size_t clause = clauses_.size(); clause-- > 0;) {
       if (!used[clause]) continue;
       if (const auto& reason = clauses_[clause].reason) reasons.insert(*reason);
       for (const std::size_t parent : clauses_[clause].parents) used[parent] = true;
@@ -217,7 +234,12 @@ class Search {
 }  // namespace
 
 Result solve(Provider& provider, std::vector<Incompatibility> requirements) {
-  return Search(provider).run(std::move(requirements));
+  const auto search = std::make_shared<Search>(provider);
+  Result result = search->run(std::move(requirements));
+  result.reasons_against = [search](PackageId package, std::size_t candidate) {
+    return search->reasons_against(package, candidate);
+  };
+  return result;
 }
 
 }  // namespace gpuenv::solver

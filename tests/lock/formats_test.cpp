@@ -13,7 +13,7 @@ TEST_CASE("locks of each format read whole, and are still fresh", "[lock]") {
     const lock::Lockfile lock = lock::read_lockfile(lock::path_beside(manifest));
     CHECK(lock::format_lockfile(lock) == os::read_file(lock::path_beside(manifest)));
     const manifest::Manifest read = manifest::read_manifest(manifest);
-    CHECK((lock.manifest == read.fingerprint || lock.manifest == read.former_fingerprint));
+    CHECK((lock.manifest == read.fingerprint || lock.manifest == read.former_fingerprints.front()));
   }
 }
 

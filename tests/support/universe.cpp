@@ -126,7 +126,8 @@ distribution::FileHash Universe::hash(const lock::Package& package, Platform /*p
 }
 
 distribution::DirectPackage Universe::fetch_direct(const manifest::DirectRequirement& requested,
-                                                   const lock::Package* /*pin*/) {
+                                                   const lock::Package* /*pin*/,
+                                                   std::optional<std::int64_t> /*as_of*/) {
   throw not_in_memory(requested.location);
 }
 

@@ -63,8 +63,8 @@ class Universe final : public distribution::MetadataProvider, public Reporter {
   distribution::FileHash hash(const std::string& index, const python::IndexFile& file) override;
   distribution::FileHash hash(const lock::Package& package, Platform platform,
                               const std::optional<Sha256>& listed) override;
-  distribution::DirectPackage fetch_direct(const manifest::DirectRequirement& requested,
-                                           const lock::Package* pin) override;
+  distribution::DirectPackage fetch_direct(const manifest::DirectRequirement& requested, const lock::Package* pin,
+                                           std::optional<std::int64_t> as_of) override;
   distribution::LocalArchive read_local_archive(const std::string& component, const std::string& path,
                                                 const lock::Package* pin) override;
 

@@ -26,6 +26,8 @@ SourceFiles select_build_inputs(const fs::path& directory, Strings tracked, cons
 
 /// Keeps those of `files` whose change calls for a new build of an editable installation.
 Strings compiled_files(Strings files);
+/// Tells whether a source has files for a compiler, besides those of its tests, examples and documentation.
+bool has_compiled_code(const Strings& files);
 
 /// Tells whether a path is a virtual environment, a cache or the output of a build. `at_top` says that it lies directly
 /// in the project's directory.

@@ -22,6 +22,7 @@ struct StaticInfo {
   Strings implied_requirements;  // A build inside the environment needs these too, although few sources declare them.
   bool imports_framework = false;
   bool has_cuda = false;  // The source has files for nvcc.
+  bool has_compiled_code = false;
 };
 
 struct FileHash {
@@ -84,7 +85,9 @@ class MetadataProvider {
 
   // Direct sources. In both, `pin` is the previous lockfile's entry for the same location, or null.
 
-  virtual DirectPackage fetch_direct(const manifest::DirectRequirement& requested, const lock::Package* pin) = 0;
+  /// A git branch is taken as it was on the day `as_of`, which is in days since 1970.
+  virtual DirectPackage fetch_direct(const manifest::DirectRequirement& requested, const lock::Package* pin,
+                                     std::optional<std::int64_t> as_of) = 0;
   virtual LocalArchive read_local_archive(const std::string& component, const std::string& path,
                                           const lock::Package* pin) = 0;
 

@@ -2,6 +2,7 @@
 // together leave no solution. It knows no package format and does no I/O.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -41,6 +42,9 @@ struct Result {
   std::optional<Choices> solution;
   /// When there is no solution, these are the reasons of the incompatibilities that prove it, in ascending order.
   std::vector<std::size_t> reasons;
+  /// When there is a solution, this returns the reasons that ruled a candidate out before its package was decided. It
+  /// returns none for a candidate that was only passed over.
+  std::function<std::vector<std::size_t>(PackageId package, std::size_t candidate)> reasons_against;
 };
 
 Result solve(Provider& provider, std::vector<Incompatibility> requirements);

@@ -5,11 +5,6 @@
 #include "conda/virtual_packages.hpp"
 
 namespace gpuenv::resolve {
-namespace {
-
-constexpr std::uint64_t milliseconds_a_day = 86'400'000;
-
-}  // namespace
 
 CondaPackage::CondaPackage(CondaContext& conda, std::string name) : conda_(conda), name_(std::move(name)) {
   const ResolveRequest& request = conda.provider.request();
@@ -17,8 +12,7 @@ CondaPackage::CondaPackage(CondaContext& conda, std::string name) : conda_(conda
   channel_ = channels.front();
   for (const std::string& channel : channels) {
     for (const conda::Record& record : conda.metadata.conda_records(channel, request.host.platform, name_)) {
-      const auto day = static_cast<std::int64_t>(record.timestamp / milliseconds_a_day);
-      if (day <= request.manifest.exclude_newer.value_or(day)) builds_.push_back(&record);
+      (lateness(day_of(record), request.manifest.exclude_newer) > 0 ? excluded_ : builds_).push_back(&record);
       channel_ = channel;
     }
     if (!builds_.empty()) break;
@@ -40,11 +34,35 @@ const CandidateSet& CondaPackage::matching(const conda::MatchSpec& spec) {
   return entry->second;
 }
 
+Day CondaPackage::first_day_of_series(std::size_t candidate) {
+  for (std::size_t i = first_days_.empty() ? 0 : size(); i < size(); ++i) {
+    const python::Version version = python_version(i);
+    if (version.is_prerelease()) continue;
+    const Day day = day_of(build(i)).value_or(0);
+    Day& first = first_days_.try_emplace({version.part(0), version.part(1)}, day).first->second;
+    first = std::min(first, day);
+  }
+  const python::Version version = python_version(candidate);
+  const auto found = first_days_.find({version.part(0), version.part(1)});
+  return found != first_days_.end() ? found->second : day_of(build(candidate)).value_or(0);
+}
+
+void CondaPackage::require(Reason reason, const conda::MatchSpec& spec, std::string_view typed) {
+  std::optional<Day> first;
+  for (const conda::Record* record : excluded_) {
+    if (matching(spec).empty() && spec.matches(*record)) first = earlier(first, day_of(*record));
+  }
+  if (first) reason.unmet = {.first_day = manifest::format_day(*first)};
+  require(std::move(reason), matching(spec), typed);
+}
+
 void CondaPackage::require(Reason reason, const CandidateSet& wanted, std::string_view typed,
                            std::vector<Term> conditions) {
   if (wanted.empty()) {
-    reason.unmet = {size() == 0 ? Unmet::Kind::no_conda_package : Unmet::Kind::no_conda_build, channel_,
-                    std::string(typed)};
+    reason.unmet = {.kind = size() == 0 ? Unmet::Kind::no_conda_package : Unmet::Kind::no_conda_build,
+                    .source = channel_,
+                    .version = std::string(typed),
+                    .first_day = reason.unmet ? reason.unmet->first_day : ""};
     if (size() == 0 && reason.subject == nullptr) {
       reason.unmet->other_names = conda_.metadata.conda_names(channel_, conda_.provider.request().host.platform);
     }
@@ -74,11 +92,24 @@ Priority CondaPackage::priority(const CandidateSet& allowed) const {
   return {stage, std::ranges::any_of(conda_.provider.request().requirements.conda, names_it) ? 2 : 3};
 }
 
-/// Prefers the locked build, and then follows the channel's ranking. As in conda, a tie between variants goes to the
-/// one whose dependencies are newer.
-std::size_t CondaPackage::choose(const CandidateSet& allowed, const Choices& /*so_far*/) {
+/// Narrows `allowed` to the builds that are least late for `as-of`, among those with the fewest tracked features.
+CandidateSet CondaPackage::of_the_day(const CandidateSet& allowed, const Choices& so_far) const {
+  const std::optional<Day> day = preferred_day(conda_.provider, name_, so_far);
+  if (!day) return allowed;
+  const auto demerit = [&](std::size_t i) {
+    return std::pair(build(i).track_features, lateness(day_of(build(i)), day));
+  };
+  const auto least = demerit(std::ranges::min(allowed.members(), {}, demerit));
+  return allowed & where([&](std::size_t i) { return demerit(i) == least; });
+}
+
+/// Prefers the locked build, then those of the `as-of` day, and then follows the channel's ranking. As in conda, a tie
+/// between variants goes to the one whose dependencies are newer.
+std::size_t CondaPackage::choose(const CandidateSet& allowed, const Choices& so_far) {
   CandidateSet choice = pinned(allowed);
-  if (choice.empty()) choice = name_ == "python" ? conda_.preferred_pythons(allowed) : allowed;
+  if (choice.empty()) {
+    choice = of_the_day(name_ == "python" ? conda_.preferred_pythons(allowed, so_far) : allowed, so_far);
+  }
   const std::vector<std::size_t> members = choice.members();
   std::size_t best = members.front();
   for (std::size_t i = 1; i < members.size() && conda::are_variants(build(members[i]), build(best)); ++i) {
@@ -139,9 +170,12 @@ void CondaPackage::add_spec(const std::string& text, bool is_required) {
       reason.object = &other;
       conda_.provider.forbid(reason, {other.in(~other.matching(*spec))});
     });
-  } else if (name_ != "python" || spec->name() != "pip") {  // The request decides whether Python comes with pip.
-    CondaPackage& other = conda_package(conda_, spec->name());
-    other.require(std::move(reason), other.matching(*spec));
+  } else if (name_ == "python" && spec->name() == "pip") {
+    return;  // The request decides whether Python comes with pip.
+  } else if (provider.retry().from_index.contains(spec->name())) {
+    conda_.require_from_index(std::move(reason), *spec);
+  } else {
+    conda_package(conda_, spec->name()).require(std::move(reason), *spec);
   }
 }
 
@@ -155,6 +189,14 @@ void CondaPackage::note_python_package(std::size_t candidate) {
       (provider.find({PackageKind::pypi, package}) != nullptr || provider.retry().constrained.contains(package))) {
     throw Restart{};
   }
+}
+
+std::optional<Day> preferred_day(const DependencyProvider& provider, const std::string& name, const Choices& so_far) {
+  if (!provider.request().as_of) return std::nullopt;
+  auto* python = static_cast<CondaPackage*>(provider.find({PackageKind::conda, "python"}));
+  const auto chosen = python != nullptr ? so_far.of(python->id) : std::nullopt;
+  return preferred_day(provider.request().as_of, name,
+                       chosen ? std::optional(python->first_day_of_series(*chosen)) : std::nullopt);
 }
 
 }  // namespace gpuenv::resolve

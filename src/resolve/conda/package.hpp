@@ -10,7 +10,9 @@ struct CondaContext {
   DependencyProvider& provider;
   distribution::MetadataProvider& metadata;
   /// Narrows the allowed builds of `python` to those that suit the Python packages best. pypi/ sets this.
-  std::function<CandidateSet(const CandidateSet& allowed)> preferred_pythons;
+  std::function<CandidateSet(const CandidateSet& allowed, const Choices& so_far)> preferred_pythons;
+  /// Makes the reason's subject need the Python package that stands in for a conda package. pypi/ sets this too.
+  std::function<void(Reason reason, const conda::MatchSpec& spec)> require_from_index;
 };
 
 /// A conda package. Its candidates are builds, in the channel's ranking.
@@ -34,15 +36,20 @@ class CondaPackage final : public SolverPackage {
   /// Tells whether the build installs something that could also come from a Python index.
   [[nodiscard]] bool installs_python_package(std::size_t candidate) const;
   const CandidateSet& matching(const conda::MatchSpec& spec);
+  /// Returns the day on which the first final release of a build's minor version came out, or 0 if that is unknown.
+  Day first_day_of_series(std::size_t candidate);
 
   /// Makes the reason's subject need one of `wanted`, and notes in the reason when there is none. `typed` is the
   /// version that the user wrote, if any.
   void require(Reason reason, const CandidateSet& wanted, std::string_view typed = "",
                std::vector<Term> conditions = {});
+  /// Does the same for the builds that match `spec`.
+  void require(Reason reason, const conda::MatchSpec& spec, std::string_view typed = "");
 
  private:
   [[nodiscard]] const lock::Package* pin() const;
   [[nodiscard]] CandidateSet pinned(const CandidateSet& allowed) const;
+  [[nodiscard]] CandidateSet of_the_day(const CandidateSet& allowed, const Choices& so_far) const;
   [[nodiscard]] bool has_newer_dependencies(std::size_t a, std::size_t b);
   void add_spec(const std::string& text, bool is_required);
   void note_python_package(std::size_t candidate);
@@ -51,11 +58,16 @@ class CondaPackage final : public SolverPackage {
   std::string name_;
   std::string channel_;
   std::vector<const conda::Record*> builds_;
+  std::vector<const conda::Record*> excluded_;  // `exclude-newer` hides these.
+  std::map<std::pair<std::uint64_t, std::uint64_t>, Day> first_days_;
   std::map<std::string, CandidateSet> matches_;
 };
 
 inline CondaPackage& conda_package(CondaContext& conda, const std::string& name) {
   return conda.provider.get<CondaPackage>(name, conda, name);
 }
+
+/// Returns the day whose release of a conda or Python package is preferred, given the Python that has been chosen.
+std::optional<Day> preferred_day(const DependencyProvider& provider, const std::string& name, const Choices& so_far);
 
 }  // namespace gpuenv::resolve

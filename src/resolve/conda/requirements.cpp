@@ -25,8 +25,13 @@ void constrain_python(CondaContext& conda) {
   if (!request.requirements.python && std::ranges::any_of(request.requirements.pip, has_marker)) {
     conda.provider.forbid({&python, python.where([&](std::size_t i) { return python.python_version(i).part(0) < 3; })});
   }
-  CondaPackage& pip = conda_package(conda, "pip");
-  pip.require({&python, python.all(), Because::comes_with_pip}, pip.all());
+  const Reason reason{&python, python.all(), Because::comes_with_pip};
+  const conda::MatchSpec pip = conda::MatchSpec::parse("pip").value();
+  if (conda.provider.retry().from_index.contains("pip")) {
+    conda.require_from_index(reason, pip);
+  } else {
+    conda_package(conda, "pip").require(reason, pip);
+  }
 }
 
 /// An environment has a Python unless it is only conda packages or only a toolkit.
@@ -63,7 +68,7 @@ void add_conda_requirements(CondaContext& conda) {
   for (const manifest::CondaRequirement& requested : request.requirements.conda) {
     CondaPackage& package = conda_package(conda, requested.spec.name());
     package.require(asked_at(requested.where, Because::requested_conda, {plain_spelling(requested.spec)}),
-                    package.matching(requested.spec), requested.spec.field("version"));
+                    requested.spec, requested.spec.field("version"));
   }
 }
 

@@ -60,11 +60,20 @@ bool DependencyProvider::relax(const std::vector<const Reason*>& conflict, bool 
 }
 
 Outcome DependencyProvider::solve() {
-  solver::Result result = solver::solve(*this, std::exchange(pending_, {}));
-  Outcome outcome{std::move(result.solution)};
-  for (const std::size_t reason : result.reasons) outcome.conflict.push_back(&reasons_.at(reason));
+  result_ = solver::solve(*this, std::exchange(pending_, {}));
+  Outcome outcome{result_.solution};
+  for (const std::size_t reason : result_.reasons) outcome.conflict.push_back(&reasons_.at(reason));
   if (relax(outcome.conflict, false) || relax(outcome.conflict, true)) throw Restart{};
   return outcome;
+}
+
+std::vector<const Reason*> DependencyProvider::reasons_against(const SolverPackage& package,
+                                                               std::size_t candidate) const {
+  std::vector<const Reason*> reasons;
+  for (const std::size_t reason : result_.reasons_against(package.id, candidate)) {
+    reasons.push_back(&reasons_.at(reason));
+  }
+  return reasons;
 }
 
 int DependencyProvider::priority(solver::PackageId package, const CandidateSet& allowed) {

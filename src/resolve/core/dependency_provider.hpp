@@ -136,6 +136,8 @@ class DependencyProvider final : private solver::Provider {
 
   /// Runs the solver. If the conflict rests on soft constraints, this relaxes them and throws `Restart`.
   Outcome solve();
+  /// Once there is a solution, this returns what ruled out another candidate of one of its packages.
+  [[nodiscard]] std::vector<const Reason*> reasons_against(const SolverPackage& package, std::size_t candidate) const;
 
  private:
   struct Entry {
@@ -160,6 +162,7 @@ class DependencyProvider final : private solver::Provider {
   std::multimap<PackageKind, Rule> rules_;
   std::deque<Reason> reasons_;
   std::vector<solver::Incompatibility> pending_;  // The solver has not yet been given these.
+  solver::Result result_;
 };
 
 /// Calls `attempt` with a fresh provider until it returns, and so does not throw `Restart`.

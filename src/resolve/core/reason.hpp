@@ -20,6 +20,7 @@ enum class Because {
   requested_companion,          // requirement; `related` has the framework's releases that go with it
   requested_conda,              // MatchSpec
   requested_direct,             // name, location
+  requested_constraint,         // requirement
   requested_python,             // [range]
   requested_component,          // [range], [file]; the object is the component
   requested_unknown_component,  // [range], [file]; the object is the component
@@ -91,9 +92,10 @@ struct Unmet {
   };
 
   Kind kind;
-  std::string source;   // This is the channel or index that lacks it.
-  std::string version;  // The user wrote this version; or, for `driver`, it is the newest CUDA that is supported.
-  Strings other_names;  // The channel has these packages instead.
+  std::string source;     // This is the channel or index that lacks it.
+  std::string version;    // The user wrote this version; or, for `driver`, it is the newest CUDA that is supported.
+  Strings other_names;    // The channel has these packages instead.
+  std::string first_day;  // `exclude-newer` hides what is wanted, which was first published on this day.
 };
 
 /// One line of a conflict report. It is about a `subject` at some `versions`, or else about a line of the manifest.

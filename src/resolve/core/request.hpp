@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/dates.hpp"
 #include "gpuenv/lock/package.hpp"
 #include "gpuenv/manifest/manifest.hpp"
 
@@ -21,6 +22,10 @@ struct ResolveRequest {
   std::map<std::string, lock::Package> local_archives;
   /// An isolated build's environment gets no pip, and no recipe applies to it.
   bool is_isolated_build = false;
+  /// The versions of this day are preferred. `plan` has no dates to compare it with, and leaves it empty.
+  std::optional<Day> as_of;
+  /// These bounds hold like the manifest's constraints, while another solution is compared with one that was found.
+  std::vector<python::Requirement> trial_bounds;
 
   // These two let a conflict be narrowed down, and a suggestion be found, by planning variations of the request.
   std::string oldest_first;  // Of this framework, the oldest release that fits is wanted.

@@ -7,6 +7,7 @@
 
 #include "gpuenv/base/cause.hpp"
 #include "gpuenv/base/value.hpp"
+#include "gpuenv/python/specifier.hpp"
 
 namespace gpuenv::resolve {
 
@@ -34,12 +35,16 @@ struct SoftConstraint {
 /// What earlier attempts have learned. Nothing is ever taken out of it. Names are those of Python packages.
 struct RetryState {
   std::set<SoftConstraint> relaxed;
-  /// A recipe constrains these packages, whichever ecosystem installs them.
+  /// A recipe or the manifest constrains these packages, whichever ecosystem installs them.
   std::set<std::string> constrained;
   /// These packages kept losing to earlier decisions, and are now decided before those.
   std::set<std::string> decide_early;
   /// These packages can also be installed by the conda package that they map to.
   TextMap from_conda;
+  /// These conda packages have no build that fits, so what depends on them gets the Python package from an index.
+  std::set<std::string> from_index;
+  /// A framework that was chosen after Python prefers a Python in these ranges.
+  std::set<const python::Range*> preferred_pythons;
   /// These packages would have been built from source, although they have wheels with these tags for another Python.
   std::map<std::string, Strings> wheel_tags;
   /// A chosen build of a framework is on these of its own indexes, so they are read.

@@ -85,7 +85,14 @@ std::vector<lock::Package> BuildEnvironments::solve_isolated(const ResolveReques
                        .pins = only_of(request.pins, lock::Ecosystem::conda),
                        .indexes = request.indexes,
                        .asked_first = request.asked_first,
-                       .is_isolated_build = true};
+                       .is_isolated_build = true,
+                       .as_of = request.as_of};
+  // A release that came after the day is built with the tools of its own time.
+  if (const auto* origin = sdist.from<lock::IndexOrigin>(); origin != nullptr && build.as_of) {
+    for (const python::IndexFile& file : metadata_.index_files(origin->index(), sdist.name)) {
+      if (file.file == sdist.file) *build.as_of += lateness(day_of(file), build.as_of);
+    }
+  }
   if (request.is_private(sdist.source())) build.asked_first.insert(build.asked_first.begin(), sdist.source());
   if (const lock::Package* pin = request.pin(lock::Ecosystem::pypi, sdist.name)) {
     build.pins.insert(build.pins.end(), pin->build.with.begin(), pin->build.with.end());

@@ -2,7 +2,7 @@
 
 #include "pypi/direct_packages.hpp"
 #include "pypi/interpreters.hpp"
-#include "stack/context.hpp"
+#include "stack/preferred_pythons.hpp"
 
 namespace gpuenv::resolve {
 
@@ -18,8 +18,10 @@ class PypiContext {
         conda(its_conda),
         distributions(its_distributions),
         direct(its_direct) {
-    conda.preferred_pythons = [this](const CandidateSet& allowed) {
-      return pythons().preferred(allowed, provider.retry().wheel_tags);
+    conda.preferred_pythons = [this](const CandidateSet& allowed, const Choices& so_far) {
+      std::set<const python::Range*> ranges = provider.retry().preferred_pythons;
+      for (const PythonPreference* preference : python_preferences(stack, so_far)) ranges.insert(&preference->python);
+      return pythons().preferred(allowed, provider.retry().wheel_tags, ranges, request.as_of);
     };
   }
   PypiContext(const PypiContext&) = delete;
@@ -28,7 +30,7 @@ class PypiContext {
   /// The first call brings conda's `python` into the solve.
   Interpreters& pythons() {
     if (!pythons_) {
-      const CondaPackage& python = conda_package(conda, "python");
+      CondaPackage& python = conda_package(conda, "python");
       pythons_.emplace(python, request.host);
     }
     return *pythons_;

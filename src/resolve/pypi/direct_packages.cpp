@@ -32,7 +32,7 @@ const Distribution& DirectPackages::get(const ResolveRequest& request, const man
   const std::tuple key(requested.location, requested.ref, requested.subdirectory, requested.editable);
   if (const auto known = entries_.find(key); known != entries_.end()) return known->second.distribution;
   try {
-    Entry& entry = entries_[key] = {metadata_.fetch_direct(requested, pin_of(request, requested))};
+    Entry& entry = entries_[key] = {metadata_.fetch_direct(requested, pin_of(request, requested), request.as_of)};
     entry.distribution = {.file = &entry.file, .direct = &entry.fetched};
     identify(entry, request, requested, python);
     return entry.distribution;

@@ -78,8 +78,13 @@ const BuildEnvironments::HostBuild& Distributions::host_build(const ResolveReque
                                                               const conda::Record& python) {
   const Key key = key_of(sdist, python);
   if (const auto known = host_builds_.find(key); known != host_builds_.end()) return known->second;
-  const Strings& declared = static_info(sdist).build_requirements;
-  return host_builds_[key] = builds_.on_this_host(request, bare_entry(request, sdist), declared, python);
+  const lock::Package entry = bare_entry(request, sdist);
+  Strings declared = static_info(sdist).build_requirements;
+  // The setuptools of an earlier day may not know editable installations (PEP 660).
+  if (request.as_of && entry.is_editable() && contains(join(declared, " "), "setuptools")) {
+    declared.emplace_back("setuptools>=64; python_version >= '3.7'");
+  }
+  return host_builds_[key] = builds_.on_this_host(request, entry, declared, python);
 }
 
 lock::Package Distributions::locked(const ResolveRequest& request, const Distribution& distribution,

@@ -27,13 +27,14 @@ class Distributions {
   std::optional<InsideBuild> inside_build(const ResolveRequest& request, const Distribution& distribution);
   /// Returns the lockfile's entry, without its `depends`.
   lock::Package locked(const ResolveRequest& request, const Distribution& distribution, const conda::Record& python);
+  /// Returns what the files of a source distribution or a direct package say.
+  const distribution::StaticInfo& static_info(const Distribution& distribution);
 
  private:
   /// The members are the file, and the build of Python where the answer depends on that.
   using Key = std::pair<const python::IndexFile*, std::string>;
   static Key key_of(const Distribution& distribution, const conda::Record& python);
 
-  const distribution::StaticInfo& static_info(const Distribution& distribution);
   lock::Package bare_entry(const ResolveRequest& request, const Distribution& distribution);
   const BuildEnvironments::HostBuild& host_build(const ResolveRequest& request, const Distribution& sdist,
                                                  const conda::Record& python);

@@ -40,6 +40,13 @@ const python::IndexFile* FileSelection::best_file(std::size_t candidate, const P
   return best;
 }
 
+bool FileSelection::needs_newer_python(std::size_t candidate, const Python& python) {
+  const auto up_to_this = python::SpecifierSet::parse("<=" + python.interpreter.version.str()).value();
+  return any_file(releases_.at(candidate), [&](const python::IndexFile& file) {
+    return !(python_range(file.requires_python) & up_to_this).is_satisfiable();
+  });
+}
+
 void FileSelection::exclude_unusable() {
   Interpreters& pythons = pypi_.pythons();
   const nvidia::TargetHost& host = pypi_.request.host;

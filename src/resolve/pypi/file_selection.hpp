@@ -14,6 +14,8 @@ class FileSelection {
 
   /// Returns null when no file of the release installs on this Python.
   const python::IndexFile* best_file(std::size_t candidate, const Python& python);
+  /// Tells whether a release's Requires-Python admits only Pythons that are newer than this one.
+  bool needs_newer_python(std::size_t candidate, const Python& python);
 
   /// Rules out what the index page already shows to be unusable: yanked releases, those for other platforms, and
   /// those whose Requires-Python does not fit.

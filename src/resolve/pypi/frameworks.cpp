@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "pypi/constraints.hpp"
 #include "pypi/package.hpp"
 #include "stack/component.hpp"
 #include "stack/extensions.hpp"
@@ -33,10 +34,8 @@ void add_constraint(PypiContext& pypi, const PypiPackage& framework, const recip
 void attach_constraint(PypiContext& pypi, const PypiPackage& framework, const recipe::Constraint& constraint) {
   const std::string name = constraint.requirement.project();
   if (constraint.omitted || name == framework.name() || pypi.request.manifest.overrides.contains(name)) return;
-  // The constraint also binds conda's build of the package, through the Python package that is linked to it.
+  bind_conda_build(pypi, name);
   DependencyProvider& provider = pypi.provider;
-  provider.retry().constrained.insert(name);
-  if (provider.retry().from_conda.contains(name)) pypi_package(pypi, name);
   provider.when_present(pypi_key(constraint.beside.empty() ? name : constraint.beside), [&, name] {
     provider.when_present(pypi_key(name), [&] { add_constraint(pypi, framework, constraint); });
   });

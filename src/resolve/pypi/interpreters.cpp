@@ -4,7 +4,7 @@
 
 namespace gpuenv::resolve {
 
-Interpreters::Interpreters(const CondaPackage& package, const nvidia::TargetHost& host) : package_(package) {
+Interpreters::Interpreters(CondaPackage& package, const nvidia::TargetHost& host) : package_(package) {
   for (std::size_t i = 0; i < package.size(); ++i) {
     const python::Version version = package.python_version(i);
     const std::string& build = package.build(i).build;
@@ -19,7 +19,10 @@ Interpreters::Interpreters(const CondaPackage& package, const nvidia::TargetHost
 }
 
 const Python& Interpreters::chosen(const Choices& choices) const {
-  const std::size_t build = choices.of(package_.id).value();
+  return with_build(choices.of(package_.id).value());
+}
+
+const Python& Interpreters::with_build(std::size_t build) const {
   return *std::find_if(pythons_.begin(), pythons_.end(),
                        [&](const Python& python) { return python.builds.contains(build); });
 }
@@ -32,17 +35,26 @@ const python::TagOrder& Interpreters::tags(const Python& python) {
   return tags_.try_emplace(python.interpreter.abi(), python.interpreter).first->second;
 }
 
-CandidateSet Interpreters::preferred(const CandidateSet& allowed, const std::map<std::string, Strings>& wheel_tags) {
+CandidateSet Interpreters::preferred(const CandidateSet& allowed, const std::map<std::string, Strings>& wheel_tags,
+                                     const std::set<const python::Range*>& ranges, std::optional<Day> as_of) {
   const auto merit = [&](const Python& python) {
     const auto wheels = std::count_if(wheel_tags.begin(), wheel_tags.end(), [&](const auto& release) {
       return tags(python).rank(release.second).has_value();
     });
-    return std::tuple(python.builds.intersects(allowed), !python.interpreter.version.is_prerelease(),
-                      !python.interpreter.free_threaded, wheels);
+    const python::Version& version = python.interpreter.version;
+    const auto in_ranges = std::ranges::count_if(ranges, [&](const auto* range) { return range->contains(version); });
+    // A Python is established after a year, when the packages have caught up with it and people have begun to use it.
+    const Day late = as_of ? lateness(package_.first_day_of_series(python.first_build) + days_in_a_year, as_of) : 0;
+    return std::tuple(python.builds.intersects(allowed), version.part(0) > 2, !version.is_prerelease(),
+                      !python.interpreter.free_threaded, wheels, in_ranges, -late);
   };
   const auto best = merit(*std::max_element(pythons_.begin(), pythons_.end(),
                                             [&](const Python& a, const Python& b) { return merit(a) < merit(b); }));
-  return allowed & where([&](const Python& python) { return merit(python) == best; });
+  const CandidateSet choice = allowed & where([&](const Python& python) { return merit(python) == best; });
+  if (!as_of) return choice;
+  // A later patch release of the newest series goes before an earlier series.
+  const std::string minor = with_build(choice.members().front()).interpreter.minor();
+  return choice & where([&](const Python& python) { return python.interpreter.minor() == minor; });
 }
 
 }  // namespace gpuenv::resolve

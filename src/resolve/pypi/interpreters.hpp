@@ -17,7 +17,7 @@ struct Python {
 
 class Interpreters {
  public:
-  Interpreters(const CondaPackage& package, const nvidia::TargetHost& host);
+  Interpreters(CondaPackage& package, const nvidia::TargetHost& host);
 
   [[nodiscard]] const CondaPackage& package() const { return package_; }
   /// Python is decided before any Python package, so these two have an answer whenever one of those asks.
@@ -35,12 +35,16 @@ class Interpreters {
   }
   [[nodiscard]] Term in(CandidateSet builds) const { return package_.in(std::move(builds)); }
 
-  /// Narrows `allowed` to final releases, then to those with the GIL, and then to those for which most of the
-  /// releases in `wheel_tags` have a wheel. A step that would leave nothing is skipped.
-  CandidateSet preferred(const CandidateSet& allowed, const std::map<std::string, Strings>& wheel_tags);
+  /// Narrows `allowed` to final releases of Python 3 with the GIL, then to those for which most of the releases in
+  /// `wheel_tags` have a wheel, then to those in most of `ranges`, and then to those that were established on the day
+  /// `as_of`, or else the soonest after it. A step that would leave nothing is skipped.
+  CandidateSet preferred(const CandidateSet& allowed, const std::map<std::string, Strings>& wheel_tags,
+                         const std::set<const python::Range*>& ranges, std::optional<Day> as_of);
 
  private:
-  const CondaPackage& package_;
+  [[nodiscard]] const Python& with_build(std::size_t build) const;
+
+  CondaPackage& package_;
   std::vector<Python> pythons_;
   std::map<std::string, python::TagOrder> tags_;  // The key is the ABI.
 };

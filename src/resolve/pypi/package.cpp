@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "gpuenv/conda/version_spec.hpp"
 #include "gpuenv/fetch/url.hpp"
 #include "pypi/indexes.hpp"
 #include "stack/compiler.hpp"
@@ -62,23 +63,81 @@ Priority PypiPackage::priority(const CandidateSet& allowed) const {
   return {Stage::pypi, pin_ != nullptr ? 2 : 3};
 }
 
+bool PypiPackage::is_locked(std::size_t candidate) const {
+  return pinned_version_ && std::is_eq(release(candidate).version.compare_public(*pinned_version_));
+}
+
 /// Prefers a release that is at hand to one of conda's or on an unopened index, then the locked version, then one that
-/// is neither yanked nor a pre-release, and then the newest.
-std::size_t PypiPackage::choose(const CandidateSet& allowed, const Choices& so_far) {
+/// is neither yanked nor a pre-release, then one of the `as-of` day, and then the newest.
+std::size_t PypiPackage::preferred(const CandidateSet& allowed, const Choices& so_far) const {
+  const std::optional<Day> day = preferred_day(pypi_.provider, name_, so_far);
   // NVIDIA's wheels go together best as they were released, so each stays as near to its toolkit's series as it can.
   const std::optional<NumericVersion> series = series_of_wheel(pypi_.stack, so_far, name_);
   const auto demerit = [&](std::size_t i) {
     const PypiRelease& each = release(i);
     const bool is_beyond = series && !each.version.is_in(*series) && each.version > python::Version::of(*series);
-    const bool is_pinned = pinned_version_ && std::is_eq(each.version.compare_public(*pinned_version_));
+    const bool is_pinned = is_locked(i);
     const bool has_pinned_label = is_pinned && each.version == *pinned_version_;
     const bool is_unwanted_prerelease = each.version.is_prerelease() && !pypi_.request.manifest.prereleases;
     return std::tuple(each.from_conda, each.placeholder_for != nullptr, !is_pinned, !has_pinned_label, each.yanked,
-                      is_unwanted_prerelease, is_beyond ? size() - i : 0);
+                      is_unwanted_prerelease, is_beyond ? size() - i : 0, lateness(each.day, day));
   };
   const std::vector<std::size_t> members = allowed.members();
   return *std::min_element(members.begin(), members.end(),
                            [&](std::size_t a, std::size_t b) { return demerit(a) < demerit(b); });
+}
+
+/// A release with a wheel goes before one that must be compiled, unless that one is locked. A package that has long
+/// stopped publishing wheels is compiled all the same, as its other users do.
+std::size_t PypiPackage::choose(const CandidateSet& allowed, const Choices& so_far) {
+  const std::size_t best = preferred(allowed, so_far);
+  if (is_locked(best) || allowed.count() == 1 || release(best).from_conda) return best;
+  const Python& python = pypi_.pythons().chosen(so_far);
+  const python::IndexFile* file = files_.best_file(best, python);
+  if (file == nullptr || file->parsed.is_wheel()) return best;
+
+  const CandidateSet with_wheel = where([&](std::size_t i) {
+    const PypiRelease& each = release(i);
+    if (!allowed.contains(i) || each.from_conda || each.yanked) return false;
+    if (each.version.is_prerelease() && !pypi_.request.manifest.prereleases) return false;
+    const python::IndexFile* its = files_.best_file(i, python);
+    return its != nullptr && its->parsed.is_wheel();
+  });
+  if (with_wheel.empty() || !is_compiled(best, so_far)) return best;
+  prefer_python_with_wheel(best);
+  const std::size_t other = preferred(with_wheel, so_far);
+  const bool has_stopped = binary_tags(best).empty() && binary_tags(other).empty() &&
+                           lateness(release(best).day, release(other).day) > days_in_a_year;
+  return has_stopped || pypi_.request.recipes().extension(name_) != nullptr ? best : other;
+}
+
+/// Lists the tags of a release's wheels that are for some platform, and so hold compiled code.
+Strings PypiPackage::binary_tags(std::size_t candidate) const {
+  Strings tags;
+  for (const python::IndexFile* file : release(candidate).files) {
+    std::ranges::copy_if(file->parsed.tags, std::back_inserter(tags),
+                         [](const std::string& tag) { return !tag.ends_with("-any"); });
+  }
+  return tags;
+}
+
+bool PypiPackage::is_compiled(std::size_t candidate, const Choices& choices) {
+  const Distribution chosen = distribution(candidate, choices);
+  return chosen.file != nullptr && !chosen.file->parsed.is_wheel() &&
+         (!binary_tags(candidate).empty() || pypi_.distributions.static_info(chosen).has_compiled_code);
+}
+
+CandidateSet PypiPackage::needing_newer_python(const Choices& choices) {
+  const Python& python = pypi_.pythons().chosen(choices);
+  return where([&](std::size_t i) { return files_.needs_newer_python(i, python); });
+}
+
+std::optional<Day> PypiPackage::first_excluded(const python::SpecifierSet& specifiers) const {
+  std::optional<Day> first;
+  for (const python::IndexFile* file : releases_.excluded) {
+    if (specifiers.contains(file->parsed.version)) first = earlier(first, day_of(*file));
+  }
+  return first;
 }
 
 void PypiPackage::add_constraints() {
@@ -100,6 +159,15 @@ void PypiPackage::link_to_conda(const CondaPackage& twin) {
     pypi_.provider.require({this, only(i)}, twin, same);
     pypi_.provider.require({&twin, same, Because::also_python_package, {twin.channel(), name_}}, *this, only(i));
   }
+}
+
+void PypiPackage::do_without_conda() const {
+  if (releases_.conda_twin == nullptr) return;
+  const std::string twin = releases_.conda_twin->name();
+  const auto names_it = [&](const manifest::CondaRequirement& requested) { return requested.spec.name() == twin; };
+  if (std::ranges::any_of(pypi_.request.requirements.conda, names_it)) return;
+  pypi_.provider.retry().from_index.insert(twin);
+  throw Restart{};
 }
 
 void PypiPackage::add_dependencies(std::size_t candidate, const Choices& so_far) {
@@ -140,10 +208,7 @@ void PypiPackage::promote_if_losing(const Python& python) {
 
 /// Before anything is built from source, a Python that is free to move gets the chance to go where there is a wheel.
 void PypiPackage::prefer_python_with_wheel(std::size_t candidate) {
-  Strings tags;
-  for (const python::IndexFile* file : release(candidate).files) {
-    tags.insert(tags.end(), file->parsed.tags.begin(), file->parsed.tags.end());
-  }
+  Strings tags = binary_tags(candidate);
   if (!tags.empty() && pypi_.provider.retry().wheel_tags.emplace(name_, std::move(tags)).second) throw Restart{};
 }
 
@@ -264,6 +329,12 @@ void require_pypi(PypiContext& pypi, Reason reason, const python::Requirement& r
   if (wanted.empty()) {
     reason.unmet = {package.size() == 0 ? Unmet::Kind::no_pypi_package : Unmet::Kind::no_pypi_version, package.source(),
                     requirement.specifiers.str()};
+    if (const auto day = package.first_excluded(requirement.specifiers)) {
+      reason.unmet->first_day = manifest::format_day(*day);
+    }
+  }
+  if (!wanted.empty() && wanted.is_subset_of(package.published()) && reason.subject == nullptr) {
+    package.do_without_conda();
   }
   pypi.provider.require(reason, package, wanted, conditions);
   for (const std::string& written : requirement.extras) {
@@ -271,6 +342,14 @@ void require_pypi(PypiContext& pypi, Reason reason, const python::Requirement& r
     const auto& with_extra = pypi.provider.get<ExtraPackage>(package.name() + "[" + extra + "]", pypi, package, extra);
     pypi.provider.require(reason, with_extra, wanted, conditions);
   }
+}
+
+void require_from_index(PypiContext& pypi, Reason reason, const conda::MatchSpec& spec) {
+  const PypiPackage& package = pypi_package(pypi, pypi.request.recipes().pypi_name_of(spec.name()));
+  const auto versions = conda::VersionSpec::parse(spec.field("version"));
+  pypi.provider.require(std::move(reason), package, package.where([&](std::size_t i) {
+    return !versions || versions->matches(conda::Version::parse(package.version(i)).value_or(conda::Version()));
+  }));
 }
 
 }  // namespace gpuenv::resolve

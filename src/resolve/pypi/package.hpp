@@ -27,6 +27,17 @@ class PypiPackage final : public SolverPackage {
   [[nodiscard]] CandidateSet published() const;
   /// Returns the builds of `framework` that a candidate belongs to.
   [[nodiscard]] CandidateSet builds_of(std::size_t candidate, const FrameworkPackage& framework) const;
+  /// Returns the one of `allowed` that would be chosen if it made no difference whether it has to be compiled.
+  [[nodiscard]] std::size_t preferred(const CandidateSet& allowed, const Choices& so_far) const;
+  /// Returns the releases that have dropped the chosen Python.
+  CandidateSet needing_newer_python(const Choices& choices);
+  /// Tells whether a candidate has only a source distribution for the chosen Python, and that is not pure Python.
+  bool is_compiled(std::size_t candidate, const Choices& choices);
+  /// Returns the first day with a release that `exclude-newer` hides, among those that satisfy `specifiers`.
+  [[nodiscard]] std::optional<Day> first_excluded(const python::SpecifierSet& specifiers) const;
+
+  /// Restarts the solve without conda's copy of this package, unless there is none or the manifest asks for it.
+  void do_without_conda() const;
 
   /// Returns the file that serves a candidate on the chosen Python. Its `file` is null when there is none.
   Distribution distribution(std::size_t candidate, const Choices& choices);
@@ -39,6 +50,8 @@ class PypiPackage final : public SolverPackage {
 
  private:
   void link_to_conda(const CondaPackage& twin);
+  [[nodiscard]] bool is_locked(std::size_t candidate) const;
+  [[nodiscard]] Strings binary_tags(std::size_t candidate) const;
   void promote_if_losing(const Python& python);
   void prefer_python_with_wheel(std::size_t candidate);
   [[nodiscard]] bool omits(std::size_t candidate, const python::Requirement& requirement) const;
@@ -86,5 +99,7 @@ inline PypiPackage& pypi_package(PypiContext& pypi, const std::string& name) {
 /// Makes the reason's subject need a Python package with its extras, whenever all of `conditions` hold.
 void require_pypi(PypiContext& pypi, Reason reason, const python::Requirement& requirement,
                   const std::vector<Term>& conditions = {});
+/// Makes the reason's subject, which is a conda package, need the Python package that a MatchSpec stands for.
+void require_from_index(PypiContext& pypi, Reason reason, const conda::MatchSpec& spec);
 
 }  // namespace gpuenv::resolve

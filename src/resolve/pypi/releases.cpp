@@ -26,10 +26,15 @@ void add_index_releases(PypiContext& pypi, const std::string& name, const std::s
   const std::optional<std::int64_t>& last_day = pypi.request.manifest.exclude_newer;
   std::map<python::Version, PypiRelease> by_version;
   for (const python::IndexFile& file : pypi.metadata.index_files(index, name)) {
-    if (last_day && manifest::parse_day(file.uploaded).value_or(0) > *last_day) continue;
+    const std::optional<Day> day = day_of(file);
+    if (lateness(day, last_day) > 0) {
+      releases.excluded.push_back(&file);
+      continue;
+    }
     const python::Version& version = file.parsed.version;
     PypiRelease& release =
         by_version.try_emplace(version, PypiRelease{.version = version, .index = index, .yanked = true}).first->second;
+    release.day = earlier(release.day, day);
     release.yanked = release.yanked && file.yanked;
     if (!file.yanked || may_use_yanked(pypi.request, file)) release.files.push_back(&file);
   }
@@ -58,6 +63,13 @@ void add_framework_releases(PypiContext& pypi, const std::string& name, const re
              return suits(build, request.host) && holds(request, framework, build, {name, each.version, each.index});
            });
   });
+  // They give no dates either, but a build comes out together with the same version on the package's own index.
+  for (PypiRelease& each : releases.all) {
+    if (each.day || !request.as_of) continue;
+    for (const PypiRelease& other : releases.all) {
+      if (std::is_eq(other.version.compare_public(each.version))) each.day = earlier(each.day, other.day);
+    }
+  }
 }
 
 PypiReleases direct_release(const ResolveRequest& request, const std::string& name, const recipe::Recipe* framework,
@@ -100,7 +112,8 @@ PypiReleases list_releases(PypiContext& pypi, const std::string& name, const rec
   }
   std::stable_sort(releases.all.begin(), releases.all.end(),
                    [](const PypiRelease& a, const PypiRelease& b) { return a.version > b.version; });
-  if (const auto twin = retry.from_conda.find(name); twin != retry.from_conda.end()) {
+  if (const auto twin = retry.from_conda.find(name);
+      twin != retry.from_conda.end() && !retry.from_index.contains(twin->second)) {
     releases.conda_twin = &conda_package(pypi.conda, twin->second);
     add_conda_releases(*releases.conda_twin, releases);
   }

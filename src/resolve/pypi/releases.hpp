@@ -18,12 +18,14 @@ struct PypiRelease {
   bool from_conda = false;
   const recipe::Release* placeholder_for = nullptr;
   const distribution::DirectPackage* direct = nullptr;
+  std::optional<Day> day;  // Its first file was published on this day.
 };
 
 struct PypiReleases {
   std::vector<PypiRelease> all;
-  std::string source;                  // This is the package's index, or the file name of a direct package.
-  CondaPackage* conda_twin = nullptr;  // This conda package installs the same thing.
+  std::string source;                              // This is the package's index, or the file name of a direct package.
+  CondaPackage* conda_twin = nullptr;              // This conda package installs the same thing.
+  std::vector<const python::IndexFile*> excluded;  // `exclude-newer` hides these files.
 };
 
 /// `framework` is the recipe that the package belongs to, or null.

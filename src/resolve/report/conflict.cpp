@@ -94,7 +94,7 @@ class Chain {
 };
 
 /// Drops repetitions, and cuts a long chain in the middle, since its end says what finally stands in the way.
-Strings shortened(const std::vector<const Line*>& chain) {
+Strings shortened(const std::vector<const Line*>& chain, std::size_t most) {
   Strings sentences;
   for (const Line* line : chain) sentences.push_back(line->sentence());
 
@@ -111,9 +111,9 @@ Strings shortened(const std::vector<const Line*>& chain) {
       kept.push_back("and likewise for other versions of " + reason.subject->name());
     }
   }
-  if (kept.size() > max_lines) {
-    const std::size_t surplus = kept.size() - max_lines + 1;
-    const auto middle = kept.begin() + max_lines / 2;
+  if (kept.size() > most) {
+    const std::size_t surplus = kept.size() - most + 1;
+    const auto middle = kept.begin() + static_cast<std::ptrdiff_t>(most / 2);
     kept.insert(kept.erase(middle, middle + static_cast<std::ptrdiff_t>(surplus)),
                 fmt::format("({} more reasons)", surplus));
   }
@@ -136,13 +136,25 @@ Error explain_conflict(const ResolveRequest& request, const std::vector<const Re
   const std::vector<Line> lines = merged_lines(request, reasons);
   const Chain chain(lines);
   Error error = Error(Failure::no_solution, "cannot resolve " + request.title)
-                    .with_details(shortened(chain.lines()))
+                    .with_details(shortened(chain.lines(), max_lines))
                     .with_cause(main_cause(chain.lines()));
   for (const Line* line : chain.lines()) {
     if (error.location().file.empty()) error = error.at(line->reason->where);
     if (const std::string hint = hint_for(*line->reason); !contains(error.hints(), hint)) error = error.with_hint(hint);
   }
   return error;
+}
+
+Strings explain_rejection(const ResolveRequest& request, const SolverPackage& package, std::size_t candidate,
+                          const std::vector<const Reason*>& reasons, std::size_t most) {
+  // The explanation is that of the conflict which asking for the candidate would give.
+  const Reason asked{.object = &package, .wanted = package.only(candidate)};
+  std::vector<const Reason*> all{&asked};
+  std::ranges::copy_if(reasons, std::back_inserter(all), [&](const Reason* reason) {
+    return reason->subject != &package || reason->versions.contains(candidate);
+  });
+  const std::vector<Line> lines = merged_lines(request, all);
+  return shortened(Chain(lines).lines(), most);
 }
 
 }  // namespace gpuenv::resolve

@@ -9,4 +9,8 @@ namespace gpuenv::resolve {
 /// the manifest asks for down to what finally rules that out.
 Error explain_conflict(const ResolveRequest& request, const std::vector<const Reason*>& reasons);
 
+/// Returns at most `most` lines on why a candidate was ruled out, although there is a solution without it.
+Strings explain_rejection(const ResolveRequest& request, const SolverPackage& package, std::size_t candidate,
+                          const std::vector<const Reason*>& reasons, std::size_t most);
+
 }  // namespace gpuenv::resolve

@@ -66,6 +66,8 @@ std::string claim_of(const ResolveRequest& request, const Reason& reason) {
       return asks_for("the conda package " + first);
     case Because::requested_direct:
       return asks_for(first + " from " + second);
+    case Because::requested_constraint:
+      return "allows only " + first;
     case Because::requested_python:
       return asks_for("Python " + first);
     case Because::requested_component:
@@ -216,6 +218,11 @@ std::string statement_of(const ResolveRequest& request, const Reason& reason) {
 }
 
 std::string hint_for(const Reason& reason) {
+  if (reason.unmet && !reason.unmet->first_day.empty()) {
+    return fmt::format(
+        "{} has it from {} on; 'as-of' in place of 'exclude-newer' moves only what has no earlier release",
+        reason.unmet->source, reason.unmet->first_day);
+  }
   if (reason.unmet) return spelling_hint(reason, *reason.unmet);
   switch (reason.kind) {
     case Because::requested_unknown_component:

@@ -9,7 +9,7 @@ namespace gpuenv::resolve {
 /// Every other component is built for some version of this one.
 inline constexpr const char* cuda_name = "cuda";
 
-/// What the stack's packages share. Its two virtual functions are all that the stack asks of whatever lies beneath it.
+/// What the stack's packages share. Its virtual functions are all that the stack asks of whatever lies beneath it.
 class StackContext {
  public:
   explicit StackContext(DependencyProvider& its_provider) : provider(its_provider), request(its_provider.request()) {}
@@ -20,6 +20,11 @@ class StackContext {
   /// Tells whether the build's own metadata will be read for its version of `component`. The recipe's range then only
   /// gives the oldest version, since a later patch release of the framework may ask for a newer one.
   [[nodiscard]] virtual bool metadata_decides(const recipe::Release& build, const std::string& component) const = 0;
+  /// Returns the day on which a build's series of a framework came out, if the sources tell.
+  [[nodiscard]] virtual std::optional<Day> first_day(const recipe::Recipe& /*framework*/,
+                                                     const recipe::Release& /*build*/) {
+    return std::nullopt;
+  }
 
   DependencyProvider& provider;
   const ResolveRequest& request;

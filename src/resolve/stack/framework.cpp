@@ -73,12 +73,25 @@ std::optional<std::size_t> FrameworkPackage::choose_pinned(const CandidateSet& a
   return (same_build.empty() || has_cpu_build ? same_series : same_build).members().front();
 }
 
-/// Prefers the locked build, and then the newest.
+/// Narrows `allowed` to the builds that are least late for `as-of`. A series that has no date comes last.
+CandidateSet FrameworkPackage::of_the_day(const CandidateSet& allowed) const {
+  const std::optional<Day> as_of = stack().request.as_of;
+  if (!as_of) return allowed;
+  std::map<Day, CandidateSet> by_lateness;
+  for (const std::size_t i : (allowed & ~unknown_releases()).members()) {
+    if (const auto day = stack().first_day(recipe(), release(i))) {
+      by_lateness.try_emplace(lateness(day, as_of), size()).first->second.insert(i);
+    }
+  }
+  return by_lateness.empty() ? allowed : by_lateness.begin()->second;
+}
+
+/// Prefers the locked build, then the series of the `as-of` day, and then the newest.
 std::size_t FrameworkPackage::choose(const CandidateSet& allowed, const Choices& /*so_far*/) {
   for (const lock::Package& pin : stack().request.pins) {
     if (const auto pinned = choose_pinned(allowed, pin)) return *pinned;
   }
-  const std::vector<std::size_t> members = allowed.members();
+  const std::vector<std::size_t> members = of_the_day(allowed).members();
   if (stack().request.oldest_first != recipe().name) return members.front();
   return *std::ranges::find_if(members, [&](std::size_t i) { return version(i) == version(members.back()); });
 }

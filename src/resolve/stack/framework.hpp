@@ -28,6 +28,7 @@ class FrameworkPackage final : public RecipePackage {
 
  private:
   [[nodiscard]] std::optional<std::size_t> choose_pinned(const CandidateSet& allowed, const lock::Package& pin) const;
+  [[nodiscard]] CandidateSet of_the_day(const CandidateSet& allowed) const;
   void add_python(std::size_t candidate);
   void add_components(std::size_t candidate);
 };

@@ -1,8 +1,11 @@
 #include "stack/python_series.hpp"
 
+#include "stack/preferred_pythons.hpp"
+
 namespace gpuenv::resolve {
 
-PythonSeriesPackage::PythonSeriesPackage(const ResolveRequest& request) {
+PythonSeriesPackage::PythonSeriesPackage(const StackContext& stack) : stack_(stack) {
+  const ResolveRequest& request = stack.request;
   std::set<NumericVersion> minors = request.recipes().pythons();
   // The manifest may name a version that is newer than the table. Whether it exists is for the channel to say.
   const python::Range range = request.requirements.python ? request.requirements.python->range : python::Range{};
@@ -15,6 +18,14 @@ PythonSeriesPackage::PythonSeriesPackage(const ResolveRequest& request) {
     }
   }
   minors_.assign(minors.rbegin(), minors.rend());
+}
+
+std::size_t PythonSeriesPackage::choose(const CandidateSet& allowed, const Choices& so_far) {
+  CandidateSet choice = allowed;
+  for (const PythonPreference* preference : python_preferences(stack_, so_far)) {
+    if (const CandidateSet its = overlapping(preference->python); choice.intersects(its)) choice = choice & its;
+  }
+  return choice.members().front();
 }
 
 }  // namespace gpuenv::resolve

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/request.hpp"
-#include "core/solver_package.hpp"
+#include "stack/context.hpp"
 
 namespace gpuenv::resolve {
 
@@ -10,12 +9,13 @@ class PythonSeriesPackage final : public SolverPackage {
  public:
   static constexpr PackageKind kind = PackageKind::python_series;
 
-  explicit PythonSeriesPackage(const ResolveRequest& request);
+  explicit PythonSeriesPackage(const StackContext& stack);
 
   [[nodiscard]] std::string name() const override { return "Python"; }
   [[nodiscard]] std::size_t size() const override { return minors_.size(); }
   [[nodiscard]] std::string version(std::size_t candidate) const override { return series(candidate).str(); }
   [[nodiscard]] Priority priority(const CandidateSet& /*allowed*/) const override { return {Stage::python}; }
+  std::size_t choose(const CandidateSet& allowed, const Choices& so_far) override;
 
   [[nodiscard]] const NumericVersion& series(std::size_t candidate) const { return minors_.at(candidate); }
   [[nodiscard]] CandidateSet overlapping(const python::Range& range) const {
@@ -23,6 +23,7 @@ class PythonSeriesPackage final : public SolverPackage {
   }
 
  private:
+  const StackContext& stack_;
   std::vector<NumericVersion> minors_;
 };
 
