@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/clash.hpp"
 #include "report/sentences.hpp"
 #include "report/versions.hpp"
 
@@ -18,6 +19,7 @@ struct Line {
   const Reason* reason;
   CandidateSet versions;
   std::string statement;
+  bool is_minor = false;  // The line is shown only if its subject has no other.
 
   [[nodiscard]] const SolverPackage* subject() const { return reason->subject; }
   [[nodiscard]] std::string sentence() const {
@@ -40,12 +42,34 @@ CandidateSet relevant_versions(const Reason& reason, const std::vector<const Rea
   return relevant.empty() ? reason.versions : relevant;
 }
 
+bool is_same_requirement(const Reason& a, const Reason& b) {
+  const auto clauses = [](const Reason& reason) {
+    const auto requirement = python::Requirement::parse(reason.arguments.at(0));
+    const Strings texts = requirement ? split(requirement->specifiers.str(), ',') : reason.arguments;
+    return std::set<std::string>(texts.begin(), texts.end());
+  };
+  return clauses(a) == clauses(b);
+}
+
+/// The solver tries every Python before it gives up, but nobody who did not ask for one of these means it.
+bool is_about_forgotten_python(const ResolveRequest& request, const Reason& reason) {
+  if (reason.kind != Because::no_wheel_for_python) return false;
+  const auto minor = NumericVersion::parse(reason.arguments.at(0));
+  const auto& asked = request.requirements.python;
+  return minor && *minor < NumericVersion::of(3, 6) &&
+         (!asked || asked->range.text.empty() || !asked->range.overlaps(*minor));
+}
+
 std::vector<Line> merged_lines(const ResolveRequest& request, const std::vector<const Reason*>& reasons) {
   std::vector<Line> lines;
   for (const Reason* reason : reasons) {
-    Line line{reason, relevant_versions(*reason, reasons), statement_of(request, *reason)};
+    Line line{reason, relevant_versions(*reason, reasons), statement_of(request, *reason),
+              is_minor(*reason) || is_about_forgotten_python(request, *reason)};
     const auto same = std::ranges::find_if(lines, [&](const Line& other) {
-      return other.subject() == reason->subject && other.statement == line.statement &&
+      // Two wheels of one release may spell the same requirement differently.
+      const bool is_respelled = reason->kind == Because::depends && other.reason->kind == Because::depends &&
+                                is_same_requirement(*reason, *other.reason);
+      return other.subject() == reason->subject && (other.statement == line.statement || is_respelled) &&
              other.reason->object == reason->object && other.reason->where.line == reason->where.line;
     });
     if (same == lines.end()) {
@@ -74,9 +98,8 @@ class Chain {
     for (const Line& line : lines_) {
       if (line.subject() == subject) own.push_back(&line);
     }
-    if (std::ranges::any_of(own,
-                            [](const Line* line) { return !is_minor(*line->reason) && !line->statement.empty(); })) {
-      std::erase_if(own, [](const Line* line) { return is_minor(*line->reason); });
+    if (std::ranges::any_of(own, [](const Line* line) { return !line->is_minor && !line->statement.empty(); })) {
+      std::erase_if(own, [](const Line* line) { return line->is_minor; });
     }
     // The oldest versions come first. They ask for the least, so what stops them is the nearest miss.
     const auto position = [](const Line* line) {
@@ -133,7 +156,8 @@ Cause main_cause(const std::vector<const Line*>& chain) {
 }  // namespace
 
 Error explain_conflict(const ResolveRequest& request, const std::vector<const Reason*>& reasons) {
-  const std::vector<Line> lines = merged_lines(request, reasons);
+  const std::optional<Clash> clash = find_clash(reasons);
+  const std::vector<Line> lines = merged_lines(request, clash ? clash->reasons : reasons);
   const Chain chain(lines);
   Error error = Error(Failure::no_solution, "cannot resolve " + request.title)
                     .with_details(shortened(chain.lines(), max_lines))
@@ -142,7 +166,7 @@ Error explain_conflict(const ResolveRequest& request, const std::vector<const Re
     if (error.location().file.empty()) error = error.at(line->reason->where);
     if (const std::string hint = hint_for(*line->reason); !contains(error.hints(), hint)) error = error.with_hint(hint);
   }
-  return error;
+  return clash ? error.with_hint(hint_for_clash(*clash->pin, *clash->dependency)) : error;
 }
 
 Strings explain_rejection(const ResolveRequest& request, const SolverPackage& package, std::size_t candidate,

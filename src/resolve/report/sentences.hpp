@@ -16,4 +16,7 @@ std::string hint_for(const Reason& reason);
 /// Tells whether a reason is worth a line only when nothing else is said about its subject.
 bool is_minor(const Reason& reason);
 
+/// Says how to loosen a line of the manifest that rules out a dependency.
+std::string hint_for_clash(const Reason& pin, const Reason& dependency);
+
 }  // namespace gpuenv::resolve
