@@ -10,19 +10,24 @@ messages:
       - "numpy.core.multiarray failed to import"
       - "numpy.core.umath failed to import"
       - "numpy.dtype size changed, may indicate binary incompatibility"
-      - "was removed in the NumPy 2.0 release"
       - "RuntimeError: Numpy is not available"
       - "Unable to convert function return value to a Python type! The signature was"
     cause: python-package-conflict
     rank: root
     means: A package was compiled against another NumPy than the one installed, usually 1 against 2.
     fix: Install numpy<2, or upgrade that package.
+  - match: "was removed in the NumPy 2.0 release"
+    cause: python-package-conflict
+    rank: root
+    means: The code uses a name that NumPy 2 has removed.
+    fix: Install numpy<2, or upgrade the package that uses the name.
   - match: ["module compiled against API version", "numpy.ndarray size changed, may indicate"]
     cause: python-package-conflict
     rank: root
     means: A package was compiled against a newer NumPy than the one installed.
     fix: Upgrade NumPy as far as the framework allows, or install an older release of that package.
   - match: "module 'numpy' has no attribute '{name}'"
+    where: {name: bool int float complex object str long unicode typeDict}
     cause: python-package-conflict
     means: This NumPy has no np.{name}. Version 1.24 removed object, bool, int, float and typeDict.
     fix: Install numpy<1.24, or upgrade the package that uses the name.

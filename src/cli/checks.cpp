@@ -3,6 +3,29 @@
 #include <fmt/core.h>
 
 namespace gpuenv::cli {
+namespace {
+
+/// Sums up a report in which no check failed.
+std::string summary_of(const verify::Report& report) {
+  bool needs_gpu = false;
+  Strings skipped;
+  for (const verify::Check& check : report.checks) {
+    if (!check.needs_gpu || !check.applies) continue;
+    needs_gpu = true;
+    if (check.status == verify::Status::skipped && !contains(skipped, check.name)) skipped.push_back(check.name);
+  }
+  const std::string unverified =
+      "it is not verified on " + (skipped.empty() ? "every GPU" : "a GPU (skipped: " + join(skipped, ", ") + ")") + ".";
+  if (const std::size_t count = report.findings().size(); count > 0) {
+    const std::string warned = fmt::format("The environment has {}", counted(count, "warning"));
+    if (!needs_gpu) return warned + ".";
+    return warned + (report.gpu_verified() ? ", but it computes on the GPU." : ", and " + unverified);
+  }
+  if (!needs_gpu) return "Nothing failed.";
+  return report.gpu_verified() ? "Verified, on the GPU too." : "Nothing failed, but " + unverified;
+}
+
+}  // namespace
 
 void add_report(Value& json, const verify::Report& report) {
   Value checks = Value::list();
@@ -23,6 +46,7 @@ void add_report(Value& json, const verify::Report& report) {
 void print_checks(const verify::Report& report) {
   std::vector<Strings> rows;
   for (const verify::Check& check : report.checks) {
+    if (!check.applies) continue;
     const std::size_t count = check.findings.size();
     const std::string more = count > 1 ? fmt::format(" (and {} more, below)", count - 1) : "";
     rows.push_back(
@@ -39,19 +63,7 @@ void print_checks(const verify::Report& report) {
 
 void print_report(const verify::Report& report) {
   print_checks(report);
-  Strings skipped;
-  for (const verify::Check& check : report.checks) {
-    if (check.needs_gpu && check.status == verify::Status::skipped && !contains(skipped, check.name)) {
-      skipped.push_back(check.name);
-    }
-  }
-  if (!report.ok()) return;
-  if (report.gpu_verified()) {
-    print("Verified, on the GPU too.\n");
-  } else {
-    print("Nothing failed, but it is not verified on " +
-          (skipped.empty() ? "every GPU" : "a GPU (skipped: " + join(skipped, ", ") + ")") + ".\n");
-  }
+  if (report.ok()) print(summary_of(report) + "\n");
 }
 
 int fail_verification(const Invocation& invocation, Value json, const std::string& message) {

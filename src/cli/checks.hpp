@@ -8,9 +8,9 @@ namespace gpuenv::cli {
 
 /// Adds the keys `ok`, `gpu_verified`, `checks` and `findings`.
 void add_report(Value& json, const verify::Report& report);
-/// Prints the table of checks, and then the findings.
+/// Prints the table of the checks that apply, and then the findings.
 void print_checks(const verify::Report& report);
-/// Prints the checks and the findings. If no check failed, it also says whether the environment was verified on a GPU.
+/// Prints the checks and the findings. If no check failed, it sums up the warnings and what was verified on a GPU.
 void print_report(const verify::Report& report);
 /// Reports a failed verification on stderr, and returns its exit code. With --json it also prints `json` with the key
 /// `error` added. Throwing would lose the rest of `json`, since `main` prints only the error.

@@ -64,6 +64,9 @@ int run_create(const Invocation& invocation) {
   if (options.locked && options.frozen) {
     throw Error(Failure::input, "--locked compares the lockfile with the manifest, which --frozen does not do");
   }
+  if (options.no_verify && options.verify.strict) {
+    throw Error(Failure::input, "--strict judges the checks, which --no-verify does not run");
+  }
   os::catch_interrupts();
   const install::Outcome result = workflow::create(options, invocation.settings, invocation.console);
 
@@ -96,7 +99,7 @@ Command create_command() {
   return {
       "create",
       "Lock if needed, then install or update an environment and verify it",
-      with_machine_options(
+      with_check_options(
           {{"-f,--file", "FILE", "The manifest, lockfile, pack or environment.yml to install (default: gpuenv.yaml)"},
            {"-n,--name", "NAME", "Name the environment, taking the name over if another project has it"},
            {"--target", "NAME", "The lockfile's target to install (default: GPUENV_TARGET, else the first that fits)"},
@@ -107,10 +110,8 @@ Command create_command() {
            {"--copy", "", "Copy files from the store instead of hard-linking them"},
            {"--compile", "", "Compile all bytecode now, for users who cannot write to the environment"},
            {"--no-verify", "", "Switch to the environment without verifying it"},
-           {"--require-gpu", "", "Exit with code 7 if this host has no GPU"},
            {"--dry-run", "", "Show what would be downloaded and installed, without installing it"},
-           offline_option(),
-           json_option()}),
+           offline_option()}),
       {"gpuenv create -f tf25.yaml", "gpuenv create -f tf25.lock -n experiment --target cluster"},
       run_create};
 }

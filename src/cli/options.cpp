@@ -53,7 +53,8 @@ workflow::MachineFlags machine_flags(const Arguments& arguments) {
 }
 
 std::vector<Option> with_check_options(std::vector<Option> options) {
-  options.push_back({"--skip", "CHECK", "Skip a check, such as framework or nccl (repeatable)", true});
+  options.push_back({"--skip", "CHECK", "Skip a check, such as framework or imports (repeatable)", true});
+  options.push_back({"--strict", "", "Exit with code 6 if a check warns"});
   options.push_back({"--require-gpu", "", "Exit with code 7 if this host has no GPU"});
   options.push_back(json_option());
   return with_machine_options(std::move(options));
@@ -65,8 +66,8 @@ workflow::VerifyOptions verify_options(const Arguments& arguments) {
     throw Error(Failure::input, "there is no check '" + name + "' to skip")
         .with_hint(nearest_or_all(name, verify::skippable_checks(), "checks that can be skipped"));
   }
-  return {arguments.has("--require-gpu"), machine_flags(arguments), arguments.has("--deep"),
-          arguments.values("--skip")};
+  return {arguments.has("--require-gpu"), machine_flags(arguments), arguments.has("--deep"), arguments.values("--skip"),
+          arguments.has("--strict")};
 }
 
 Option recipes_option() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "gpuenv/logs/advice.hpp"
 #include "scanner.hpp"
 #include "variables.hpp"
 
@@ -50,6 +51,41 @@ std::string fill(const Strings& sentences, const TextMap& variables) {
   return join(filled, " ");
 }
 
+struct RankedFinding : Finding {
+  Message::Rank rank = Message::Rank::likely;
+};
+
+/// Adds what a traceback blames. If a known message explains the same line, the two become one finding: the message
+/// knows the background, while the traceback names the packages.
+void add_blame(std::vector<RankedFinding>& findings, const Traceback& traceback, const Installed& installed,
+               const Strings& used_modules) {
+  const Blame blame = blame_traceback(traceback, installed, used_modules);
+  if (!blame.has_remedy()) return;
+  const Advice advice = advise(blame, installed);
+  if (std::ranges::any_of(findings, [&](const Finding& one) { return one.meaning.starts_with(advice.meaning); }))
+    return;
+  const auto exception = std::ranges::find(traceback, blame.error, &Exception::line);
+  const RankedFinding own{{to_string(advice.cause), blame.error, exception->line_number, advice.meaning, advice.fix},
+                          blame.is_guess ? Message::Rank::symptom : Message::Rank::likely};
+  // A message is first seen in the source line if that spells it out, as a `raise` does.
+  const std::string_view words = cut(blame.error, ": ").second;
+  const auto known = std::ranges::find_if(findings, [&](const Finding& one) {
+    return contains(one.line, words.empty() ? blame.error : words) ||
+           std::ranges::any_of(exception->more, [&](const std::string& line) { return one.line.ends_with(line); });
+  });
+  if (known == findings.end()) return findings.push_back(own);
+  if (blame.is_guess || known->rank == Message::Rank::harmless) return;
+  const bool is_vague = known->rank == Message::Rank::symptom;
+  if (blame.culprits.empty()) {
+    if (is_vague || advice.is_exact) static_cast<Finding&>(*known) = own;
+  } else if (known->cause == own.cause) {
+    known->meaning = advice.meaning + " " + known->meaning;
+    if (advice.is_exact) known->fix = advice.fix;
+  } else if (is_vague) {
+    *known = own;
+  }
+}
+
 /// Matches one log against the messages that the recipes know.
 class Reading {
  public:
@@ -57,23 +93,25 @@ class Reading {
 
   Scanner& scanner() { return scanner_; }
 
-  std::vector<Finding> findings(const nvidia::TargetHost& host) {
+  std::vector<Finding> findings(const nvidia::TargetHost& host, const Installed& installed = {},
+                                const Strings& used_modules = {}) {
     const std::vector<MatchedLine> lines = scanner_.finish();
     if (host.driver) facts_["driver"] = host.driver->str();
     if (!host.gpus.empty() && host.gpus.front().capability) facts_["capability"] = host.gpus.front().capability->str();
     for (const MatchedLine& line : lines) gather_facts(line);
     for (const MatchedLine& line : lines) read(line);
 
-    std::stable_sort(shown_.begin(), shown_.end(),
-                     [](const Shown& a, const Shown& b) { return a.message->rank < b.message->rank; });
-    std::vector<Finding> findings;
+    std::vector<RankedFinding> findings;
     for (Shown& shown : shown_) {
       if (!shown.libraries.empty()) shown.variables["libraries"] = join(shown.libraries, ", ");
       derive(shown.variables, recipes_);
-      findings.push_back({shown.message->cause, shown.line->text, shown.line->number,
-                          fill(shown.message->means, shown.variables), fill(shown.message->fix, shown.variables)});
+      findings.push_back({{shown.message->cause, shown.line->text, shown.line->number,
+                           fill(shown.message->means, shown.variables), fill(shown.message->fix, shown.variables)},
+                          shown.message->rank});
     }
-    return findings;
+    for (const Traceback& traceback : scanner_.tracebacks()) add_blame(findings, traceback, installed, used_modules);
+    std::ranges::stable_sort(findings, {}, &RankedFinding::rank);
+    return {findings.begin(), findings.end()};
   }
 
  private:
@@ -157,10 +195,11 @@ void require_log(std::string_view start) {
 
 }  // namespace
 
-std::vector<Finding> explain(std::string_view log, const recipe::RecipeIndex& recipes, const nvidia::TargetHost& host) {
+std::vector<Finding> explain(std::string_view log, const recipe::RecipeIndex& recipes, const nvidia::TargetHost& host,
+                             const Installed& installed, const Strings& used_modules) {
   Reading reading(recipes);
   reading.scanner().feed(log);
-  return reading.findings(host);
+  return reading.findings(host, installed, used_modules);
 }
 
 Explanation explain_file(os::File& file, const recipe::RecipeIndex& recipes, const nvidia::TargetHost& host) {

@@ -95,6 +95,9 @@ void Scanner::scan(std::string_view text) {
   // A progress bar redraws its line after a carriage return, so each such part counts as a line of its own.
   for (std::string_view line; !text.empty();) {
     std::tie(line, text) = cut(text, "\r");
+    std::string plain;
+    if (line.find('\x1b') != std::string_view::npos) line = plain = without_colours(line);
+    tracebacks_.read(line, number_);
     std::vector<const std::vector<std::size_t>*> groups;
     bool is_fresh = false;
     for (std::size_t at = 0; at + Pattern::anchor_size <= line.size(); ++at) {
@@ -113,8 +116,6 @@ void Scanner::scan(std::string_view text) {
 }
 
 void Scanner::examine(std::string_view line, const std::set<std::size_t>& candidates) {
-  std::string plain;
-  if (line.find('\x1b') != std::string_view::npos) line = plain = without_colours(line);
   const std::string lowered = lower(line);
   std::map<std::size_t, TextMap> captures;
   std::vector<std::size_t> kind;

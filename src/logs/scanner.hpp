@@ -9,6 +9,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "gpuenv/logs/traceback.hpp"
 #include "pattern.hpp"
 
 namespace gpuenv::logs {
@@ -31,6 +32,8 @@ class Scanner {
   /// Returns the matching lines in the log's order. Of lines with the same captures only the first is kept, and the
   /// number of lines for each combination of patterns is bounded.
   std::vector<MatchedLine> finish();
+  /// Returns the log's Python tracebacks, and may be called once after `finish`.
+  std::vector<Traceback> tracebacks() { return tracebacks_.finish(); }
 
  private:
   static constexpr unsigned hash_bits = 18;
@@ -45,6 +48,7 @@ class Scanner {
   std::vector<std::size_t> tries_;  // This counts the lines that each pattern has matched.
   std::map<std::vector<std::size_t>, std::set<std::map<std::size_t, TextMap>>> seen_;
   std::vector<MatchedLine> lines_;
+  TracebackReader tracebacks_;
   std::string pending_;
   std::uint64_t number_ = 1;
 };

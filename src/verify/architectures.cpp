@@ -91,9 +91,9 @@ Check check_promise(const Context& context, std::vector<const Binary*> binaries,
 }  // namespace
 
 Check check_architectures(Context& context, const std::vector<Binary>& binaries, const nvidia::Needs& promised) {
-  if (context.judged.cpu_only) return {name, Status::skipped, "the target has 'gpus: none'"};
+  if (context.judged.cpu_only) return not_applicable(name, "the target has 'gpus: none'");
   const std::vector<const Binary*> judged = deciding(binaries);
-  if (judged.empty()) return {name, Status::skipped, "no binary of the environment lists GPU code"};
+  if (judged.empty()) return not_applicable(name, "no binary of the environment lists GPU code");
   context.compiles_ptx =
       context.compiles_ptx || std::any_of(judged.begin(), judged.end(), [&](const Binary* binary) {
         return binary->role != Binary::Role::other &&

@@ -11,7 +11,7 @@
 
 namespace gpuenv::verify {
 
-/// Returns the text of child.py, which the build compiles into gpuenv.
+/// Returns the Python scripts of this module, which the build compiles into gpuenv.
 EmbeddedFiles embedded_files();
 
 namespace {
@@ -91,13 +91,15 @@ Answer ask_probe(const Context& context, const Strings& question) {
   return ask(context, context.probe, question);
 }
 
-Answer ask_python(const Context& context, const Strings& question) {
-  const std::string script(embedded_files().front().text);
-  return ask(context, {context.python.string(), "-c", script, std::string(answer_marker)}, question);
+Answer ask_python(const Context& context, const Strings& question, std::string_view script) {
+  const auto file =
+      std::ranges::find_if(embedded_files(), [&](const EmbeddedFile& one) { return one.name.ends_with(script); });
+  return ask(context, {context.python.string(), "-c", std::string(file->text), std::string(answer_marker)}, question);
 }
 
-Finding explained(const Context& context, std::string_view log, Finding fallback) {
-  const std::vector<logs::Finding> known = logs::explain(log, context.recipes, context.judged);
+Finding explained(const Context& context, std::string_view log, Finding fallback, const Strings& used_modules) {
+  const std::vector<logs::Finding> known =
+      logs::explain(log, context.recipes, context.judged, *context.installed, used_modules);
   if (known.empty() || known.front().cause == to_string(Cause::none)) return fallback;
   fallback.cause = FindingCause::from_recipe(known.front().cause);
   fallback.fix = known.front().meaning + " " + known.front().fix;

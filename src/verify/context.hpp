@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "gpuenv/logs/installed.hpp"
 #include "gpuenv/nvidia/detect.hpp"
 #include "gpuenv/recipe/index.hpp"
 #include "gpuenv/verify/report.hpp"
@@ -24,6 +25,7 @@ struct Context {
   Strings skip;
   std::string no_gpu;         // This says why the checks that need a GPU cannot run, and is empty if they can.
   bool compiles_ptx = false;  // Some library reaches this host's GPUs only through PTX.
+  std::shared_ptr<const logs::Installed> installed = std::make_shared<const logs::Installed>();
 
   /// Returns a copy whose child processes get `other` as their environment variables.
   [[nodiscard]] Context under(os::Environment other) const;
@@ -50,11 +52,12 @@ struct Answer {
 /// Puts a question to the GPU probe. Neither this function nor `ask_python` reads the recipes, so several calls may run
 /// at once.
 Answer ask_probe(const Context& context, const Strings& question);
-/// Puts a question to child.py, which runs in the environment's Python.
-Answer ask_python(const Context& context, const Strings& question);
+/// Puts a question to one of the scripts beside this file, which runs in the environment's Python.
+Answer ask_python(const Context& context, const Strings& question, std::string_view script = "child.py");
 
-/// Returns `fallback`, but with the cause and the fix of the likeliest known message in `log`, if there is one.
-Finding explained(const Context& context, std::string_view log, Finding fallback);
+/// Returns `fallback`, but with the cause and the fix of the likeliest known message or traceback in `log`, if there is
+/// one. `used_modules` is as for `logs::blame_traceback`.
+Finding explained(const Context& context, std::string_view log, Finding fallback, const Strings& used_modules = {});
 
 /// Returns the cause of a finding about a component's version. The checks count NCCL as a part of CUDA.
 inline Cause wrong_version_of(std::string_view component) {

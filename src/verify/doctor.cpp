@@ -12,6 +12,7 @@
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/system.hpp"
 #include "gpus.hpp"
+#include "imports.hpp"
 #include "installation.hpp"
 #include "loading.hpp"
 #include "packages.hpp"
@@ -36,7 +37,7 @@ void import_frameworks(const Context& context, Installation& installation) {
 
 /// Runs the `driver` check. Without a lockfile, the oldest usable driver follows from each framework's CUDA version.
 Check check_host_driver(const Context& context, const Installation& installation) {
-  if (context.judged.cpu_only) return {"driver", Status::skipped, "no GPU is wanted"};
+  if (context.judged.cpu_only) return not_applicable("driver", "no GPU is wanted");
   const auto visible = context.environment.find("CUDA_VISIBLE_DEVICES");
   const nvidia::HostFacts& host = context.host;
   if (host.driver && host.problem.empty() && context.judged.gpus.empty() && visible != context.environment.end()) {
@@ -99,7 +100,8 @@ std::vector<Binary> binaries_in_use(const Installation& installation, const File
 }
 
 /// Runs every check other than `python`, and appends the results in the order in which they are shown.
-void add_checks(Context& context, const Installation& installation, std::vector<Check>& checks) {
+void add_checks(Context& context, const Installation& installation, Report& report) {
+  std::vector<Check>& checks = report.checks;
   const Loading loading = check_loading(context, installation);
   checks.push_back(check_host_driver(context, installation));
   checks.push_back(check_toolkits(context, installation, loading.files));
@@ -115,7 +117,10 @@ void add_checks(Context& context, const Installation& installation, std::vector<
   for (Check& check : check_gpus(probing, libraries)) checks.push_back(std::move(check));
   context.no_gpu = probing.no_gpu;
 
+  ImportsToTry imports{requested_packages(installation, context.host.platform)};
   for (const InstalledFramework& framework : installation.frameworks) {
+    imports.tried.push_back(framework.recipe->module);
+    if (framework.import.failure) report.import_failures.push_back(*framework.import.failure);
     checks.push_back(framework.import.check);
     for (Check& check : check_computations(context, framework.described(), framework.import.check)) {
       checks.push_back(std::move(check));
@@ -124,6 +129,10 @@ void add_checks(Context& context, const Installation& installation, std::vector<
   if (installation.frameworks.empty()) {
     checks.push_back({"framework", Status::skipped,
                       "none of " + join(context.recipes.framework_names(), ", ") + " is installed", true});
+  }
+  check_imports(context, imports, report);
+  for (Check& check : checks) {
+    if (check.needs_gpu && context.judged.cpu_only) check.applies = false;
   }
 }
 
@@ -149,12 +158,13 @@ Diagnosis diagnose(const DoctorInput& input, const recipe::RecipeIndex& recipes)
     context.root = survey.value["prefix"].text();
     context.python = survey.value["program"].text();
     installation = read_installation(context, survey.value);
+    context.installed = std::make_shared<const logs::Installed>(describe_packages(installation));
     import_frameworks(context, installation);
-    diagnosis.python = NumericVersion::of(installation.python.part(0), installation.python.part(1)).str();
+    diagnosis.python = context.installed->python;
     checks.push_back(
         {"python", Status::passed, fmt::format("Python {} in {}", installation.python.str(), context.root.string())});
   }
-  add_checks(context, installation, checks);
+  add_checks(context, installation, diagnosis.report);
   for (const InstalledFramework& framework : installation.frameworks) {
     diagnosis.frameworks[framework.recipe->name] = python::Version{.release = framework.main().version.release}.str();
   }

@@ -11,7 +11,7 @@ Check check_driver(const Context& context, const nvidia::Needs& needs, Status wh
                          "See what nvidia-smi says. Reboot, and then reinstall the driver."};
     return conclude("driver", {explained(context, problem, broken)}, "");
   }
-  if (!needs.driver) return {"driver", Status::skipped, "nothing in the environment is known to need a driver"};
+  if (!needs.driver) return not_applicable("driver", "nothing in the environment is known to need a driver");
 
   const nvidia::Fit fit = nvidia::fit({.driver = needs.driver, .code = needs.code}, context.judged);
   if (fit.verdict != nvidia::Verdict::works) {

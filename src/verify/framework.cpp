@@ -28,6 +28,14 @@ Finding explain_failure(const Context& context, const Answer& answer, const Find
   return found.cause == Cause::driver_missing && !context.no_gpu.empty() ? finding : found;
 }
 
+ImportFailure failure_of(const Context& context, const Framework& framework, const Answer& answer) {
+  ImportFailure failure{logs::blame_traceback(answer.value["traceback"].text_or(""), *context.installed),
+                        context.installed->owner_of_module(framework.module), framework.module};
+  if (failure.error.empty()) failure.error = problem_of(answer);
+  if (failure.broken.empty()) failure.broken = failure.package;
+  return failure;
+}
+
 /// Calls a function of the recipe's `verify` code, which returns the number of GPUs that it computed on. `what` is the
 /// verb for the message of success.
 Check check_function(Context& context, const Framework& framework, const std::string& name, const char* function,
@@ -88,6 +96,7 @@ Import check_import(const Context& context, const Framework& framework, bool nee
     const Finding likely{Status::failed, Cause::unknown, fmt::format("importing {} {}", title, problem),
                          fmt::format("Run python -c 'import {}' for the whole error.", framework.module)};
     findings.push_back(explain_failure(context, answer, likely));
+    import.failure = failure_of(context, framework, answer);
   } else if (needs_cuda && answer.value["result"].number() == 0) {
     findings.push_back(
         {Status::failed, Cause::cpu_only_build, title + " imports, but is not a CUDA build",

@@ -18,6 +18,7 @@ struct Import {
   std::vector<fs::path> loaded;        // These libraries were in the process after the import.
   std::optional<NumericVersion> cuda;  // The framework says that it was built with this CUDA.
   fs::path file;
+  std::optional<ImportFailure> failure;
 };
 /// Runs the `framework` check, which imports the framework. With `needs_cuda`, a build for the CPU fails the check.
 Import check_import(const Context& context, const Framework& framework, bool needs_cuda);

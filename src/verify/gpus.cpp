@@ -111,7 +111,7 @@ Check judge(Context& context, const Trial& trial, const Answer& answer, bool wit
 Check run_trial(Context& context, const Trial& trial, const GpuLibraries& libraries) {
   const bool is_kernel = *trial.title == '\0';
   if (!is_kernel && !libraries.contains(trial.name)) {
-    return {trial.name, Status::skipped, fmt::format("the environment has no {} to load", trial.title)};
+    return not_applicable(trial.name, fmt::format("the environment has no {} to load", trial.title));
   }
   Check check{trial.name, Status::skipped, contains(context.skip, trial.name) ? skipped_as_asked : context.no_gpu};
   if (check.detail.empty()) {
@@ -144,7 +144,7 @@ Answer ask_nvrtc(const Context& context, const GpuLibraries& libraries) {
 }
 
 Check check_nvrtc(const Context& context, const GpuLibraries& libraries, const Answer& answer) {
-  if (!libraries.contains("nvrtc")) return {"nvrtc", Status::skipped, "the environment has no NVRTC to load"};
+  if (!libraries.contains("nvrtc")) return not_applicable("nvrtc", "the environment has no NVRTC to load");
   if (contains(context.skip, "nvrtc")) return {"nvrtc", Status::skipped, skipped_as_asked};
   if (answer.value.present() && !answer.value["error"].present()) {
     return {.name = "nvrtc",

@@ -5,6 +5,9 @@
 #include "gpuenv/nvidia/library_names.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/prefix/layout.hpp"
+#include "gpuenv/python/interpreter.hpp"
+#include "gpuenv/recipe/modules.hpp"
+#include "package_modules.hpp"
 
 namespace gpuenv::verify {
 namespace {
@@ -37,6 +40,21 @@ std::vector<fs::path> shared_objects(const Distribution& distribution, const std
     if (binary::Loader::native().is_shared_library(entry->path().filename().native())) files.push_back(entry->path());
   }
   std::erase_if(files, [&](const fs::path& file) { return !fs::is_regular_file(file, problem); });
+  return files;
+}
+
+/// Lists a package's files from its RECORD. Without one, it lists what the names in top_level.txt would begin with.
+Strings files_of(const Distribution& distribution) {
+  Strings files;
+  const auto record = os::try_read_file(distribution.directory / "RECORD");
+  for (python::RecordRow& row : python::parse_record(record.value_or(""))) files.push_back(std::move(row.path));
+  if (record) return files;
+  for (const std::string& name : words(os::try_read_file(distribution.directory / "top_level.txt").value_or(""))) {
+    for (const std::string& file : {name + "/__init__.py", name + ".py"}) {
+      std::error_code ignored;
+      if (fs::exists(distribution.directory.parent_path() / file, ignored)) files.push_back(file);
+    }
+  }
   return files;
 }
 
@@ -119,6 +137,35 @@ Installation read_installation(const Context& context, const Value& survey) {
   find_frameworks(context.recipes, installation);
   find_binaries(context, installation);
   return installation;
+}
+
+logs::Installed describe_packages(const Installation& installation) {
+  logs::Installed installed{NumericVersion::of(installation.python.part(0), installation.python.part(1)).str()};
+  for (const auto& [project, distribution] : installation.distributions) {
+    installed.packages.push_back({project, project, distribution.version.str(),
+                                  modules_in(distribution.directory.parent_path(), files_of(distribution))});
+  }
+  return installed;
+}
+
+Strings requested_packages(const Installation& installation, Platform platform) {
+  const auto markers = python::Interpreter{installation.python, false, platform}.markers();
+  std::set<std::string> required;
+  for (const auto& [project, distribution] : installation.distributions) {
+    for (const python::Requirement& requirement : distribution.metadata.requirements) {
+      if (!requirement.marker || requirement.marker->evaluate(markers)) required.insert(requirement.project());
+    }
+  }
+  Strings names;
+  for (const auto& [project, distribution] : installation.distributions) {
+    // uv and conda mark every package as requested.
+    const bool is_requested = os::try_read_file(distribution.directory / "REQUESTED") &&
+                              trim(os::try_read_file(distribution.directory / "INSTALLER").value_or("pip")) == "pip";
+    if ((is_requested || !required.contains(project)) && !recipe::is_installer_package(project)) {
+      names.push_back(project);
+    }
+  }
+  return names;
 }
 
 }  // namespace gpuenv::verify

@@ -45,4 +45,9 @@ struct Installation {
 /// question of that name.
 Installation read_installation(const Context& context, const Value& survey);
 
+/// Lists the packages with their modules.
+logs::Installed describe_packages(const Installation& installation);
+/// Lists the packages that pip was asked for by name, and those that no other package requires.
+Strings requested_packages(const Installation& installation, Platform platform);
+
 }  // namespace gpuenv::verify

@@ -34,7 +34,7 @@ class LibraryCheck {
   Check run() {
     list_names();
     if (names_.empty() && frameworks_.empty()) {
-      return {"libraries", Status::skipped, "no recipe names a GPU library for this environment"};
+      return not_applicable("libraries", "no recipe names a GPU library for this environment");
     }
     WorkerPool pool(1);
     auto unactivated = pool.submit([&] { return ask_without_activation(); });

@@ -259,7 +259,7 @@ Loading check_loading(const Context& context, const Installation& installation) 
     LoadingCheck(context, installation, framework).run(findings, loading.files);
   }
   if (loading.files.empty() && findings.empty()) {
-    return {{"libraries", Status::skipped, "no framework here is known to load one of NVIDIA's libraries"}};
+    return {not_applicable("libraries", "no framework here is known to load one of NVIDIA's libraries")};
   }
   Value facts = Value::map();
   std::size_t own = 0;

@@ -114,7 +114,7 @@ void judge_overwritten(const Context& context, const Installation& installation,
 }  // namespace
 
 Check check_packages(const Context& context, const Installation& installation) {
-  if (installation.frameworks.empty()) return {"packages", Status::skipped, "no framework is installed"};
+  if (installation.frameworks.empty()) return not_applicable("packages", "no framework is installed");
   std::vector<Finding> findings;
   for (const InstalledFramework& framework : installation.frameworks) judge_builds(installation, framework, findings);
   for (const auto& [project, distribution] : installation.distributions) {

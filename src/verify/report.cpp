@@ -17,11 +17,19 @@ std::ptrdiff_t rank_of(const FindingCause& cause) {
   return std::find(causes.begin(), causes.end(), cause) - causes.begin();
 }
 
+bool has(const std::vector<Check>& checks, Status status) {
+  return std::any_of(checks.begin(), checks.end(), [&](const Check& check) { return check.status == status; });
+}
+
 }  // namespace
 
 std::string to_string(Status status) {
   constexpr std::array<const char*, 4> names{"passed", "warning", "failed", "skipped"};
   return names.at(static_cast<std::size_t>(status));
+}
+
+Check not_applicable(std::string name, std::string reason) {
+  return {.name = std::move(name), .detail = std::move(reason), .applies = false};
 }
 
 Check conclude(std::string name, std::vector<Finding> findings, const std::string& summary) {
@@ -40,11 +48,12 @@ Check conclude(std::string name, std::vector<Finding> findings, const std::strin
 }
 
 bool Report::ok() const {
-  return std::none_of(checks.begin(), checks.end(), [](const Check& check) { return check.status == Status::failed; });
+  return !has(checks, Status::failed) && !(strict && has(checks, Status::warning));
 }
 
 bool Report::gpu_verified() const {
-  return ok() && std::any_of(checks.begin(), checks.end(), [](const Check& check) { return check.needs_gpu; }) &&
+  return !has(checks, Status::failed) &&
+         std::any_of(checks.begin(), checks.end(), [](const Check& check) { return check.needs_gpu; }) &&
          std::all_of(checks.begin(), checks.end(),
                      [](const Check& check) { return !check.needs_gpu || check.status == Status::passed; });
 }

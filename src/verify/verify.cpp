@@ -13,8 +13,10 @@
 #include "gpuenv/prefix/layout.hpp"
 #include "gpuenv/verify/files.hpp"
 #include "gpus.hpp"
+#include "imports.hpp"
 #include "libraries.hpp"
 #include "load_failures.hpp"
+#include "locked_packages.hpp"
 #include "nvcc.hpp"
 
 namespace gpuenv::verify {
@@ -61,8 +63,10 @@ GpuLibraries gpu_libraries(const lock::Target& target, const std::vector<Binary>
 }
 
 /// Imports the framework, and checks that the import has found the environment's own files.
-Check check_framework(const Context& context, const Framework& framework, bool needs_cuda) {
+Check check_framework(const Context& context, const Framework& framework, bool needs_cuda,
+                      std::vector<ImportFailure>& failures) {
   const Import import = check_import(context, framework, needs_cuda);
+  if (import.failure) failures.push_back(*import.failure);
   if (import.check.status == Status::skipped) return import.check;
   std::vector<Finding> findings = import.check.findings;
   if (findings.empty() && (!import.file.is_absolute() || !context.holds(import.file))) {
@@ -81,8 +85,8 @@ Check check_framework(const Context& context, const Framework& framework, bool n
 }  // namespace
 
 const Strings& skippable_checks() {
-  static const Strings names{"libraries", "nvrtc",     "kernel",        "cublas",        "cudnn",
-                             "nccl",      "framework", "framework-gpu", "framework-xla", "nvcc"};
+  static const Strings names{"libraries", "nvrtc",         "kernel",        "cublas", "cudnn",  "nccl",
+                             "framework", "framework-gpu", "framework-xla", "nvcc",   "imports"};
   return names;
 }
 
@@ -95,6 +99,8 @@ Report verify(const VerifyInput& input) {
   const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
   Context context = context_of(input, recipes);
   const prefix::FileManifest file_manifest = prefix::read_file_manifest(context.root);
+  context.installed =
+      std::make_shared<const logs::Installed>(describe_packages(context.root, target, file_manifest, recipes));
   const std::vector<Binary> binaries = read_binaries(context.root, target, file_manifest, input.cache);
   const Check architectures = check_architectures(context, binaries, target.needs);
   Context probing = context;
@@ -113,17 +119,23 @@ Report verify(const VerifyInput& input) {
   add(check_gpus(probing, libraries));
   context.no_gpu = probing.no_gpu;
 
+  ImportsToTry imports{named_packages(target, input.requirements), {}, input.code_imports};
   for (const lock::Part& part : target.stack) {
     if (!part.is_framework()) continue;
+    imports.tried.push_back(part.module);
     const recipe::Recipe* recipe = part.verify.empty() ? recipes.framework(part.name) : nullptr;
     const Framework framework{part.name, part.version, part.module, recipe != nullptr ? recipe->verify : part.verify};
-    report.checks.push_back(check_framework(context, framework, !target.host.cpu_only));
+    report.checks.push_back(check_framework(context, framework, !target.host.cpu_only, report.import_failures));
     add(check_computations(context, framework, report.checks.back()));
   }
   const bool has_framework =
       std::any_of(target.stack.begin(), target.stack.end(), [](const lock::Part& part) { return part.is_framework(); });
   if (const auto python = prefix::PythonLayout::of(target.packages); python && !has_framework) {
     report.checks.push_back(check_python(context, python->minor));
+  }
+  check_imports(context, imports, report);
+  for (Check& check : report.checks) {
+    if (check.needs_gpu && (target.stack.empty() || target.host.cpu_only)) check.applies = false;
   }
   return report;
 }

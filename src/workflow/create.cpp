@@ -115,8 +115,7 @@ install::Outcome create(const CreateOptions& options, const Settings& settings, 
   install::Context context{settings.environment, input.manifest ? input.manifest->recipes.get() : nullptr};
   if (!options.no_verify) {
     context.verify = [&](const prefix::Generation& generation, const lock::Target& target) {
-      return run_checks(generation, target, host.get(), options.verify, *recipes_of(input.manifest), settings,
-                        reporter);
+      return run_checks(generation, target, host.get(), options.verify, input.manifest, settings, reporter);
     };
   }
   return install::execute(std::move(plan), *packages, context, reporter);

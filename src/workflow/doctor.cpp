@@ -82,6 +82,7 @@ DoctorResult doctor(const std::string& python, const VerifyOptions& options, con
       {program, settings.environment, host, judged, settings.probe, settings.check_time_limit, options.skip}, recipes);
   std::string manifest = diagnosis.frameworks.empty() ? "" : working_manifest(diagnosis, judged);
   if (!manifest.empty() && options.machine.any()) manifest += target_text(judged);
+  diagnosis.report.strict = options.strict;
   return {std::move(diagnosis.report), std::move(manifest)};
 }
 

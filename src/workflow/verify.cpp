@@ -1,16 +1,31 @@
 #include "gpuenv/workflow/verify.hpp"
 
 #include "gpuenv/activate/activate.hpp"
+#include "gpuenv/registry/credentials.hpp"
 #include "gpuenv/verify/verify.hpp"
 #include "gpuenv/workflow/project.hpp"
 
 namespace gpuenv::workflow {
+namespace {
+
+/// Returns what the manifest asks of the target, or null if there is no manifest or it names no package, as when
+/// only its sources could be read.
+const manifest::Requirements* requirements_for(const lock::Target& target,
+                                               const std::optional<manifest::Manifest>& manifest) {
+  if (!manifest) return nullptr;
+  for (const manifest::Target& own : manifest->targets) {
+    if (own.name == target.name) return &own.requirements;
+  }
+  const manifest::Requirements& all = manifest->requirements;
+  return all.frameworks.empty() && all.pip.empty() && all.conda.empty() ? nullptr : &all;
+}
+
+}  // namespace
 
 verify::Report verify_environment(const prefix::Generation& generation, const VerifyOptions& options,
                                   const Settings& settings, Reporter& reporter) {
-  const auto manifest = options.machine.any() ? owning_manifest(generation.owner) : std::nullopt;
   return run_checks(generation, generation.read_target(), detect_as_required(options, settings), options,
-                    *recipes_of(manifest), settings, reporter);
+                    owning_manifest(generation.owner), settings, reporter);
 }
 
 nvidia::HostFacts detect_as_required(const VerifyOptions& options, const Settings& settings) {
@@ -25,14 +40,20 @@ nvidia::HostFacts detect_as_required(const VerifyOptions& options, const Setting
 
 verify::Report run_checks(const prefix::Generation& generation, const lock::Target& target,
                           const nvidia::HostFacts& host, const VerifyOptions& options,
-                          const recipe::RecipeIndex& recipes, const Settings& settings, Reporter& reporter) {
+                          const std::optional<manifest::Manifest>& manifest, const Settings& settings,
+                          Reporter& reporter) {
   // A host without a GPU, such as a login node, answers for the machine that the target was solved for.
   nvidia::TargetHost judged = host.gpus.empty() ? target.host : host.as_target();
-  if (options.machine.any()) judged = options.machine.applied_to(judged, recipes);
+  if (options.machine.any()) judged = options.machine.applied_to(judged, *recipes_of(manifest));
   judged.cpu_only = judged.cpu_only || target.host.cpu_only;
-  return verify::verify({generation, target, activate::activated(generation, settings.environment, reporter), host,
-                         judged, settings.probe, settings.check_time_limit, activate::deactivated(settings.environment),
-                         settings.home / "cache" / "gpu-code-1", options.deep, options.skip});
+  // The checks run packages' code, which gets no credentials.
+  const os::Environment environment = registry::without_secrets(settings.environment);
+  verify::Report report = verify::verify(
+      {generation, target, activate::activated(generation, environment, reporter), host, judged, settings.probe,
+       settings.check_time_limit, activate::deactivated(environment), settings.home / "cache" / "gpu-code-1",
+       options.deep, options.skip, requirements_for(target, manifest), options.code_imports});
+  report.strict = options.strict;
+  return report;
 }
 
 }  // namespace gpuenv::workflow

@@ -1,9 +1,11 @@
-// Reads an error log, and names the causes that it shows, by the messages that the recipes list.
+// Reads an error log, and names the causes that it shows, by the messages that the recipes list and by what its
+// Python tracebacks blame.
 #pragma once
 
 #include <functional>
 #include <span>
 
+#include "gpuenv/logs/installed.hpp"
 #include "gpuenv/recipe/index.hpp"
 
 namespace gpuenv::logs {
@@ -22,8 +24,10 @@ struct Explanation {
 };
 
 /// Explains a log's text. If `host` has a driver or a GPU, its driver and first GPU override those that the log names.
+/// `installed` and `used_modules` are as for `blame_traceback`.
 std::vector<Finding> explain(std::string_view log, const recipe::RecipeIndex& recipes,
-                             const nvidia::TargetHost& host = {});
+                             const nvidia::TargetHost& host = {}, const Installed& installed = {},
+                             const Strings& used_modules = {});
 /// Does the same for a file or a pipe, in constant memory. A program or an archive throws Failure::input.
 Explanation explain_file(os::File& file, const recipe::RecipeIndex& recipes, const nvidia::TargetHost& host);
 

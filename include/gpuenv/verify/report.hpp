@@ -6,6 +6,7 @@
 
 #include "gpuenv/base/cause.hpp"
 #include "gpuenv/base/value.hpp"
+#include "gpuenv/verify/import_failure.hpp"
 
 namespace gpuenv::verify {
 
@@ -44,16 +45,21 @@ struct Check {
   std::string detail;
   bool needs_gpu = false;
   std::vector<Finding> findings;
-  Value facts;  // This holds what was measured, such as versions, files and times.
+  Value facts;          // This holds what was measured, such as versions, files and times.
+  bool applies = true;  // If this is false, the environment has nothing of what the check is about.
 };
 
+/// Returns a skipped check that has no bearing on the environment, and that the printed report therefore leaves out.
+Check not_applicable(std::string name, std::string reason);
 /// Returns a check with the worst status of its findings. Without findings it has passed, and `summary` is its detail.
 Check conclude(std::string name, std::vector<Finding> findings, const std::string& summary);
 
 struct Report {
   std::vector<Check> checks;
+  std::vector<ImportFailure> import_failures;  // These come from the checks `framework` and `imports`.
+  bool strict = false;                         // A warning counts as a failure.
 
-  /// Tells whether no check failed.
+  /// Tells whether no check failed, and if `strict` is set, whether none warned.
   [[nodiscard]] bool ok() const;
   /// Tells whether no check failed, and every check that needs a GPU ran on one and passed.
   [[nodiscard]] bool gpu_verified() const;

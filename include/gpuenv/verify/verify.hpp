@@ -26,6 +26,9 @@ struct VerifyInput {
   fs::path cache;               // The GPU architectures of binaries are cached here. It may be empty or read-only.
   bool deep = false;            // The `files` check hashes every file.
   Strings skip;                 // These are among the `skippable_checks`.
+  /// The `imports` check tries the packages that these name. If this is null, it tries those that nothing else needs.
+  const manifest::Requirements* requirements = nullptr;
+  std::vector<python::CodeImport> code_imports;  // The `imports` check makes these imports as well.
 };
 
 /// Runs every check that applies to the environment. A check that fails is recorded in the report, and is not thrown.

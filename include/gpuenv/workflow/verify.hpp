@@ -12,6 +12,8 @@ struct VerifyOptions {
   MachineFlags machine;
   bool deep = false;
   Strings skip;
+  bool strict = false;                           // A warning counts as a failure.
+  std::vector<python::CodeImport> code_imports;  // The `imports` check makes these imports as well.
 };
 
 /// Runs the command `verify`.
@@ -21,9 +23,11 @@ verify::Report verify_environment(const prefix::Generation& generation, const Ve
 /// Detects the host, and throws Failure::no_gpu if the options require a working GPU and it has none.
 nvidia::HostFacts detect_as_required(const VerifyOptions& options, const Settings& settings);
 
-/// Verifies a prefix that holds `target`. `recipes` know the GPUs that the options may name.
+/// Verifies a prefix that holds `target`. The manifest, if there is one, names the packages to import, and its recipes
+/// know the GPUs that the options may name.
 verify::Report run_checks(const prefix::Generation& generation, const lock::Target& target,
                           const nvidia::HostFacts& host, const VerifyOptions& options,
-                          const recipe::RecipeIndex& recipes, const Settings& settings, Reporter& reporter);
+                          const std::optional<manifest::Manifest>& manifest, const Settings& settings,
+                          Reporter& reporter);
 
 }  // namespace gpuenv::workflow

@@ -1,0 +1,17 @@
+// Works out from a package's files which modules it has, and which of those a program would import.
+#pragma once
+
+#include "gpuenv/logs/installed.hpp"
+#include "gpuenv/os/file.hpp"
+
+namespace gpuenv::verify {
+
+/// Lists the outermost modules among `files`, which are relative to site-packages. A directory without `__init__.py`
+/// stands for the modules in it. For an editable installation, it lists the modules that the files point to.
+Strings modules_in(const fs::path& site_packages, const Strings& files);
+
+/// Chooses the modules by which to try the package called `name`. A metapackage is tried by the module that another
+/// package installs for it.
+Strings main_modules(const std::string& name, const logs::Installed& installed);
+
+}  // namespace gpuenv::verify
