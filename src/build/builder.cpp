@@ -6,6 +6,7 @@
 
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/base/embedded.hpp"
+#include "gpuenv/build/build_error.hpp"
 #include "gpuenv/build/trees.hpp"
 #include "gpuenv/fetch/redaction.hpp"
 #include "gpuenv/os/system.hpp"
@@ -198,14 +199,18 @@ fs::path Builder::ask(const std::string& question, const lock::Package& sdist, c
   const bool lacks_module = sdist.build.is_isolated() && contains(outcome.output, "No module named");
   const bool lacks_file =
       sdist.kind() == lock::Kind::path && !sdist.is_editable() && contains(outcome.output, "No such file");
-  throw Error(Failure::other, fmt::format("cannot build {}: its backend {}", sdist.file, outcome.ending()))
-      .with_details(last_lines(outcome.output, shown_lines))
-      .with_hint("the whole output is in " + log.string())
-      .with_hint(lacks_file ? "a directory is built from a copy of its sources, without what lies outside it or git "
-                              "ignores; '-e' builds in place"
-                            : "")
-      .with_hint(lacks_module ? "to build it among the environment's packages, add 'build: {NAME: {isolation: false}}'"
-                              : "");
+  const Error error =
+      Error(Failure::other, fmt::format("cannot build {}: its backend {}", sdist.file, outcome.ending()))
+          .with_details(last_lines(outcome.output, shown_lines))
+          .with_hint("the whole output is in " + log.string())
+          .with_hint(lacks_file
+                         ? "a directory is built from a copy of its sources, without what lies outside it or git "
+                           "ignores; '-e' builds in place"
+                         : "")
+          .with_hint(lacks_module
+                         ? "to build it among the environment's packages, add 'build: {NAME: {isolation: false}}'"
+                         : "");
+  throw BuildError(error, sdist, lock::find_package(tools.packages, lock::Ecosystem::conda, "python")->version);
 }
 
 Strings Builder::further_requirements(const lock::Package& sdist, const Python& python) const {

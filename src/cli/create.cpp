@@ -5,7 +5,7 @@
 
 #include "changes.hpp"
 #include "checks.hpp"
-#include "gpuenv/workflow/create.hpp"
+#include "gpuenv/workflow/create_fixed.hpp"
 #include "install_plan.hpp"
 #include "options.hpp"
 #include "packages.hpp"
@@ -46,6 +46,33 @@ void print_outcome(const install::Outcome& result) {
   print(fmt::format("Enter it with: eval $(gpuenv activate {})\n", result.plan.request.name));
 }
 
+/// Refuses the flags under which `--fix` could not verify or could not write.
+void require_flags_allow_fixing(const Arguments& arguments, const workflow::CreateOptions& options) {
+  for (const char* flag : {"--locked", "--frozen", "--dry-run", "--no-verify"}) {
+    if (arguments.has(flag)) {
+      throw Error(Failure::input, fmt::format("--fix installs, verifies and solves again, which {} rules out", flag));
+    }
+  }
+  if (contains(options.verify.skip, "imports")) throw Error(Failure::input, "--fix needs the check 'imports'");
+}
+
+Value fixes_json(const std::vector<fix::Change>& changes) {
+  Value list = Value::list();
+  for (const fix::Change& change : changes) {
+    Value entry = Value::map().set("key", change.key).set("package", change.subject);
+    list.push(entry.set("value", change.value).set("reason", change.reason));
+  }
+  return list;
+}
+
+void print_fixes(const workflow::FixedOutcome& fixed, const fs::path& file) {
+  if (fixed.changes.empty()) return;
+  print(fixed.outcome.plan.action == Action::rejected
+            ? "\nThat is what remains after these changes, which were not written:\n"
+            : fmt::format("\nChanged {}:\n", file.string()));
+  for (const fix::Change& change : fixed.changes) print(fmt::format("  {}  # {}\n", change.str(), change.reason));
+}
+
 int run_create(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
   const workflow::CreateOptions options{
@@ -67,17 +94,26 @@ int run_create(const Invocation& invocation) {
   if (options.no_verify && options.verify.strict) {
     throw Error(Failure::input, "--strict judges the checks, which --no-verify does not run");
   }
+  const bool fixes = arguments.has("--fix");
+  if (fixes) require_flags_allow_fixing(arguments, options);
   os::catch_interrupts();
-  const install::Outcome result = workflow::create(options, invocation.settings, invocation.console);
+  const workflow::FixedOutcome fixed =
+      fixes ? workflow::create_fixed(options, invocation.settings, invocation.console)
+            : workflow::FixedOutcome{workflow::create(options, invocation.settings, invocation.console)};
+  const install::Outcome& result = fixed.outcome;
 
   if (result.report && !invocation.json()) print_report(*result.report);
+  if (!invocation.json()) print_fixes(fixed, options.file);
   if (result.plan.action == Action::rejected) {
-    return fail_verification(invocation, result_json(result, false), "verification failed, so nothing was changed");
+    return fail_verification(invocation, result_json(result, false).set("ok", false).set("fixes", Value::list()),
+                             fixes ? "--fix found no changes that make it work, so nothing was changed"
+                                   : "verification failed, so nothing was changed");
   }
   if (invocation.json()) {
     const bool has_interpreter =
         result.generation && options.prefix.empty() && fs::exists(prefix::interpreter_of(*result.generation));
     print_json(result_json(result, options.dry_run)
+                   .set("fixes", fixes_json(fixed.changes))
                    .set("interpreter",
                         has_interpreter ? Value(prefix::interpreter_of(*result.generation).string()) : Value()));
   } else if (options.dry_run) {
@@ -109,6 +145,7 @@ Command create_command() {
            {"--prefix", "DIRECTORY", "Install into this directory instead of GPUENV_HOME, as for a container image"},
            {"--copy", "", "Copy files from the store instead of hard-linking them"},
            {"--compile", "", "Compile all bytecode now, for users who cannot write to the environment"},
+           {"--fix", "", "Change the manifest until what it names imports, builds and runs on this GPU"},
            {"--no-verify", "", "Switch to the environment without verifying it"},
            {"--dry-run", "", "Show what would be downloaded and installed, without installing it"},
            offline_option()}),

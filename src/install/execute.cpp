@@ -97,7 +97,7 @@ Outcome execute(InstallPlan plan, PackageSource& packages, const Context& contex
     reporter.note("Verifying");
     report = context.verify(generation, plan.request.target());
   }
-  if (report && !report->ok()) {
+  if (report && !(context.accept ? context.accept(*report) : report->ok())) {
     plan.action = Action::rejected;
     return {std::move(plan), std::nullopt, std::move(report)};
   }

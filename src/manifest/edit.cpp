@@ -77,7 +77,9 @@ void Editor::replace(std::size_t begin, std::size_t end, const std::string& text
   try {
     document_ = parse_yaml(text_.replace(begin, end - begin, text), file_);
     const Value& edited = member(key);
-    if (others() == before && (key == "targets" ? edited.members() : edited.items()).size() == expected) return;
+    if (others() == before &&
+        (key == "targets" || key == "build" ? edited.members() : edited.items()).size() == expected)
+      return;
   } catch (const Error&) {
     // Text that no longer parses gets the same error as any other failed edit.
   }
@@ -153,33 +155,52 @@ void Editor::set(const std::string& key, const std::string& value) {
   replace(extent.items.front().begin, extent.items.front().end, scalar(value), key, 1);
 }
 
-void Editor::put_target(const std::string& name, const std::string& description) {
-  const Value& targets = member("targets");
+void Editor::put_entry(const std::string& key, const std::string& name, const std::string& description) {
+  const Value& map = member(key);
   const std::string entry = name + ": " + description;
-  const std::size_t count = targets.members().size();
-  if (targets.key().empty()) return replace(text_.size(), text_.size(), "targets:\n  " + entry + "\n", "targets", 1);
+  const std::size_t count = map.members().size();
+  if (map.key().empty()) return replace(text_.size(), text_.size(), key + ":\n  " + entry + "\n", key, 1);
   const YamlScanner scanner(text_);
-  const std::size_t line = scanner.line_start(targets.location().line);
+  const std::size_t line = scanner.line_start(map.location().line);
   const std::size_t start = scanner.skip(text_.find(':', line) + 1, false);
   if (text_[start] == '{') {
     const std::size_t closing = scanner.flow(start).second;
-    return replace(closing, closing, (count > 0 ? ", " : "") + entry, "targets", count + 1);
+    return replace(closing, closing, (count > 0 ? ", " : "") + entry, key, count + 1);
   }
-  const std::string indent(
-      count > 0 ? scanner.indent(scanner.line_start(targets.members().front().location().line)) : 2, ' ');
-  if (targets[name].key().empty()) {
+  const std::string indent(count > 0 ? scanner.indent(scanner.line_start(map.members().front().location().line)) : 2,
+                           ' ');
+  if (map[name].key().empty()) {
     const std::size_t end = scanner.block(line).end;
-    return replace(end, end, indent + entry + "\n", "targets", count + 1);
+    return replace(end, end, indent + entry + "\n", key, count + 1);
   }
-  for (const char* addition : {"pip", "conda", "env"}) {
-    if (targets[name][addition].present()) {
-      throw targets[name]
-          .error("this target has additions, which would be lost")
-          .with_hint("set it by hand to " + description);
-    }
+  const Span old = scanner.block(scanner.line_start(map[name].location().line));
+  replace(old.begin, old.end, indent + entry + "\n", key, count);
+}
+
+void Editor::put_target(const std::string& name, const std::string& description) {
+  const Value& target = member("targets")[name];
+  if (target["pip"].present() || target["conda"].present() || target["env"].present()) {
+    throw target.error("this target has additions, which would be lost").with_hint("set it by hand to " + description);
   }
-  const Span old = scanner.block(scanner.line_start(targets[name].location().line));
-  replace(old.begin, old.end, indent + entry + "\n", "targets", count);
+  put_entry("targets", name, description);
+}
+
+void Editor::add_entry(const std::string& key, const std::string& name, const std::string& description) {
+  if (const Value& old = member(key)[name]; !old.key().empty()) {
+    throw old.error(fmt::format("'{}' has an entry for {} already", key, name))
+        .with_hint("add " + description + " by hand");
+  }
+  put_entry(key, name, description);
+}
+
+void Editor::comment(const Value& value, std::string_view text) {
+  std::string words(text);
+  std::ranges::replace_if(
+      words, [](char c) { return is_control(c); }, ' ');
+  const YamlScanner scanner(text_);
+  const std::size_t line = scanner.line_start(value.location().line);
+  // No key is edited, so the whole document has to stay as it is.
+  replace(line, line, std::string(scanner.indent(line), ' ') + "# " + words + "\n", "", 0);
 }
 
 }  // namespace gpuenv::manifest

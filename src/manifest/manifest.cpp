@@ -143,9 +143,16 @@ void read_policies(const Value& document, Manifest& manifest) {
   }
   for (const Value& entry : document["constraints"].items()) {
     manifest.constraints.push_back({read_bound(entry, "a constraint"), entry.location()});
+    if (manifest.constraints.back().requirement.project() == "python") {
+      throw entry.error("constraints are for Python packages").with_hint("the key 'python' takes a range too");
+    }
   }
   for (const Value& entry : document["build"].members()) {
-    entry.allow_keys({"env", "isolation"});
+    entry.allow_keys({"env", "isolation", "as-of"});
+    if (entry["as-of"].present()) {
+      manifest.build_as_of[python::normalize_name(entry.key())] =
+          read_day(entry["as-of"], "a date, such as 2024-05-31");
+    }
     if (entry["isolation"].present()) {
       manifest.isolation[python::normalize_name(entry.key())] = entry["isolation"].flag();
     }
@@ -172,6 +179,7 @@ Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes, Sche
   for (const auto& [package, variables] : manifest.build_env) {
     for (const auto& [name, value] : variables) lines.add({"build", package, name, value});
   }
+  for (const auto& [package, day] : manifest.build_as_of) lines.add({"build as-of", package, format_day(day)});
   for (const auto& [package, isolated] : manifest.isolation) {
     if (!isolated || scheme == Scheme::current) lines.add({isolated ? "isolation" : "no isolation", package});
   }

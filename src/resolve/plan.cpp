@@ -47,7 +47,8 @@ Plan plan(const manifest::Manifest& manifest, const manifest::Target& target) {
   if (!result.conflict) return result;
   if (auto simpler = simplest_conflict(request)) result = std::move(*simpler);
   result.stack = requested_stack(request);
-  for (const std::string& hint : suggestions(request, result.cause)) result.conflict = result.conflict->with_hint(hint);
+  result.suggestions = suggestions(request, result.cause);
+  for (const Suggestion& each : result.suggestions) result.conflict = result.conflict->with_hint(each.text);
   return result;
 }
 

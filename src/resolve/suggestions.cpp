@@ -53,13 +53,16 @@ struct Repair {
   Plan plan;
   Strings keys;
 
+  [[nodiscard]] TextMap lines() const {
+    TextMap values;
+    for (const std::string& key : keys) values[key] = plan.find(key) != nullptr ? plan.find(key)->version : "false";
+    return values;
+  }
+
   /// Returns the manifest's new lines, such as "'python: 3.8' and 'cuda: 11.0'".
-  [[nodiscard]] std::string lines() const {
+  [[nodiscard]] std::string str() const {
     Strings texts;
-    for (const std::string& key : keys) {
-      const Choice* choice = plan.find(key);
-      texts.push_back(fmt::format("'{}: {}'", key, choice != nullptr ? choice->version : "false"));
-    }
+    for (const std::string& key : keys) texts.push_back(fmt::format("'{}: {}'", key, lines().at(key)));
     return listed(texts);
   }
 };
@@ -84,14 +87,14 @@ std::optional<Repair> repair_pins(const ResolveRequest& request) {
 }
 
 /// Suggests the nearest release of one framework that is later, or earlier, than those that were asked for.
-std::string other_release(ResolveRequest request, std::size_t index, bool later, bool may_change_pins) {
+Suggestion other_release(ResolveRequest request, std::size_t index, bool later, bool may_change_pins) {
   manifest::FrameworkRequirement& requested = request.requirements.frameworks[index];
   const recipe::Recipe& recipe = request.recipes().recipe(requested.recipe);
   std::set<NumericVersion> asked;
   for (const recipe::Release& release : recipe.releases) {
     if (requested.version.range.overlaps(release.series)) asked.insert(release.series);
   }
-  if (asked.empty()) return "";
+  if (asked.empty()) return {};
   const std::string bound = later ? asked.rbegin()->str() : asked.begin()->str();
   requested.version.range = python::Range::parse(later ? fmt::format(">{0},!={0}.*", bound) : "<" + bound).value();
   requested.project = recipe.projects.front();
@@ -99,31 +102,35 @@ std::string other_release(ResolveRequest request, std::size_t index, bool later,
 
   Plan nearest = solve_plan(request);
   if (!runs(nearest) && may_change_pins) nearest = solve_plan(without(request, pins_of(request.requirements)));
-  if (!runs(nearest)) return "";
+  if (!runs(nearest)) return {};
   const std::string version = nearest.find(recipe.name)->version;
   requested.version.range = python::Range::parse(version).value();
   const Repair repair = may_change_pins ? repair_pins(request).value() : Repair{nearest, {}};
-  return fmt::format("{} {} is the {} release that {}{}", recipe.title, version,
-                     later ? "oldest later" : "newest earlier", outcome(repair.plan),
-                     repair.keys.empty() ? "" : ", given " + repair.lines());
+  TextMap lines = repair.lines();
+  lines["framework"] = recipe.name + " " + version;
+  return {
+      fmt::format("{} {} is the {} release that {}{}", recipe.title, version, later ? "oldest later" : "newest earlier",
+                  outcome(repair.plan), repair.keys.empty() ? "" : ", given " + repair.str()),
+      lines};
 }
 
 /// Suggests the release that was asked for, but under the framework's own name and without a label.
-std::string other_build(ResolveRequest request, std::size_t index) {
+Suggestion other_build(ResolveRequest request, std::size_t index) {
   manifest::FrameworkRequirement& requested = request.requirements.frameworks[index];
   const recipe::Recipe& recipe = request.recipes().recipe(requested.recipe);
   const auto& clauses = requested.version.range.specifiers.clauses;
   if (clauses.size() != 1 || clauses.front().op != python::Specifier::Op::equal ||
       (requested.project == recipe.projects.front() && recipe.label_of(clauses.front().version).empty())) {
-    return "";
+    return {};
   }
   requested.version.range =
       python::Range::parse(python::Version{.release = clauses.front().version.release}.str()).value();
   requested.project = recipe.projects.front();
   const Plan plan = solve_plan(request);
-  if (!runs(plan)) return "";
-  return fmt::format("'framework: {} {}' {}, as the build {}", recipe.name, requested.version.range.text, outcome(plan),
-                     plan.find(recipe.name)->build);
+  if (!runs(plan)) return {};
+  const std::string line = recipe.name + " " + requested.version.range.text;
+  return {fmt::format("'framework: {}' {}, as the build {}", line, outcome(plan), plan.find(recipe.name)->build),
+          {{"framework", line}}};
 }
 
 std::string newer_glibc(ResolveRequest request) {
@@ -181,27 +188,27 @@ std::string under_wsl(ResolveRequest request) {
 
 }  // namespace
 
-Strings suggestions(const ResolveRequest& request, Cause cause) {
-  Strings found;
-  const auto add = [&](std::string text) {
-    if (!text.empty() && found.size() < most_suggestions) found.push_back(std::move(text));
+std::vector<Suggestion> suggestions(const ResolveRequest& request, Cause cause) {
+  std::vector<Suggestion> found;
+  const auto add = [&](Suggestion suggestion) {
+    if (!suggestion.text.empty() && found.size() < most_suggestions) found.push_back(std::move(suggestion));
   };
   const auto repair = pins_of(request.requirements).empty() ? std::nullopt : repair_pins(request);
-  if (repair) add(fmt::format("with {}, it {}", repair->lines(), outcome(repair->plan)));
+  if (repair) add({fmt::format("with {}, it {}", repair->str(), outcome(repair->plan)), repair->lines()});
   for (std::size_t i = 0; i < request.requirements.frameworks.size(); ++i) add(other_build(request, i));
-  if (request.host.driver) add(newer_driver(request));
-  if (cause == Cause::platform_unsupported && request.host.glibc) add(newer_glibc(request));
-  if (request.host.gpus.size() > 1) add(gpus_apart(request));
+  if (request.host.driver) add({newer_driver(request)});
+  if (cause == Cause::platform_unsupported && request.host.glibc) add({newer_glibc(request)});
+  if (request.host.gpus.size() > 1) add({gpus_apart(request)});
   for (std::size_t i = 0; i < request.requirements.frameworks.size(); ++i) {
     for (const bool later : {true, false}) {
       if (found.size() < most_suggestions) add(other_release(request, i, later, !repair));
     }
   }
-  if (cause == Cause::platform_unsupported && request.host.platform == Platform::win_64) add(under_wsl(request));
+  if (cause == Cause::platform_unsupported && request.host.platform == Platform::win_64) add({under_wsl(request)});
   const auto cuda = request.requirements.components.find(cuda_name);
   const bool no_cuda = cuda != request.requirements.components.end() && !cuda->second.enabled;
   if (!request.requirements.frameworks.empty() && (no_cuda || (found.empty() && !is_mismatch(cause)))) {
-    add(without_gpu(request));
+    add({without_gpu(request)});
   }
   return found;
 }

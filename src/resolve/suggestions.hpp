@@ -1,11 +1,12 @@
 #pragma once
 
 #include "core/request.hpp"
+#include "gpuenv/resolve/plan_result.hpp"
 
 namespace gpuenv::resolve {
 
 /// Lists the smallest changes that would make a conflicting request work: to some of the manifest's lines, to a
 /// framework's release, or to the machine. Each suggestion has been planned itself, so none is a guess.
-Strings suggestions(const ResolveRequest& request, Cause cause);
+std::vector<Suggestion> suggestions(const ResolveRequest& request, Cause cause);
 
 }  // namespace gpuenv::resolve

@@ -32,7 +32,7 @@ Input read_input(const CreateOptions& options, Reporter& reporter) {
     input.lockfile = input.pack.emplace(options.file).lock();
   } else if (options.file.extension() == ".lock" || options.frozen) {
     input.lockfile = options.lockfile ? *options.lockfile : lock::read_lockfile(lock::path_beside(options.file));
-    input.manifest = owning_manifest(options.file);
+    input.manifest = options.manifest ? options.manifest : owning_manifest(options.file);
   } else {
     input.manifest = read_project(options.file, reporter);
   }
@@ -77,10 +77,10 @@ install::InstallRequest request_for(lock::Lockfile lockfile, const nvidia::Targe
     request.standalone = fs::weakly_canonical(fs::absolute(options.prefix) / "x").parent_path();
   }
   // The lockfile's text identifies the target only if it has no local project, whose files may have changed since, and
-  // if this is no dry run, which has not brought the lockfile up to date.
+  // if the lockfile on disk has been brought up to date.
   const bool has_project = std::any_of(target.packages.begin(), target.packages.end(),
                                        [](const lock::Package& each) { return each.kind() == lock::Kind::path; });
-  if (lockfile.targets.size() == 1 && !has_project && !input.pack && !options.dry_run) {
+  if (lockfile.targets.size() == 1 && !has_project && !input.pack && !options.dry_run && !options.lockfile) {
     request.lockfile_text = os::try_read_file(lock::path_beside(options.file)).value_or("");
   }
   request.lockfile = std::move(lockfile);
@@ -113,6 +113,7 @@ install::Outcome create(const CreateOptions& options, const Settings& settings, 
   if (!plan.existing && !options.link_mode && settings.link_mode_error) throw Error(*settings.link_mode_error);
 
   install::Context context{settings.environment, input.manifest ? input.manifest->recipes.get() : nullptr};
+  context.accept = options.accept;
   if (!options.no_verify) {
     context.verify = [&](const prefix::Generation& generation, const lock::Target& target) {
       return run_checks(generation, target, host.get(), options.verify, input.manifest, settings, reporter);

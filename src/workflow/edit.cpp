@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "gpuenv/os/files.hpp"
-#include "gpuenv/os/user_files.hpp"
 #include "gpuenv/prefix/environments.hpp"
 #include "gpuenv/workflow/create.hpp"
 #include "gpuenv/workflow/environment.hpp"
@@ -60,14 +59,7 @@ std::optional<EditResult> try_to_edit(const fs::path& file, const Edit& edit, co
     manifest = manifest::parse_manifest(editor.document(), file);
   }
   result.after = lock_manifest(manifest, options, settings, reporter);
-  if (edit.dry_run) return result;
-
-  const os::DirectoryLock exclusive(os::real_directory_of(file));
-  if (os::try_read_file(result.after.file) != result.after.replaced ||
-      !(edited == original ? os::try_read_file(file) == original : os::save_if_unchanged(file, original, edited))) {
-    return std::nullopt;
-  }
-  if (result.after.changed) os::save_file(result.after.file, lock::format_lockfile(result.after.lock));
+  if (!edit.dry_run && !save_with_lockfile(file, original, edited, result.after)) return std::nullopt;
   return result;
 }
 

@@ -88,10 +88,16 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
   if (is_fresh) return {*previous, file, false, bytes};
 
   std::vector<manifest::Target> targets = manifest.targets;
-  if (targets.empty()) targets.push_back(default_target(manifest, options.machine, settings, reporter));
+  if (targets.empty()) {
+    targets.push_back(
+        options.starting_point != nullptr
+            ? manifest::Target{"default", options.starting_point->targets.front().host, manifest.requirements}
+            : default_target(manifest, options.machine, settings, reporter));
+  }
   distribution::DistributionDatabase database(database_options(settings), &manifest, manifest.file, reporter);
   warn_if_outranked(manifest, database.sources(), reporter);
   lock::Lockfile pins = options.unpin_all ? lock::Lockfile() : previous.value_or(lock::Lockfile());
+  if (options.starting_point != nullptr) pins = *options.starting_point;
   for (lock::Target& target : pins.targets) {
     std::erase_if(target.packages, [&](const lock::Package& each) { return contains(options.unpinned, each.name); });
   }
@@ -117,6 +123,17 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
   LockResult result{lock, file, changed, bytes};
   if (changed && !options.dry_run) write(result, manifest, options.refresh);
   return result;
+}
+
+bool save_with_lockfile(const fs::path& file, const std::string& original, const std::string& edited,
+                        const LockResult& locked) {
+  const os::DirectoryLock exclusive(os::real_directory_of(file));
+  if (os::try_read_file(locked.file) != locked.replaced ||
+      !(edited == original ? os::try_read_file(file) == original : os::save_if_unchanged(file, original, edited))) {
+    return false;
+  }
+  if (locked.changed) os::save_file(locked.file, lock::format_lockfile(locked.lock));
+  return true;
 }
 
 LockResult lock_project(const fs::path& file, LockOptions options, const Settings& settings, Reporter& reporter) {

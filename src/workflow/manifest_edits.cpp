@@ -169,4 +169,22 @@ void remove_package(manifest::Editor& editor, const std::string& text, const rec
       .with_hint(nearest.empty() ? "'gpuenv why " + shell_quote(text) + "' shows what brings a package in" : nearest);
 }
 
+void apply_change(manifest::Editor& editor, const fix::Change& change, const recipe::RecipeIndex& recipes) {
+  const std::string& key = change.key;
+  if (key == "build") {
+    editor.add_entry(key, change.subject, change.value);
+    return editor.comment(editor.member(key)[change.subject], change.reason);
+  }
+  if (is_stack_key(key, recipes)) {
+    editor.set(key, change.value);
+    return editor.comment(editor.member(key), change.reason);
+  }
+  const manifest::Editor::Test is_it = [&](const Value& item) { return item.text_or("") == change.value; };
+  const manifest::Editor::Test is_same = is_about(change.subject, recipes);
+  if (key == "framework") editor.remove_items("pip", is_same);
+  // The user's own bounds on the same package stay.
+  editor.put_item(key, change.value, key == "constraints" || key == "conda" ? is_it : is_same);
+  editor.comment(items_about(editor, key, is_it).at(0), change.reason);
+}
+
 }  // namespace gpuenv::workflow

@@ -27,6 +27,8 @@ struct Context {
   const recipe::RecipeIndex* recipes = nullptr;  // If this is null, the built-in recipes give the components' titles.
   /// Checks the prefix before it is put into use. If this is empty, the step is skipped.
   std::function<verify::Report(const prefix::Generation&, const lock::Target&)> verify;
+  /// Decides from the report whether the prefix is put into use. If this is empty, it is when the report is ok.
+  std::function<bool(const verify::Report&)> accept;
 };
 
 struct Outcome {

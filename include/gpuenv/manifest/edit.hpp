@@ -32,8 +32,13 @@ class Editor {
   void set(const std::string& key, const std::string& value);
   /// Adds or replaces a target. `description` is a YAML map on one line, such as "{gpus: [A100]}".
   void put_target(const std::string& name, const std::string& description);
+  /// Adds an entry to the map under `key`, in the same way. It throws if there is one of that name.
+  void add_entry(const std::string& key, const std::string& name, const std::string& description);
+  /// Writes a comment on a line of its own, above the line on which a value of `document` begins.
+  void comment(const Value& value, std::string_view text);
 
  private:
+  void put_entry(const std::string& key, const std::string& name, const std::string& description);
   /// Replaces a span, and throws if that has changed another key or has not left `key` with `expected` entries.
   void replace(std::size_t begin, std::size_t end, const std::string& text, const std::string& key,
                std::size_t expected);

@@ -56,6 +56,7 @@ struct Manifest {
   /// These sources are asked in turn for a Python package. The last one takes over the role of `pypi`.
   Strings indexes{"pypi"};
   std::optional<AsOf> as_of;
+  std::map<std::string, std::int64_t> build_as_of;  // These packages are built with the tools of their own day.
   std::vector<Constraint> constraints;
   /// Earlier releases gave the same file these fingerprints, for example by leaving `isolation: true` out. A lockfile
   /// that has one of them is fresh, unless its content shows otherwise.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "gpuenv/base/error.hpp"
-#include "gpuenv/base/text.hpp"
+#include "gpuenv/base/value.hpp"
 #include "gpuenv/nvidia/fit.hpp"
 
 namespace gpuenv::resolve {
@@ -20,13 +20,20 @@ struct Choice {
   std::string origin;  // A framework has its index here, and any other part has the name of its source.
 };
 
+/// A change with which a conflicting request has a plan.
+struct Suggestion {
+  std::string text;
+  TextMap lines;  // These are the manifest's keys with their new values. A change to the machine has none.
+};
+
 struct Plan {
   nvidia::Verdict verdict = nvidia::Verdict::works;
   Cause cause = Cause::none;
   std::vector<Choice> stack;  // Frameworks come first. After a conflict, this is what was asked for.
   nvidia::Needs needs;
   Strings warnings;
-  std::optional<Error> conflict;  // Its hints are changes with which a plan was found.
+  std::optional<Error> conflict;  // Its hints include the suggestions.
+  std::vector<Suggestion> suggestions;
 
   /// Returns null when the stack has no such part.
   [[nodiscard]] const Choice* find(std::string_view name) const {

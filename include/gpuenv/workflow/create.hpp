@@ -18,8 +18,10 @@ struct CreateOptions {
   fs::path prefix;  // If this is set, it is installed into instead of a generation in the home.
   std::optional<prefix::LinkMode> link_mode;  // If this is empty, the settings decide.
   bool compile = false;
-  /// With `frozen`, this stands in for the lockfile on disk, which a dry run of `add` has not written.
+  /// With `frozen`, these stand in for the files on disk, which `--fix` and a dry run of `add` have not written.
   std::optional<lock::Lockfile> lockfile;
+  std::optional<manifest::Manifest> manifest;
+  std::function<bool(const verify::Report&)> accept;  // This is `install::Context::accept`.
 };
 
 /// Locks if needed, chooses the target that fits this host, and installs it.

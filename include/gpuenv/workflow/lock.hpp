@@ -17,6 +17,8 @@ struct LockOptions {
   /// The lockfile is wanted for an installation. A fresh one that breaks a constraint, as those of earlier releases
   /// may, then stays as it is, with a warning.
   bool to_install = false;
+  /// This solution is kept as far as it fits, in place of the one on disk, and for the same default target.
+  const lock::Lockfile* starting_point = nullptr;
 };
 
 struct LockResult {
@@ -30,6 +32,11 @@ struct LockResult {
 /// result. It does not overwrite a lockfile that something else has written meanwhile.
 LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& options, const Settings& settings,
                          Reporter& reporter);
+
+/// Writes an edited manifest, and the lockfile that a dry run has solved for it. If another command has changed either
+/// since it was read, this writes nothing and returns false.
+bool save_with_lockfile(const fs::path& file, const std::string& original, const std::string& edited,
+                        const LockResult& locked);
 
 /// Runs the command `lock` on a manifest's file. Flags that describe a machine make it solve again.
 LockResult lock_project(const fs::path& file, LockOptions options, const Settings& settings, Reporter& reporter);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/dates.hpp"
 #include "gpuenv/lock/package.hpp"
 #include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/resolve/dates.hpp"
 
 namespace gpuenv::resolve {
 

@@ -93,6 +93,9 @@ std::vector<lock::Package> BuildEnvironments::solve_isolated(const ResolveReques
       if (file.file == sdist.file) *build.as_of += lateness(day_of(file), build.as_of);
     }
   }
+  if (const auto own = request.manifest.build_as_of.find(sdist.name); own != request.manifest.build_as_of.end()) {
+    build.as_of = own->second;
+  }
   if (request.is_private(sdist.source())) build.asked_first.insert(build.asked_first.begin(), sdist.source());
   if (const lock::Package* pin = request.pin(lock::Ecosystem::pypi, sdist.name)) {
     build.pins.insert(build.pins.end(), pin->build.with.begin(), pin->build.with.end());

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "gpuenv/build/build_error.hpp"
+
 namespace gpuenv::resolve {
 namespace {
 
@@ -36,6 +38,8 @@ const Distribution& DirectPackages::get(const ResolveRequest& request, const man
     entry.distribution = {.file = &entry.file, .direct = &entry.fetched};
     identify(entry, request, requested, python);
     return entry.distribution;
+  } catch (const build::BuildError& error) {
+    throw build::BuildError(error.at(requested.where), error.package, error.python);
   } catch (const Error& error) {
     throw error.location().file.empty() ? error.at(requested.where) : error;
   }

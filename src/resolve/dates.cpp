@@ -1,4 +1,4 @@
-#include "core/dates.hpp"
+#include "gpuenv/resolve/dates.hpp"
 
 #include <algorithm>
 

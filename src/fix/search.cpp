@@ -1,0 +1,194 @@
+#include "gpuenv/fix/search.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+#include "history.hpp"
+
+namespace gpuenv::fix {
+namespace {
+
+using ProblemKey = std::pair<std::string, std::string>;
+
+ProblemKey key_of(const Problem& problem) {
+  return {problem.subject, problem.error};
+}
+
+bool has_problem(const std::vector<Problem>& problems, const ProblemKey& key) {
+  return std::ranges::any_of(problems, [&](const Problem& each) { return key_of(each) == key; });
+}
+
+bool is_acceptable(const Verdict& verdict) {
+  return verdict.passes && std::ranges::none_of(verdict.problems, &Problem::is_required);
+}
+
+/// A later change replaces an earlier one for the same line, or for the same side of a package's bounds.
+bool replaces(const Change& later, const Change& earlier) {
+  return later.key == earlier.key && later.subject == earlier.subject &&
+         (later.key != "constraints" || contains(later.value, "<") == contains(earlier.value, "<"));
+}
+
+std::string version_in(const std::optional<lock::Target>& target, const std::string& name) {
+  const lock::Package* package = target ? find_locked(*target, name) : nullptr;
+  return package != nullptr ? package->version : "";
+}
+
+bool is_gentle_step(const lock::Target& before, const lock::Target& after, const Remedy& remedy) {
+  const auto is_about = [&](const std::string& name) {
+    return std::ranges::any_of(remedy.changes, [&](const Change& change) { return change.subject == name; });
+  };
+  for (const lock::Part& part : before.stack) {
+    if (!part.is_framework() || std::ranges::any_of(part.packages, is_about)) continue;
+    if (after.part(part.name) == nullptr || after.part(part.name)->version != part.version) return false;
+  }
+  if (is_about("python")) return true;
+  return minor_of(version_in(before, "python")) == minor_of(version_in(after, "python")) &&
+         std::ranges::none_of(after.packages, [&](const lock::Package& package) {
+           const lock::Package* old = find_locked(before, package.name);
+           return package.is_built() && old != nullptr && !old->is_built() && !is_about(package.name);
+         });
+}
+
+class Search {
+ public:
+  Search(Project& project, Reporter& reporter) : project_(project), reporter_(reporter) {}
+
+  SearchResult run() {
+    solution_ = project_.solve({});
+    for (int round = 1;; ++round) {
+      const Remedy attempt = combined(steps_);
+      const auto is_final = [&](const Verdict& verdict) {
+        return is_acceptable(verdict) &&
+               std::ranges::none_of(
+                   verdict.problems,
+                   [&](const Problem& problem) { return !remedies_for(problem).empty() || is_futile(problem); }) &&
+               is_best(verdict);
+      };
+      const Verdict verdict = solution_.target ? project_.install(attempt, is_final) : Verdict{solution_.problems};
+      if (verdict.is_in_use) return {true, attempt.changes};
+      if (solution_.target && is_best(verdict)) {
+        std::vector<Step> useful = steps_;
+        std::erase_if(useful, [&](const Step& step) { return has_problem(verdict.problems, step.problem); });
+        best_ = {combined(useful), score_of(verdict)};
+      }
+      if (round == most_rounds || !take_steps(verdict.problems)) break;
+    }
+    if (!best_) return {};
+    // What is left is only the repository's own imports, so the best attempt is good enough.
+    const bool is_good = !std::get<0>(best_->second);
+    return {is_good && project_.install(best_->first, is_acceptable).is_in_use, best_->first.changes};
+  }
+
+ private:
+  struct Step {
+    ProblemKey problem;
+    Remedy remedy;
+  };
+  /// A lower score is better. Its parts are whether the attempt is unacceptable, whether it failed before it could be
+  /// verified, and how many required and other problems it has.
+  using Score = std::tuple<bool, bool, std::ptrdiff_t, std::size_t>;
+
+  static Score score_of(const Verdict& verdict) {
+    return {!is_acceptable(verdict), !verdict.passes, std::ranges::count_if(verdict.problems, &Problem::is_required),
+            verdict.problems.size()};
+  }
+
+  [[nodiscard]] bool is_best(const Verdict& verdict) const { return !best_ || score_of(verdict) < best_->second; }
+
+  /// Tells whether a step was taken for this very problem, which is still there.
+  [[nodiscard]] bool is_futile(const Problem& problem) const {
+    return std::ranges::any_of(steps_, [&](const Step& step) { return step.problem == key_of(problem); });
+  }
+
+  static Remedy combined(const std::vector<Step>& steps) {
+    Remedy all;
+    for (const Step& step : steps) {
+      for (const Change& change : step.remedy.changes) {
+        std::erase_if(all.changes, [&](const Change& earlier) { return replaces(change, earlier); });
+        all.changes.push_back(change);
+      }
+      all.unpinned.insert(all.unpinned.end(), step.remedy.unpinned.begin(), step.remedy.unpinned.end());
+    }
+    return all;
+  }
+
+  /// A problem keeps the list that it had when it was first seen, since later lists start from versions that a futile
+  /// remedy has moved.
+  std::deque<Remedy>& remedies_for(const Problem& problem) {
+    return untried_.try_emplace(key_of(problem), problem.remedies.begin(), problem.remedies.end()).first->second;
+  }
+
+  /// Takes back the steps that did not help, and takes one for each problem. Returns false if it finds none.
+  bool take_steps(std::vector<Problem> problems) {
+    const std::optional<lock::Target> verified = solution_.target;
+    const std::vector<Step> before = steps_;
+    std::erase_if(steps_, [&](const Step& step) { return has_problem(problems, step.problem); });
+    if (steps_.size() < before.size()) solution_ = project_.solve(combined(steps_));
+    for (const Step& step : before) {
+      if (has_problem(problems, step.problem)) note_futile(step, verified);
+    }
+
+    std::ranges::stable_partition(problems, &Problem::is_required);
+    const std::optional<lock::Target> start = solution_.target;
+    const std::size_t taken = steps_.size();
+    for (const Problem& problem : problems) {
+      // Another problem's step may have moved or added the same package, which this round's verification will judge.
+      const std::deque<Remedy>& remedies = remedies_for(problem);
+      const std::string subject = remedies.empty() ? "" : remedies.front().changes.front().subject;
+      if (version_in(start, subject) == version_in(solution_.target, subject)) take_step(problem);
+    }
+    return steps_.size() > taken;
+  }
+
+  /// Drops the remedies that could end at the same version as the one that did not help.
+  void note_futile(const Step& step, const std::optional<lock::Target>& verified) {
+    const Change& futile = step.remedy.changes.back();
+    const auto version = python::Version::parse(version_in(verified, futile.subject));
+    std::erase_if(untried_.at(step.problem), [&](const Remedy& other) {
+      const Change& change = other.changes.back();
+      if (!replaces(change, futile) || other.changes.size() != step.remedy.changes.size()) return false;
+      const auto bound = change.key == "constraints" ? python::Requirement::parse(change.value) : std::nullopt;
+      return bound && version ? bound->specifiers.contains(*version)
+                              : other.changes.front().value == step.remedy.changes.front().value;
+    });
+  }
+
+  void take_step(const Problem& problem) {
+    for (std::deque<Remedy>& remedies = remedies_for(problem); !remedies.empty();) {
+      std::vector<Step> steps = steps_;
+      const Remedy& remedy = steps.emplace_back(Step{key_of(problem), std::move(remedies.front())}).remedy;
+      remedies.pop_front();
+      Solution next = project_.solve(combined(steps));
+      // A step that leads from one reason for having no solution to another is progress too.
+      const bool fits =
+          next.target
+              ? !remedy.is_gentle || !solution_.target || is_gentle_step(*solution_.target, *next.target, remedy)
+              : !solution_.target && !next.problems.empty() && !has_problem(next.problems, key_of(problem));
+      if (!fits) continue;
+      Strings lines;
+      for (const Change& change : remedy.changes) lines.push_back("'" + change.str() + "'");
+      reporter_.note(fmt::format("Failed to {}: {}\n  Trying {}", problem.subject, problem.error, listed(lines)));
+      steps_ = std::move(steps);
+      solution_ = std::move(next);
+      return;
+    }
+  }
+
+  Project& project_;
+  Reporter& reporter_;
+  std::vector<Step> steps_;
+  Solution solution_;  // This is the solution with all of `steps_`.
+  std::map<ProblemKey, std::deque<Remedy>> untried_;
+  std::optional<std::pair<Remedy, Score>> best_;
+};
+
+}  // namespace
+
+SearchResult search(Project& project, Reporter& reporter) {
+  return Search(project, reporter).run();
+}
+
+}  // namespace gpuenv::fix
