@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../schemas/internal.schema.json
-# These rules tell 'gpuenv import' what the packages in an environment.yml, a requirements file or a pyproject.toml
-# stand for. In a name, * matches any run of characters.
+# These rules tell 'gpuenv import' which file of a project to read, and what the packages in it stand for.
+# In a name, * matches any run of characters.
 kind: internal
 
 # A row lists the conda packages or wheels whose version is that of a component. The first row that matches counts.
@@ -31,6 +31,8 @@ dropped:
     names: >-
       vc vc14* vs20* ucrt m2w64-* msys2-* wincertstore winpty win_inet_pton win32* pywin32* pywinpty pypiwin32
       pyreadline* icc_rt appnope libcxx* pkg-resources mkl-fft mkl-random mkl-service mkl_fft mkl_random mkl_service
+  - reason: only Anaconda's own channel has it
+    conda: anaconda anaconda-navigator navigator-updater ninja-base
   - reason: the GPU stack brings what it needs
     conda: >-
       cuda-* libcublas* libcufft* libcufile* libcurand* libcusolver* libcusparse* libnpp* libnvjitlink* libnvjpeg*
@@ -65,3 +67,19 @@ frameworks:
 
 # conda-forge takes the place of the channels with these names. Any other channel becomes a source of its own.
 public-channels: defaults main free anaconda conda-forge pytorch nvidia
+
+# These lists decide which file is imported from a directory. Names are compared in lower case.
+files:
+  # The first that lists any package is taken. Lockfiles lead, since they hold what the authors had, and then come the
+  # files that can name Python and CUDA too.
+  preferred: >-
+    uv.lock poetry.lock pylock.toml pipfile.lock conda-lock.y*ml pixi.toml environment.y*ml pyproject.toml
+    requirements.txt pipfile pylock.*.toml *env*.y*ml *conda*.y*ml *requirements*.txt setup.cfg setup.py *.txt *.y*ml
+  # Among names that match the same pattern, these come first.
+  likely: "*gpu* *cuda* *linux* *base* *main* *runtime* *prod*"
+  # These come after all others.
+  unlikely: >-
+    *dev.* *dev-* *dev_* *test* *doc.* *docs* *lint* *build* *optional* *extra* *cpu* *mac* *osx* *win.* *windows* *rocm*
+    *constraint*
+  # If the directory itself has no such file, these subdirectories are searched.
+  directories: requirements env envs environment environments conda docker

@@ -52,11 +52,9 @@ int run_init(const Invocation& invocation) {
 
 int run_import(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  if (!arguments.has("FILE")) {
-    throw Error(Failure::input, "name the file to import").with_hint("gpuenv import environment.yml");
-  }
-  const interop::ImportResult imported =
-      workflow::import_project(arguments.value("FILE"), output_of(arguments), invocation.console);
+  const auto [files, imported] =
+      workflow::import_project(arguments.has("FILE") ? arguments.value("FILE") : ".", output_of(arguments),
+                               {!arguments.has("--no-as-of"), invocation.settings.environment}, invocation.console);
 
   const interop::ImportResult::Framework first =
       imported.frameworks.empty() ? interop::ImportResult::Framework() : imported.frameworks.front();
@@ -72,7 +70,11 @@ int run_import(const Invocation& invocation) {
                Value::map()
                    .set("stack", stack.set("frameworks", frameworks))
                    .set("dropped", imported.dropped)
-                   .set("guessed", imported.guessed));
+                   .set("guessed", imported.guessed)
+                   .set("notes", imported.notes)
+                   .set("input", files.best.string())
+                   .set("other_inputs", files.others)
+                   .set("as_of", or_null(imported.as_of)));
   return 0;
 }
 
@@ -92,9 +94,10 @@ Command init_command() {
 
 Command import_command() {
   return {"import",
-          "Write a manifest from an environment.yml, a requirements file or a pyproject.toml",
-          with_output_options({{"FILE", "", "The file to import"}}),
-          {"gpuenv import environment.yml", "gpuenv import requirements.txt --dry-run"},
+          "Write a manifest from another tool's file, such as environment.yml or requirements.txt",
+          with_output_options({{"FILE", "", "The file to import, or a directory to find it in (default: this one)"},
+                               {"--no-as-of", "", "Prefer the newest versions, instead of those of the file's date"}}),
+          {"gpuenv import", "gpuenv import environment.yml", "gpuenv import requirements.txt --dry-run"},
           run_import};
 }
 

@@ -14,7 +14,8 @@ int run_lock(const Invocation& invocation) {
   const workflow::LockOptions options{.check = arguments.has("--check") || arguments.has("--locked"),
                                       .refresh = arguments.has("--refresh"),
                                       .dry_run = arguments.has("--dry-run"),
-                                      .machine = machine_flags(arguments)};
+                                      .machine = machine_flags(arguments),
+                                      .no_as_of = arguments.has("--no-as-of")};
   os::catch_interrupts();
   const workflow::LockResult result = workflow::lock_project(file, options, invocation.settings, invocation.console);
 
@@ -48,6 +49,7 @@ Command lock_command() {
                {"--locked", "", "Exit with code 5 if the lockfile is missing or stale, like --check"},
                {"--refresh", "", "Solve again even if the manifest has not changed, keeping the pins that still fit"},
                {"--dry-run", "", "Solve without writing the lockfile"},
+               {"--no-as-of", "", "Solve another tool's file with the newest versions, instead of those of its date"},
                offline_option(),
                json_option()}),
           {"gpuenv lock -f tf25.yaml", "gpuenv lock --gpu A100 --driver 470.57.02"},

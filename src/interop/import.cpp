@@ -1,50 +1,38 @@
 #include "gpuenv/interop/import.hpp"
 
-#include "gpuenv/os/files.hpp"
-#include "import/environment_yml.hpp"
+#include "gpuenv/lock/lockfile.hpp"
+#include "import/formats.hpp"
 #include "import/importer.hpp"
 #include "import/pyproject.hpp"
-#include "import/requirements_txt.hpp"
 #include "import/source_importer.hpp"
 
 namespace gpuenv::interop {
 namespace {
 
-bool is_yaml(const fs::path& file) {
-  return contains(Strings{".yml", ".yaml"}, lower(file.extension().native()));
-}
-
-DependencyFile read_dependency_file(const fs::path& file) {
-  DependencyFile declared;
-  if (lower(file.extension().native()) == ".toml") {
-    read_pyproject(file, declared);
-  } else if (is_yaml(file)) {
-    read_environment_yml(file, declared);
-  } else {
-    RequirementsReader(declared).read_file(file);
-  }
-  return declared;
+/// Appending a name and taking it off again gives a normal path without a final slash.
+fs::path absolute_directory(const fs::path& directory) {
+  return (fs::absolute(directory.empty() ? "." : directory) / "x").lexically_normal().parent_path();
 }
 
 }  // namespace
 
 bool is_importable(const fs::path& file) {
-  if (file.stem() == "gpuenv") return false;
-  if (!is_yaml(file)) {
-    return file.filename() == "pyproject.toml" || glob_matches("*requirements*.txt", lower(file.filename().native()));
-  }
-  const std::string text = os::read_input_file(file, max_file_size);
-  return contains(decode_text(text), "dependencies") && parse_yaml(text, file.string())["dependencies"].present();
+  return file.stem() != "gpuenv" && !lock::is_lockfile(file) && has_known_format(file);
 }
 
-ImportResult import_file(const fs::path& file, const fs::path& directory, Secrets secrets) {
-  // Appending a name and taking it off again gives a normal path without a final slash.
-  const fs::path absolute = (fs::absolute(directory.empty() ? "." : directory) / "x").lexically_normal().parent_path();
-  return to_manifest(read_dependency_file(file), file, absolute, secrets);
+ImportResult import_file(const fs::path& file, const fs::path& directory, Secrets secrets,
+                         const std::optional<Inference>& inference) {
+  return to_manifest(read_dependency_file(file, Edition::current), absolute_directory(directory), secrets, inference);
+}
+
+ImportResult import_as_formerly(const fs::path& file) {
+  return to_manifest(read_dependency_file(file, Edition::former), absolute_directory(file.parent_path()), Secrets::keep,
+                     std::nullopt);
 }
 
 CustomSources custom_sources(const fs::path& pyproject) {
-  const DependencyFile declared = read_dependency_file(pyproject);
+  DependencyFile declared;
+  read_static_pyproject(pyproject, declared);
   ManifestDraft draft;
   ImportResult unused;
   SourceImporter sources(declared, pyproject.parent_path(), Secrets::drop, draft, unused);

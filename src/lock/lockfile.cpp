@@ -9,6 +9,21 @@
 #include "target_writer.hpp"
 
 namespace gpuenv::lock {
+namespace {
+
+constexpr std::string_view heading = "# Written by gpuenv lock.";
+
+bool is_yaml(const fs::path& file) {
+  return file.extension() == ".yaml" || file.extension() == ".yml";
+}
+
+/// A manifest such as uv.yaml has a lockfile with one of these names too, which its first line tells apart.
+bool belongs_to_another_tool(const fs::path& file) {
+  const Strings names{"uv.lock", "poetry.lock", "pixi.lock", "pdm.lock", "pipfile.lock"};
+  return contains(names, lower(file.filename().string())) && !os::try_read_file(file).value_or("").starts_with(heading);
+}
+
+}  // namespace
 
 std::string location_of(const manifest::DirectRequirement& requested) {
   return requested.kind == manifest::DirectRequirement::Kind::url ? fetch::masked(requested.location)
@@ -21,8 +36,14 @@ fs::path local_location(const std::string& location, const fs::path& beside) {
                                                          : fs::absolute(beside).parent_path() / location);
 }
 
+bool is_lockfile(const fs::path& file) {
+  return file.extension() == ".lock" && !belongs_to_another_tool(file);
+}
+
 fs::path path_beside(const fs::path& manifest) {
-  return fs::path(manifest).replace_extension(".lock");
+  const fs::path plain = fs::path(manifest).replace_extension(".lock");
+  return belongs_to_another_tool(plain) && !is_yaml(manifest) ? fs::path(manifest).replace_extension(".gpuenv.lock")
+                                                              : plain;
 }
 
 Lockfile read_lockfile(const fs::path& file) {
@@ -48,7 +69,7 @@ std::string format_lockfile(const Lockfile& lock) {
   }
   Value document = Value::map().set("format", format).set_if_any("name", lock.name);
   document.set("manifest", lock.manifest.hex()).set("targets", std::move(targets));
-  return "# Written by gpuenv lock. Commit this file, and edit the manifest instead.\n" + to_yaml(document);
+  return std::string(heading) + " Commit this file, and edit the manifest instead.\n" + to_yaml(document);
 }
 
 }  // namespace gpuenv::lock

@@ -98,7 +98,7 @@ class Collector {
   void add(const fs::path& file) {
     const std::string name = first_part(file.filename().string());
     // A file such as loggers/wandb.py that imports `wandb` means another module than itself.
-    if (!contains(read(file), name)) own_.insert(name);
+    if (is_in_another_clone(file) || !contains(read(file), name)) own_.insert(name);
     for (const fs::path& directory : file.parent_path()) own_.insert(directory.string());
     const std::string path = file.generic_string();
     at_top_.insert(first_part(std::string(cut(path.starts_with("src/") ? path.substr(4) : path, "/").first)));
@@ -119,6 +119,18 @@ class Collector {
   }
 
  private:
+  /// The modules of a clone inside the tree can be imported, but what it needs is its own affair. A submodule has a
+  /// file named .git instead, and is part of the repository.
+  bool is_in_another_clone(const fs::path& file) {
+    const fs::path directory = file.parent_path();
+    if (directory.empty()) return false;
+    if (!in_clone_.contains(directory)) {
+      std::error_code ignored;
+      in_clone_[directory] = is_in_another_clone(directory) || fs::is_directory(root_ / directory / ".git", ignored);
+    }
+    return in_clone_.at(directory);
+  }
+
   /// Records what a file imports, and returns the top-level names of those modules.
   Strings read(const fs::path& file) {
     std::error_code failed;
@@ -134,6 +146,7 @@ class Collector {
       const bool optional = is_peripheral || statement.is_guarded;
       CodeImport& found = found_[{statement.module, optional}];
       if (found.module.empty()) found = {statement.module, {}, origin.locate(statement.line), optional};
+      ++found.count;
       found.names.insert(found.names.end(), statement.names.begin(), statement.names.end());
       names.push_back(found.top_level());
     }
@@ -142,6 +155,7 @@ class Collector {
 
   const fs::path root_;
   std::map<std::pair<std::string, bool>, CodeImport> found_;
+  std::map<fs::path, bool> in_clone_;
   std::set<std::string> own_;
   std::set<std::string> at_top_;
   std::uint64_t total_size_ = 0;

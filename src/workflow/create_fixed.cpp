@@ -187,7 +187,7 @@ class ManifestOnTrial final : public fix::Project {
 
 FixedOutcome create_fixed(const CreateOptions& options, const Settings& settings, Reporter& reporter) {
   const fs::path& file = options.file;
-  if (interop::is_importable(file) || file.extension() == ".lock" || interop::Pack::is_one(file)) {
+  if (interop::is_importable(file) || lock::is_lockfile(file) || interop::Pack::is_one(file)) {
     throw Error(Failure::input, "--fix writes into a manifest, and " + file.string() + " is not one")
         .with_hint(interop::is_importable(file) ? "'gpuenv import " + shell_quote(file.string()) + "' makes one of it"
                                                 : "");

@@ -54,6 +54,19 @@ std::string starter_manifest(const fs::path& file, const InitOptions& options, c
   return text;
 }
 
+interop::ProjectFiles find_input(const fs::path& directory, Reporter& reporter) {
+  interop::ProjectFiles files = interop::find_project_files(directory);
+  for (const Error& error : files.errors) {
+    reporter.warn(
+        fmt::format("passing over a file that cannot be imported: {}: {}", error.location().str(), error.what()));
+  }
+  reporter.note("Importing " + files.best.string());
+  if (!files.others.empty()) {
+    reporter.note(fmt::format("Also found {}. To import another file, name it.", some_of(files.others)));
+  }
+  return files;
+}
+
 }  // namespace
 
 std::string init_project(const NewManifest& output, const InitOptions& options, const Settings& settings) {
@@ -69,17 +82,23 @@ std::string init_project(const NewManifest& output, const InitOptions& options, 
   return text;
 }
 
-interop::ImportResult import_project(const fs::path& input, const NewManifest& output, Reporter& reporter) {
+ImportedProject import_project(const fs::path& input, const NewManifest& output, const interop::Inference& inference,
+                               Reporter& reporter) {
   require_writable(output);
-  if (!output.dry_run && os::is_same_file(output.file, input) && output.file.stem() != "gpuenv") {
+  const interop::ProjectFiles files =
+      fs::is_directory(input) ? find_input(input, reporter) : interop::ProjectFiles{input};
+  if (!output.dry_run && os::is_same_file(output.file, files.best) && output.file.stem() != "gpuenv") {
     throw Error(Failure::input, "-o would overwrite " + output.file.string() + ", which is being imported")
         .with_hint("name another file");
   }
-  interop::ImportResult imported = interop::import_file(input, output.file.parent_path(), interop::Secrets::drop);
+  interop::ImportResult imported =
+      interop::import_file(files.best, output.file.parent_path(), interop::Secrets::drop, inference);
+  imported.guessed.insert(imported.guessed.end(), imported.inferred.begin(), imported.inferred.end());
   for (const std::string& line : imported.dropped) reporter.note("Dropped " + line);
   for (const std::string& line : imported.guessed) reporter.note("Assumed " + line);
+  for (const std::string& line : imported.notes) reporter.note(line);
   if (!output.dry_run) os::save_file(output.file, imported.manifest);
-  return imported;
+  return {files, std::move(imported)};
 }
 
 }  // namespace gpuenv::workflow

@@ -87,12 +87,13 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
   }
   if (is_fresh) return {*previous, file, false, bytes};
 
+  const manifest::Manifest request = with_inferences(manifest, {!options.no_as_of, settings.environment}, reporter);
   std::vector<manifest::Target> targets = manifest.targets;
   if (targets.empty()) {
     targets.push_back(
         options.starting_point != nullptr
-            ? manifest::Target{"default", options.starting_point->targets.front().host, manifest.requirements}
-            : default_target(manifest, options.machine, settings, reporter));
+            ? manifest::Target{"default", options.starting_point->targets.front().host, request.requirements}
+            : default_target(request, options.machine, settings, reporter));
   }
   distribution::DistributionDatabase database(database_options(settings), &manifest, manifest.file, reporter);
   warn_if_outranked(manifest, database.sources(), reporter);
@@ -101,7 +102,7 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
   for (lock::Target& target : pins.targets) {
     std::erase_if(target.packages, [&](const lock::Package& each) { return contains(options.unpinned, each.name); });
   }
-  const lock::Lockfile lock = resolve::resolve(manifest, targets, &pins, database.metadata(), reporter);
+  const lock::Lockfile lock = resolve::resolve(request, targets, &pins, database.metadata(), reporter);
 
   const lock::Target& first = lock.targets.front();
   if (manifest.targets.empty() && first.host.gpus.empty() && !first.host.driver && !first.host.cpu_only &&
@@ -137,7 +138,7 @@ bool save_with_lockfile(const fs::path& file, const std::string& original, const
 }
 
 LockResult lock_project(const fs::path& file, LockOptions options, const Settings& settings, Reporter& reporter) {
-  if (file.extension() == ".lock") {
+  if (lock::is_lockfile(file)) {
     throw Error(Failure::input, file.string() + " is a lockfile; 'gpuenv lock' takes the manifest");
   }
   const manifest::Manifest manifest = read_project(file, reporter);

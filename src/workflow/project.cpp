@@ -1,21 +1,50 @@
 #include "gpuenv/workflow/project.hpp"
 
 #include "gpuenv/interop/import.hpp"
+#include "gpuenv/lock/lockfile.hpp"
 #include "gpuenv/os/files.hpp"
 
 namespace gpuenv::workflow {
 namespace {
 
-manifest::Manifest imported_manifest(const interop::ImportResult& imported, const fs::path& file) {
-  const Value document = parse_yaml(imported.manifest, file.string() + ", as imported");
-  manifest::Manifest manifest = manifest::parse_manifest(document, file);
-  if (!document["indexes"].present()) return manifest;
-  // Earlier releases imported no `indexes`, and their lockfiles stay fresh.
-  Value former = Value::map();
-  for (const Value& member : document.members()) {
-    if (member.key() != "indexes") former.set(member.key(), member);
+Value parse_imported(const std::string& text, const fs::path& file) {
+  return parse_yaml(text, file.string() + ", as imported");
+}
+
+/// Lists the fingerprints that earlier releases may have given an imported file. They hashed the manifest as it was
+/// fitted to their own recipes, and the first of them imported no `indexes`.
+std::vector<Sha256> former_fingerprints(const fs::path& file) {
+  std::vector<Sha256> fingerprints;
+  try {
+    const interop::ImportResult imported = interop::import_as_formerly(file);
+    for (const std::string& text : {imported.manifest, imported.unfitted}) {
+      const Value document = parse_imported(text, file);
+      Value without_indexes = Value::map();
+      for (const Value& member : document.members()) {
+        if (member.key() != "indexes") without_indexes.set(member.key(), member);
+      }
+      fingerprints.push_back(manifest::parse_manifest(document, file).fingerprint);
+      fingerprints.push_back(manifest::parse_manifest(without_indexes, file).fingerprint);
+    }
+  } catch (const Error&) {
+    return {};  // They refused this file, and so made no lockfile of it.
   }
-  manifest.former_fingerprints = {manifest::parse_manifest(former, file).fingerprint};
+  return fingerprints;
+}
+
+/// The fingerprint covers what the file itself says. It is hashed once more, so that the former fingerprints, which
+/// ignore some of that, can match only the lockfiles of earlier releases.
+manifest::Manifest imported_manifest(const interop::ImportResult& imported, const fs::path& file) {
+  manifest::Manifest manifest = manifest::parse_manifest(parse_imported(imported.manifest, file), file);
+  const Sha256 stated = imported.unfitted == imported.manifest
+                            ? manifest.fingerprint
+                            : manifest::parse_manifest(parse_imported(imported.unfitted, file), file).fingerprint;
+  manifest.fingerprint = Sha256::of("imported " + stated.hex());
+  const auto lockfile = os::try_read_file(lock::path_beside(file));
+  manifest.former_fingerprints.clear();
+  if (lockfile && !contains(*lockfile, manifest.fingerprint.hex())) {
+    manifest.former_fingerprints = former_fingerprints(file);
+  }
   return manifest;
 }
 
@@ -57,15 +86,33 @@ manifest::Manifest read_project(const fs::path& file, Reporter& reporter) {
   return imported_manifest(imported, file);
 }
 
+manifest::Manifest with_inferences(manifest::Manifest manifest, const interop::Inference& inference,
+                                   Reporter& reporter) {
+  const fs::path& file = manifest.file;
+  if (!fs::exists(file) || !interop::is_importable(file)) return manifest;
+  const interop::ImportResult imported =
+      interop::import_file(file, file.parent_path(), interop::Secrets::keep, inference);
+  for (const std::string& guess : imported.inferred) reporter.note("Assuming " + guess);
+  for (const std::string& note : imported.notes) reporter.note(note);
+  const manifest::Manifest inferred = manifest::parse_manifest(parse_imported(imported.manifest, file), file);
+  manifest.requirements.frameworks = inferred.requirements.frameworks;
+  manifest.requirements.components = inferred.requirements.components;
+  manifest.as_of = inferred.as_of;
+  return manifest;
+}
+
 std::optional<manifest::Manifest> owning_manifest(const fs::path& file) {
-  if (file.extension() != ".lock") {
+  if (!lock::is_lockfile(file)) {
     if (auto manifest = read_leniently(file)) return manifest;
   }
-  for (const char* extension : {".yaml", ".yml", ".toml", ".txt"}) {
-    const fs::path beside = fs::path(file).replace_extension(extension);
-    if (auto manifest = beside != file && os::status_of(beside) ? read_leniently(beside) : std::nullopt) {
-      return manifest;
+  const fs::path stem = file.stem().extension() == ".gpuenv" ? file.stem().stem() : file.stem();
+  for (const char* extension : {".yaml", ".yml", ".toml", ".txt", ".lock", "", ".py", ".cfg"}) {
+    const fs::path beside = file.parent_path() / (stem.string() + extension);
+    if (beside == file || lock::is_lockfile(beside) || lock::path_beside(beside) != lock::path_beside(file) ||
+        !os::status_of(beside)) {
+      continue;
     }
+    if (auto manifest = read_leniently(beside)) return manifest;
   }
   return std::nullopt;
 }

@@ -17,7 +17,7 @@ Selection Selection::of(const prefix::Generation& generation) {
 void require_other_file(const fs::path& output, const Selection& selection) {
   for (const fs::path& project : {selection.file, selection.owner, fs::path("gpuenv.yaml"), fs::path("gpuenv.yml")}) {
     if (project.empty() || output.empty()) continue;
-    const auto manifest = project.extension() == ".lock" ? owning_manifest(project) : std::nullopt;
+    const auto manifest = lock::is_lockfile(project) ? owning_manifest(project) : std::nullopt;
     for (const fs::path& input : {project, lock::path_beside(project), manifest ? manifest->file : project}) {
       if (!os::is_same_file(output, input) || !fs::exists(project)) continue;
       throw Error(Failure::input, "-o would overwrite " + input.string() + ", which describes an environment")
@@ -29,7 +29,7 @@ void require_other_file(const fs::path& output, const Selection& selection) {
 Selected read_selection(const Selection& selection, const Settings& settings, Reporter& reporter) {
   Selected selected{selection.owner.empty() ? selection.file : selection.owner};
   lock::Lockfile& lockfile = selected.lockfile;
-  if (selection.file.extension() == ".lock") {
+  if (lock::is_lockfile(selection.file)) {
     lockfile = lock::read_lockfile(selection.file);
     selected.manifest = owning_manifest(selected.project);
     // An environment's own lockfile has only one target, so it cannot be compared with the manifest.

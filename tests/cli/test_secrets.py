@@ -114,7 +114,7 @@ def test_tokens_that_an_index_puts_into_its_links(world, json_pages):
     ],
 )
 def test_import_shows_and_writes_none(world, line):
-    write(world.project, {"requirements.txt": line})
+    write(world.project, {"requirements.txt": f"{line}\nb"})
     result = world.gpuenv("import", "requirements.txt", "--json")
     assert "s3cret" not in result.stdout + result.stderr
     assert json.loads(result.stdout)["dropped"] != []

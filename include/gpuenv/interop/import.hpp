@@ -6,12 +6,16 @@
 
 namespace gpuenv::interop {
 
-/// Tells whether this is a requirements file, a pyproject.toml or an environment.yml, and so not a manifest.
+/// Tells whether this is another tool's file, and so neither a manifest nor one of gpuenv's lockfiles.
 bool is_importable(const fs::path& file);
 
 /// Converts such a file. Paths in the result are relative to `directory`, where the manifest is to be written. A
-/// mistake in the file throws Failure::input, with its line.
-ImportResult import_file(const fs::path& file, const fs::path& directory, Secrets secrets);
+/// mistake in the file throws Failure::input, with its line, and so does a file that names no package.
+ImportResult import_file(const fs::path& file, const fs::path& directory, Secrets secrets,
+                         const std::optional<Inference>& inference = std::nullopt);
+/// Converts a file as the releases before `as-of` did, so that their lockfiles can be recognised. It throws as they
+/// did.
+ImportResult import_as_formerly(const fs::path& file);
 
 /// What a pyproject.toml takes from somewhere other than PyPI and the frameworks' indexes.
 struct CustomSources {

@@ -30,7 +30,10 @@ std::string location_of(const manifest::DirectRequirement& requested);
 /// the manifest or the lockfile.
 fs::path local_location(const std::string& location, const fs::path& beside);
 
-/// Returns the path of a manifest's lockfile, such as `env.lock` for `env.yaml`.
+/// Tells whether a path names one of gpuenv's lockfiles. Those end in `.lock`, as uv.lock and its kin also do.
+bool is_lockfile(const fs::path& file);
+/// Returns the path of a manifest's lockfile, such as `env.lock` for `env.yaml`. Where that name belongs to another
+/// tool, it is `pixi.gpuenv.lock` for `pixi.toml`, or `uv.gpuenv.lock` for `uv.lock`.
 fs::path path_beside(const fs::path& manifest);
 inline constexpr std::uint64_t max_file_size = 64'000'000;
 

@@ -16,13 +16,14 @@ struct CodeImport {
   Location where;      // This is its first import, in a file whose path is relative to the repository.
   /// Each import of it is inside a function, a `try` or a condition, or is in a test, an example or the documentation.
   bool optional = false;
+  std::size_t count = 0;  // This many statements import it.
 
   [[nodiscard]] std::string top_level() const { return module.substr(0, module.find('.')); }
 };
 
 /// Reads the `.py` files under `directory`. The result is sorted, and has each module at most once as optional and once
-/// as not. Files that cannot be read, environments and hidden directories are passed over, and so are the deepest
-/// parts of a huge tree.
+/// as not. Files that cannot be read, environments, hidden directories and other git clones are passed over, and so are
+/// the deepest parts of a huge tree.
 ///
 /// Scripts change `sys.path`, so a module is the repository's own if a file or a directory of code has its name at any
 /// depth. For the top-level modules in `well_known`, only one in `directory` itself or in its `src` counts.

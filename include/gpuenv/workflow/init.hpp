@@ -3,6 +3,7 @@
 
 #include "gpuenv/base/reporter.hpp"
 #include "gpuenv/interop/import.hpp"
+#include "gpuenv/interop/project_files.hpp"
 #include "gpuenv/workflow/host.hpp"
 
 namespace gpuenv::workflow {
@@ -26,7 +27,14 @@ struct InitOptions {
 /// Writes a commented manifest with this host as its target, and returns its text.
 std::string init_project(const NewManifest& output, const InitOptions& options, const Settings& settings);
 
-/// Writes the manifest for another tool's file, and reports what was dropped or assumed.
-interop::ImportResult import_project(const fs::path& input, const NewManifest& output, Reporter& reporter);
+struct ImportedProject {
+  interop::ProjectFiles files;
+  interop::ImportResult result;  // Its `guessed` includes what was inferred.
+};
+
+/// Writes the manifest for another tool's file, and reports what was dropped or assumed. If `input` is a directory, the
+/// file is looked for there.
+ImportedProject import_project(const fs::path& input, const NewManifest& output, const interop::Inference& inference,
+                               Reporter& reporter);
 
 }  // namespace gpuenv::workflow

@@ -17,6 +17,7 @@ struct LockOptions {
   /// The lockfile is wanted for an installation. A fresh one that breaks a constraint, as those of earlier releases
   /// may, then stays as it is, with a warning.
   bool to_install = false;
+  bool no_as_of = false;  // Another tool's file is solved without the date that its import would add.
   /// This solution is kept as far as it fits, in place of the one on disk, and for the same default target.
   const lock::Lockfile* starting_point = nullptr;
 };

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "gpuenv/base/reporter.hpp"
+#include "gpuenv/interop/import_result.hpp"
 #include "gpuenv/manifest/manifest.hpp"
 
 namespace gpuenv::workflow {
@@ -12,8 +13,13 @@ namespace gpuenv::workflow {
 /// Returns the manifest in the working directory, if there is one.
 std::optional<fs::path> local_manifest();
 
-/// Reads a manifest. Another tool's file is read as the manifest that `import` would make of it.
+/// Reads a manifest. Another tool's file is read as the manifest that `import` would make of it, but without
+/// what that infers from git and from the code, so neither of those can make a lockfile stale.
 manifest::Manifest read_project(const fs::path& file, Reporter& reporter);
+/// Adds those inferences to the manifest of another tool's file before it is solved, and reports them. The fingerprint
+/// stays the same, and any other manifest is returned as it is.
+manifest::Manifest with_inferences(manifest::Manifest manifest, const interop::Inference& inference,
+                                   Reporter& reporter);
 
 /// Reads the manifest at `file`, or the one beside it if `file` is a lockfile, and returns nothing if there is none. A
 /// lockfile names its sources but not their URLs, so whatever installs from one still looks for its manifest. If the

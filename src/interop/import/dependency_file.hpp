@@ -1,4 +1,4 @@
-// What a requirements file, an environment.yml or a pyproject.toml declares, before any of it is interpreted.
+// What another tool's file declares, before any of it is interpreted.
 #pragma once
 
 #include <memory>
@@ -11,6 +11,12 @@
 namespace gpuenv::interop {
 
 inline constexpr std::uint64_t max_file_size = 1'000'000;
+inline constexpr std::uint64_t max_lockfile_size = 20'000'000;
+inline constexpr const char* dropped_hashes = "the hashes of files: gpuenv's own lockfile records hashes";
+
+/// The edition `former` reads a file as the releases before `as-of` did, wherever those were not plainly wrong. It
+/// serves only to recognise the lockfiles that they made with `create -f`.
+enum class Edition { former, current };
 
 struct DeclaredIndex {
   enum class Role {
@@ -29,24 +35,40 @@ struct DeclaredIndex {
 
 /// The requirements are kept as values, so that an error can point at their lines.
 struct DependencyFile {
+  Edition edition = Edition::current;
   std::string name;
+  std::vector<fs::path> files;  // The first is the file itself, and it includes the others.
+  bool is_export = false;       // It lists every conda package of an environment, and not just those asked for.
+  bool is_lockfile = false;  // Its markers depend on nothing but the version of Python.
+  bool is_package = false;      // It describes a project that can be installed.
   std::vector<Value> conda;
-  std::vector<Value> pip;  // These are requirements, paths and URLs.
+  std::vector<Value> pip;         // These are requirements, paths and URLs.
+  std::vector<Value> transitive;  // A lockfile pins these packages, which the others need.
+  std::vector<Value> constraints;
+  std::vector<Value> overrides;
+  Strings optional;  // These are the requirements of extras, which are not imported.
   Strings channels;
   std::vector<DeclaredIndex> indexes;  // They are in the order in which they are asked.
   TextMap index_names;                 // This has the name of the index for each package that the file ties to one.
   Strings direct_projects;             // The file ties these packages to a git repository, a URL or a path.
   TextMap env;
-  Strings dropped;
+  Strings dropped;  // This and the next two become the lists with the same names in `ImportResult`.
+  Strings guessed;
+  Strings warnings;
 };
-
-/// Returns the environment markers that describe the system. An import always assumes Linux on x86-64.
-inline TextMap linux_markers() {
-  return {
-      {"sys_platform", "linux"}, {"platform_system", "Linux"}, {"os_name", "posix"}, {"platform_machine", "x86_64"}};
-}
 
 /// Reads a text file as UTF-8, in a form that errors can point into. A binary file throws Failure::input.
 std::shared_ptr<const Origin> read_text(const fs::path& file);
+Value located(std::string text, const std::shared_ptr<const Origin>& origin, int line);
+
+/// Adds a version or a range of Python. An empty one is ignored.
+void require_python(Value range, DependencyFile& declared);
+/// Reports that these extras, groups or packages, if there are any, are not imported.
+void leave_out(const std::string& what, const Strings& names, DependencyFile& declared);
+
+/// Returns the index with this URL, or null.
+DeclaredIndex* find_index(const std::string& url, DependencyFile& declared);
+/// Makes a package come from the index at `url`, which is added if it is new. `file` is where that is said.
+void tie_to_index(const std::string& package, const std::string& url, const fs::path& file, DependencyFile& declared);
 
 }  // namespace gpuenv::interop

@@ -3,160 +3,178 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+#include <set>
 
+#include "gpuenv/conda/match_spec.hpp"
 #include "gpuenv/fetch/url.hpp"
-#include "gpuenv/manifest/manifest.hpp"
-#include "import/manifest_draft.hpp"
-#include "import/package_rules.hpp"
+#include "gpuenv/python/file_name.hpp"
+#include "import/code_frameworks.hpp"
+#include "import/git_date.hpp"
+#include "import/project_layout.hpp"
+#include "import/python_choice.hpp"
 #include "import/source_importer.hpp"
-#include "import/version_tags.hpp"
+#include "import/stack_importer.hpp"
 
 namespace gpuenv::interop {
 namespace {
 
 using lock::Ecosystem;
 
-/// Turns "==1.2" and "1.2.*" into "1.2". A range is returned as it is.
-std::string bare_version(std::string_view version) {
-  if (version.starts_with("==")) version.remove_prefix(2);
-  if (version.empty() || contains(version, ",") || !(is_digit(version.front()) || version == "*")) {
-    return std::string(version);
-  }
-  while (version.ends_with('*') || version.ends_with('.')) version.remove_suffix(1);
-  return std::string(version);
+bool is_wildcard_free(const std::string& version) {
+  return !version.empty() && version.find_first_of("*<>!~,|") == std::string::npos;
+}
+
+/// `conda env export` writes each package as name=version=build, and ends with the key `prefix`.
+bool is_export(const DependencyFile& declared) {
+  const auto has_build = [](const Value& entry) {
+    return std::ranges::count(entry.text(), '=') == 2 && !contains(entry.text(), "==");
+  };
+  return declared.is_export || std::ranges::count_if(declared.conda, has_build) > 2 ||
+         contains(declared.dropped, "prefix: a manifest has no such key");
 }
 
 class Importer {
  public:
-  Importer(DependencyFile declared, const fs::path& file, fs::path directory, Secrets secrets)
+  Importer(DependencyFile declared, fs::path directory, Secrets secrets)
       : declared_(std::move(declared)),
         directory_(std::move(directory)),
         secrets_(secrets),
-        result_{.dropped = declared_.dropped},
-        sources_(declared_, directory_, secrets, draft_, result_) {
-    on_linux_["python_version"] = recipes_.pythons().rbegin()->str();
-    // `conda env export` writes each package as name=version=build, and ends with the key `prefix`.
-    is_export_ = std::count_if(declared_.conda.begin(), declared_.conda.end(),
-                               [](const Value& entry) {
-                                 return std::count(entry.text().begin(), entry.text().end(), '=') == 2 &&
-                                        !contains(entry.text(), "==");
-                               }) > 2 ||
-                 contains(declared_.dropped, "prefix: a manifest has no such key");
-    draft_.file = file.filename().string();
-    draft_.name = declared_.name;
-    draft_.env = declared_.env;
-  }
+        is_export_(is_export(declared_)),
+        draft_{.file = declared_.files.front().filename().string(), .name = declared_.name, .env = declared_.env},
+        result_{.dropped = declared_.dropped, .guessed = declared_.guessed, .warnings = declared_.warnings},
+        sources_(declared_, directory_, secrets, draft_, result_),
+        stack_(declared_.edition, draft_, result_) {}
 
-  ImportResult run() {
+  ImportResult run(const std::optional<Inference>& inference) {
+    const std::vector<FrameworkLine> lines = survey_frameworks();
     for (const Value& entry : declared_.conda) take_conda(entry);
+    settle_python(lines);
     for (const Value& entry : declared_.pip) take_pip(entry);
-    for (const DeclaredIndex& index : declared_.indexes) read_cuda_of(fetch::redacted(index.url));
+    take_transitive();
+    for (const Value& entry : declared_.constraints) take_bound(entry, draft_.constraints);
+    for (const Value& entry : declared_.overrides) take_bound(entry, draft_.overrides);
+    for (const DeclaredIndex& index : declared_.indexes) stack_.read_index(fetch::redacted(index.url));
     sources_.drop_channels();
-    for (const auto& [name, evidence] : evidence_) {
-      // The framework's wheel decides a component such as cuDNN, unless the file asks for that component by name.
-      const bool follows =
-          name != "cuda" && name != "python" && evidence != Evidence::by_name && !result_.frameworks.empty();
-      if (!follows) draft_.versions[name] = result_.versions[name];
+    require_content();
+    if (inference && !has_framework_) infer_frameworks();
+    if (inference && inference->as_of) infer_date(inference->environment);
+    if (declared_.is_package && !has_project_) {
+      result_.notes.emplace_back("The project itself is not installed. For that, add '-e .' under 'pip:'.");
     }
-    std::erase_if(result_.versions, [](const auto& entry) { return entry.second.empty(); });
+    stack_.finish();
     write_manifest(draft_, recipes_.component_names(), directory_, result_);
-    for (Strings* lines : {&result_.dropped, &result_.guessed}) {
-      for (std::string& line : *lines) line = fetch::censored(line);
+    for (Strings* list : {&result_.dropped, &result_.guessed, &result_.warnings}) {
+      for (std::string& line : *list) line = fetch::censored(line);
     }
     return std::move(result_);
   }
 
  private:
+  [[nodiscard]] bool is_current() const { return declared_.edition == Edition::current; }
+
   void drop(std::string_view what, std::string_view why) {
     result_.dropped.push_back(fmt::format("{}: {}", what, why));
   }
 
-  /// Records a version of Python or of a component. Of two versions that agree, such as "11" and "11.8", the more
-  /// precise one is kept. Of two that disagree, the one with the stronger evidence is kept.
-  void note_version(const std::string& name, std::string version, Evidence evidence) {
-    if (const Strings parts = split(version, '.');
-        name == "cuda" && parts.size() > 2 && NumericVersion::parse(version)) {
-      version = parts[0] + "." + parts[1];
-    }
-    std::string& known = result_.versions[name];
-    if (!known.empty() && !version.empty() && !known.starts_with(version) && !version.starts_with(known)) {
-      const bool wins = evidence > evidence_[name];
-      result_.guessed.push_back(
-          fmt::format("{} {}, although the file also has {}", name, wins ? version : known, wins ? known : version));
-      if (wins) known = version;
-    } else if (version.size() > known.size()) {
-      known = version;
-    }
-    evidence_[name] = std::max(evidence_[name], evidence);
-  }
-
-  /// Takes the versions out of a framework's build string or label, such as "py3.10_cuda11.8_cudnn8_0".
-  void read_build(std::string_view text) {
-    if (const std::string cuda = cuda_in(text); !cuda.empty()) note_version("cuda", cuda, Evidence::build);
-    if (const std::string cudnn = version_after(text, "cudnn"); !cudnn.empty()) {
-      note_version("cudnn", cudnn, Evidence::dependency);
-    }
-    if (contains(text, "cpu")) {
-      result_.guessed.emplace_back("a GPU build in place of the CPU build; for that, add a target with 'gpus: none'");
-    }
-  }
-
-  [[nodiscard]] const recipe::Recipe* framework_of(std::string name) const {
+  [[nodiscard]] const recipe::Recipe* framework_of(std::string name, Ecosystem ecosystem) const {
+    if (ecosystem == Ecosystem::pypi && is_unrelated_on_pypi(name)) return nullptr;
     for (const std::string_view ending : {"-gpu", "-cpu"}) {
       if (name.ends_with(ending)) name.resize(name.size() - ending.size());
     }
     return recipes_.framework(name);
   }
 
-  /// With `leads`, the version replaces one that another of the framework's packages gave.
-  void take_framework(const recipe::Recipe& recipe, std::string version, const std::string& extras, bool leads) {
-    if (const auto exact = python::Version::parse(version)) {
-      const std::string label = recipe.label_of(*exact);
-      read_build(replace_all(label, ".post", "cu"));
-      if (version.ends_with(label)) version.resize(version.size() - label.size());
+  /// Finds the frameworks that the file wants for the GPU, and returns the Python requirements that name one.
+  std::vector<FrameworkLine> survey_frameworks() {
+    for (const Value& entry : declared_.conda) {
+      const auto spec = entry.parsed<conda::MatchSpec>("a conda package spec");
+      const recipe::Recipe* recipe = framework_of(spec.name(), Ecosystem::conda);
+      if (recipe != nullptr && !is_cpu_package(*recipe, spec.name())) for_gpu_.insert(recipe);
     }
-    auto known = std::find_if(result_.frameworks.begin(), result_.frameworks.end(),
-                              [&](const ImportResult::Framework& each) { return each.name == recipe.name; });
-    if (known == result_.frameworks.end()) known = result_.frameworks.insert(known, {recipe.name, version});
-    if (known->version.empty() || (leads && !version.empty())) known->version = version;
-    if (!extras.empty()) draft_.extras[recipe.name] = extras;
+    std::vector<FrameworkLine> lines;
+    for (const auto* list : {&declared_.pip, &declared_.transitive}) {
+      for (const Value& entry : *list) {
+        const auto requirement = python::Requirement::parse(entry.text());
+        const recipe::Recipe* recipe = requirement ? framework_of(requirement->project(), Ecosystem::pypi) : nullptr;
+        if (recipe == nullptr || pythons_where(requirement->marker, pythons_in("")).empty()) continue;
+        if (!is_cpu_package(*recipe, requirement->project())) for_gpu_.insert(recipe);
+        if (requirement->url.empty()) lines.push_back({recipe->name, requirement->marker});
+      }
+    }
+    std::erase_if(lines, [&](const FrameworkLine& line) {
+      return !for_gpu_.empty() && !for_gpu_.contains(&recipes_.recipe(line.framework));
+    });
+    return lines;
+  }
+
+  /// Beside another framework, a CPU package is a choice: TensorFlow often only reads the data for JAX.
+  [[nodiscard]] bool stays_on_cpu(const recipe::Recipe& recipe, const std::string& name) const {
+    return is_current() && !for_gpu_.empty() && is_cpu_package(recipe, name);
+  }
+
+  void settle_python(const std::vector<FrameworkLine>& lines) {
+    if (!is_current()) {
+      pythons_ = {*recipes_.pythons().rbegin()};
+      return;
+    }
+    const PythonChoice choice = choose_python(os::lookup(result_.versions, "python"), lines,
+                                              python_version_file_of(declared_.files.front()), result_);
+    pythons_ = choice.pythons;
+    if (!choice.version.empty()) draft_.versions["python"] = choice.version;
+  }
+
+  void take_framework(FrameworkPackage package) {
+    has_framework_ = true;
+    stack_.take_framework(std::move(package));
   }
 
   void take_conda(const Value& entry) {
     const auto spec = entry.parsed<conda::MatchSpec>("a conda package spec");
     const std::string& name = spec.name();
     const std::string version = bare_version(spec.field("version"));
+    const bool is_exact = is_current() && is_wildcard_free(spec.field("version"));
+    // People write numpy=1.19.2 for that one release, although to conda it is a prefix.
+    has_pins_ =
+        has_pins_ || (name != "python" && (is_exact || (is_wildcard_free(version) && split(version, '.').size() > 2)));
     if (is_full_toolkit(name)) draft_.full_toolkit = true;
-    if (const recipe::Recipe* recipe = framework_of(name)) {
-      take_framework(*recipe, version, "", !is_secondary(name));
-      read_build(spec.field("build"));
+    const recipe::Recipe* recipe = framework_of(name, Ecosystem::conda);
+    if (recipe != nullptr && !stays_on_cpu(*recipe, name)) {
+      take_framework({recipe, name, version, is_exact});
+      stack_.read_build(spec.field("build"));
+    } else if (recipe != nullptr && for_gpu_.contains(recipe)) {
+      drop(fetch::redacted(entry.text()), "the file has the GPU build too");
     } else if (name == "python") {
-      note_version(name, version, Evidence::by_name);
+      stack_.note_version(name, version, Evidence::by_name);
     } else if (const auto found = component_of(name, Ecosystem::conda)) {
-      note_version(found->component, version, found->evidence);
+      stack_.note_version(found->component, version, found->evidence);
     } else if (const std::string reason = reason_to_drop(name, Ecosystem::conda, is_export_); !reason.empty()) {
-      drop(entry.text(), reason);
-    } else if (depends_on_a_framework(name)) {
-      const bool is_number = !version.empty() && is_digit(version.front());
-      std::string project = pypi_name_of_dependent(name);
-      if (project.empty()) project = recipes_.pypi_name_of(name);
-      draft_.pip.push_back(project + (is_number ? "==" : "") + version +
-                           (is_number && split(version, '.').size() < 3 ? ".*" : ""));
-      result_.guessed.push_back(draft_.pip.back() + " from PyPI, since conda's build would bring a second framework");
+      drop(entry.text().substr(contains(entry.text(), "://") ? entry.text().rfind("::") + 2 : 0), reason);
+    } else if (recipe != nullptr || depends_on_a_framework(name)) {
+      move_to_pip(name, version, is_exact);
     } else {
-      keep_conda(spec, version);
+      keep_conda(spec, version, is_exact);
     }
   }
 
-  void keep_conda(const conda::MatchSpec& spec, const std::string& version) {
+  void move_to_pip(const std::string& name, const std::string& version, bool is_exact) {
+    const bool is_number = !version.empty() && is_digit(version.front());
+    std::string project = pypi_name_of_dependent(name);
+    if (project.empty()) project = recipes_.pypi_name_of(name);
+    draft_.pip.push_back(project + (is_number ? "==" : "") + version +
+                         (is_number && !is_exact && split(version, '.').size() < 3 ? ".*" : ""));
+    result_.guessed.push_back(draft_.pip.back() + " from PyPI, since conda's build would bring a second framework");
+  }
+
+  void keep_conda(const conda::MatchSpec& spec, const std::string& version, bool is_exact) {
     const std::string channel = sources_.source_of_channel(spec.field("channel"));
-    const char* joint = version.empty() ? "" : is_digit(version.front()) && !contains(version, "|") ? "=" : " ";
+    const std::string build = spec.field("build");
+    const char* joint = version.empty()                                               ? ""
+                        : !is_digit(version.front()) || contains(version, "|")        ? " "
+                        : is_exact && build.empty() && split(version, '.').size() < 3 ? "=="
+                                                                                      : "=";
     draft_.conda.push_back(
         fmt::format("{}{}{}{}{}", channel, channel.empty() ? "" : "::", spec.name(), joint, version));
-    if (!spec.field("build").empty()) {
-      drop(spec.name() + "'s build " + spec.field("build"), "builds differ between channels and systems");
-    }
+    if (!build.empty()) drop(spec.name() + "'s build " + build, "builds differ between channels and systems");
   }
 
   void take_pip(const Value& entry) {
@@ -170,42 +188,65 @@ class Importer {
       requirement->url.clear();
     }
     if (requirement && requirement->url.empty() && !text.ends_with(".whl") && !text.ends_with(".tar.gz")) {
-      take_requirement(*requirement);
+      if (declared_.is_lockfile && !settle_marker(*requirement)) return;
+      if (const auto rest = take_stack(*requirement)) add_pip(*rest);
     } else if (text.find_first_of("/\\") != std::string::npos || text.starts_with('.') || text.starts_with("-e ") ||
                requirement) {
+      const auto wheel = python::FileName::parse_wheel(fetch::Url(text).file_name());
+      const std::string name = wheel ? wheel->project : requirement ? requirement->project() : "";
+      has_framework_ = has_framework_ || framework_of(name, Ecosystem::pypi) != nullptr;
       take_direct(entry);
+      note_if_project(draft_.pip.back());
     } else {
       throw entry.is_not("a Python requirement")
           .with_hint(contains(text, "=") && !contains(text, "==") ? "pip writes a version after '=='" : "");
     }
   }
 
-  void take_requirement(python::Requirement requirement) {
+  void note_if_project(std::string_view line) {
+    if (line.starts_with("-e ")) line.remove_prefix(3);
+    std::error_code ignored;
+    has_project_ = has_project_ || fs::equivalent(directory_ / line.substr(0, line.find_first_of("[;")),
+                                                  fs::absolute(declared_.files.front()).parent_path(), ignored);
+  }
+
+  /// Takes what a requirement says about the stack, and returns what remains of it as an ordinary package. With
+  /// `is_transitive`, nobody asked for it by name.
+  std::optional<python::Requirement> take_stack(python::Requirement requirement, bool is_transitive = false) {
     const std::string project = requirement.project();
     const std::string version = bare_version(requirement.specifiers.str());
-    if (const auto found = component_of(project, Ecosystem::pypi)) {
-      note_version(found->component, version, found->evidence);
+    const bool applies = !requirement.marker || !pythons_where(requirement.marker, pythons_).empty();
+    has_pins_ = has_pins_ || requirement.specifiers.is_exact_pin();
+    if (const auto found = component_of(project, Ecosystem::pypi); found && (applies || !is_current())) {
+      stack_.note_version(found->component, version, found->evidence);
     }
-    const recipe::Recipe* recipe = framework_of(project);
-    if (recipe != nullptr && !is_unrelated_on_pypi(project) &&
-        (!requirement.marker || requirement.marker->evaluate(on_linux_))) {
-      if (has_cuda_in_name(project)) read_build(project);
-      take_framework(*recipe, version, requirement.extras.empty() ? "" : "[" + join(requirement.extras, ",") + "]",
-                     !is_secondary(project));
-      if (!sources_.source_of(project).empty()) add_pip({requirement.name});
-    } else if (const std::string reason = reason_to_drop(project, Ecosystem::pypi, is_export_);
-               !reason.empty() || recipe != nullptr) {
-      drop(requirement.str(), reason.empty() ? "it is for another system" : reason);
-    } else {
-      // The label of a package such as torchvision follows from the framework's build, so only its release is kept.
-      if (const auto [release, label] = cut(version, "+");
-          depends_on_a_framework(project) && (label.starts_with("cu") || label == "cpu")) {
-        read_build(label);
-        requirement.specifiers =
-            python::SpecifierSet::parse(fmt::format("=={}", release)).value_or(python::SpecifierSet());
+    if (const recipe::Recipe* recipe = framework_of(project, Ecosystem::pypi)) {
+      const bool stays = stays_on_cpu(*recipe, project) || (is_transitive && is_cpu_package(*recipe, project));
+      if (!applies) {
+        drop(requirement.str(), "it is for another system or another Python");
+      } else if (stays && !is_transitive && for_gpu_.contains(recipe)) {
+        drop(requirement.str(), "the file has the GPU build too");
+      } else if (stays) {
+        return requirement;
+      } else {
+        if (has_cuda_in_name(project)) stack_.read_build(project);
+        take_framework({recipe, project, version, requirement.specifiers.is_exact_pin(), requirement.extras});
+        if (!sources_.source_of(project).empty()) add_pip({requirement.name});
       }
-      add_pip(requirement);
+      return std::nullopt;
     }
+    if (const std::string reason = reason_to_drop(project, Ecosystem::pypi, is_export_); !reason.empty()) {
+      drop(is_transitive ? requirement.brief() : requirement.str(), reason);
+      return std::nullopt;
+    }
+    // The label of a package such as torchvision follows from the framework's build, so only its release is kept.
+    if (const auto [release, label] = cut(version, "+");
+        depends_on_a_framework(project) && (label.starts_with("cu") || label == "cpu")) {
+      if (applies || !is_current()) stack_.read_build(label);
+      requirement.specifiers =
+          python::SpecifierSet::parse(fmt::format("=={}", release)).value_or(python::SpecifierSet());
+    }
+    return requirement;
   }
 
   void add_pip(const python::Requirement& requirement) {
@@ -215,10 +256,61 @@ class Importer {
     }
   }
 
+  /// Tells whether a lockfile's pin holds for any Python that the manifest admits, and drops a marker that holds for all.
+  bool settle_marker(python::Requirement& pin) {
+    const Pythons pythons = pythons_where(pin.marker, pythons_);
+    if (pythons == pythons_) pin.marker.reset();
+    if (pythons.empty()) for_other_pythons_.push_back(pin.brief());
+    return !pythons.empty();
+  }
+
+  /// A constraint has neither a marker nor a source, so a pin that needs one of them goes under `pip`.
+  void take_transitive() {
+    std::vector<python::Requirement> pins;
+    std::map<std::string, int> versions;
+    for (const Value& entry : declared_.transitive) {
+      auto pin = entry.parsed<python::Requirement>("a Python requirement");
+      if (const auto rest = settle_marker(pin) ? take_stack(pin, true) : std::nullopt) {
+        pins.push_back(*rest);
+        ++versions[pin.project()];
+      }
+    }
+    for (const python::Requirement& pin : pins) {
+      if (versions[pin.project()] > 1 || !sources_.source_of(pin.project()).empty()) {
+        add_pip(pin);
+      } else if (!pin.specifiers.clauses.empty()) {
+        draft_.constraints.push_back(pin.brief());
+      }
+    }
+    if (!for_other_pythons_.empty()) drop(some_of(for_other_pythons_), "that is locked for another Python");
+  }
+
+  /// Takes a constraint or an override.
+  void take_bound(const Value& entry, Strings& bounds) {
+    auto bound = python::Requirement::parse(entry.text());
+    if (!bound && !contains(entry.text(), "/") && !entry.text().starts_with("-e ")) {
+      throw entry.is_not("a Python requirement");
+    }
+    if (!bound || !bound->url.empty() || pythons_where(bound->marker, pythons_) != pythons_) {
+      drop(entry.text(), "a constraint or an override holds only versions, and for every Python on Linux");
+      return;
+    }
+    bound->marker.reset();
+    bound->extras.clear();
+    // A constraint installs nothing, so it says something about the stack only if that has the framework already.
+    const recipe::Recipe* recipe = framework_of(bound->project(), Ecosystem::pypi);
+    if (&bounds == &draft_.constraints && (recipe == nullptr || stack_.has(*recipe))) bound = take_stack(*bound, true);
+    if (bound) bounds.push_back(bound->str());
+  }
+
   /// Takes a path or a URL. A relative path is rewritten to start from the manifest's directory.
   void take_direct(const Value& entry) {
     const bool editable = entry.text().starts_with("-e ");
     std::string location = entry.text().substr(editable ? 3 : 0);
+    if (contains(location, "git+git://")) {
+      location = replace_all(location, "git+git://", "git+https://");
+      result_.guessed.push_back(location + ", since gpuenv does not use git's unencrypted protocol");
+    }
     if (fetch::Url(location).has_scheme()) {
       const std::string plain = contains(location, "ssh://") ? location : fetch::without_credentials(location);
       if (plain != location) drop("the credentials of " + plain, "they belong in ~/.netrc");
@@ -235,30 +327,91 @@ class Importer {
                                      location.starts_with('.') || location.starts_with('/') ? "" : "./", location));
   }
 
-  /// The URL of a framework's index, or of a team's copy of one, names the CUDA of its builds.
-  void read_cuda_of(const std::string& url) {
-    const auto is_named = [&](const std::string& source) { return contains(url, source); };
-    if (std::ranges::none_of(manifest::framework_sources(), is_named)) return;
-    const std::string cuda = cuda_in(cut(cut(url, "://").second, "/").second);
-    if (!cuda.empty()) note_version("cuda", cuda, Evidence::index);
+  void require_content() const {
+    if (has_framework_ || !draft_.pip.empty() || !draft_.conda.empty() || !result_.versions.empty() ||
+        draft_.full_toolkit) {
+      return;
+    }
+    Strings details;
+    for (const std::string& line : result_.dropped) details.push_back("dropped " + fetch::censored(line));
+    throw Error(Failure::input, declared_.files.front().string() + " names no package, so the manifest would be empty")
+        .with_details(details)
+        .with_hint("'gpuenv import DIRECTORY' finds the file that lists a project's packages");
+  }
+
+  void infer_frameworks() {
+    bool has_added = false;
+    for (const auto& [recipe, where, is_needed] :
+         frameworks_in_code(project_directory_of(declared_.files.front()), recipes_)) {
+      const std::string fact = fmt::format("{} imports {}", where.str(), recipe->module);
+      if (!is_needed) {
+        result_.notes.push_back(fmt::format(
+            "{} too, but most of the code does not. To install it, add {} under 'framework:'.", fact, recipe->name));
+        continue;
+      }
+      const FrameworkPackage package = package_in_extras(*recipe);
+      stack_.take_framework(package);
+      has_added = true;
+      result_.inferred.push_back(fmt::format("'framework: {}'{}, since the file names no framework and {}",
+                                             trim(recipe->name + " " + package.version),
+                                             package.version.empty() ? "" : " as in an extra", fact));
+    }
+    if (!has_added) {
+      result_.notes.push_back(fmt::format(
+          "{} names no framework, and no code beside it imports one. If the project uses one, add a line such as "
+          "'framework: pytorch' to the manifest, so that its build is chosen to fit the GPU.",
+          draft_.file));
+    }
+  }
+
+  /// Many projects name their framework only in an extra, which then gives the version.
+  [[nodiscard]] FrameworkPackage package_in_extras(const recipe::Recipe& recipe) const {
+    for (const std::string& text : declared_.optional) {
+      const auto requirement = python::Requirement::parse(text);
+      if (!requirement || framework_of(requirement->project(), Ecosystem::pypi) != &recipe ||
+          is_secondary(requirement->project()) || pythons_where(requirement->marker, pythons_) != pythons_) {
+        continue;
+      }
+      return {&recipe, recipe.projects.front(),
+              std::string(cut(bare_version(requirement->specifiers.str()), "+").first),
+              requirement->specifiers.is_exact_pin()};
+    }
+    return {&recipe, recipe.projects.front()};
+  }
+
+  void infer_date(const os::Environment& environment) {
+    const AsOfChoice choice = choose_as_of(declared_.files, has_pins_, environment);
+    if (choice.value.empty()) {
+      result_.notes.push_back(fmt::format("The newest versions are preferred, since nothing is pinned and {}. For code that is older, add 'as-of: DATE' to the manifest.", choice.reason));
+      return;
+    }
+    result_.as_of = draft_.as_of = choice.value;
+    result_.inferred.push_back(
+        fmt::format("'as-of: {}', {}; --no-as-of takes the newest versions instead", choice.value, choice.reason));
   }
 
   const recipe::RecipeIndex recipes_ = recipe::RecipeIndex::built_in();
-  python::MarkerEnvironment on_linux_ = linux_markers();
   const DependencyFile declared_;
   const fs::path directory_;
   const Secrets secrets_;
-  bool is_export_ = false;
-  std::map<std::string, Evidence> evidence_;
+  const bool is_export_;
   ManifestDraft draft_;
   ImportResult result_;
   SourceImporter sources_;
+  StackImporter stack_;
+  std::set<const recipe::Recipe*> for_gpu_;
+  Pythons pythons_;  // The manifest admits these.
+  Strings for_other_pythons_;
+  bool has_framework_ = false;
+  bool has_pins_ = false;
+  bool has_project_ = false;  // The manifest installs the directory of the file.
 };
 
 }  // namespace
 
-ImportResult to_manifest(DependencyFile declared, const fs::path& file, const fs::path& directory, Secrets secrets) {
-  return Importer(std::move(declared), file, directory, secrets).run();
+ImportResult to_manifest(DependencyFile declared, const fs::path& directory, Secrets secrets,
+                         const std::optional<Inference>& inference) {
+  return Importer(std::move(declared), directory, secrets).run(inference);
 }
 
 }  // namespace gpuenv::interop

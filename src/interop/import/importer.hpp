@@ -8,7 +8,8 @@
 
 namespace gpuenv::interop {
 
-/// Interprets what `file` declares. `directory` is the absolute path of where the manifest is to be written.
-ImportResult to_manifest(DependencyFile declared, const fs::path& file, const fs::path& directory, Secrets secrets);
+/// Interprets what a file declares. `directory` is the absolute path of where the manifest is to be written.
+ImportResult to_manifest(DependencyFile declared, const fs::path& directory, Secrets secrets,
+                         const std::optional<Inference>& inference);
 
 }  // namespace gpuenv::interop

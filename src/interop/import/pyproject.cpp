@@ -2,92 +2,98 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "gpuenv/python/requirement.hpp"
-#include "gpuenv/python/version.hpp"
+#include "gpuenv/os/file_status.hpp"
+#include "import/pixi.hpp"
+#include "import/poetry.hpp"
 #include "import/pyproject_sources.hpp"
-#include "import/toml_file.hpp"
+#include "import/requirements_txt.hpp"
+#include "import/setup_cfg.hpp"
+#include "import/setup_py.hpp"
 
 namespace gpuenv::interop {
 namespace {
 
-/// Writes Poetry's ranges as PEP 440 does: "^1.2" is ">=1.2,<2", "~1.2" is ">=1.2,<1.3", and "1.2" is "==1.2".
-std::string poetry_range(const std::string& text) {
-  if (text.empty() || text == "*") return "";
-  if (is_digit(text.front())) return "==" + text;
-  const auto version = python::Version::parse(text.substr(1));
-  if (!version || (text.front() != '^' && text.front() != '~')) return text;
-  std::size_t fixed = text.front() == '~' && version->release.size() > 1 ? 1 : 0;
-  while (text.front() == '^' && version->release[fixed] == 0 && fixed + 1 < version->release.size()) ++fixed;
-  python::Version next{.release = version->release};
-  next.release.resize(fixed + 1);
-  ++next.release.back();
-  return fmt::format(">={},<{}", version->str(), next.str());
+void read_uv_settings(const Value& uv, DependencyFile& declared) {
+  for (const Value& entry : uv["constraint-dependencies"].items()) declared.constraints.push_back(entry);
+  for (const Value& entry : uv["override-dependencies"].items()) declared.overrides.push_back(entry);
+  for (const char* key : {"exclude-newer", "prerelease", "resolution", "no-build-isolation",
+                          "no-build-isolation-package", "extra-build-dependencies", "dependency-metadata"}) {
+    if (uv[key].present()) declared.dropped.push_back(fmt::format("tool.uv.{}: this setting is not read", key));
+  }
 }
 
-class Reader {
- public:
-  Reader(std::shared_ptr<const Origin> origin, DependencyFile& declared)
-      : origin_(std::move(origin)), declared_(declared) {}
-
-  void read(const toml::table& document) {
-    declared_.name = document["project"]["name"].value_or(document["tool"]["poetry"]["name"].value_or(std::string()));
-    if (const toml::node* python = document["project"]["requires-python"].node()) {
-      declared_.conda.push_back(located("python " + replace_all(python->value_or(std::string()), " ", ""), *python));
-    }
-    if (const toml::array* list = document["project"]["dependencies"].as_array()) {
-      for (const toml::node& entry : *list) declared_.pip.push_back(located(entry.value_or(std::string()), entry));
-    }
-    if (const toml::table* table = document["tool"]["poetry"]["dependencies"].as_table()) read_poetry(*table);
-    for (const char* path : {"project.optional-dependencies", "dependency-groups", "tool.poetry.group"}) {
-      if (document.at_path(path)) {
-        declared_.dropped.push_back(fmt::format("{}: only the main dependencies are read", path));
-      }
-    }
+void leave_out_extras(const Value& root, DependencyFile& declared) {
+  for (const Value& extra : root["project"]["optional-dependencies"].members()) {
+    for (const std::string& text : extra.texts()) declared.optional.push_back(text);
   }
-
- private:
-  void read_poetry(const toml::table& table) {
-    for (const auto& [key, entry] : table) {
-      const auto version =
-          entry.is_string() ? entry.value<std::string>() : entry.at_path("version").value<std::string>();
-      // Poetry 2 has the version under [project], and says here only where the package comes from.
-      if (!version && is_listed(key.str())) continue;
-      if (!version) {
-        declared_.dropped.push_back(fmt::format("{}: it is not given by a version; add it under 'pip:'", key.str()));
-      } else if (key.str() == "python") {
-        declared_.conda.push_back(located("python " + poetry_range(*version), entry));
-      } else {
-        declared_.pip.push_back(located(std::string(key.str()) + poetry_range(*version), entry));
-      }
-    }
+  for (const char* path : {"project.optional-dependencies", "dependency-groups", "tool.poetry.group",
+                           "tool.poetry.dev-dependencies", "tool.uv.dev-dependencies", "tool.pdm.dev-dependencies"}) {
+    const Value* table = &root;
+    for (const std::string& key : split(path, '.')) table = &(*table)[key];
+    if (table->present()) declared.dropped.push_back(fmt::format("{}: only the main dependencies are read", path));
   }
+}
 
-  [[nodiscard]] bool is_listed(std::string_view name) const {
-    return std::any_of(declared_.pip.begin(), declared_.pip.end(), [&](const Value& entry) {
-      const auto requirement = python::Requirement::parse(entry.text());
-      return requirement && requirement->project() == python::normalize_name(name);
-    });
+void read_listed(const Document& document, DependencyFile& declared) {
+  const Value& project = document.root["project"];
+  const Value& tool = document.root["tool"];
+  declared.name = project["name"].text_or(tool["poetry"]["name"].text_or(""));
+  declared.is_package =
+      document.root["build-system"].present() && tool["poetry"]["package-mode"].text_or("") != "false";
+  require_python(document.at(project["requires-python"], project["requires-python"].text_or("")), declared);
+  for (const Value& entry : project["dependencies"].items()) declared.pip.push_back(document.at(entry, entry.text()));
+  read_poetry_dependencies(document, tool["poetry"]["dependencies"], declared);
+  if (declared.edition == Edition::current) {
+    read_uv_settings(tool["uv"], declared);
+    if (tool["pixi"].present()) read_pixi_table(document, tool["pixi"], declared);
   }
+  leave_out_extras(document.root, declared);
+}
 
-  [[nodiscard]] Value located(const std::string& text, const toml::node& node) const {
-    Value value(text);
-    value.set_origin(origin_, static_cast<int>(node.source().begin.line));
-    return value;
+/// Without a table `project`, everything is dynamic.
+void read_dynamic(const Document& document, const fs::path& directory, DependencyFile& declared) {
+  const Value& project = document.root["project"];
+  const Value& tool = document.root["tool"];
+  if (tool["poetry"]["dependencies"].present() ||
+      (project.present() && !contains(project["dynamic"].texts(), "dependencies"))) {
+    return;
   }
+  const Value& of_hatch = tool["hatch"]["metadata"]["hooks"]["requirements_txt"];
+  for (const Value* files :
+       {&tool["setuptools"]["dynamic"]["dependencies"]["file"], &of_hatch["files"], &of_hatch["filename"]}) {
+    for (const Value& name : files->items()) RequirementsReader(declared).include(name);
+    if (files->present()) return;
+  }
+  for (const auto& [name, read] : {std::pair{"setup.py", &read_setup_py}, std::pair{"setup.cfg", &read_setup_cfg}}) {
+    if (!os::status_of(directory / name) || !read(directory / name, declared)) continue;
+    declared.files.push_back(directory / name);
+    declared.is_package = true;
+    declared.guessed.push_back(fmt::format("the dependencies of {}, since pyproject.toml lists none", name));
+    return;
+  }
+  if (!project.present()) return;
+  throw project["dynamic"]
+      .error("the dependencies are dynamic, and no file beside this one lists them")
+      .with_hint("write a manifest with \"pip: ['-e .']\", which asks the build backend");
+}
 
-  std::shared_ptr<const Origin> origin_;
-  DependencyFile& declared_;
-};
+void read_sources(const Document& document, const fs::path& file, DependencyFile& declared) {
+  read_dependency_sources({fs::absolute(file).lexically_normal(), parse_toml(*document.origin)}, declared);
+}
 
 }  // namespace
 
 void read_pyproject(const fs::path& file, DependencyFile& declared) {
-  const auto origin = read_text(file);
-  const TomlFile project{fs::absolute(file).lexically_normal(), parse_toml(*origin)};
-  Reader(origin, declared).read(project.document);
-  read_dependency_sources(project, declared);
+  const Document document = Document::read_toml(file);
+  read_listed(document, declared);
+  read_dynamic(document, file.parent_path(), declared);
+  read_sources(document, file, declared);
+}
+
+void read_static_pyproject(const fs::path& file, DependencyFile& declared) {
+  const Document document = Document::read_toml(file);
+  read_listed(document, declared);
+  read_sources(document, file, declared);
 }
 
 }  // namespace gpuenv::interop

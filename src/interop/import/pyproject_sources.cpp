@@ -6,9 +6,10 @@
 #include <set>
 #include <utility>
 
-#include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/python/requirement.hpp"
+#include "import/python_versions.hpp"
+#include "import/requirement_table.hpp"
 #include "import/uv_workspace.hpp"
 
 namespace gpuenv::interop {
@@ -54,12 +55,11 @@ void read_pdm_indexes(Node sources, const fs::path& file, std::vector<DeclaredIn
   }
 }
 
-/// Tells whether a source applies to the main dependencies on Linux. The Python version is not known yet, so a marker
-/// that mentions it counts as true.
+/// Tells whether a source applies to the main dependencies on Linux, with any Python.
 bool is_for_linux(Node origin) {
-  if (origin["extra"] || origin["group"]) return false;
-  const auto marker = python::Marker::parse(text_of(origin["marker"]));
-  return !marker || contains(marker->str(), "python") || marker->evaluate(linux_markers());
+  if (origin["extra"] || origin["group"] || origin["platform"].value_or(std::string("linux")) != "linux") return false;
+  const auto marker = python::Marker::parse(text_of(origin["marker"]) + text_of(origin["markers"]));
+  return !pythons_where(marker, pythons_in("")).empty();
 }
 
 /// Finds the entry for a package in uv's sources or in Poetry's dependencies. Of several, it takes the first for Linux.
@@ -68,30 +68,13 @@ Node origin_in(Node table, const std::string& project) {
   for (const auto& [key, entry] : *table.as_table()) {
     if (python::normalize_name(key.str()) != project) continue;
     const std::vector<Node> origins = items_of(Node(entry));
+    // A lone entry of Poetry's has its conditions on the requirement too, so its source holds on every system.
+    if (origins.size() == 1 && (origins.front()["platform"] || origins.front()["markers"])) return origins.front();
     if (const auto found = std::find_if(origins.begin(), origins.end(), is_for_linux); found != origins.end()) {
       return *found;
     }
   }
   return {};
-}
-
-/// Writes the requirement as pip would for a git repository, a URL or a path. For an index, it returns an empty string.
-std::string direct_requirement(python::Requirement requirement, Node origin, const std::string& path,
-                               bool is_editable) {
-  if (!path.empty()) {
-    const std::string extras = requirement.extras.empty() ? "" : "[" + join(requirement.extras, ",") + "]";
-    return fmt::format("{}./{}{}{}", is_editable ? "-e " : "", path, extras,
-                       requirement.marker ? "; " + requirement.marker->str() : "");
-  }
-  requirement.url = text_of(origin["url"]);
-  if (std::string git = text_of(origin["git"]); !git.empty()) {
-    if (!fetch::Url(git).has_scheme()) git = "ssh://" + replace_all(git, ":", "/");
-    const std::string ref = text_of(origin["rev"]) + text_of(origin["tag"]) + text_of(origin["branch"]);
-    requirement.url = (git.starts_with("git+") ? "" : "git+") + git + (ref.empty() ? "" : "@" + ref);
-  }
-  if (requirement.url.empty()) return "";
-  if (origin["subdirectory"]) requirement.url += "#subdirectory=" + text_of(origin["subdirectory"]);
-  return requirement.str();
 }
 
 class SourceReader {
@@ -177,11 +160,15 @@ class SourceReader {
     const fs::path path = is_member        ? member_directory(entry, name)
                           : origin["path"] ? (base / text_of(origin["path"])).lexically_normal()
                                            : fs::path();
-    const bool is_editable = origin["editable"].value_or(origin["develop"].value_or(is_member));
-    const std::string relative = path.empty() ? "" : path.lexically_relative(project_.file.parent_path()).string();
-    if (std::string direct = origin ? direct_requirement(*requirement, origin, relative, is_editable) : "";
-        !direct.empty()) {
-      entry.set_text(std::move(direct));
+    const DirectLocation location{
+        .git = text_of(origin["git"]),
+        .ref = text_of(origin["rev"]) + text_of(origin["tag"]) + text_of(origin["branch"]),
+        .url = text_of(origin["url"]),
+        .path = path.empty() ? "" : path.lexically_relative(project_.file.parent_path()).string(),
+        .subdirectory = text_of(origin["subdirectory"]),
+        .is_editable = origin["editable"].value_or(origin["develop"].value_or(is_member))};
+    if (!location.empty()) {
+      entry.set_text(requirement_line(*requirement, location));
       declared_.direct_projects.push_back(name);
     }
     declared_.pip.push_back(entry);

@@ -13,14 +13,19 @@ class RequirementsReader {
   explicit RequirementsReader(DependencyFile& declared) : declared_(declared) {}
 
   void read_file(const fs::path& file);
-  /// Reads one logical line, which is line `number` of `origin`. It follows `-r` into other files.
+  /// Reads the file that `name` gives, relative to the file in which that value stands.
+  void include(const Value& name);
+  /// Reads one logical line, which is line `number` of `origin`. It follows `-r` and `-c` into other files.
   void read_line(std::string_view text, const std::shared_ptr<const Origin>& origin, int number);
 
  private:
-  void read_option(std::string_view option, const fs::path& file);
+  void read_option(std::string_view option, const std::shared_ptr<const Origin>& origin, int number);
+  void add(Value requirement);
+  void add_index(DeclaredIndex index);
 
   DependencyFile& declared_;
   int includes_ = 0;
+  bool is_in_constraints_ = false;
 };
 
 }  // namespace gpuenv::interop

@@ -1,0 +1,20 @@
+// Finds the file that describes a project's environment. docs/migrating.md gives the order.
+#pragma once
+
+#include <vector>
+
+#include "gpuenv/base/value.hpp"
+#include "gpuenv/os/file.hpp"
+
+namespace gpuenv::interop {
+
+struct ProjectFiles {
+  fs::path best;
+  Strings others;             // These list packages too.
+  std::vector<Error> errors;  // Each is that of a file which would have ranked higher, had it been readable.
+};
+
+/// Throws Failure::input if no file in `directory` lists any package.
+ProjectFiles find_project_files(const fs::path& directory);
+
+}  // namespace gpuenv::interop

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "import/dependency_file.hpp"
+
+namespace gpuenv::interop {
+
+/// Adds the default packages of a Pipfile, with its Python and its indexes, to `declared`.
+void read_pipfile(const fs::path& file, DependencyFile& declared);
+/// Does the same for a Pipfile.lock. The Pipfile beside it tells which packages are direct.
+void read_pipfile_lock(const fs::path& file, DependencyFile& declared);
+
+}  // namespace gpuenv::interop

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "import/dependency_file.hpp"
+
+namespace gpuenv::interop {
+
+/// Adds the main group of a poetry.lock to `declared`. The pyproject.toml beside it tells which packages are direct.
+void read_poetry_lock(const fs::path& file, DependencyFile& declared);
+
+}  // namespace gpuenv::interop

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "import/dependency_file.hpp"
+
+namespace gpuenv::interop {
+
+/// Adds the `install_requires` and `python_requires` of a setup.py to `declared`, without running it. Returns whether
+/// it has the former. If only running the file could give the requirements, it throws Failure::input.
+bool read_setup_py(const fs::path& file, DependencyFile& declared);
+
+}  // namespace gpuenv::interop
