@@ -40,7 +40,12 @@ builds:
       libcusolver.so.12 libcusparse.so.12 libnvrtc.so.13 libnvJitLink.so.13
 
 releases:
-  # The PTX of CUDA 9 and 10 is left out. On Ampere it takes half an hour to compile, and then gives NaN.
+  # The PTX of CUDA 8 to 10 is left out. On Ampere it takes half an hour to compile, and then gives NaN.
+  - version: "8.0"
+    sass: 3.0 3.5 5.0 6.0
+    libraries: >-
+      libcudart.so.8.0 libcublas.so.8.0 libcufft.so.8.0 libcurand.so.8.0 libcusolver.so.8.0
+      libcusparse.so.8.0 libnvrtc.so.8.0
   - version: "9.0"
     sass: 3.0 3.5 5.0 6.0 7.0
     libraries: >-

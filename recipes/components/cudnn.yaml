@@ -19,6 +19,7 @@ builds:
   cu13: {cuda: "13", built-with: "13.0", sass: 7.5 8.0 8.6 9.0 10.0 11.0 12.0, ptx: "12.0", wheel-name: "nvidia-{}-cu13"}
 
 releases:
+  - {version: "6.0", cuda: "8.0", sass: 3.0 3.5 5.0 6.0 6.1, libraries: libcudnn.so.6}
   - {version: 7.0 7.1 7.2, cuda: "9", sass: 3.0 3.5 5.0 6.0 6.1 7.0, libraries: libcudnn.so.7}
   - {version: 7.3 7.4, cuda: ">=9,<10.1", sass: &turing 3.0 3.5 5.0 6.0 6.1 7.0 7.5, libraries: libcudnn.so.7}
   - {version: "7.5", cuda: ">=9,<10.2", sass: *turing, libraries: libcudnn.so.7}

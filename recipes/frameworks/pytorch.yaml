@@ -14,6 +14,8 @@ builds:
   pypi-cpu: {index: pypi, label: "", platforms: [win-64, linux-aarch64], cpu: true}
   cpu: {cpu: true, platforms: [linux-64, linux-aarch64, win-64]}
   arm: {platforms: linux-aarch64, sass: 9.0 10.0 12.0}
+  cu90: {cuda: "9.0", sass: 3.5 5.0 6.0 7.0}
+  cu100: {cuda: "10.0", cudnn: "7.6", sass: 3.5 5.0 6.0 7.0}
   cu92: {cuda: "9.2", cudnn: "7.6", sass: 3.7 5.0 6.0 7.0}
   cu101: {cuda: "10.1", cudnn: "7.6", sass: 3.7 5.0 6.0 7.0}
   cu102: {cuda: "10.2", cudnn: "7.6", sass: 3.7 5.0 6.0 7.0}
@@ -41,6 +43,34 @@ defaults:
   builds: {pypi-cpu: {}, cpu: {}}
 
 releases:
+  # torchvision before 0.3 has no compiled code, and is only on PyPI.
+  - version: "1.0"
+    python: &python37 ">=2.7,<3.8"
+    companions: {torchvision: ">=0.1,<0.3"}
+    supply: bundled
+    label: ""
+    index-for: torch
+    builds: {pypi: {like: cu90, cudnn: "7.4"}, cu100: {cudnn: "7.4"}, cu90: {cudnn: "7.4"}}
+    checked: CUDA, cuDNN and architectures, in PyPI's 1.0.1 for linux-64
+  - version: "1.1"
+    python: *python37
+    companions: {torchvision: ">=0.1,<0.4"}
+    supply: bundled
+    label: ""
+    builds: {pypi: {like: cu90, cudnn: "7.5"}, cu100: {cudnn: "7.5"}, cu90: {cudnn: "7.5"}}
+    checked: CUDA, cuDNN and architectures, in PyPI's 1.1.0 for linux-64
+  - version: "1.2"
+    python: *python37
+    companions: {torchvision: ">=0.1,<0.4.1", torchaudio: 0.3.0}
+    supply: bundled
+    builds: {pypi: {like: cu100}, cu100: {label: ""}, cu92: {}}
+    checked: CUDA and architectures, in PyPI's 1.2.0 for linux-64
+  - version: "1.3"
+    python: *python37
+    companions: {torchvision: ">=0.1,<0.5", torchaudio: ">=0.3.1,<0.4"}
+    supply: bundled
+    builds: {pypi: {like: cu101}, cu101: {label: ""}, cu100: {}, cu92: {}}
+    checked: CUDA and architectures, in PyPI's 1.3.1 for linux-64
   - version: "1.4"
     python: ">=2.7,<3.9"
     companions: {torchvision: "0.5", torchaudio: "0.4"}
@@ -251,6 +281,7 @@ releases:
 constraints:
   - {releases: "<2.3", require: numpy<2, reason: it is compiled against NumPy 1}
   - {releases: "<2.2", require: setuptools<70, reason: its cpp_extension imports packaging from pkg_resources}
+  - {releases: "<1.4", require: "pillow<9,!=7.0.*", beside: torchvision, reason: its torchvision imports PILLOW_VERSION}
   - releases: ">=1.8,<1.11"
     require: setuptools<=59.5.0
     beside: tensorboard

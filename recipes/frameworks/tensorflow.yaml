@@ -44,12 +44,58 @@ defaults:
 unknown: {extras: and-cuda}
 
 releases:
-  - version: 1.12.0
+  - version: "1.4"
     python: &python36 ">=2.7,<3.7"
+    projects: tensorflow-gpu
+    cuda: "8.0"
+    cudnn: "6.0"
+    sass: &pascal 3.0 3.5 3.7 5.2 6.0 6.1
+    ptx: *pascal
+    libraries: libcudart.so.8.0 libcublas.so.8.0 libcufft.so.8.0 libcurand.so.8.0 libcusolver.so.8.0 libcudnn.so.6
+    builds: &separate
+      gpu: {}
+      cpu: {projects: tensorflow, caveat: "comes from the package tensorflow, which has no GPU code (tensorflow-gpu has)"}
+    checked: architectures and library names, in the 1.4.1 wheel for linux-64
+  # These releases reject a cuDNN of another minor version.
+  - version: 1.5 1.6 1.7
+    python: *python36
+    projects: tensorflow-gpu
+    cuda: "9.0"
+    cudnn: "7.0"
+    libraries: &nine-zero >-
+      libcudart.so.9.0 libcublas.so.9.0 libcufft.so.9.0 libcurand.so.9.0 libcusolver.so.9.0 libcudnn.so.7
+    builds: *separate
+    checked: architectures and library names, in the 1.5.0, 1.6.0 and 1.7.1 wheels for linux-64
+  - version: "1.8"
+    python: *python36
+    projects: tensorflow-gpu
+    cuda: "9.0"
+    cudnn: {tested: "7.0", loads: "7"}
+    libraries: *nine-zero
+    builds: *separate
+    checked: architectures and library names, in the 1.8.0 wheel for linux-64
+  - version: 1.9 1.10
+    python: *python36
+    projects: tensorflow-gpu
+    cuda: "9.0"
+    cudnn: {tested: "7.1", loads: ">=7.1,<8"}
+    libraries: *nine-zero
+    builds: *separate
+    checked: architectures and library names, in the 1.9.0 and 1.10.1 wheels for linux-64
+  - version: "1.11"
+    python: *python36
     projects: tensorflow-gpu
     cuda: "9.0"
     cudnn: &seven {tested: "7.2", loads: ">=7.2,<8"}
-    builds: &one {gpu: {}, cpu: {projects: tensorflow}}
+    libraries: *nine-zero
+    builds: *separate
+    checked: architectures and library names, in the 1.11.0 wheel for linux-64
+  - version: 1.12.0
+    python: *python36
+    projects: tensorflow-gpu
+    cuda: "9.0"
+    cudnn: *seven
+    builds: *separate
   - version: 1.12.2 1.12.3
     python: *python36
     projects: tensorflow-gpu
@@ -57,7 +103,7 @@ releases:
     cudnn: *seven
     sass: "3.7"
     ptx: "3.7"
-    builds: *one
+    builds: *separate
     checked: architectures, in the 1.12.3 wheel for linux-64
   - version: 1.13 1.14
     python: ">=2.7,<3.8"
@@ -67,15 +113,16 @@ releases:
     libraries: &ten >-
       libcudart.so.10.0 libcublas.so.10.0 libcufft.so.10.0 libcurand.so.10.0 libcusolver.so.10.0
       libcusparse.so.10.0 libcudnn.so.7
-    builds: *one
+    builds: *separate
     checked: architectures, in the 1.14.0 wheel for linux-64
-  - version: 1.15 2.0
+  - version: "1.15"
     python: ">=2.7,<3.8"
     projects: tensorflow-gpu
     cuda: "10.0"
     cudnn: "7.6"
     libraries: *ten
-    builds: *one
+    builds: {gpu: {}, cpu: {projects: tensorflow}}
+  - {version: "2.0", python: ">=2.7,<3.8", projects: tensorflow-gpu, cuda: "10.0", cudnn: "7.6", libraries: *ten, builds: *separate}
   - version: "2.1"
     python: ">=2.7,<3.8"
     cuda: "10.1"
@@ -242,11 +289,28 @@ verify: |
       tf.config.set_soft_device_placement(False)
       return len(gpus)
 
+  def compare_in_session(tf, compute):
+      import numpy as np
+      from tensorflow.python.client import device_lib
+
+      # Without soft placement, an operation runs on the device that it names or fails.
+      config = tf.ConfigProto(allow_soft_placement=False, gpu_options=tf.GPUOptions(allow_growth=True))
+      with tf.Session(config=config) as session:
+          gpus = [device.name for device in device_lib.list_local_devices() if device.device_type == "GPU"]
+          with tf.device("/cpu:0"):
+              expected = session.run(compute())
+          for gpu in gpus:
+              with tf.device(gpu):
+                  on_gpu = session.run(compute())
+              for name, found in on_gpu.items():
+                  if not np.allclose(found, expected[name], atol=0.25):
+                      raise RuntimeError("the %s on %s differs from the CPU's" % (name, gpu))
+      return len(gpus)
+
   def compare(wrap):
       import numpy as np
       import tensorflow as tf
 
-      count = count_gpus(tf)
       # Small whole numbers are exact in every precision, TF32 included.
       random = np.random.RandomState(0)
       inputs = [random.randint(-4, 5, shape).astype("float32") for shape in ((64, 64), (2, 16, 16, 4), (3, 3, 4, 8))]
@@ -258,6 +322,10 @@ verify: |
               "convolution": tf.nn.conv2d(images, filters, [1, 1, 1, 1], "SAME"),
           }
 
+      if tuple(int(part) for part in tf.__version__.split(".")[:2]) < (1, 12):
+          # Placeholders keep the graph's optimiser from computing the results on the CPU.
+          return compare_in_session(tf, lambda: results(*[tf.placeholder_with_default(x, x.shape) for x in inputs]))
+      count = count_gpus(tf)
       with tf.device("/CPU:0"):
           expected = results(*inputs)
       for index in range(count):

@@ -7,6 +7,7 @@ drivers:
   "11": {linux: "450.80.02", windows: "452.39"}
   "12": {linux: "525.60.13", windows: "528.33"}
   "13": {linux: "580", windows: "580"}
+  "8.0": {linux: "375.26", windows: "376.51"}
   "9.0": {linux: "384.81", windows: "385.54"}
   "9.1": {linux: "390.46", windows: "391.29"}
   "9.2": {linux: "396.26", windows: "397.44"}

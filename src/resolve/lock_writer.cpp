@@ -234,7 +234,7 @@ class LockWriter {
       if (locked(Ecosystem::pypi, companion.first) != nullptr) part.packages.push_back(companion.first);
     }
     part.constraints = constraints_of(recipe, part.version);
-    if (!request_.host.cpu_only && framework.is_known(candidate)) {
+    if (!request_.host.cpu_only && !build.cpu && framework.is_known(candidate)) {
       part.env = recipe.env;
       part.libraries = libraries_of(build);
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "gpuenv/nvidia/driver_api.hpp"
 #include "gpus.hpp"
 
 namespace gpuenv::verify {
@@ -86,6 +87,11 @@ Import check_import(const Context& context, const Framework& framework, bool nee
     return {{"framework", Status::skipped, "this gpuenv has no recipe for " + framework.name}};
   }
   const Answer answer = ask_python(context, {"call", framework.module, framework.code, "is_cuda_build"});
+  // TensorFlow before 1.14 links against the driver, so a login node cannot tell whether it imports.
+  if (!context.host.driver &&
+      contains(answer.value["raised"].text_or(""), fmt::format("{}: cannot open", nvidia::driver_library))) {
+    return {{"framework", Status::skipped, framework.name + " links against the driver, which this host lacks"}};
+  }
   const Strings loaded = answer.value["loaded"].texts();
   Import import{.loaded = {loaded.begin(), loaded.end()},
                 .cuda = NumericVersion::parse(answer.value["cuda"].text_or("")),

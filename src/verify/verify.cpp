@@ -62,6 +62,27 @@ GpuLibraries gpu_libraries(const lock::Target& target, const std::vector<Binary>
   return libraries;
 }
 
+/// Returns the build of a framework that was locked for a GPU although it has no GPU code, or null for any other.
+const recipe::Release* cpu_fallback_of(const lock::Part& part, const recipe::RecipeIndex& recipes) {
+  const recipe::Recipe* recipe = recipes.framework(part.name);
+  const auto version = python::Version::parse(part.version);
+  if (recipe == nullptr || !version || part.packages.size() != 1) return nullptr;
+  const auto found = std::ranges::find_if(recipe->releases, [&](const recipe::Release& build) {
+    return build.is_cpu_fallback() && version->is_in(build.series) && contains(build.projects, part.packages.front());
+  });
+  return found != recipe->releases.end() ? &*found : nullptr;
+}
+
+/// Adds a warning to the `framework` check, since the lockfile has this CPU build on purpose.
+Check with_caveat(const Check& imported, const Framework& framework, const recipe::Release& build) {
+  if (imported.status != Status::passed) return imported;
+  return conclude(imported.name,
+                  {{Status::warning, Cause::cpu_only_build,
+                    fmt::format("{} {} imports, but {}", framework.name, framework.version, build.caveat),
+                    "If the CPU is enough, give the target 'gpus: none'."}},
+                  "");
+}
+
 /// Imports the framework, and checks that the import has found the environment's own files.
 Check check_framework(const Context& context, const Framework& framework, bool needs_cuda,
                       std::vector<ImportFailure>& failures) {
@@ -125,8 +146,16 @@ Report verify(const VerifyInput& input) {
     imports.tried.push_back(part.module);
     const recipe::Recipe* recipe = part.verify.empty() ? recipes.framework(part.name) : nullptr;
     const Framework framework{part.name, part.version, part.module, recipe != nullptr ? recipe->verify : part.verify};
-    report.checks.push_back(check_framework(context, framework, !target.host.cpu_only, report.import_failures));
-    add(check_computations(context, framework, report.checks.back()));
+    const recipe::Release* on_cpu = target.host.cpu_only ? nullptr : cpu_fallback_of(part, recipes);
+    const Check imported =
+        check_framework(context, framework, !target.host.cpu_only && on_cpu == nullptr, report.import_failures);
+    if (on_cpu != nullptr) {
+      add({with_caveat(imported, framework, *on_cpu),
+           {"framework-gpu", Status::skipped, part.name + " has no GPU code", true}});
+    } else {
+      report.checks.push_back(imported);
+      add(check_computations(context, framework, imported));
+    }
   }
   const bool has_framework =
       std::any_of(target.stack.begin(), target.stack.end(), [](const lock::Part& part) { return part.is_framework(); });

@@ -58,6 +58,8 @@ struct Release {
   std::optional<NumericVersion> compiles_with;  // It compiles at run time, with the ptxas of this CUDA or a later one.
   std::string caveat;  // This is a known problem, as the rest of a sentence: "needs the system's libssl.so.1.1".
 
+  /// Tells whether this CPU build may also be installed for a GPU, with its caveat as the warning.
+  [[nodiscard]] bool is_cpu_fallback() const { return cpu && !caveat.empty(); }
   [[nodiscard]] bool is_for(Platform platform) const;
   [[nodiscard]] std::optional<ComponentSource> component_source_on(Platform platform) const;
   /// Returns the package name for one of `wheels` or `tools`, such as "nvidia-cublas-cu12" for "cublas".

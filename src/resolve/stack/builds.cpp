@@ -35,7 +35,7 @@ const recipe::Recipe* framework_of(const ResolveRequest& request, const std::str
 
 bool suits(const recipe::Release& build, const nvidia::TargetHost& host) {
   // A GPU build also computes on the CPU, so it serves a CPU-only target where there is no other.
-  return build.is_for(host.platform) && (!build.cpu || host.cpu_only);
+  return build.is_for(host.platform) && (!build.cpu || host.cpu_only || build.is_cpu_fallback());
 }
 
 python::SpecifierSet versions_in(const recipe::Release& build, const std::string& package) {

@@ -18,7 +18,8 @@ struct Published {
 bool has_package(const recipe::Release& build, const std::string& package);
 /// Returns the framework that has `package` in a build that the target could take, or null when there is none.
 const recipe::Recipe* framework_of(const ResolveRequest& request, const std::string& package);
-/// Tells whether the build is for the target's platform, and has GPU code unless the target is CPU-only.
+/// Tells whether the build is for the target's platform, and has GPU code unless the target is CPU-only or the build is
+/// a fallback.
 bool suits(const recipe::Release& build, const nvidia::TargetHost& host);
 
 /// Returns the versions that `package` has in this build, whatever their labels.

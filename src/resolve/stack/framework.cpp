@@ -14,7 +14,7 @@ std::vector<const recipe::Release*> candidates_of(const recipe::Recipe& recipe, 
     const auto last = std::find_if(first, recipe.releases.end(),
                                    [&](const recipe::Release& each) { return each.series != first->series; });
     const std::size_t before = candidates.size();
-    for (const bool cpu : {true, false}) {
+    for (const bool cpu : {host.cpu_only, !host.cpu_only}) {
       for (auto build = first; build != last; ++build) {
         if (build->cpu == cpu && suits(*build, host)) candidates.push_back(&*build);
       }
@@ -33,6 +33,18 @@ FrameworkPackage::FrameworkPackage(StackContext& stack, const recipe::Recipe& re
 
 CandidateSet FrameworkPackage::meeting(const std::string& package, const python::SpecifierSet& wanted) const {
   return where([&](std::size_t i) { return is_known(i) && may_meet(recipe(), release(i), package, wanted); });
+}
+
+CandidateSet FrameworkPackage::cpu_fallbacks() const {
+  return stack().request.host.cpu_only ? none() : where([&](std::size_t i) { return release(i).is_cpu_fallback(); });
+}
+
+bool FrameworkPackage::all_have_cpu_fallbacks(const CandidateSet& builds) const {
+  const std::vector<std::size_t> fallbacks = cpu_fallbacks().members();
+  return !builds.empty() && std::ranges::all_of(builds.members(), [&](std::size_t i) {
+    return std::ranges::any_of(fallbacks,
+                               [&](std::size_t other) { return release(other).series == release(i).series; });
+  });
 }
 
 CandidateSet FrameworkPackage::holding(const Published& wheel) const {
@@ -100,7 +112,7 @@ void FrameworkPackage::add_constraints() {
   RecipePackage::add_constraints();
   discourage(unknown_releases(), Because::unknown_release, {}, Cause::unknown_release);
   for (std::size_t i = 0; i < size(); ++i) {
-    if (!release(i).caveat.empty()) {
+    if (!release(i).caveat.empty() && !(release(i).cpu && stack().request.host.cpu_only)) {
       discourage(only(i), Because::does_not_fit, {release(i).caveat}, Cause::known_problem);
     }
   }

@@ -21,6 +21,10 @@ class FrameworkPackage final : public RecipePackage {
   [[nodiscard]] CandidateSet unknown_releases() const { return only(size() - 1); }
   /// Returns the known builds in which `package` could satisfy `wanted`.
   [[nodiscard]] CandidateSet meeting(const std::string& package, const python::SpecifierSet& wanted) const;
+  /// Returns the CPU builds that a target with a GPU takes if nothing else works.
+  [[nodiscard]] CandidateSet cpu_fallbacks() const;
+  /// Tells whether there are `builds`, and the series of each has such a fallback.
+  [[nodiscard]] bool all_have_cpu_fallbacks(const CandidateSet& builds) const;
   /// Returns the known builds that `wheel` belongs to.
   [[nodiscard]] CandidateSet holding(const Published& wheel) const;
   /// Returns the builds that an extra asks for, as `cuda12_pip` does for cuda12.cudnn89, or all if it names none.

@@ -28,6 +28,7 @@ void add_companion(StackContext& stack, const recipe::Recipe& recipe, const mani
   const FrameworkPackage& framework = framework_package(stack, recipe.name);
   CandidateSet wanted = framework.meeting(package, requested.requirement.specifiers) &
                         framework.where([&](std::size_t i) { return has_package(framework.release(i), package); });
+  if (!framework.all_have_cpu_fallbacks(wanted)) wanted = wanted & ~framework.cpu_fallbacks();
   if (wanted.empty()) return;
   for (const std::string& extra : requested.requirement.extras) wanted = wanted & framework.named_by(extra);
 
@@ -37,6 +38,17 @@ void add_companion(StackContext& stack, const recipe::Recipe& recipe, const mani
   const bool is_named = std::ranges::any_of(stack.request.requirements.frameworks,
                                             [&](const auto& each) { return each.recipe == recipe.name; });
   stack.provider.require(std::move(reason), framework, is_named ? wanted | framework.unknown_releases() : wanted);
+}
+
+/// Tells whether every release that `requirement` allows is a CPU build, as those of tensorflow==1.5 are.
+bool is_only_for_cpu(const recipe::Recipe& recipe, const python::Requirement& requirement) {
+  bool found = false;
+  for (const recipe::Release& build : recipe.releases) {
+    if (!contains(build.projects, requirement.project()) || !requirement.specifiers.overlaps(build.series)) continue;
+    if (!build.is_cpu_fallback()) return false;
+    found = true;
+  }
+  return found;
 }
 
 /// Tells whether every version of `series` is in `range`.
@@ -97,7 +109,7 @@ void promote_frameworks(ResolveRequest& request) {
     if (conda_may_provide || (marker && !always_holds(*marker, request)) || !requested.source.empty()) continue;
     const std::string package = requested.requirement.project();
     const recipe::Recipe* recipe = request.recipes().framework(package);
-    if (recipe == nullptr || !contains(recipe->projects, package)) {
+    if (recipe == nullptr || !contains(recipe->projects, package) || is_only_for_cpu(*recipe, requested.requirement)) {
       requirements.pip.push_back(std::move(requested));
       continue;
     }

@@ -32,6 +32,26 @@ Strings labels_instead(const FrameworkPackage& framework, const manifest::Framew
   return labels;
 }
 
+/// A framework that the manifest names means its GPU build. The CPU build may stand in for that only if the GPU could
+/// run its CUDA and the manifest asks for no component, so that what remains is a CUDA that no source has.
+bool may_fall_back(const StackContext& stack, const FrameworkPackage& framework, const CandidateSet& wanted) {
+  const ResolveRequest& request = stack.request;
+  if (!request.requirements.components.empty() || request.requirements.full_toolkit ||
+      !framework.all_have_cpu_fallbacks(wanted)) {
+    return false;
+  }
+  const recipe::Recipe& cuda = request.recipes().recipe(cuda_name);
+  return std::ranges::any_of((wanted & ~framework.cpu_fallbacks()).members(), [&](std::size_t i) {
+    const auto use = framework.release(i).uses.find(cuda_name);
+    return use != framework.release(i).uses.end() &&
+           std::ranges::any_of(cuda.releases, [&](const recipe::Release& one) {
+             return use->second.loads.overlaps(one.series) &&
+                    nvidia::fit(request.recipes().needs(cuda, one, request.host.driver_platform()), request.host)
+                            .verdict == nvidia::Verdict::works;
+           });
+  });
+}
+
 void add_framework(StackContext& stack, const manifest::FrameworkRequirement& requested) {
   const FrameworkPackage& framework = framework_package(stack, requested.recipe);
   Reason reason =
@@ -47,10 +67,12 @@ void add_framework(StackContext& stack, const manifest::FrameworkRequirement& re
       reason.cause = Cause::cuda_mismatch;
     }
   } else if (requested.project != framework.recipe().projects.front()) {
-    wanted = wanted & framework.where([&](std::size_t i) {
+    wanted = wanted & ~framework.cpu_fallbacks() & framework.where([&](std::size_t i) {
       return framework.release(i).cpu || contains(framework.release(i).projects, requested.project);
     });
     if (wanted.empty()) reason.kind = Because::requested_renamed;
+  } else if (!may_fall_back(stack, framework, wanted)) {
+    wanted = wanted & ~framework.cpu_fallbacks();
   }
   stack.provider.require(std::move(reason), framework, wanted);
 }
