@@ -127,10 +127,13 @@ def with_gpuenv(trial: Trial, gpuenv: str) -> dict[str, object]:
 
 
 def uv_arguments(project: Path) -> list[str]:
-    """uv cannot read an environment.yml, so it gets that file's packages under their names on PyPI."""
+    """uv gets PyPI in place of the frameworks' own indexes, and an environment.yml's packages under PyPI's names."""
     for name in ("requirements.txt", "requirements-pip.txt"):
         if (project / name).exists():
+            (project / name).write_text(re.sub(r"(--extra-index-url|-f) http\S+", "", (project / name).read_text()))
             return ["-r", name]
+    if (project / "uv.lock").exists():
+        return ["--no-sources", "-r", "pyproject.toml"]
     conda_file = next(project.glob("environment.y*ml"), None)
     if conda_file is None:
         return ["-e", "."]
@@ -160,6 +163,8 @@ def main() -> None:
     arguments = parser.parse_args()
     arguments.results.mkdir(parents=True, exist_ok=True)
     os.environ.update(UV_DEFAULT_INDEX=os.environ["GPUENV_SOURCE_PYPI"], UV_PYTHON_DOWNLOADS="never")
+    # Nothing listens on this proxy, so no tool and no build reaches anything but the mirror.
+    os.environ.update(http_proxy="http://127.0.0.1:9", https_proxy="http://127.0.0.1:9", no_proxy="127.0.0.1")
     tool = "uv" if arguments.uv else "gpuenv"
     for clone in arguments.clones:
         directory = Path(tempfile.mkdtemp())

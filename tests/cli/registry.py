@@ -63,10 +63,9 @@ class Registry(ThreadingHTTPServer):
         data = make_zip(wheel_files(name, version, metadata, files or {}, scripts), **options)
         self.offer(name, file, data, python, **listing)
 
-    def sdist(self, name, version, yanked=False, **options):
-        self.offer(
-            name, f"{name}-{version}.tar.gz", make_sdist(name, version, **options), options.get("python"), yanked
-        )
+    def sdist(self, name, version, yanked=False, uploaded=None, **options):
+        data = make_sdist(name, version, **options)
+        self.offer(name, f"{name}-{version}.tar.gz", data, options.get("python"), yanked, uploaded)
 
     def offer(self, project, file, data, python=None, yanked=False, uploaded=None):
         self.files[f"/files/{file}"] = data

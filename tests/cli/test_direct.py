@@ -212,3 +212,15 @@ def test_ssh_gets_no_terminal_to_ask_on(world):
     result = world.execute("timeout", "-s", "KILL", "20", "script", "-qec", "gpuenv lock", "/dev/null", status=4)
     assert "put your own key into ssh-agent" in result.stdout
     assert "BatchMode=yes" in (world.directory / "asked").read_text()
+
+
+def test_as_of_takes_the_commit_that_a_branch_had_then(world, monkeypatch):
+    repository = world.directory / "repository"
+    commits = []
+    for year in (2020, 2024):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{year}-06-01T00:00:00Z")
+        commits.append(commit(repository, project_files("app", f"{year}.0")))
+    git(repository, "tag", "new")
+    for ref, expected in [("", commits[0]), ("@main", commits[0]), ("@new", commits[1])]:
+        world.lock(f"as-of: 2022-01-01\npip: ['app @ git+{repository.as_uri()}{ref}']")
+        assert world.locked("app")["commit"] == expected

@@ -13,11 +13,13 @@ Error not_in_memory(const std::string& what) {
 
 Universe::Universe() {
   for (const char* subdir : {"linux-64", "linux-aarch64"}) {
-    conda("python 3.8.20", {}, subdir).conda("python 3.9.20", {}, subdir).conda("pip 24.0", {"python"}, subdir);
+    conda("python 3.8.20", {}, subdir, "2019-10-14").conda("python 3.9.20", {}, subdir, "2020-10-05");
+    conda("pip 24.0", {"python"}, subdir);
   }
 }
 
-Universe& Universe::conda(const std::string& release, Strings depends, const std::string& subdir) {
+Universe& Universe::conda(const std::string& release, Strings depends, const std::string& subdir,
+                          const std::string& uploaded) {
   const Strings parts = words(release);
   const std::string file = parts.at(0) + "-" + parts.at(1) + "-0.conda";
   std::vector<conda::Record>& records = records_[subdir][parts.at(0)];
@@ -29,6 +31,7 @@ Universe& Universe::conda(const std::string& release, Strings depends, const std
                      .sha256 = Sha256::of(subdir + file),
                      .size = 1,
                      .depends = std::move(depends)});
+  records.back().timestamp = static_cast<std::uint64_t>(manifest::parse_day(uploaded).value_or(0)) * 86'400'000;
   std::sort(records.begin(), records.end(), conda::ranks_before);
   return *this;
 }
@@ -52,9 +55,10 @@ Universe& Universe::wheel(const std::string& release, const Strings& requirement
   return *this;
 }
 
-Universe& Universe::sdist(const std::string& release, const Strings& requirements, Strings build_requirements) {
+Universe& Universe::sdist(const std::string& release, const Strings& requirements, Strings build_requirements,
+                          const FileOptions& options) {
   const std::string file = replace_all(release, " ", "-") + ".tar.gz";
-  offer(file, python::FileName::parse_sdist(file, words(release).at(0)).value(), requirements, {});
+  offer(file, python::FileName::parse_sdist(file, words(release).at(0)).value(), requirements, options);
   sdists_[file].build_requirements = std::move(build_requirements);
   return *this;
 }

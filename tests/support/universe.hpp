@@ -24,14 +24,16 @@ struct FileOptions {
 
 class Universe final : public distribution::MetadataProvider, public Reporter {
  public:
-  /// It starts with conda's Python 3.8 and 3.9, and pip.
+  /// It starts with conda's Python 3.8 and 3.9, with the days of their series, and with pip.
   Universe();
 
   /// Adds a build of conda-forge, given as "name version".
-  Universe& conda(const std::string& release, Strings depends = {}, const std::string& subdir = "linux-64");
+  Universe& conda(const std::string& release, Strings depends = {}, const std::string& subdir = "linux-64",
+                  const std::string& uploaded = "");
   Universe& wheel(const std::string& release, const Strings& requirements = {}, const FileOptions& options = {});
   /// Adds a source distribution that tells its requirements only through its backend, which needs `build_requirements`.
-  Universe& sdist(const std::string& release, const Strings& requirements, Strings build_requirements);
+  Universe& sdist(const std::string& release, const Strings& requirements, Strings build_requirements,
+                  const FileOptions& options = {});
 
   /// Locks a manifest, given as YAML. Without `targets`, it is for linux-64 and an unknown GPU.
   lock::Lockfile lock(const std::string& manifest, const lock::Lockfile* previous = nullptr);

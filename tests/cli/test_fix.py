@@ -1,0 +1,149 @@
+"""`create --fix`, on mock packages that break each other in the ways that real ones do."""
+
+import pytest
+
+from projects import commit, write
+from reports import statuses
+from stacks import add_nvidia_wheels, add_torch
+
+
+def release(world, name, version, year, code="", requires=()):
+    files = {f"{name}/__init__.py": code}
+    world.registry.wheel(name, version, files, requires=requires, uploaded=f"{year}-06-01T00:00:00Z")
+
+
+def fix(world, manifest):
+    """Returns the changes, and the manifest's new text."""
+    world.manifest(manifest)
+    report = world.json("create", "--fix")
+    assert report["ok"]
+    world.gpuenv("lock", "--check")
+    return [f"{each['key']}: {each['value']}" for each in report["fixes"]], (world.project / "gpuenv.yaml").read_text()
+
+
+def add_tuner(world):
+    """tuner 1.0 imports a name that engine 3.0 has dropped."""
+    for version, year, code in [("1.0", 2019, "old = 1"), ("2.0", 2020, "old = 2"), ("3.0", 2023, "new = 3")]:
+        release(world, "engine", version, year, code)
+    release(world, "tuner", "1.0", 2021, "from engine import old", ["engine"])
+
+
+def test_the_culprit_is_bounded_by_the_date_of_the_package_that_it_broke(world):
+    add_tuner(world)
+    release(world, "bystander", "1.0", 2019)
+    release(world, "bystander", "2.0", 2024)
+    changes, text = fix(world, "# Ours.\npip: [tuner, bystander]  # Keep this.\n")
+    assert changes == ["constraints: engine<=2.0"]
+    assert text.startswith("# Ours.\npip: [tuner, bystander]  # Keep this.\n")
+    assert "# tuner 1.0 fails with engine 3.0: ImportError: cannot import name 'old' from 'engine'" in text
+    assert str(world.directory) not in text
+    assert (world.python("import tuner; print(tuner.old)"), world.locked("bystander")["version"]) == ("2", "2.0")
+    assert len(list(world.home.glob("envs/*/*/bin"))) <= 2
+
+    assert fix(world, text) == ([], text)
+
+
+def test_the_broken_package_moves_when_the_culprit_is_pinned(world):
+    release(world, "engine", "1.0", 2020, "old = 1")
+    release(world, "tuner", "1.0", 2019, "from engine import old", ["engine"])
+    release(world, "tuner", "2.0", 2024, "from engine import new", ["engine"])
+    assert fix(world, "pip: [tuner, engine==1.0]")[0] == ["constraints: tuner<=1.0"]
+
+
+def test_one_failure_may_hide_the_next_and_a_futile_change_is_taken_back(world):
+    for version, year, code in [("1.0", 2019, ""), ("2.0", 2021, "old = 2"), ("3.0", 2024, "")]:
+        release(world, "engine", version, year, code)
+    release(world, "helper", "1.0", 2018)
+    release(world, "tuner", "1.0", 2020, "import helper\nfrom engine import old", ["engine"])
+    changes, text = fix(world, "pip: [tuner]")
+    assert changes == ["pip: helper", "constraints: engine<=2.0"]
+    assert "tuner 1.0 imports helper without declaring it" in text
+
+
+def test_a_name_that_was_registered_later_is_not_installed(world):
+    release(world, "tuner", "1.0", 2020, "import helper")
+    release(world, "helper", "1.0", 2025)
+    world.manifest("pip: [tuner]")
+    world.gpuenv("create", "--fix", status=6)
+    assert world.registry.asked_for("helper-1.0-py3-none-any.whl") == []
+
+
+def test_a_missing_system_library_comes_from_conda(world):
+    code = (
+        "import os, sys\nif not os.path.exists(sys.prefix + '/lib/libGL.txt'):\n"
+        "    raise ImportError('libGL.so.1: cannot open shared object file: No such file or directory')"
+    )
+    release(world, "vision", "1.0", 2020, code)
+    world.registry.conda("libgl", "1.7.0", {"lib/libGL.txt": ""})
+    assert fix(world, "pip: [vision]")[0] == ["conda: libgl"]
+
+
+def test_nothing_changes_without_success(world):
+    add_tuner(world)
+    release(world, "hopeless", "1.0", 2020, "raise RuntimeError('never')")
+    prefix = world.create("pip: [engine]")
+    locked = world.lock_file.read_bytes()
+    world.manifest("pip: [tuner, hopeless]\n")
+    result = world.gpuenv("create", "--fix", status=6)
+    assert "RuntimeError: never" in result.stdout
+    assert "which were not written:\n  constraints: engine<=2.0" in result.stdout
+    assert (world.project / "gpuenv.yaml").read_text() == "pip: [tuner, hopeless]\n"
+    assert world.lock_file.read_bytes() == locked
+    assert world.json("list")["prefix"] == str(prefix)
+
+
+def test_a_conflict_of_pins_stays_a_conflict(world):
+    release(world, "engine", "1.0", 2020)
+    release(world, "engine", "2.0", 2021)
+    release(world, "tuner", "1.0", 2021, requires=["engine>=2"])
+    world.manifest("pip: [tuner, engine==1.0]")
+    assert "tuner 1.0 needs engine>=2" in world.gpuenv("create", "--fix", status=3).stderr
+    assert not world.lock_file.exists()
+
+
+@pytest.mark.parametrize("static", [True, False], ids=["when installed", "when locked"])
+def test_a_source_that_does_not_build_gets_an_older_python(world, static):
+    world.add_python("3.9.20")
+    hook = "import sys\nassert os.path.exists(sys.prefix + '/bin/python3.8'), 'too new'"
+    world.registry.sdist("ancient", "1.0", hook=hook, static=static)
+    changes, text = fix(world, "pip: [ancient]")
+    assert changes == ["python: 3.8"]
+    assert "ancient 1.0 does not build on Python 3.9" in text
+
+
+def test_a_source_is_built_with_the_tools_of_its_day(world):
+    release(world, "tool", "1.0", 2019, "old = 1")
+    release(world, "tool", "2.0", 2024)
+    world.registry.sdist("ancient", "1.0", uploaded="2020-01-01T00:00:00Z", further=["tool"], hook="from tool import old")
+    assert fix(world, "pip: [ancient]")[0] == ["build: {as-of: 2020-01-01}"]
+
+
+def test_a_framework_that_cannot_run_on_the_gpu_moves_with_its_companion(world):
+    add_nvidia_wheels(world.registry)
+    add_torch(world.registry)
+    manifest = "framework: pytorch 2.4.1\npip: [torchvision==0.19.1]\ntargets: {new: {driver: 580, gpus: [RTX 5090]}}\n"
+    world.manifest(manifest)
+    world.gpuenv("create", status=3)
+    changes, text = fix(world, manifest)
+    assert changes == ["pip: torchvision", "framework: pytorch 2.7"]
+    assert "this was PyTorch 2.4.1" in text
+    assert world.locked("torch")["version"] == "2.7.1+cu128"
+
+
+def test_the_imports_of_the_repositorys_code_are_mended_as_far_as_they_can_be(world):
+    add_tuner(world)
+    release(world, "tqdm", "4.0", 2019)
+    write(world.project, {"tests/test_it.py": "import pytest", "tools/phone.py": "import androidonly"})
+    commit(world.project, {"train.py": "import tqdm\nfrom engine import old\nraise SystemExit('never run')"})
+    changes, text = fix(world, "pip: [engine]")
+    assert sorted(changes) == ["constraints: engine<=2.0", "pip: tqdm"]
+    assert "train.py imports tqdm" in text
+    report = world.json("create", "--fix")
+    assert (report["fixes"], statuses(report)["imports"]) == ([], "warning")
+    assert "tools/phone.py:1: 'import androidonly'" in report["findings"][0]["detail"]
+
+
+@pytest.mark.parametrize("flags", ["--locked", "--frozen", "--dry-run", "--no-verify", "--skip imports", "-f a.lock"])
+def test_what_rules_fixing_out_is_refused(world, flags):
+    world.manifest("pip: []")
+    assert "--fix" in world.gpuenv("create", "--fix", *flags.split(), status=2).stderr
