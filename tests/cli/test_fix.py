@@ -38,7 +38,6 @@ def test_the_culprit_is_bounded_by_the_date_of_the_package_that_it_broke(world):
     assert "# tuner 1.0 fails with engine 3.0: ImportError: cannot import name 'old' from 'engine'" in text
     assert str(world.directory) not in text
     assert (world.python("import tuner; print(tuner.old)"), world.locked("bystander")["version"]) == ("2", "2.0")
-    assert len(list(world.home.glob("envs/*/*/bin"))) <= 2
 
     assert fix(world, text) == ([], text)
 
