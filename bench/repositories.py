@@ -77,8 +77,10 @@ def imported_names(clone: Path) -> list[str]:
 
 
 class Trial:
-    def __init__(self, clone: Path, directory: Path, log: Path) -> None:
+    def __init__(self, clone: Path, directory: Path, log: Path, driver_stub: Path) -> None:
         self.directory = directory
+        (directory / "driver").mkdir()
+        (directory / "driver/libcuda.so.1").symlink_to(driver_stub)
         self.project = directory / re.sub(r"\W+", "-", clone.name).lower()
         self.log = log
         log.write_text("")
@@ -104,7 +106,8 @@ class Trial:
         """Returns the statements that fail, with their errors. Some packages download at import, so it is offline."""
         (self.directory / "statements.json").write_text(json.dumps(self.statements))
         (self.directory / "judge.py").write_text(JUDGE)
-        output = self.run(["unshare", "-rn", *python, "judge.py", "statements.json"], cwd=self.directory).stdout
+        isolated = ["unshare", "-rn", "env", f"LD_LIBRARY_PATH={self.directory}/driver"]
+        output = self.run([*isolated, *python, "judge.py", "statements.json"], cwd=self.directory).stdout
         answers = dict(json.loads(line[1:]) for line in output.splitlines() if line.startswith('@["'))
         return {each: answers.get(each, "it crashed") for each in self.statements if answers.get(each) != ""}
 
@@ -160,6 +163,12 @@ def main() -> None:
     parser.add_argument("--results", type=Path, required=True, help="the directory for each run's log and verdict")
     parser.add_argument("--gpuenv", default=str(ROOT / "build/gpuenv"))
     parser.add_argument("--uv", help="score this uv instead of gpuenv")
+    parser.add_argument(
+        "--driver-stub",
+        type=Path,
+        default="/usr/local/cuda/lib64/stubs/libcuda.so",
+        help="the toolkit's stub, for packages that link against the driver, as TensorFlow 1.13 does",
+    )
     arguments = parser.parse_args()
     arguments.results.mkdir(parents=True, exist_ok=True)
     os.environ.update(UV_DEFAULT_INDEX=os.environ["GPUENV_SOURCE_PYPI"], UV_PYTHON_DOWNLOADS="never")
@@ -169,7 +178,8 @@ def main() -> None:
     for clone in arguments.clones:
         directory = Path(tempfile.mkdtemp())
         start = time.monotonic()
-        trial = Trial(clone.absolute(), directory, arguments.results / f"{clone.name}.{tool}.log")
+        log = arguments.results / f"{clone.name}.{tool}.log"
+        trial = Trial(clone.absolute(), directory, log, arguments.driver_stub.absolute())
         result = with_uv(trial, arguments.uv) if arguments.uv else with_gpuenv(trial, arguments.gpuenv)
         result.update(names=len(trial.statements), seconds=round(time.monotonic() - start))
         shutil.rmtree(directory)

@@ -54,7 +54,7 @@ releases:
     libraries: libcudart.so.8.0 libcublas.so.8.0 libcufft.so.8.0 libcurand.so.8.0 libcusolver.so.8.0 libcudnn.so.6
     builds: &separate
       gpu: {}
-      cpu: {projects: tensorflow, caveat: "comes from the package tensorflow, which has no GPU code (tensorflow-gpu has)"}
+      cpu: {projects: tensorflow, fallback: "comes from the package tensorflow, which has no GPU code (tensorflow-gpu has)"}
     checked: architectures and library names, in the 1.4.1 wheel for linux-64
   # These releases reject a cuDNN of another minor version.
   - version: 1.5 1.6 1.7

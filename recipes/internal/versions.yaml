@@ -9,6 +9,8 @@ as-of:
   # These break on a Python that came after them, although their metadata allows it. When Python is newer than the
   # day, they are taken from its time instead.
   follow-python: pip setuptools wheel cython
+  # conda's Python links extensions with this linker, which before release 2.38 cannot read glibc 2.36 and later.
+  not-before: {ld_impl_*: "2022-12-01"}
 
 # A row gives the Pythons on which a much-used feature of some releases works. The rest of the framework runs on other
 # Pythons too, so this is only a preference. Each bound is the one that the release checks in its own code.

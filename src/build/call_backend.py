@@ -26,16 +26,27 @@ def load_backend(name, paths):
     return backend
 
 
-def drop_run_path():
+def glibc_version():
+    # type: () -> list[int]
+    return [int(number) for number in re.findall(r"\d+", os.confstr("CS_GNU_LIBC_VERSION") or "")]
+
+
+def adjust_linking():
     # type: () -> None
-    """Removes the run path with which conda's Python links extensions, since it points into a temporary prefix."""
+    """Changes two things in the command with which conda's Python links extensions.
+
+    Its run path points into a temporary prefix. Its own ld, in compiler_compat, may be too old to read a recent glibc,
+    and the compiler finds the system's under the name ld.bfd.
+    """
     for linker, compiler_name in (("LDSHARED", "CC"), ("LDCXXSHARED", "CXX")):
         command, compiler = sysconfig.get_config_var(linker), sysconfig.get_config_var(compiler_name)
         if not command or linker in os.environ:
             continue
         if compiler_name in os.environ and command.startswith(compiler):
             command = os.environ[compiler_name] + command[len(compiler) :]
-        os.environ[linker] = re.sub(r"-Wl,-rpath,(\\ |\S)*", "", command)
+        if "compiler_compat" in command and glibc_version() >= [2, 36]:
+            command += " -fuse-ld=bfd"
+        os.environ[linker] = re.sub(r"-Wl,-rpath[,=](\\ |\S)*", "", command)
 
 
 def requirements(backend, kind, output):
@@ -68,7 +79,7 @@ def main():
     # type: () -> None
     question, kind, output, backend = sys.argv[1:5]
     paths = sys.argv[5:]
-    drop_run_path()
+    adjust_linking()
     ask = {"requirements": requirements, "metadata": metadata, "wheel": wheel}[question]
     result = ask(load_backend(backend, paths), kind, output)
     with open(os.path.join(output, "answer"), "w") as file:

@@ -16,7 +16,7 @@ Strings fact_keys(Recipe::Kind kind, const Strings& components) {
   keys.insert(keys.end(), {"built-with", "sass", "ptx", "libraries", "checked", "driver", "glibc", "tools"});
   if (kind == Recipe::Kind::framework) {
     keys.insert(keys.end(), {"python", "cpu", "supply", "bundled-on", "projects", "index", "index-for", "label",
-                             "companions", "extras", "requires", "compiles-with", "caveat"});
+                             "companions", "extras", "requires", "compiles-with", "caveat", "fallback"});
   } else {
     keys.insert(keys.end(), {"conda", "wheels", "wheel-name", "wheel-versions"});
   }
@@ -116,6 +116,7 @@ void read_framework_facts(const Layers& facts, const Recipe& recipe, Release& re
     release.requirements.push_back(entry.parsed<python::Requirement>("a Python requirement"));
   }
   release.caveat = facts["caveat"].text_or("");
+  release.fallback = facts["fallback"].text_or("");
 }
 
 /// Reads all but the series, since one entry may stand for several.

@@ -30,6 +30,9 @@ std::optional<Day> preferred_day(std::optional<Day> as_of, const std::string& pa
   static const recipe::NamePatterns always_newest(table.required("always-newest"));
   static const recipe::NamePatterns follow_python(table.required("follow-python"));
   if (always_newest.match(package)) return std::nullopt;
+  for (const Value& earliest : table.required("not-before").members()) {
+    if (glob_matches(earliest.key(), package)) return std::max(as_of, manifest::parse_day(earliest.text()));
+  }
   return python_day && follow_python.match(package) ? std::max(*as_of, *python_day) : *as_of;
 }
 

@@ -70,8 +70,8 @@ std::chrono::seconds limit_of_one(const Context& context) {
   return std::max(std::min(context.time_limit, std::chrono::seconds(120)), context.time_limit / 5);
 }
 
-/// Has imports.py run the jobs in a temporary directory, which takes whatever the imports write to where they run.
-Answer run_jobs(const Context& context, const std::vector<Job>& jobs) {
+/// Has imports.py run the jobs in `scratch`, which takes whatever the imports write to where they run.
+Answer run_jobs(const Context& context, const std::vector<Job>& jobs, const os::ScopedDirectory& scratch) {
   Value listed = Value::list();
   std::size_t steps = 0;
   for (const Job& job : jobs) {
@@ -91,7 +91,6 @@ Answer run_jobs(const Context& context, const std::vector<Job>& jobs) {
   question.set("seconds", static_cast<std::uint64_t>(limit.count()));
   question.set("processes", std::uint64_t{std::min(os::core_count(), most_processes)});
 
-  const os::ScopedDirectory scratch(fs::temp_directory_path() / ("gpuenv-" + os::random_suffix()));
   os::write_file(scratch.path() / "question.json", to_json(question));
   Context patient = context;
   patient.root = scratch.path();
@@ -216,7 +215,13 @@ class Results {
 
 Check try_jobs(const Context& context, const std::vector<Job>& jobs, std::vector<ImportFailure>& failures) {
   if (contains(context.skip, name)) return {name, Status::skipped, skipped_as_asked};
-  const Answer answer = run_jobs(context, jobs);
+  std::optional<os::ScopedDirectory> scratch;
+  try {
+    scratch.emplace(fs::temp_directory_path() / ("gpuenv-" + os::random_suffix()));
+  } catch (const Error& error) {
+    return {name, Status::skipped, fmt::format("it needs a temporary directory, and {}", error.what())};
+  }
+  const Answer answer = run_jobs(context, jobs, *scratch);
   if (!answer.value.present()) {
     const Finding likely{Status::warning, Cause::unknown, "no import was tried, since Python " + answer.problem,
                          "Fix what the other checks report first."};

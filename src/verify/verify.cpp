@@ -78,7 +78,7 @@ Check with_caveat(const Check& imported, const Framework& framework, const recip
   if (imported.status != Status::passed) return imported;
   return conclude(imported.name,
                   {{Status::warning, Cause::cpu_only_build,
-                    fmt::format("{} {} imports, but {}", framework.name, framework.version, build.caveat),
+                    fmt::format("{} {} imports, but {}", framework.name, framework.version, build.fallback),
                     "If the CPU is enough, give the target 'gpus: none'."}},
                   "");
 }

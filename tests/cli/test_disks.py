@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from packages import PLACEHOLDER, Link
+from reports import statuses
 from world import SITE_PACKAGES
 
 
@@ -41,7 +42,9 @@ def test_a_read_only_home_serves(world):
     world.break_disk("read-only")
     assert world.python("import a; print(a.version)") == "1"
     assert "GPUENV_PREFIX" in world.gpuenv("activate").stdout
-    assert world.json("verify")["ok"]
+    report = world.json("verify")
+    assert report["ok"]
+    assert statuses(report)["imports"] == "skipped"
     assert world.json("create")["action"] == "unchanged"
     assert world.json("gc", "--dry-run")["entries"] == []
     assert "needs a writable one" in world.gpuenv("create", "-n", "two", status=1).stderr

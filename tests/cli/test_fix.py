@@ -50,13 +50,16 @@ def test_the_broken_package_moves_when_the_culprit_is_pinned(world):
 
 
 def test_one_failure_may_hide_the_next_and_a_futile_change_is_taken_back(world):
-    for version, year, code in [("1.0", 2019, ""), ("2.0", 2021, "old = 2"), ("3.0", 2024, "")]:
-        release(world, "engine", version, year, code)
+    release(world, "engine", "1.0", 2019)
+    release(world, "engine", "2.0", 2021)
     release(world, "helper", "1.0", 2018)
-    release(world, "tuner", "1.0", 2020, "import helper\nfrom engine import old", ["engine"])
-    changes, text = fix(world, "pip: [tuner]")
-    assert changes == ["pip: helper", "constraints: engine<=2.0"]
+    release(world, "tuner", "1.0", 2020, "import helper\nfrom engine import never", ["engine"])
+    release(world, "tuner", "2.0", 2023, "import helper", ["engine"])
+    changes, text = fix(world, "as-of: 2022-01-01\npip: [tuner]")
+    assert changes == ["pip: helper", "constraints: tuner>=2.0"]
     assert "tuner 1.0 imports helper without declaring it" in text
+    assert world.registry.asked_for("engine-1.0-py3-none-any.whl")
+    assert world.locked("engine")["version"] == "2.0"
 
 
 def test_a_name_that_was_registered_later_is_not_installed(world):
@@ -118,6 +121,7 @@ def test_a_source_is_built_with_the_tools_of_its_day(world):
 
 
 def test_a_framework_that_cannot_run_on_the_gpu_moves_with_its_companion(world):
+    world.add_python("3.10.14")
     add_nvidia_wheels(world.registry)
     add_torch(world.registry)
     manifest = "framework: pytorch 2.4.1\npip: [torchvision==0.19.1]\ntargets: {new: {driver: 580, gpus: [RTX 5090]}}\n"

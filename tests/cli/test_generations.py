@@ -16,7 +16,7 @@ from world import SITE_PACKAGES
 @pytest.fixture(autouse=True)
 def releases(world):
     for version in "1234":
-        files = {"a/__init__.py": f"version = {version}\n", "a/liba.so": "binary"}
+        files = {"a/__init__.py": f"version = {version}\n", "a/unused.py": "", "a/liba.so": "binary"}
         world.registry.wheel("a", version, files, scripts=["tool = os:sync"])
     world.registry.wheel("b", "1", {"b.py": ""})
 
@@ -158,7 +158,7 @@ def test_a_copied_home_has_no_files_of_the_users(world):
 def style(world):
     """Whether it has copies, and whether it has bytecode for a module that nothing has imported."""
     site = Path(world.json("list")["prefix"]) / SITE_PACKAGES
-    return (site / "a/liba.so").stat().st_nlink == 1, (site / "a/__pycache__").exists()
+    return (site / "a/liba.so").stat().st_nlink == 1, any(site.glob("a/__pycache__/unused.*"))
 
 
 def test_copy_takes_effect_on_an_unchanged_lockfile(world):

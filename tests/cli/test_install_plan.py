@@ -67,7 +67,7 @@ def test_a_wrong_link_mode_stops_only_the_commands_that_link(world):
 
 
 def test_a_dry_run_says_that_bytecode_would_be_compiled(world):
-    prefix = world.create("pip: [a]")
+    prefix = world.create("pip: [a]", "--skip", "imports")
     assert "compile" not in world.gpuenv("create", "--dry-run").stdout
     assert "Would compile bytecode" in world.gpuenv("create", "--dry-run", "--compile").stdout
     assert not list((prefix / SITE_PACKAGES).glob("__pycache__/a.*"))

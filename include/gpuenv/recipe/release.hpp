@@ -57,9 +57,9 @@ struct Release {
   std::vector<python::Requirement> requirements;
   std::optional<NumericVersion> compiles_with;  // It compiles at run time, with the ptxas of this CUDA or a later one.
   std::string caveat;  // This is a known problem, as the rest of a sentence: "needs the system's libssl.so.1.1".
+  std::string fallback;  // This is the warning, in the same form, with which a target with a GPU gets this CPU build.
 
-  /// Tells whether this CPU build may also be installed for a GPU, with its caveat as the warning.
-  [[nodiscard]] bool is_cpu_fallback() const { return cpu && !caveat.empty(); }
+  [[nodiscard]] bool is_cpu_fallback() const { return cpu && !fallback.empty(); }
   [[nodiscard]] bool is_for(Platform platform) const;
   [[nodiscard]] std::optional<ComponentSource> component_source_on(Platform platform) const;
   /// Returns the package name for one of `wheels` or `tools`, such as "nvidia-cublas-cu12" for "cublas".

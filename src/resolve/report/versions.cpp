@@ -39,7 +39,8 @@ std::string qualifier(const SolverPackage& package, const CandidateSet& candidat
   }
   const CandidateSet others = package.where(
       [&](std::size_t i) { return !builds.contains(package.variant(i)) && versions.contains(package.version(i)); });
-  if (others.empty()) return "";
+  // A framework's plain name means its GPU build.
+  if (others.empty() || builds == std::set<std::string>{"gpu"}) return "";
   return builds.size() > most_named ? " (some builds)" : " (" + join({builds.begin(), builds.end()}, ", ") + ")";
 }
 

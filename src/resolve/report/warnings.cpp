@@ -28,8 +28,9 @@ void Warnings::check_framework(const RecipePackage& framework, const std::string
                     "until it is verified on one",
                     subject));
   }
-  if (!build.caveat.empty() && !(build.cpu && stack_.request.host.cpu_only)) {
-    add(build.cpu ? Cause::cpu_only_build : Cause::known_problem, subject + " " + build.caveat);
+  if (!build.caveat.empty()) add(Cause::known_problem, subject + " " + build.caveat);
+  if (build.is_cpu_fallback() && !stack_.request.host.cpu_only) {
+    add(Cause::cpu_only_build, subject + " " + build.fallback);
   }
   const recipe::Release* cuda = chosen_component(stack_, solution, cuda_name);
   const nvidia::Fit fit = cuda != nullptr ? compiler_fit(stack_.request, build, cuda->series) : nvidia::Fit{};

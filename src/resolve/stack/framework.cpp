@@ -112,9 +112,9 @@ void FrameworkPackage::add_constraints() {
   RecipePackage::add_constraints();
   discourage(unknown_releases(), Because::unknown_release, {}, Cause::unknown_release);
   for (std::size_t i = 0; i < size(); ++i) {
-    if (!release(i).caveat.empty() && !(release(i).cpu && stack().request.host.cpu_only)) {
-      discourage(only(i), Because::does_not_fit, {release(i).caveat}, Cause::known_problem);
-    }
+    const bool falls_back = release(i).is_cpu_fallback() && !stack().request.host.cpu_only;
+    const std::string& problem = falls_back ? release(i).fallback : release(i).caveat;
+    if (!problem.empty()) discourage(only(i), Because::does_not_fit, {problem}, Cause::known_problem);
   }
 }
 
