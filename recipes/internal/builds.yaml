@@ -8,6 +8,10 @@ extension-helpers:
   - {imports: [torch.utils.cpp_extension, torch.utils import cpp_ext], requires: torch ninja}
   - {imports: [paddle.utils.cpp_extension]}
 
+# These have CUDA sources and name such a helper, but compile nothing unless a variable asks for it. They are built in
+# isolation, and so need no nvcc.
+not-extensions: basicsr
+
 # A row is a pattern for a project's build-backend, and the packages that the backend needs without declaring them.
 # A backend with 'ignores-setup-py' does not get the packages of an extension helper.
 backends:

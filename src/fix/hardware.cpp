@@ -37,7 +37,8 @@ std::optional<Problem> hardware_problem(const manifest::Manifest& manifest, mani
                           asked.cause != Cause::driver_too_old)) {
     return std::nullopt;
   }
-  Problem problem{"run on " + (manifest.targets.empty() ? "this GPU" : "the target " + target.name),
+  Problem problem{Problem::Kind::hardware,
+                  "run on " + (manifest.targets.empty() ? "this GPU" : "the target " + target.name),
                   asked.conflict->details().back()};
   const std::string reason = fmt::format("this was {}, but {}", resolve::describe(asked.stack), problem.error);
   const std::vector<Change> companions = free_companions(*manifest.recipes, target.requirements);

@@ -70,6 +70,8 @@ History history_of(const Evidence& evidence, const lock::Package& package) {
     // A framework's own index has only some of its releases, and no dates.
     const bool is_vendors = origin->source != "pypi" && contains(manifest::standard_sources(), origin->source);
     fill_in(history, on_index(evidence, is_vendors ? evidence.manifest.indexes.back() : origin->index(), package.name));
+  } else if (const auto& as_of = evidence.manifest.as_of; as_of && package.kind() != lock::Kind::path) {
+    history.day = as_of->day;
   } else {
     history.day = evidence.code_day(".");
   }

@@ -53,7 +53,8 @@ class ImportRemedies {
     // What has to move Python or to compile comes after all that does not.
     std::ranges::stable_partition(remedies_, [](const Remedy& each) { return each.unpinned.empty(); });
     const Strings names = failure_.code ? failure_.code->names : Strings();
-    return {names.size() == 1 ? fmt::format("import {} from {}", names.front(), failure_.module)
+    return {Problem::Kind::import,
+            names.size() == 1 ? fmt::format("import {} from {}", names.front(), failure_.module)
                               : "import " + failure_.module,
             error_, !failure_.code, std::move(remedies_)};
   }

@@ -11,6 +11,8 @@
 namespace gpuenv::fix {
 namespace {
 
+constexpr int most_build_imports = 4;
+
 using ProblemKey = std::pair<std::string, std::string>;
 
 ProblemKey key_of(const Problem& problem) {
@@ -50,6 +52,12 @@ bool is_gentle_step(const lock::Target& before, const lock::Target& after, const
            const lock::Package* old = find_locked(before, package.name);
            return package.is_built() && old != nullptr && !old->is_built() && !is_about(package.name);
          });
+}
+
+/// Tells whether a step that found no solution has at least come to a later obstacle than the problem that it was for.
+bool is_further(const std::vector<Problem>& remaining, const Problem& problem) {
+  return !remaining.empty() && !has_problem(remaining, key_of(problem)) &&
+         (remaining.front().kind != Problem::Kind::hardware || problem.kind == Problem::Kind::hardware);
 }
 
 class Search {
@@ -156,17 +164,30 @@ class Search {
     });
   }
 
+  /// Solves, and adds to the last step the packages that the sources in its solution need in order to be built.
+  Solution solve_completing(std::vector<Step>& steps) {
+    for (int added = 0;; ++added) {
+      Solution next = project_.solve(combined(steps));
+      if (added == most_build_imports || next.problems.empty() ||
+          next.problems.front().kind != Problem::Kind::missing_for_build) {
+        return next;
+      }
+      const std::vector<Change>& more = next.problems.front().remedies.front().changes;
+      std::vector<Change>& changes = steps.back().remedy.changes;
+      changes.insert(changes.begin(), more.begin(), more.end());
+    }
+  }
+
   void take_step(const Problem& problem) {
     for (std::deque<Remedy>& remedies = remedies_for(problem); !remedies.empty();) {
       std::vector<Step> steps = steps_;
       const Remedy& remedy = steps.emplace_back(Step{key_of(problem), std::move(remedies.front())}).remedy;
       remedies.pop_front();
-      Solution next = project_.solve(combined(steps));
-      // A step that leads from one reason for having no solution to another is progress too.
+      Solution next = solve_completing(steps);
       const bool fits =
           next.target
               ? !remedy.is_gentle || !solution_.target || is_gentle_step(*solution_.target, *next.target, remedy)
-              : !solution_.target && !next.problems.empty() && !has_problem(next.problems, key_of(problem));
+              : !solution_.target && is_further(next.problems, problem);
       if (!fits) continue;
       Strings lines;
       for (const Change& change : remedy.changes) lines.push_back("'" + change.str() + "'");

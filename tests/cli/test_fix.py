@@ -120,6 +120,17 @@ def test_a_source_is_built_with_the_tools_of_its_day(world):
     assert fix(world, "pip: [ancient]")[0] == ["build: {as-of: 2020-01-01}"]
 
 
+@pytest.mark.parametrize("manifest", ["pip: [pycocotools]", "pip: []"], ids=["requested", "added for the code"])
+def test_a_build_gets_the_packages_that_it_imports(world, manifest):
+    release(world, "numpy", "1.0", 2019)
+    release(world, "tqdm", "1.0", 2019)
+    world.registry.sdist("pycocotools", "1.0", hook="import numpy\nimport tqdm", static=False)
+    commit(world.project, {"train.py": "import pycocotools"})
+    changes, text = fix(world, manifest)
+    assert {"pip: numpy", "pip: tqdm", "build: {isolation: false}"} <= set(changes)
+    assert "# the build of pycocotools imports numpy without declaring it" in text
+
+
 def test_a_framework_that_cannot_run_on_the_gpu_moves_with_its_companion(world):
     world.add_python("3.10.14")
     add_nvidia_wheels(world.registry)

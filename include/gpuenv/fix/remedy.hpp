@@ -29,6 +29,9 @@ struct Remedy {
 };
 
 struct Problem {
+  enum class Kind { hardware, build, missing_for_build, import };
+
+  Kind kind = Kind::import;
   std::string subject;  // This is what fails, such as "import wandb".
   std::string error;    // A change has helped if the subject no longer fails with this error.
   /// An environment with a required problem is not put into use. The repository's own imports are not required, since

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "gpuenv/recipe/internal_table.hpp"
 #include "stack/builds.hpp"
 
 namespace gpuenv::resolve {
@@ -33,6 +34,8 @@ std::optional<InsideBuild> InsideBuild::of(const ResolveRequest& request, const 
       build.requirements.push_back(std::move(*requirement));
     }
   }
+  static const recipe::NamePatterns not_extensions(recipe::internal_table("builds").required("not-extensions"));
+  is_inside = is_inside && !not_extensions.match(sdist.project);
   const auto isolation = request.manifest.isolation.find(sdist.project);
   if (isolation != request.manifest.isolation.end()) is_inside = !isolation->second;
   return is_inside ? std::optional(std::move(build)) : std::nullopt;
