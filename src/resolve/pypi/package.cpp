@@ -87,8 +87,8 @@ std::size_t PypiPackage::preferred(const CandidateSet& allowed, const Choices& s
                            [&](std::size_t a, std::size_t b) { return demerit(a) < demerit(b); });
 }
 
-/// A release with a wheel goes before one that must be compiled, unless that one is locked. A package that has long
-/// stopped publishing wheels is compiled all the same, as its other users do.
+/// A release with a wheel goes before one that must be compiled, unless that one is locked. A package that publishes
+/// no compiled wheels is built all the same, as its other users do, and its source is not fetched just to look at it.
 std::size_t PypiPackage::choose(const CandidateSet& allowed, const Choices& so_far) {
   const std::size_t best = preferred(allowed, so_far);
   if (is_locked(best) || allowed.count() == 1 || release(best).from_conda) return best;
@@ -103,12 +103,11 @@ std::size_t PypiPackage::choose(const CandidateSet& allowed, const Choices& so_f
     const python::IndexFile* its = files_.best_file(i, python);
     return its != nullptr && its->parsed.is_wheel();
   });
-  if (with_wheel.empty() || !is_compiled(best, so_far)) return best;
-  prefer_python_with_wheel(best);
+  if (with_wheel.empty()) return best;
   const std::size_t other = preferred(with_wheel, so_far);
-  const bool has_stopped = binary_tags(best).empty() && binary_tags(other).empty() &&
-                           lateness(release(best).day, release(other).day) > days_in_a_year;
-  return has_stopped || pypi_.request.recipes().extension(name_) != nullptr ? best : other;
+  if ((binary_tags(best).empty() && binary_tags(other).empty()) || !is_compiled(best, so_far)) return best;
+  prefer_python_with_wheel(best);
+  return pypi_.request.recipes().extension(name_) != nullptr ? best : other;
 }
 
 /// Lists the tags of a release's wheels that are for some platform, and so hold compiled code.

@@ -178,7 +178,9 @@ Strings explain_rejection(const ResolveRequest& request, const SolverPackage& pa
     return reason->subject != &package || reason->versions.contains(candidate);
   });
   const std::vector<Line> lines = merged_lines(request, all);
-  return shortened(Chain(lines).lines(), most);
+  std::vector<const Line*> chain = Chain(lines).lines();
+  std::erase_if(chain, [](const Line* line) { return line->reason->kind == Because::also_python_package; });
+  return shortened(chain, most);
 }
 
 }  // namespace gpuenv::resolve
