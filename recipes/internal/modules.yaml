@@ -4,8 +4,8 @@
 kind: internal
 
 modules:
-  # gpuenv installs a package for a module only if one of the next two tables names it. Anybody can register the name of
-  # a module on an index, so a guess could install a stranger's code.
+  # gpuenv installs a package for a module of the repository's code only if the repository or one of the next two tables
+  # names it. Anybody can register the name of a module on an index, so a guess could install a stranger's code.
   renamed:
     absl: absl-py
     attr: attrs
@@ -59,6 +59,7 @@ modules:
     socks: pysocks
     sonnet: dm-sonnet
     speech_recognition: speechrecognition
+    st_keyup: streamlit-keyup
     tree: dm-tree
     umap: umap-learn
     websocket: websocket-client

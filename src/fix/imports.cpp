@@ -81,16 +81,40 @@ class ImportRemedies {
     return is_older ? python::Requirement::parse(guess.name) : std::nullopt;
   }
 
+  /// Lists what the repository itself names for the module, which also tells the versions that it was written for.
+  /// `known` is the module's package, if any. Otherwise a name such as tensorrt-cu12 or dm-pix is a fair guess.
+  [[nodiscard]] std::vector<python::Requirement> named_requirements(const std::string& known) const {
+    const std::string name = known.empty() ? python::normalize_name(cut(failure_.missing_module, ".").first) : known;
+    std::vector<python::Requirement> same;
+    std::vector<python::Requirement> similar;
+    for (const python::Requirement& each : evidence_.named) {
+      const std::string project = each.project();
+      if (find_locked(evidence_.target, project) != nullptr) continue;
+      if (project == name) same.push_back(each);
+      if (project.starts_with(name + "-") || project.ends_with("-" + name)) similar.push_back(each);
+    }
+    return same.empty() && known.empty() ? similar : same;
+  }
+
+  [[nodiscard]] Change addition_of(const python::Requirement& missing) const {
+    const bool is_framework = evidence_.manifest.recipes->framework(missing.project()) != nullptr;
+    return {is_framework ? "framework" : "pip", missing.project(), missing.brief(),
+            fmt::format("{} imports {}{}", broken_.title(), failure_.missing_module,
+                        broken_.version ? " without declaring it" : "")};
+  }
+
   void add_missing_package() {
     const std::optional<python::Requirement> missing = missing_requirement();
+    if (!failure_.missing_module.empty() && failure_.missing_requirement.empty()) {
+      for (const python::Requirement& named : named_requirements(missing ? missing->project() : "")) {
+        if (!missing || !named.specifiers.clauses.empty()) remedies_.push_back({{addition_of(named)}});
+      }
+    }
     if (!missing) return;
     const History package = history_of(evidence_, missing->project());
     if (package.version) return add_pair(package, {package.name, Age::unknown, missing->specifiers.str()});
 
-    const bool is_framework = evidence_.manifest.recipes->framework(package.name) != nullptr;
-    const Change addition{is_framework ? "framework" : "pip", package.name, missing->brief(),
-                          fmt::format("{} imports {}{}", broken_.title(), failure_.missing_module,
-                                      broken_.version ? " without declaring it" : "")};
+    const Change addition = addition_of(*missing);
     remedies_.push_back({{addition}});
     // The newest release may no longer have the module.
     for (Remedy remedy : move_back(package, broken_.day, "", "later releases lack " + failure_.missing_module)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpuenv/interop/import.hpp"
+#include "gpuenv/manifest/standard_sources.hpp"
 #include "gpuenv/os/files.hpp"
 #include "import/formats.hpp"
 #include "import/project_layout.hpp"
@@ -55,6 +56,21 @@ std::vector<Candidate> with_packages(const std::vector<fs::path>& files, std::ve
   return kept;
 }
 
+/// Leaves out whatever the file may take from another place than PyPI, where the same name could be a stranger's.
+Strings public_requirements(const fs::path& file) {
+  try {
+    const DependencyFile declared = read_dependency_file(file, Edition::current);
+    const auto is_public = [](const DeclaredIndex& index) { return manifest::is_framework_index(index.url); };
+    if (declared.is_lockfile || !std::ranges::all_of(declared.indexes, is_public)) return {};
+    Strings texts;
+    for (const Value& entry : declared.pip) texts.push_back(entry.text());
+    texts.insert(texts.end(), declared.optional.begin(), declared.optional.end());
+    return texts;
+  } catch (const Error&) {
+    return {};
+  }
+}
+
 }  // namespace
 
 ProjectFiles find_project_files(const fs::path& directory) {
@@ -75,6 +91,19 @@ ProjectFiles find_project_files(const fs::path& directory) {
   found.best = candidates.front().file;
   for (std::size_t i = 1; i < candidates.size(); ++i) found.others.push_back(candidates[i].file.string());
   return found;
+}
+
+std::vector<python::Requirement> requirements_in_project(const fs::path& directory) {
+  std::vector<fs::path> directories = subdirectories_for_files(directory);
+  directories.insert(directories.begin(), directory);
+  std::vector<python::Requirement> requirements;
+  for (const fs::path& file : candidates_in(directories)) {
+    for (const std::string& text : public_requirements(file)) {
+      auto requirement = python::Requirement::parse(text);
+      if (requirement && requirement->url.empty()) requirements.push_back(std::move(*requirement));
+    }
+  }
+  return requirements;
 }
 
 }  // namespace gpuenv::interop

@@ -11,6 +11,7 @@
 #include "gpuenv/fix/search.hpp"
 #include "gpuenv/interop/import.hpp"
 #include "gpuenv/interop/pack.hpp"
+#include "gpuenv/interop/project_files.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/workflow/lock.hpp"
 #include "gpuenv/workflow/targets.hpp"
@@ -147,7 +148,8 @@ class ManifestOnTrial final : public fix::Project {
   }
 
   fix::Evidence evidence(const manifest::Manifest& edited, const lock::Target& target) {
-    return {edited, target, database_.metadata(), [this](const std::string& path) { return day_of_code(path); }};
+    return {edited, target, database_.metadata(), [this](const std::string& path) { return day_of_code(path); },
+            named_};
   }
 
   [[nodiscard]] std::optional<fix::Day> day_of_code(const std::string& path) const {
@@ -174,6 +176,7 @@ class ManifestOnTrial final : public fix::Project {
   manifest::Manifest manifest_;
   std::string original_;
   fs::path directory_;
+  std::vector<python::Requirement> named_ = interop::requirements_in_project(directory_);
   distribution::DistributionDatabase database_;
   std::vector<manifest::Target> machines_;     // The manifest is solved for these.
   std::optional<nvidia::TargetHost> machine_;  // The environment is installed for this one.

@@ -12,10 +12,10 @@ def release(world, name, version, year, code="", requires=()):
     world.registry.wheel(name, version, files, requires=requires, uploaded=f"{year}-06-01T00:00:00Z")
 
 
-def fix(world, manifest):
+def fix(world, manifest, *flags):
     """Returns the changes, and the manifest's new text."""
     world.manifest(manifest)
-    report = world.json("create", "--fix")
+    report = world.json("create", "--fix", *flags)
     assert report["ok"]
     world.gpuenv("lock", "--check")
     return [f"{each['key']}: {each['value']}" for each in report["fixes"]], (world.project / "gpuenv.yaml").read_text()
@@ -68,6 +68,38 @@ def test_a_name_that_was_registered_later_is_not_installed(world):
     world.manifest("pip: [tuner]")
     world.gpuenv("create", "--fix", status=6)
     assert world.registry.asked_for("helper-1.0-py3-none-any.whl") == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"pyproject.toml": '[project]\nname = "lab"\n[project.optional-dependencies]\nall = ["helper<2", "gauge-cu12"]'},
+        {"pyproject.toml": '[dependency-groups]\ndev = ["helper<2", {include-group = "x"}]\nx = ["gauge-cu12"]'},
+        {"setup.py": 'EXTRAS = {"dev": ["helper<2"], "gpu": ["gauge-cu12"]}\nsetup(extras_require=EXTRAS)'},
+        {"requirements/train.txt": "helper<2\ngauge-cu12"},
+    ],
+    ids=["extra", "group", "setup.py", "another file"],
+)
+def test_a_package_that_the_repository_names_elsewhere_is_added_as_it_is_named(world, files):
+    release(world, "helper", "1.0", 2019)
+    release(world, "helper", "2.0", 2020)
+    world.registry.wheel("gauge-cu12", "1.0", {"gauge/__init__.py": ""})
+    write(world.project, {"train.py": "import helper, gauge", **files})
+    assert sorted(fix(world, "pip: []")[0]) == ["pip: gauge-cu12", "pip: helper<2"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"requirements-dev.txt": "--extra-index-url http://127.0.0.1:9/simple\nhelper"},
+        {"pyproject.toml": '[dependency-groups]\ndev = ["helper"]\n[tool.uv.sources]\nhelper = {path = "../helper"}'},
+    ],
+    ids=["index", "source"],
+)
+def test_a_name_that_may_be_private_is_not_taken_from_pypi(world, files):
+    release(world, "helper", "1.0", 2019)
+    write(world.project, {"train.py": "import helper", **files})
+    assert fix(world, "pip: []")[0] == []
 
 
 def test_a_missing_system_library_comes_from_conda(world):
@@ -138,7 +170,8 @@ def test_a_framework_that_cannot_run_on_the_gpu_moves_with_its_companion(world):
     manifest = "framework: pytorch 2.4.1\npip: [torchvision==0.19.1]\ntargets: {new: {driver: 580, gpus: [RTX 5090]}}\n"
     world.manifest(manifest)
     world.gpuenv("create", status=3)
-    changes, text = fix(world, manifest)
+    # The doubles of cuDNN and NCCL report other versions than their wheels have.
+    changes, text = fix(world, manifest, "--skip", "libraries")
     assert changes == ["pip: torchvision", "framework: pytorch 2.7"]
     assert "this was PyTorch 2.4.1" in text
     assert world.locked("torch")["version"] == "2.7.1+cu128"

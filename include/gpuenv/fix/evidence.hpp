@@ -18,6 +18,8 @@ struct Evidence {
   distribution::MetadataProvider& metadata;
   /// Returns the day on which a file or a directory of the repository was last changed, if that is known.
   std::function<std::optional<Day>(const std::string& path)> code_day;
+  /// The repository names these anywhere, such as in an extra or in another requirements file.
+  const std::vector<python::Requirement>& named;
 };
 
 }  // namespace gpuenv::fix

@@ -1,10 +1,11 @@
-// Finds the file that describes a project's environment. docs/migrating.md gives the order.
+// Finds the files that describe a project's environment. docs/migrating.md gives the order.
 #pragma once
 
 #include <vector>
 
 #include "gpuenv/base/value.hpp"
 #include "gpuenv/os/file.hpp"
+#include "gpuenv/python/requirement.hpp"
 
 namespace gpuenv::interop {
 
@@ -16,5 +17,9 @@ struct ProjectFiles {
 
 /// Throws Failure::input if no file in `directory` lists any package.
 ProjectFiles find_project_files(const fs::path& directory);
+
+/// Lists the Python requirements in all of a project's files, with those of extras and groups, and with the best file's
+/// first. A file that cannot be read adds none.
+std::vector<python::Requirement> requirements_in_project(const fs::path& directory);
 
 }  // namespace gpuenv::interop

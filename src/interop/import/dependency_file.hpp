@@ -46,7 +46,7 @@ struct DependencyFile {
   std::vector<Value> transitive;  // A lockfile pins these packages, which the others need.
   std::vector<Value> constraints;
   std::vector<Value> overrides;
-  Strings optional;  // These are the requirements of extras, which are not imported.
+  Strings optional;  // These are the requirements of extras and groups, which are not imported.
   Strings channels;
   std::vector<DeclaredIndex> indexes;  // They are in the order in which they are asked.
   TextMap index_names;                 // This has the name of the index for each package that the file ties to one.

@@ -26,6 +26,11 @@ void leave_out_extras(const Value& root, DependencyFile& declared) {
   for (const Value& extra : root["project"]["optional-dependencies"].members()) {
     for (const std::string& text : extra.texts()) declared.optional.push_back(text);
   }
+  for (const Value& group : root["dependency-groups"].members()) {
+    for (const Value& entry : group.items()) {
+      if (!entry.is_map()) declared.optional.push_back(entry.text_or(""));
+    }
+  }
   for (const char* path : {"project.optional-dependencies", "dependency-groups", "tool.poetry.group",
                            "tool.poetry.dev-dependencies", "tool.uv.dev-dependencies", "tool.pdm.dev-dependencies"}) {
     const Value* table = &root;

@@ -199,7 +199,14 @@ class SourceReader {
 
   void report_unused(const toml::table& sources) {
     for (const auto& [name, origin] : sources) {
-      if (listed_.contains(python::normalize_name(name.str()))) continue;
+      const std::string project = python::normalize_name(name.str());
+      if (listed_.contains(project)) continue;
+      // The name alone would mean another package.
+      std::erase_if(declared_.optional, [&](const std::string& text) {
+        const auto requirement = python::Requirement::parse(text);
+        const Node source = origin_in(project_["tool.uv.sources"], project);
+        return requirement && requirement->project() == project && source && !source["index"];
+      });
       declared_.dropped.push_back(fmt::format(
           "the source of {}: no main dependency has that name; if you add it, give it its source", name.str()));
     }

@@ -59,7 +59,8 @@ class SetupScript {
     } else if (argument("python_requires")) {
       declared_.dropped.emplace_back("python_requires: only running setup.py could give it");
     }
-    if (argument("extras_require")) {
+    if (const auto extras = argument("extras_require")) {
+      note_extras(*extras);
       declared_.dropped.emplace_back("extras_require: only the main dependencies are read");
     }
     if (argument("dependency_links")) declared_.dropped.emplace_back("dependency_links: pip ignores them too");
@@ -69,6 +70,22 @@ class SetupScript {
   }
 
  private:
+  /// Records the lists of a dictionary, which may be the value of a variable, as far as they are literals.
+  void note_extras(const Expression& expression) {
+    std::vector<Expression> tables{expression};
+    for (const std::size_t statement : definitions_for(expression)) {
+      tables.push_back({after_equals(lines_[statement].tokens), statement});
+    }
+    for (const Expression& table : tables) {
+      if (table.tokens.empty() || !table.tokens.front().is("{")) continue;
+      for (const Tokens entry : split_at(table.tokens.subspan(1), ",")) {
+        const auto texts = evaluate({split_at(entry, ":").back(), table.statement}, 0);
+        for (const Value& text : texts.value_or(std::vector<Value>())) declared_.optional.push_back(text.text());
+      }
+    }
+    steps_ = 0;
+  }
+
   void read_requirements(const Expression& expression) {
     RequirementsReader reader(declared_);
     skipped_.clear();
