@@ -60,7 +60,7 @@ def imported_names(clone: Path) -> list[str]:
     own = {part.removesuffix(".py") for path in files for part in path.relative_to(clone).parts}
     statements = set()
     for path in files:
-        if ASIDE.search(path.relative_to(clone).as_posix()) or path.name == "setup.py":
+        if ASIDE.search(path.relative_to(clone).as_posix()) or path.name in ("setup.py", "conftest.py"):
             continue
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -81,6 +81,7 @@ class Trial:
         self.directory = directory
         (directory / "driver").mkdir()
         (directory / "driver/libcuda.so.1").symlink_to(driver_stub)
+        self.with_driver = ["env", f"LD_LIBRARY_PATH={directory}/driver"]
         self.project = directory / re.sub(r"\W+", "-", clone.name).lower()
         self.log = log
         log.write_text("")
@@ -106,7 +107,7 @@ class Trial:
         """Returns the statements that fail, with their errors. Some packages download at import, so it is offline."""
         (self.directory / "statements.json").write_text(json.dumps(self.statements))
         (self.directory / "judge.py").write_text(JUDGE)
-        isolated = ["unshare", "-rn", "env", f"LD_LIBRARY_PATH={self.directory}/driver"]
+        isolated = ["unshare", "-rn", *self.with_driver]
         output = self.run([*isolated, *python, "judge.py", "statements.json"], cwd=self.directory).stdout
         answers = dict(json.loads(line[1:]) for line in output.splitlines() if line.startswith('@["'))
         return {each: answers.get(each, "it crashed") for each in self.statements if answers.get(each) != ""}
@@ -119,13 +120,14 @@ def with_gpuenv(trial: Trial, gpuenv: str) -> dict[str, object]:
     manifest = (trial.project / "gpuenv.yaml").read_text()
     day = re.search(r"^as-of: \"?(\d{4})", manifest, re.MULTILINE)
     gpu = "V100" if day and day[1] < AMPERE_YEAR else "RTX 3090"
-    created = trial.run([gpuenv, "create", "--fix", "-n", "trial", "--gpu", gpu, "--driver", "550"])
+    flags = ["-n", "trial", "--gpu", gpu, "--driver", "550"]
+    created = trial.run([*trial.with_driver, gpuenv, "create", "--fix", *flags])
     trial.run(["cat", "gpuenv.yaml"])
     if created.returncode != 0:
         return {"gpu": gpu, "stopped": f"create, with exit code {created.returncode}"}
     result: dict[str, object] = {"gpu": gpu, "fixed": (trial.project / "gpuenv.yaml").read_text() != manifest}
     result["failures"] = trial.judge([gpuenv, "run", "-n", "trial", "--", "python"])
-    trial.run([gpuenv, "delete", "trial"])
+    trial.run([gpuenv, "delete", "--force", "trial"])
     return result
 
 

@@ -83,3 +83,10 @@ files:
     *constraint*
   # If the directory itself has no such file, these subdirectories are searched.
   directories: requirements env envs environment environments conda docker
+
+# 'create --fix' looks for 'pip install' lines in these files, at the top of a project and below these directories.
+instructions:
+  files: "*.md *.rst *.sh dockerfile*"
+  directories: doc docs docker scripts
+  # A line with any other option does not count, since that may name another index.
+  harmless-options: -U --upgrade -q --quiet --user --no-cache-dir --no-build-isolation

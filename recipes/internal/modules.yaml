@@ -71,7 +71,7 @@ modules:
   same-name: >-
     accelerate addict aiofiles aiohttp albumentations altair anthropic anyio appdirs array_record astor astropy
     astunparse attrdict attrs audioread av basicsr beartype bitsandbytes blobfile bokeh boto3 botocore braceexpand
-    cachetools cairosvg catboost certifi cffi chardet charset_normalizer chex click cloudpickle clu colorama colorlog
+    cachetools cairosvg catboost certifi cffi chardet charset_normalizer chex click cloudpickle clu cog colorama colorlog
     comet_ml configargparse contextlib2 controlnet_aux cryptography ctranslate2 cycler Cython cytoolz dacite dask
     dataclasses_json datasets decorator decord deepspeed defusedxml deprecated dgl diffusers dill diskcache distrax
     distro dlib dm_control dm_env docker docopt dominate easydict easyocr editdistance einops einx emoji encodec etils
@@ -91,7 +91,7 @@ modules:
     pyquaternion pyrender pytesseract pytest pytorch_fid pytorch_lightning pytorch_msssim pytorchvideo pytz pyworld
     qrcode rapidfuzz ray rdkit realesrgan redis regex requests resampy rich rotary_embedding_torch rouge_score s3fs
     sacrebleu sacremoses safetensors scipy seaborn sentence_transformers sentencepiece sentry_sdk seqeval setproctitle
-    setuptools shapely shortuuid SimpleITK simplejson six smart_open smplx sortedcontainers sounddevice soundfile soxr
+    setuptools sglang shapely shortuuid SimpleITK simplejson six smart_open smplx sortedcontainers sounddevice soundfile soxr
     spacy speechbrain sqlalchemy stable_baselines3 starlette statsmodels streamlit submitit sympy tables tabulate
     tenacity tensorboard tensorboardX tensorflow tensorflow_addons tensorflow_datasets tensorflow_estimator
     tensorflow_hub tensorflow_probability tensorflow_text tensorstore termcolor terminaltables test_tube tf_keras tf_slim

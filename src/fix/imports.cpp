@@ -46,6 +46,7 @@ class ImportRemedies {
       culprit.package == "python" ? add_python() : add_pair(history_of(evidence_, culprit.package), culprit);
     }
     if (failure_.missing_module.empty() && failure_.missing_library.empty() && broken_.version) {
+      if (failure_.culprits.empty()) add_later_dependencies();
       // Whatever else is wrong, a later release may have mended it, or an earlier Python may not show it.
       append(remedies_, move_forward(broken_, broken_.day, "", broken_.title() + " fails: " + error_));
       if (failure_.culprits.empty()) add_python();
@@ -56,7 +57,10 @@ class ImportRemedies {
     return {Problem::Kind::import,
             names.size() == 1 ? fmt::format("import {} from {}", names.front(), failure_.module)
                               : "import " + failure_.module,
-            error_, !failure_.code, std::move(remedies_)};
+            error_, !failure_.code, remedies_,
+            remedies_.empty() && !failure_.missing_module.empty()
+                ? "nothing says which package has " + failure_.missing_module + ", and a guess could be a stranger's"
+                : ""};
   }
 
  private:
@@ -82,7 +86,7 @@ class ImportRemedies {
   }
 
   /// Lists what the repository itself names for the module, which also tells the versions that it was written for.
-  /// `known` is the module's package, if any. Otherwise a name such as tensorrt-cu12 or dm-pix is a fair guess.
+  /// `known` is the module's package, if any. Otherwise a name such as tensorrt-cu12 or paddleclip is a fair guess.
   [[nodiscard]] std::vector<python::Requirement> named_requirements(const std::string& known) const {
     const std::string name = known.empty() ? python::normalize_name(cut(failure_.missing_module, ".").first) : known;
     std::vector<python::Requirement> same;
@@ -91,7 +95,7 @@ class ImportRemedies {
       const std::string project = each.project();
       if (find_locked(evidence_.target, project) != nullptr) continue;
       if (project == name) same.push_back(each);
-      if (project.starts_with(name + "-") || project.ends_with("-" + name)) similar.push_back(each);
+      if (project.starts_with(name + "-") || (name.size() > 3 && project.ends_with(name))) similar.push_back(each);
     }
     return same.empty() && known.empty() ? similar : same;
   }
@@ -105,7 +109,7 @@ class ImportRemedies {
 
   void add_missing_package() {
     const std::optional<python::Requirement> missing = missing_requirement();
-    if (!failure_.missing_module.empty() && failure_.missing_requirement.empty()) {
+    if (!failure_.missing_module.empty() && (!missing || missing->specifiers.clauses.empty())) {
       for (const python::Requirement& named : named_requirements(missing ? missing->project() : "")) {
         if (!missing || !named.specifiers.clauses.empty()) remedies_.push_back({{addition_of(named)}});
       }
@@ -120,6 +124,29 @@ class ImportRemedies {
     for (Remedy remedy : move_back(package, broken_.day, "", "later releases lack " + failure_.missing_module)) {
       remedy.changes.insert(remedy.changes.begin(), addition);
       remedies_.push_back(std::move(remedy));
+    }
+  }
+
+  /// A crash blames nobody, so suspicion falls on the package's own dependencies that came out after it. A plugin that
+  /// bears its name goes first, and then the latest.
+  void add_later_dependencies() {
+    constexpr std::size_t most = 2;
+    const lock::Package* locked = find_locked(evidence_.target, broken_.locked_name);
+    if (locked == nullptr || !locked->is_python() || !broken_.day) return;
+    std::vector<History> later;
+    for (const std::string& text : locked->depends) {
+      const auto needed = python::Requirement::parse(text);
+      if (!needed || find_locked(evidence_.target, needed->project()) == nullptr) continue;
+      History dependency = history_of(evidence_, needed->project());
+      if (dependency.day > broken_.day) later.push_back(std::move(dependency));
+    }
+    std::ranges::stable_sort(later, std::greater(), [&](const History& each) {
+      return std::pair(each.name.starts_with(broken_.name), each.day);
+    });
+    later.resize(std::min(later.size(), most));
+    for (const History& dependency : later) {
+      const std::vector<Remedy> bounds = move_back(dependency, broken_.day, "", blaming(dependency.title()));
+      if (!bounds.empty()) remedies_.push_back(bounds.front());
     }
   }
 

@@ -66,6 +66,7 @@ class Search {
 
   SearchResult run() {
     solution_ = project_.solve({});
+    std::vector<Problem> left;
     for (int round = 1;; ++round) {
       const Remedy attempt = combined(steps_);
       const auto is_final = [&](const Verdict& verdict) {
@@ -76,8 +77,12 @@ class Search {
                is_best(verdict);
       };
       const Verdict verdict = solution_.target ? project_.install(attempt, is_final) : Verdict{solution_.problems};
-      if (verdict.is_in_use) return {true, attempt.changes};
+      if (verdict.is_in_use) {
+        report_obstacles(verdict.problems);
+        return {true, attempt.changes};
+      }
       if (solution_.target && is_best(verdict)) {
+        left = verdict.problems;
         std::vector<Step> useful = steps_;
         std::erase_if(useful, [&](const Step& step) { return has_problem(verdict.problems, step.problem); });
         best_ = {combined(useful), score_of(verdict)};
@@ -85,6 +90,7 @@ class Search {
       if (round == most_rounds || !take_steps(verdict.problems)) break;
     }
     if (!best_) return {};
+    report_obstacles(left);
     // What is left is only the repository's own imports, so the best attempt is good enough.
     const bool is_good = !std::get<0>(best_->second);
     return {is_good && project_.install(best_->first, is_acceptable).is_in_use, best_->first.changes};
@@ -188,9 +194,18 @@ class Search {
           next.target
               ? !remedy.is_gentle || !solution_.target || is_gentle_step(*solution_.target, *next.target, remedy)
               : !solution_.target && is_further(next.problems, problem);
-      if (!fits) continue;
       Strings lines;
       for (const Change& change : remedy.changes) lines.push_back("'" + change.str() + "'");
+      // Compiling CUDA code can take hours, which is too much to spend unasked on a script that nobody may run.
+      const bool is_costly = !problem.is_required && next.target && next.target->full_toolkit && solution_.target &&
+                             !solution_.target->full_toolkit;
+      if (is_costly) {
+        obstacles_[key_of(problem)] = listed(lines) + " would compile CUDA code; add that yourself if you need it";
+        remedies.clear();
+      } else if (!fits && !next.refusal.empty()) {
+        obstacles_.try_emplace(key_of(problem), "with " + listed(lines) + ", " + join(next.refusal, "\n    "));
+      }
+      if (is_costly || !fits) continue;
       reporter_.note(fmt::format("Failed to {}: {}\n  Trying {}", problem.subject, problem.error, listed(lines)));
       steps_ = std::move(steps);
       solution_ = std::move(next);
@@ -198,8 +213,16 @@ class Search {
     }
   }
 
+  void report_obstacles(const std::vector<Problem>& problems) {
+    for (const Problem& problem : problems) {
+      const std::string& obstacle = obstacles_.try_emplace(key_of(problem), problem.obstacle).first->second;
+      if (!obstacle.empty()) reporter_.note(fmt::format("Found no way to {}:\n  {}", problem.subject, obstacle));
+    }
+  }
+
   Project& project_;
   Reporter& reporter_;
+  std::map<ProblemKey, std::string> obstacles_;  // Each says why the likeliest remedy could not be tried.
   std::vector<Step> steps_;
   Solution solution_;  // This is the solution with all of `steps_`.
   std::map<ProblemKey, std::deque<Remedy>> untried_;

@@ -6,6 +6,7 @@
 #include "gpuenv/manifest/standard_sources.hpp"
 #include "gpuenv/os/files.hpp"
 #include "import/formats.hpp"
+#include "import/install_commands.hpp"
 #include "import/project_layout.hpp"
 
 namespace gpuenv::interop {
@@ -96,11 +97,16 @@ ProjectFiles find_project_files(const fs::path& directory) {
 std::vector<python::Requirement> requirements_in_project(const fs::path& directory) {
   std::vector<fs::path> directories = subdirectories_for_files(directory);
   directories.insert(directories.begin(), directory);
-  std::vector<python::Requirement> requirements;
+  Strings texts;
   for (const fs::path& file : candidates_in(directories)) {
-    for (const std::string& text : public_requirements(file)) {
-      auto requirement = python::Requirement::parse(text);
-      if (requirement && requirement->url.empty()) requirements.push_back(std::move(*requirement));
+    std::ranges::move(public_requirements(file), std::back_inserter(texts));
+  }
+  std::ranges::move(install_command_arguments(directory), std::back_inserter(texts));
+  std::vector<python::Requirement> requirements;
+  for (const std::string& text : texts) {
+    auto requirement = python::Requirement::parse(text);
+    if (requirement && requirement->url.empty() && std::ranges::count(requirements, *requirement) == 0) {
+      requirements.push_back(std::move(*requirement));
     }
   }
   return requirements;

@@ -27,6 +27,15 @@ Strings texts_of(const std::vector<fix::Change>& changes) {
   return texts;
 }
 
+/// A conflict's chain and a backend's output both end with the cause.
+Strings lines_of(const Error& error) {
+  constexpr std::ptrdiff_t most = 5;
+  const Strings& details = error.details();
+  Strings lines{error.what()};
+  lines.insert(lines.end(), details.end() - std::min(most, std::ssize(details)), details.end());
+  return lines;
+}
+
 /// The manifest on disk, on which the search tries its changes in memory.
 class ManifestOnTrial final : public fix::Project {
  public:
@@ -70,12 +79,14 @@ class ManifestOnTrial final : public fix::Project {
       return solution;
     } catch (const build::BuildError& error) {
       if (is_original) first_error_ = error;
-      return {std::nullopt, {fix::build_problem(evidence(edited.value(), {.host = machines().front().host}), error)}};
+      return {std::nullopt,
+              {fix::build_problem(evidence(edited.value(), {.host = machines().front().host}), error)},
+              lines_of(error)};
     } catch (const Error& error) {
       // Only the manifest as it is can be the user's mistake, or need a source that does not answer.
       if (error.failure() == Failure::interrupted || (is_original && error.failure() != Failure::no_solution)) throw;
       if (is_original) first_error_ = error;
-      return {std::nullopt, edited ? hardware_problems(*edited) : std::vector<fix::Problem>()};
+      return {std::nullopt, edited ? hardware_problems(*edited) : std::vector<fix::Problem>(), lines_of(error)};
     }
   }
 

@@ -1,5 +1,7 @@
 """`create --fix`, on mock packages that break each other in the ways that real ones do."""
 
+import re
+
 import pytest
 
 from projects import commit, write
@@ -62,6 +64,25 @@ def test_one_failure_may_hide_the_next_and_a_futile_change_is_taken_back(world):
     assert world.locked("engine")["version"] == "2.0"
 
 
+def test_a_crash_is_blamed_on_a_dependency_that_came_later(world):
+    release(world, "other", "1.0", 2020)
+    release(world, "other", "2.0", 2025)
+    release(world, "simplugin", "1.0", 2020)
+    release(world, "simplugin", "2.0", 2024, "import os; os._exit(127)")
+    release(world, "sim", "1.0", 2020, "import simplugin", ["other", "simplugin"])
+    assert fix(world, "pip: [sim]")[0] == ["constraints: simplugin<=1.0"]
+
+
+def test_what_stands_in_the_way_of_a_remedy_is_said(world):
+    release(world, "engine", "1.0", 2019)
+    release(world, "tqdm", "4.0", 2019, requires=["engine>=2"])
+    write(world.project, {"train.py": "import tqdm, androidonly"})
+    world.manifest("pip: [engine]")
+    said = world.gpuenv("create", "--fix").stderr
+    assert re.search(r"import tqdm:\n  with 'pip: tqdm', cannot resolve.*tqdm 4.0 needs engine>=2", said, re.DOTALL)
+    assert "nothing says which package has androidonly" in said
+
+
 def test_a_name_that_was_registered_later_is_not_installed(world):
     release(world, "tuner", "1.0", 2020, "import helper")
     release(world, "helper", "1.0", 2025)
@@ -77,15 +98,17 @@ def test_a_name_that_was_registered_later_is_not_installed(world):
         {"pyproject.toml": '[dependency-groups]\ndev = ["helper<2", {include-group = "x"}]\nx = ["gauge-cu12"]'},
         {"setup.py": 'EXTRAS = {"dev": ["helper<2"], "gpu": ["gauge-cu12"]}\nsetup(extras_require=EXTRAS)'},
         {"requirements/train.txt": "helper<2\ngauge-cu12"},
+        {"README.md": "Run `pip install gauge-cu12` too.", "docs/use/it.rst": "pip3 install -U \\\r\n 'helper<2' # x"},
     ],
-    ids=["extra", "group", "setup.py", "another file"],
+    ids=["extra", "group", "setup.py", "another file", "instructions"],
 )
 def test_a_package_that_the_repository_names_elsewhere_is_added_as_it_is_named(world, files):
-    release(world, "helper", "1.0", 2019)
-    release(world, "helper", "2.0", 2020)
+    for name in ("helper", "tqdm"):
+        release(world, name, "1.0", 2019)
+        release(world, name, "2.0", 2020)
     world.registry.wheel("gauge-cu12", "1.0", {"gauge/__init__.py": ""})
-    write(world.project, {"train.py": "import helper, gauge", **files})
-    assert sorted(fix(world, "pip: []")[0]) == ["pip: gauge-cu12", "pip: helper<2"]
+    write(world.project, {"train.py": "import helper, gauge, tqdm", "requirements-dev.txt": "tqdm<2", **files})
+    assert sorted(fix(world, "pip: []")[0]) == ["pip: gauge-cu12", "pip: helper<2", "pip: tqdm<2"]
 
 
 @pytest.mark.parametrize(
@@ -93,8 +116,9 @@ def test_a_package_that_the_repository_names_elsewhere_is_added_as_it_is_named(w
     [
         {"requirements-dev.txt": "--extra-index-url http://127.0.0.1:9/simple\nhelper"},
         {"pyproject.toml": '[dependency-groups]\ndev = ["helper"]\n[tool.uv.sources]\nhelper = {path = "../helper"}'},
+        {"README.md": "pip install helper \\\n  -i http://127.0.0.1:9/simple"},
     ],
-    ids=["index", "source"],
+    ids=["index", "source", "instructions"],
 )
 def test_a_name_that_may_be_private_is_not_taken_from_pypi(world, files):
     release(world, "helper", "1.0", 2019)

@@ -38,6 +38,7 @@ struct Problem {
   /// some of them are usually for a platform or a tool that the user does not need.
   bool is_required = true;
   std::vector<Remedy> remedies;  // The likeliest and smallest comes first.
+  std::string obstacle;          // If there is no remedy, this may say why.
 };
 
 }  // namespace gpuenv::fix

@@ -19,6 +19,7 @@ struct Solution {
   std::optional<lock::Target> target;  // This is empty if there is no solution.
   /// There is no solution because of these, which other changes might mend. If both are empty, it is a plain conflict.
   std::vector<Problem> problems;
+  Strings refusal;  // These lines say why there is no solution.
 };
 
 /// What came of installing and verifying a solution.

@@ -18,8 +18,8 @@ struct ProjectFiles {
 /// Throws Failure::input if no file in `directory` lists any package.
 ProjectFiles find_project_files(const fs::path& directory);
 
-/// Lists the Python requirements in all of a project's files, with those of extras and groups, and with the best file's
-/// first. A file that cannot be read adds none.
+/// Lists the Python requirements in all of a project's files, with those of extras, groups and the `pip install`
+/// lines of its instructions. The best file's come first. A file that cannot be read adds none.
 std::vector<python::Requirement> requirements_in_project(const fs::path& directory);
 
 }  // namespace gpuenv::interop
