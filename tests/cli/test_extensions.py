@@ -55,6 +55,15 @@ def test_it_is_built_against_the_stack_with_a_compiler_and_no_second_runtime(wor
     assert (prefix / "cuda/include/cuda.h").exists()
 
 
+def test_fix_compiles_no_cuda_code_for_a_script_of_the_repository(world):
+    offer(world, "flash-attn", "2.7.0", "torch")
+    write(world.project, {"fast.py": "import flash_attn", "README.md": "pip install flash-attn"})
+    world.manifest(manifest("RTX 4090", "six"))
+    result = world.gpuenv("create", "--fix", "--skip", "libraries", "--skip", "framework")
+    assert "'pip: flash-attn' would compile CUDA code" in result.stderr
+    assert "flash-attn" not in world.lock_file.read_text()
+
+
 def test_a_build_is_reused_until_what_it_depends_on_changes(world):
     def builds(text):
         world.manifest(text)
