@@ -26,7 +26,7 @@ ROOT = Path(__file__).resolve().parent.parent
 ASIDE = re.compile(r"(^|/)(\.[^/]*|tests?|docs?|examples?|demos?|notebooks|benchmarks?|third_party)/|(^|/)test_|_test\.py$")
 REMOVED_FROM_PYTHON = {"cPickle", "urllib2", "urlparse", "StringIO", "cStringIO", "Queue", "imp", "distutils", "cgi"}
 # Files from before this year are tried on a V100, and later ones on an RTX 3090.
-AMPERE_YEAR = "2023"
+AMPERE_YEAR = "2024"
 TIME_LIMIT = 3600
 
 # Each statement runs in a child of its own, after one import of the frameworks that they all share.

@@ -104,6 +104,11 @@ modules:
   # Several packages share each of these, so a package's own modules lie one level below.
   namespaces: azure backports google google.cloud jaraco jax_plugins mpl_toolkits nvidia ruamel sphinxcontrib zope
 
+  # The packages in a row write the same files, so together they work only if they have the same version.
+  variants:
+    - opencv-python opencv-python-headless opencv-contrib-python opencv-contrib-python-headless
+    - onnxruntime onnxruntime-gpu
+
   # Packages install these by mistake, or as programs. The 'imports' check takes one only from a package of its name.
   stray: >-
     _* test tests testing test_* *_test *_tests conftest doc docs example examples sample samples demo demos tutorials

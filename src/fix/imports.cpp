@@ -42,7 +42,9 @@ class ImportRemedies {
                              fmt::format("{} needs {}", broken_.title(), failure_.missing_library)}}});
     }
     add_missing_package();
+    add_equal_variants(broken_.name);
     for (const logs::Culprit& culprit : failure_.culprits) {
+      add_equal_variants(culprit.package);
       culprit.package == "python" ? add_python() : add_pair(history_of(evidence_, culprit.package), culprit);
     }
     if (failure_.missing_module.empty() && failure_.missing_library.empty() && broken_.version) {
@@ -124,6 +126,24 @@ class ImportRemedies {
     for (Remedy remedy : move_back(package, broken_.day, "", "later releases lack " + failure_.missing_module)) {
       remedy.changes.insert(remedy.changes.begin(), addition);
       remedies_.push_back(std::move(remedy));
+    }
+  }
+
+  /// Packages that overwrite each other's files, as OpenCV's do, all get the version of one of them. A pin rules out
+  /// the others' versions.
+  void add_equal_variants(const std::string& name) {
+    std::vector<const lock::Package*> variants;
+    for (const std::string& variant : recipe::variants_of(name)) {
+      if (const lock::Package* locked = find_locked(evidence_.target, variant)) variants.push_back(locked);
+    }
+    for (const lock::Package* model : variants) {
+      Remedy remedy{.is_gentle = true};
+      for (const lock::Package* other : variants) {
+        if (other->version == model->version) continue;
+        remedy.changes.push_back({"constraints", other->name, other->name + "==" + model->version,
+                                  fmt::format("it writes the same files as {} {}", model->name, model->version)});
+      }
+      if (!remedy.changes.empty()) remedies_.push_back(std::move(remedy));
     }
   }
 

@@ -207,6 +207,7 @@ class Search {
       }
       if (is_costly || !fits) continue;
       reporter_.note(fmt::format("Failed to {}: {}\n  Trying {}", problem.subject, problem.error, listed(lines)));
+      obstacles_.try_emplace(key_of(problem));
       steps_ = std::move(steps);
       solution_ = std::move(next);
       return;
@@ -222,7 +223,7 @@ class Search {
 
   Project& project_;
   Reporter& reporter_;
-  std::map<ProblemKey, std::string> obstacles_;  // Each says why the likeliest remedy could not be tried.
+  std::map<ProblemKey, std::string> obstacles_;  // Each says why the likeliest remedy could not be tried, if so.
   std::vector<Step> steps_;
   Solution solution_;  // This is the solution with all of `steps_`.
   std::map<ProblemKey, std::deque<Remedy>> untried_;

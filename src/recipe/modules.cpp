@@ -47,6 +47,13 @@ bool is_installer_package(std::string_view package) {
   return names.match(package);
 }
 
+Strings variants_of(std::string_view package) {
+  for (const Value& row : table("variants").items()) {
+    if (Strings names = read_words(row); contains(names, package)) return names;
+  }
+  return {};
+}
+
 Strings lazy_names_of(std::string_view module) {
   return read_words(table("lazy")[module]);
 }

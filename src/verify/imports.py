@@ -64,6 +64,8 @@ def stay_offline():
         raise socket.gaierror(socket.EAI_NONAME, "the imports check does not use the network")
 
     socket.getaddrinfo = refuse
+    # A proxy on this machine would do the look-up instead.
+    os.environ.update(no_proxy="*", NO_PROXY="*")
 
 
 def keep_bytecode_inside():

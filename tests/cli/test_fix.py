@@ -73,6 +73,18 @@ def test_a_crash_is_blamed_on_a_dependency_that_came_later(world):
     assert fix(world, "pip: [sim]")[0] == ["constraints: simplugin<=1.0"]
 
 
+def test_packages_that_write_the_same_files_get_the_same_version(world):
+    for version in ("4.3", "4.6"):
+        core = {"cv2/core.py": f"version = {version}"}
+        start = {"cv2/__init__.py": f"import cv2.core\ncv2.core.version == {version} or cv2.registerMatType"}
+        world.registry.wheel("opencv-python", version, core)
+        world.registry.wheel("opencv-python-headless", version, start)
+    release(world, "augment", "1.0", 2023, "import cv2", ["opencv-python-headless"])
+    changes, text = fix(world, "pip: [augment, opencv-python==4.3]")
+    assert changes == ["constraints: opencv-python-headless==4.3"]
+    assert "it writes the same files as opencv-python 4.3" in text
+
+
 def test_what_stands_in_the_way_of_a_remedy_is_said(world):
     release(world, "engine", "1.0", 2019)
     release(world, "tqdm", "4.0", 2019, requires=["engine>=2"])

@@ -149,7 +149,8 @@ def test_a_package_that_wants_what_the_machine_lacks_is_skipped(world):
         world,
         kernels="raise ImportError('libcuda.so.1: cannot open shared object file: No such file or directory')",
         mouse="import os\nos.environ['DISPLAY']",
-        updater="import socket\nsocket.getaddrinfo('updates.invalid', 443)",
+        updater="import os, urllib.request\nos.environ['http_proxy'] = 'http://127.0.0.1:9'\n"
+        "urllib.request.urlopen('http://updates.invalid')",
         sound="",
     )
     imports = check(create(world, manifest, "--strict"), "imports")

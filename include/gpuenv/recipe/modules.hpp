@@ -23,6 +23,9 @@ bool is_stray_module(std::string_view module);
 /// Tells whether a package comes with Python, as pip does.
 bool is_installer_package(std::string_view package);
 
+/// Lists the packages that write the same files as this one, including itself. Most packages have none.
+Strings variants_of(std::string_view package);
+
 /// Returns the names that make a lazy module import its main parts.
 Strings lazy_names_of(std::string_view module);
 /// Lists the modules besides the frameworks that take seconds to import, and that many packages use.
