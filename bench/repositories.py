@@ -23,7 +23,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # The code in these is not the repository's main code.
-ASIDE = re.compile(r"(^|/)(\.[^/]*|tests?|docs?|examples?|demos?|notebooks|benchmarks?|third_party)/|(^|/)test_|_test\.py$")
+ASIDE = re.compile(
+    r"(^|/)(\.[^/]*|tests?|docs?|examples?|demos?|notebooks|benchmarks?|third_party)/|(^|/)test_|_test\.py$"
+)
 REMOVED_FROM_PYTHON = {"cPickle", "urllib2", "urlparse", "StringIO", "cStringIO", "Queue", "imp", "distutils", "cgi"}
 # Files from before this year are tried on a V100, and later ones on an RTX 3090.
 AMPERE_YEAR = "2024"

@@ -59,7 +59,9 @@ class ImportRemedies {
     return {Problem::Kind::import,
             names.size() == 1 ? fmt::format("import {} from {}", names.front(), failure_.module)
                               : "import " + failure_.module,
-            error_, !failure_.code, remedies_,
+            error_,
+            !failure_.code,
+            remedies_,
             remedies_.empty() && !failure_.missing_module.empty()
                 ? "nothing says which package has " + failure_.missing_module + ", and a guess could be a stranger's"
                 : ""};

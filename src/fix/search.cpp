@@ -190,10 +190,9 @@ class Search {
       const Remedy& remedy = steps.emplace_back(Step{key_of(problem), std::move(remedies.front())}).remedy;
       remedies.pop_front();
       Solution next = solve_completing(steps);
-      const bool fits =
-          next.target
-              ? !remedy.is_gentle || !solution_.target || is_gentle_step(*solution_.target, *next.target, remedy)
-              : !solution_.target && is_further(next.problems, problem);
+      const bool fits = next.target ? !remedy.is_gentle || !solution_.target ||
+                                          is_gentle_step(*solution_.target, *next.target, remedy)
+                                    : !solution_.target && is_further(next.problems, problem);
       Strings lines;
       for (const Change& change : remedy.changes) lines.push_back("'" + change.str() + "'");
       // Compiling CUDA code can take hours, which is too much to spend unasked on a script that nobody may run.

@@ -106,7 +106,7 @@ def test_a_name_that_was_registered_later_is_not_installed(world):
 @pytest.mark.parametrize(
     "files",
     [
-        {"pyproject.toml": '[project]\nname = "lab"\n[project.optional-dependencies]\nall = ["helper<2", "gauge-cu12"]'},
+        {"pyproject.toml": '[project]\nname = "lab"\noptional-dependencies.all = ["helper<2", "gauge-cu12"]'},
         {"pyproject.toml": '[dependency-groups]\ndev = ["helper<2", {include-group = "x"}]\nx = ["gauge-cu12"]'},
         {"setup.py": 'EXTRAS = {"dev": ["helper<2"], "gpu": ["gauge-cu12"]}\nsetup(extras_require=EXTRAS)'},
         {"requirements/train.txt": "helper<2\ngauge-cu12"},
@@ -184,7 +184,9 @@ def test_a_source_that_does_not_build_gets_an_older_python(world, static):
 def test_a_source_is_built_with_the_tools_of_its_day(world):
     release(world, "tool", "1.0", 2019, "old = 1")
     release(world, "tool", "2.0", 2024)
-    world.registry.sdist("ancient", "1.0", uploaded="2020-01-01T00:00:00Z", further=["tool"], hook="from tool import old")
+    world.registry.sdist(
+        "ancient", "1.0", uploaded="2020-01-01T00:00:00Z", further=["tool"], hook="from tool import old"
+    )
     assert fix(world, "pip: [ancient]")[0] == ["build: {as-of: 2020-01-01}"]
 
 

@@ -209,7 +209,9 @@ def test_dynamic_dependencies(world, files):
 
 
 def test_the_bounds_of_uv(world):
-    text = '[project]\ndependencies = ["a"]\n[tool.uv]\nconstraint-dependencies = ["b<2"]\noverride-dependencies = ["c"]'
+    text = (
+        '[project]\ndependencies = ["a"]\n[tool.uv]\nconstraint-dependencies = ["b<2"]\noverride-dependencies = ["c"]'
+    )
     assert imported(world, "pyproject.toml", text)[1] == {"pip": ["a"], "constraints": ["b<2"], "overrides": ["c"]}
 
 

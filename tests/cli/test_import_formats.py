@@ -180,7 +180,11 @@ wheels = [{url = "https://corp.example.org/d-4-py3-none-any.whl"}]
 def test_pylock(world):
     assert imported(world, "pylock.toml", PYLOCK)[1] == {
         "python": "3.12",
-        "pip": ["a==1", "c @ git+https://git.example.org/c@0123abc", "d @ https://corp.example.org/d-4-py3-none-any.whl"],
+        "pip": [
+            "a==1",
+            "c @ git+https://git.example.org/c@0123abc",
+            "d @ https://corp.example.org/d-4-py3-none-any.whl",
+        ],
     }
 
 
@@ -209,7 +213,10 @@ def test_pipenv(world):
     assert manifest == {**common, "pip": [{"name": "a[x]", "source": "corp"}, 'b>=1; sys_platform == "win32"']}
     assert "dev-packages" in report(result)
     locked = {
-        "_meta": {"requires": {"python_version": "3.10"}, "sources": [{"name": n, "url": u} for n, u in sources.items()]},
+        "_meta": {
+            "requires": {"python_version": "3.10"},
+            "sources": [{"name": n, "url": u} for n, u in sources.items()],
+        },
         "default": {
             "a": {"version": "==1", "index": "corp"},
             "c": {"version": "==3", "index": "pypi", "markers": "python_version >= '3.7'"},
@@ -285,7 +292,8 @@ def test_setuptools(world, name, text):
 
 
 def test_setup_py_is_not_run(world):
-    text = "open('ran', 'w')\nR = ['a']\nif gpu:\n  R += ['b']\nsetup(name='x', python_requires='>=3.8', install_requires=R)"
+    text = "open('ran', 'w')\nR = ['a']\nif gpu:\n  R += ['b']\n"
+    text += "setup(name='x', python_requires='>=3.8', install_requires=R)"
     result, manifest = imported(world, "setup.py", text)
     assert manifest == {"name": "x", "python": ">=3.8", "pip": ["a"]}
     assert "setup.py:4" in report(result)

@@ -50,7 +50,9 @@ class Clone:
 
 
 def test_the_date_alone_gives_old_pins_their_python_and_their_dependencies(fresh_machine):
-    clone = Clone(fresh_machine, {"requirements.txt": "tensorboardX==1.6\nrequests==2.21.0\nflask==1.0.2\n"}, "2019-03-01")
+    clone = Clone(
+        fresh_machine, {"requirements.txt": "tensorboardX==1.6\nrequests==2.21.0\nflask==1.0.2\n"}, "2019-03-01"
+    )
     clone.gpuenv("create --strict")
     assert clone.version("python") < (3, 8)
     clone.python("import flask, requests; from tensorboardX import SummaryWriter")

@@ -153,8 +153,8 @@ TEST_CASE("two pins that clash are named alone, with the one to loosen", "[resol
     universe.lock("pip:\n- app==1.0\n- other\n- lib==1.13");
     FAIL("it was solved");
   } catch (const Error& error) {
-    CHECK(error.details() == Strings{"gpuenv.yaml:2 asks for app==1.0", "gpuenv.yaml:4 asks for lib==1.13",
-                                     "app 1.0 needs lib>=1.16"});
+    CHECK(error.details() ==
+          Strings{"gpuenv.yaml:2 asks for app==1.0", "gpuenv.yaml:4 asks for lib==1.13", "app 1.0 needs lib>=1.16"});
     CHECK(contains(join(error.hints(), "\n"), "loosen gpuenv.yaml:4 to allow lib>=1.16"));
   }
 }

@@ -56,7 +56,7 @@ struct Release {
   Strings extras;
   std::vector<python::Requirement> requirements;
   std::optional<NumericVersion> compiles_with;  // It compiles at run time, with the ptxas of this CUDA or a later one.
-  std::string caveat;  // This is a known problem, as the rest of a sentence: "needs the system's libssl.so.1.1".
+  std::string caveat;    // This is a known problem, as the rest of a sentence: "needs the system's libssl.so.1.1".
   std::string fallback;  // This is the warning, in the same form, with which a target with a GPU gets this CPU build.
 
   [[nodiscard]] bool is_cpu_fallback() const { return cpu && !fallback.empty(); }

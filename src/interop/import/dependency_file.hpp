@@ -39,7 +39,7 @@ struct DependencyFile {
   std::string name;
   std::vector<fs::path> files;  // The first is the file itself, and it includes the others.
   bool is_export = false;       // It lists every conda package of an environment, and not just those asked for.
-  bool is_lockfile = false;  // Its markers depend on nothing but the version of Python.
+  bool is_lockfile = false;     // Its markers depend on nothing but the version of Python.
   bool is_package = false;      // It describes a project that can be installed.
   std::vector<Value> conda;
   std::vector<Value> pip;         // These are requirements, paths and URLs.

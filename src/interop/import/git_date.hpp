@@ -8,7 +8,8 @@
 namespace gpuenv::interop {
 
 struct AsOfChoice {
-  std::string value;  // This is a date such as "2024-05-31", or "pins". It is empty if there is neither a date nor a pin.
+  std::string
+      value;  // This is a date such as "2024-05-31", or "pins". It is empty if there is neither a date nor a pin.
   std::string reason;
 };
 

@@ -256,7 +256,8 @@ class Importer {
     }
   }
 
-  /// Tells whether a lockfile's pin holds for any Python that the manifest admits, and drops a marker that holds for all.
+  /// Tells whether a lockfile's pin holds for any Python that the manifest admits, and drops a marker that holds for
+  /// all.
   bool settle_marker(python::Requirement& pin) {
     const Pythons pythons = pythons_where(pin.marker, pythons_);
     if (pythons == pythons_) pin.marker.reset();
@@ -382,7 +383,10 @@ class Importer {
   void infer_date(const os::Environment& environment) {
     const AsOfChoice choice = choose_as_of(declared_.files, has_pins_, environment);
     if (choice.value.empty()) {
-      result_.notes.push_back(fmt::format("The newest versions are preferred, since nothing is pinned and {}. For code that is older, add 'as-of: DATE' to the manifest.", choice.reason));
+      result_.notes.push_back(
+          fmt::format("The newest versions are preferred, since nothing is pinned and {}. For code that is older, add "
+                      "'as-of: DATE' to the manifest.",
+                      choice.reason));
       return;
     }
     result_.as_of = draft_.as_of = choice.value;
