@@ -83,8 +83,9 @@ std::vector<Remedy> move_forward(const History& package, std::optional<Day> day,
 
   Strings bounds{stated};
   if (day && has_dates(newer)) {
-    for (std::size_t i = 0; i < 3; ++i)
+    for (std::size_t i = 0; i < 3; ++i) {
       bounds.push_back(">=" + release_on(newer, *day + later_days.at(i)).version.str());
+    }
   } else {
     bounds.push_back(">=" + newer.front().version.str());
     bounds.push_back(">=" + newer.back().version.str());

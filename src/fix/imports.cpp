@@ -54,7 +54,7 @@ class ImportRemedies {
       if (failure_.culprits.empty()) add_python();
     }
     // What has to move Python or to compile comes after all that does not.
-    std::ranges::stable_partition(remedies_, [](const Remedy& each) { return each.unpinned.empty(); });
+    std::ranges::stable_sort(remedies_, {}, [](const Remedy& each) { return !each.unpinned.empty(); });
     const Strings names = failure_.code ? failure_.code->names : Strings();
     return {Problem::Kind::import,
             names.size() == 1 ? fmt::format("import {} from {}", names.front(), failure_.module)
@@ -62,12 +62,20 @@ class ImportRemedies {
             error_,
             !failure_.code,
             remedies_,
-            remedies_.empty() && !failure_.missing_module.empty()
-                ? "nothing says which package has " + failure_.missing_module + ", and a guess could be a stranger's"
-                : ""};
+            remedies_.empty() ? obstacle() : ""};
   }
 
  private:
+  [[nodiscard]] std::string obstacle() const {
+    const std::string& module = failure_.missing_module;
+    if (module.empty()) return "";
+    for (const lock::Package& package : evidence_.target.packages) {
+      if (package.kind() != lock::Kind::git || !package.name.starts_with(python::normalize_name(module))) continue;
+      return fmt::format("{} does not install {}; clone it, and put the clone on PYTHONPATH", package.name, module);
+    }
+    return "nothing says which package has " + module + ", and a guess could be a stranger's";
+  }
+
   [[nodiscard]] std::string blaming(const std::string& title) const {
     return fmt::format("{} fails with {}: {}", broken_.title(), title, error_);
   }

@@ -145,7 +145,7 @@ class Search {
       if (has_problem(problems, step.problem)) note_futile(step, verified);
     }
 
-    std::ranges::stable_partition(problems, &Problem::is_required);
+    std::ranges::stable_sort(problems, std::greater(), &Problem::is_required);
     const std::optional<lock::Target> start = solution_.target;
     const std::size_t taken = steps_.size();
     for (const Problem& problem : problems) {

@@ -1,7 +1,6 @@
 #include "gpuenv/logs/blame.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "blame_rules.hpp"
 #include "gpuenv/python/name.hpp"
@@ -255,7 +254,8 @@ Blame blame_traceback(const Traceback& traceback, const Installed& installed, co
   // The last exception counts, unless it only wraps an earlier one or says less. The frames of an earlier exception
   // begin where it was caught, so those of the later ones lead to them.
   bool is_wrapped = true;
-  for (const Exception& exception : std::views::reverse(traceback)) {
+  for (std::size_t i = traceback.size(); i-- > 0;) {
+    const Exception& exception = traceback[i];
     frames.insert(frames.end(), exception.frames.begin(), exception.frames.end());
     const bool is_last = &exception == &traceback.back();
     Blame blame = Inquiry(exception, frames, installed, is_last || is_wrapped ? used_modules : none).run();

@@ -62,8 +62,9 @@ void add_blame(std::vector<RankedFinding>& findings, const Traceback& traceback,
   const Blame blame = blame_traceback(traceback, installed, used_modules);
   if (!blame.has_remedy()) return;
   const Advice advice = advise(blame, installed);
-  if (std::ranges::any_of(findings, [&](const Finding& one) { return one.meaning.starts_with(advice.meaning); }))
+  if (std::ranges::any_of(findings, [&](const Finding& one) { return one.meaning.starts_with(advice.meaning); })) {
     return;
+  }
   const auto exception = std::ranges::find(traceback, blame.error, &Exception::line);
   const RankedFinding own{{to_string(advice.cause), blame.error, exception->line_number, advice.meaning, advice.fix},
                           blame.is_guess ? Message::Rank::symptom : Message::Rank::likely};
@@ -77,7 +78,9 @@ void add_blame(std::vector<RankedFinding>& findings, const Traceback& traceback,
   if (blame.is_guess || known->rank == Message::Rank::harmless) return;
   const bool is_vague = known->rank == Message::Rank::symptom;
   if (blame.culprits.empty()) {
-    if (is_vague || advice.is_exact) static_cast<Finding&>(*known) = own;
+    const Message::Rank rank = known->rank;
+    if (is_vague || advice.is_exact) *known = own;
+    known->rank = rank;
   } else if (known->cause == own.cause) {
     known->meaning = advice.meaning + " " + known->meaning;
     if (advice.is_exact) known->fix = advice.fix;

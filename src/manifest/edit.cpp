@@ -78,8 +78,9 @@ void Editor::replace(std::size_t begin, std::size_t end, const std::string& text
     document_ = parse_yaml(text_.replace(begin, end - begin, text), file_);
     const Value& edited = member(key);
     if (others() == before &&
-        (key == "targets" || key == "build" ? edited.members() : edited.items()).size() == expected)
+        (key == "targets" || key == "build" ? edited.members() : edited.items()).size() == expected) {
       return;
+    }
   } catch (const Error&) {
     // Text that no longer parses gets the same error as any other failed edit.
   }

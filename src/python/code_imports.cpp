@@ -57,8 +57,9 @@ Listing list_code(const fs::path& directory) {
   Listing listing;
   std::error_code failed;
   for (fs::directory_iterator entry(directory, failed), end; !failed && entry != end; entry.increment(failed)) {
-    if (++listing.entries > (listing.modules.empty() ? max_entries_without_code : max_entries))
+    if (++listing.entries > (listing.modules.empty() ? max_entries_without_code : max_entries)) {
       return {.entries = listing.entries};
+    }
     const std::string name = entry->path().filename().string();
     std::error_code ignored;
     if (contains(rules().environment_markers, name)) listing.is_environment = true;

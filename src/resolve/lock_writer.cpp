@@ -85,7 +85,8 @@ class LockWriter {
   Strings depends_of(PypiPackage& package, std::size_t candidate) const {
     Strings extras{""};
     for (const Chosen<ExtraPackage>& each : extras_) {
-      if (&each.package.base() == &package) extras.push_back(each.package.extra());
+      if (&each.package.base() != &package || each.package.only_names_a_build(candidate)) continue;
+      extras.push_back(each.package.extra());
     }
     std::set<std::string> texts;
     for (const std::string& extra : extras) {

@@ -43,7 +43,7 @@ std::vector<Job> plan_jobs(const logs::Installed& installed, const ImportsToTry&
   const auto job_for = [&](const std::string& package, const std::string& module) -> Job& {
     const std::string title = package.empty() ? std::string(cut(module, ".").first) : package;
     const auto found = std::ranges::find(jobs, title, &Job::title);
-    return found != jobs.end() ? *found : jobs.emplace_back(package);
+    return found != jobs.end() ? *found : jobs.emplace_back(Job{package});
   };
   Strings tried = wanted.tried;
   for (const std::string& package : wanted.packages) {

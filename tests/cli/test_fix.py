@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from projects import commit, write
+from projects import commit, project_files, write
 from reports import statuses
 from stacks import add_nvidia_wheels, add_torch
 
@@ -93,6 +93,13 @@ def test_what_stands_in_the_way_of_a_remedy_is_said(world):
     said = world.gpuenv("create", "--fix").stderr
     assert re.search(r"import tqdm:\n  with 'pip: tqdm', cannot resolve.*tqdm 4.0 needs engine>=2", said, re.DOTALL)
     assert "nothing says which package has androidonly" in said
+
+
+def test_a_git_package_that_works_only_as_a_clone_is_named(world):
+    commit(world.directory / "upstream", project_files("taming_tools"))
+    write(world.project, {"train.py": "import taming"})
+    world.manifest(f"pip: ['git+file://{world.directory}/upstream']")
+    assert "taming-tools does not install taming; clone it" in world.gpuenv("create", "--fix").stderr
 
 
 def test_a_name_that_was_registered_later_is_not_installed(world):

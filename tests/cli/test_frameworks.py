@@ -166,6 +166,13 @@ def test_an_extra_chooses_the_build(world):
     assert "plugin13" in world.lock("pip: jax")
 
 
+def test_another_extra_for_the_same_cuda_only_chooses_the_build(world):
+    nvidia_wheel(world.registry, "cudnn", "8.9.7.29")
+    needs = [f"nvidia-{name}-cu12; extra == 'cuda12'" for name in ("cuda-runtime", "cudnn", "nccl")]
+    world.registry.wheel("jax", "0.4.25", requires=[*needs, "jaxlib==0.4.25+cuda12.cudnn89; extra == 'cuda12_pip'"])
+    assert world.lock("framework: jax[cuda12-pip] 0.4.25")["nvidia-cudnn-cu12"] == "8.9.7.29"
+
+
 def test_python_2_is_no_way_around_a_requirement_for_linux(world):
     world.add_python("2.7.15")
     assert "asks for absent" in world.conflict("pip: absent; sys_platform == 'linux'")

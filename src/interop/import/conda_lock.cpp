@@ -36,8 +36,9 @@ void read_conda_lock(const fs::path& file, DependencyFile& declared) {
     declared.guessed.push_back(fmt::format("the packages for {}, since the file has none for linux-64", platform));
   }
   std::erase(platforms, platform);
-  if (!platforms.empty())
+  if (!platforms.empty()) {
     declared.dropped.push_back("the packages for " + listed(platforms) + ": one platform is read");
+  }
 
   Strings others;
   for (const Value& package : root.required("package").items()) {

@@ -167,8 +167,9 @@ class SetupScript {
 
   std::optional<std::vector<Value>> evaluate_term(Tokens term, std::size_t statement, int depth) {
     if (term.empty()) return std::nullopt;
-    if (term.size() == 1 && term.front().kind == Token::Kind::word)
+    if (term.size() == 1 && term.front().kind == Token::Kind::word) {
       return variable(term.front().text, statement, depth);
+    }
     if (std::ranges::all_of(term, is_string)) {
       std::string text;
       for (const Token& token : term) text += token.text;

@@ -50,7 +50,7 @@ CandidateSet Interpreters::preferred(const CandidateSet& allowed, const std::map
   };
   const auto best = merit(*std::max_element(pythons_.begin(), pythons_.end(),
                                             [&](const Python& a, const Python& b) { return merit(a) < merit(b); }));
-  const CandidateSet choice = allowed & where([&](const Python& python) { return merit(python) == best; });
+  CandidateSet choice = allowed & where([&](const Python& python) { return merit(python) == best; });
   if (!as_of) return choice;
   // A later patch release of the newest series goes before an earlier series.
   const std::string minor = with_build(choice.members().front()).interpreter.minor();

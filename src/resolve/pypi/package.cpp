@@ -313,9 +313,22 @@ void ExtraPackage::add_constraints() {
   pypi_.provider.require({this, base_.published()}, framework, framework.named_by(extra_));
 }
 
+/// A build brings its own extras. What another one for the same CUDA requires, as jax[cuda12-pip] does, may be a second
+/// way to install the same code, and would contradict them.
+bool ExtraPackage::only_names_a_build(std::size_t candidate) const {
+  const recipe::Recipe* recipe = framework_of(pypi_.request, base_.name());
+  if (recipe == nullptr) return false;
+  const FrameworkPackage& framework = framework_package(pypi_.stack, recipe->name);
+  const CandidateSet named = framework.named_by(extra_);
+  const std::vector<std::size_t> builds = (named & base_.builds_of(candidate, framework)).members();
+  return !(~named).empty() && !builds.empty() && std::ranges::all_of(builds, [&](std::size_t i) {
+    return framework.is_known(i) && !contains(framework.release(i).extras, extra_);
+  });
+}
+
 void ExtraPackage::add_dependencies(std::size_t candidate, const Choices& so_far) {
   if (first_time(std::to_string(candidate))) pypi_.provider.require({this, only(candidate)}, base_, only(candidate));
-  if (so_far.of(base_.id) == candidate &&
+  if (so_far.of(base_.id) == candidate && !only_names_a_build(candidate) &&
       first_time(fmt::format("{} on {}", candidate, pypi_.pythons().chosen(so_far).first_build))) {
     base_.add_requirements(*this, candidate, extra_, so_far);
   }

@@ -85,6 +85,8 @@ class ExtraPackage final : public SolverPackage {
 
   [[nodiscard]] const PypiPackage& base() const { return base_; }
   [[nodiscard]] const std::string& extra() const { return extra_; }
+  /// Tells whether the extra adds no requirement to this release of a framework, since it only chooses the build.
+  [[nodiscard]] bool only_names_a_build(std::size_t candidate) const;
 
  private:
   PypiContext& pypi_;

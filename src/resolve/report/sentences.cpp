@@ -241,7 +241,7 @@ std::string hint_for(const Reason& reason) {
 }
 
 std::string hint_for_clash(const Reason& pin, const Reason& dependency) {
-  const std::string hint = fmt::format("loosen {} to allow {}", pin.where.str(), argument(dependency, 0));
+  std::string hint = fmt::format("loosen {} to allow {}", pin.where.str(), argument(dependency, 0));
   const auto pinned = pin.kind == Because::requested ? python::Requirement::parse(argument(pin, 0)) : std::nullopt;
   if (!pinned || !python::Requirement::parse(argument(dependency, 0))) return hint;
   return fmt::format("{}, or force it on {} with 'overrides: [{}]'", hint, dependency.subject->name(),
