@@ -48,6 +48,7 @@ TEST_CASE("yanked releases and pre-releases come last, and exclude-newer hides l
   CHECK(universe.warnings.empty());
   CHECK(universe.solve("pip: [a==3.0]") == "a 3.0");
   CHECK(universe.warnings == Strings{"a-3.0-py3-none-any.whl was yanked from pypi"});
+  CHECK(universe.solve("pip: [a]\nconstraints: [a==3.0]") == "a 3.0");
 }
 
 TEST_CASE("an extra's requirements are locked among those of its package", "[resolve]") {

@@ -14,10 +14,11 @@ bool may_use_yanked(const ResolveRequest& request, const python::IndexFile& file
     return name == file.parsed.project && specifiers.is_exact_pin() && specifiers.contains(file.parsed.version);
   };
   const lock::Package* pin = request.pin(lock::Ecosystem::pypi, file.parsed.project);
-  return (pin != nullptr && pin->file == file.file) ||
-         std::ranges::any_of(
-             request.requirements.pip,
-             [&](const auto& each) { return pins_it(each.requirement.project(), each.requirement.specifiers); }) ||
+  const auto is_pin = [&](const auto& each) {
+    return pins_it(each.requirement.project(), each.requirement.specifiers);
+  };
+  return (pin != nullptr && pin->file == file.file) || std::ranges::any_of(request.requirements.pip, is_pin) ||
+         std::ranges::any_of(request.manifest.constraints, is_pin) ||
          std::ranges::any_of(request.requirements.frameworks,
                              [&](const auto& each) { return pins_it(each.project, each.version.range.specifiers); });
 }
