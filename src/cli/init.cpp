@@ -27,14 +27,15 @@ std::vector<Option> with_output_options(std::vector<Option> options) {
 }
 
 /// Reports the manifest that was written, or prints its `text` in a dry run. `json` has the command's own JSON keys.
-void print_result(const Invocation& invocation, const std::string& text, Value json) {
+void print_result(const Invocation& invocation, const std::string& text, Value json, const char* next_command) {
   const auto [file, force, dry_run] = output_of(invocation.arguments);
   if (invocation.json()) {
     print_json(json.set("file", file.string()).set("manifest", text).set("dry_run", dry_run));
   } else {
     const std::string option = invocation.arguments.has("--file") ? " -f " + shell_quote(file.string()) : "";
     print(dry_run ? text
-                  : fmt::format("Wrote {}. Look it over, and then run: gpuenv create{}\n", file.string(), option));
+                  : fmt::format("Wrote {}. Look it over, and then run: gpuenv {}{}\n", file.string(), next_command,
+                                option));
   }
 }
 
@@ -46,7 +47,8 @@ int run_init(const Invocation& invocation) {
                                 .schema = embedded_files().front().text};
   if (arguments.has("--python")) options.python = arguments.value("--python");
   if (arguments.has("--cuda")) options.cuda = arguments.value("--cuda");
-  print_result(invocation, workflow::init_project(output_of(arguments), options, invocation.settings), Value::map());
+  print_result(invocation, workflow::init_project(output_of(arguments), options, invocation.settings), Value::map(),
+               "create");
   return 0;
 }
 
@@ -74,7 +76,8 @@ int run_import(const Invocation& invocation) {
                    .set("notes", imported.notes)
                    .set("input", files.best.string())
                    .set("other_inputs", files.others)
-                   .set("as_of", or_null(imported.as_of)));
+                   .set("as_of", or_null(imported.as_of)),
+               "create --fix");
   return 0;
 }
 

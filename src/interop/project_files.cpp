@@ -81,8 +81,9 @@ ProjectFiles find_project_files(const fs::path& directory) {
   if (candidates.empty() && !found.errors.empty()) throw Error(found.errors.front());
   if (candidates.empty()) {
     throw Error(Failure::input,
-                "no file in " + (directory == "." ? "this directory" : directory.string()) + " lists any package")
-        .with_hint("name the file, as in 'gpuenv import envs/train.yml', or start afresh with 'gpuenv init'");
+                (directory == "." ? "this directory" : directory.string()) + " has no file of requirements")
+        .with_hint("name the file, as in 'gpuenv import envs/train.yml'")
+        .with_hint("without one, run 'gpuenv init', and 'gpuenv create --fix' then adds what the code imports");
   }
   // A requirements.txt that pins more than the pyproject.toml beside it is that project's lockfile.
   if (candidates.size() > 1 && candidates[0].file.filename() == "pyproject.toml" &&

@@ -40,6 +40,7 @@ class Inquiry {
       if (is_pythons(frame)) continue;
       owners_.push_back(installed.owner_of_file(frame.file));
       code_ = frame.code;
+      if (owners_.back().empty()) asks_for_a_name_ = code_.starts_with("from ");
       in_import_ = in_import_ || (!owners_.back().empty() && frame.function == "<module>");
       in_module_body_ = frame.function == "<module>";
     }
@@ -55,6 +56,11 @@ class Inquiry {
     if (!judge(exception_.line)) {
       const bool is_known = std::ranges::any_of(exception_.more, [&](const std::string& line) { return judge(line); });
       if (!is_known && in_import_) guess();
+      // A package that has imported and then refuses a name, as pydantic 2 does, has most likely dropped it.
+      if (!is_known && !in_import_ && asks_for_a_name_ && !innermost().empty()) {
+        blame_.is_guess = true;
+        accuse({innermost(), Age::too_new});
+      }
     }
     return std::move(blame_);
   }
@@ -226,6 +232,7 @@ class Inquiry {
   const Strings& used_modules_;
   Strings owners_;    // These own the frames, from the outermost on. The program's own code has an empty name.
   std::string code_;  // This is the source of the innermost frame.
+  bool asks_for_a_name_ = false;  // The program's innermost statement is `from module import name`.
   bool in_import_ = false;
   bool in_module_body_ = false;
   Blame blame_;

@@ -101,6 +101,14 @@ Answer run_jobs(const Context& context, const std::vector<Job>& jobs, const os::
   return answer;
 }
 
+/// Python says only that `google` is missing, while the statement shows which of the packages below it is meant.
+void name_missing_member(const python::CodeImport& code, logs::Blame& blame) {
+  if (blame.missing_module.empty() || !blame.missing_requirement.empty()) return;
+  const std::string wanted = code.module + (code.names.empty() ? "" : "." + code.names.front());
+  blame.missing_requirement = recipe::package_of_module(wanted);
+  if (!blame.missing_requirement.empty()) blame.missing_module = code.module;
+}
+
 /// Sorts the results of the jobs into packages that import, packages that cannot be tried here, and failures.
 class Results {
  public:
@@ -184,6 +192,7 @@ class Results {
       blame.broken = job.package;
       std::erase_if(blame.culprits, [&](const logs::Culprit& culprit) { return culprit.package == job.package; });
     }
+    if (step.code != nullptr && blame.broken.empty()) name_missing_member(*step.code, blame);
     const std::string subject = step.code != nullptr ? step.code->where.str() : installed().title_of(job.package);
     Finding finding{Status::warning, Cause::unknown,
                     fmt::format("{}: '{}' {}", subject, step.statement(),

@@ -16,6 +16,7 @@ import sys
 sys.path[:] = [directory for directory in sys.path if directory]
 
 import json  # noqa: E402
+import linecache  # noqa: E402
 import os  # noqa: E402
 import re  # noqa: E402
 import signal  # noqa: E402
@@ -142,6 +143,14 @@ def describe_failure(error):
     return {"traceback": data.decode("utf-8", "replace"), "usual": usual, "uses": uses}
 
 
+def run_statement(text, file):
+    # type: (str, str) -> None
+    """A statement of the repository's code appears in the traceback, as it would when that code runs."""
+    if file != "<string>":
+        linecache.cache[file] = (len(text), None, [text], file)
+    exec(compile(text, file, "exec"), {})
+
+
 def run_steps(name, steps, slow):
     # type: (str, list[dict[str, Any]], list[str]) -> None
     sys.meta_path.insert(0, Tripwire(name, slow))
@@ -155,7 +164,7 @@ def run_steps(name, steps, slow):
             if not member:
                 __import__(module)
             elif not step["lazy"] or member in dir(sys.modules[module]):
-                exec("from %s import %s" % (module, member), {})
+                run_statement("from %s import %s\n" % (module, member), "<string>" if step["lazy"] else "statement.py")
         except BaseException as error:
             record(name, step=index, **describe_failure(error))
             if not member:

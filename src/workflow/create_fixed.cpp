@@ -32,7 +32,12 @@ Strings lines_of(const Error& error) {
   constexpr std::ptrdiff_t most = 5;
   const Strings& details = error.details();
   Strings lines{error.what()};
-  lines.insert(lines.end(), details.end() - std::min(most, std::ssize(details)), details.end());
+  // The numbers of the manifest's lines are those of an attempt, which is never written.
+  const std::string place = error.location().file + ":";
+  for (auto line = details.end() - std::min(most, std::ssize(details)); line != details.end(); ++line) {
+    lines.push_back(line->starts_with(place) ? "the manifest " + std::string(cut(cut(*line, place).second, " ").second)
+                                             : *line);
+  }
   return lines;
 }
 

@@ -92,7 +92,25 @@ def test_what_stands_in_the_way_of_a_remedy_is_said(world):
     world.manifest("pip: [engine]")
     said = world.gpuenv("create", "--fix").stderr
     assert re.search(r"import tqdm:\n  with 'pip: tqdm', cannot resolve.*tqdm 4.0 needs engine>=2", said, re.DOTALL)
+    assert "\n    the manifest asks for tqdm\n" in said
     assert "nothing says which package has androidonly" in said
+
+
+def test_a_package_that_refuses_a_name_in_its_own_words_moves_back(world):
+    release(world, "models", "1.0", 2019, "Settings = 1")
+    for version, year in [("2.0", 2023), ("2.1", 2024), ("2.2", 2025)]:
+        release(world, "models", version, year, "def __getattr__(name):\n    raise ImportError('it has moved')")
+    write(world.project, {"train.py": "from models import Settings"})
+    changes, text = fix(world, "as-of: 2024-07-01\npip: [models]")
+    assert changes == ["constraints: models<2"]
+    assert "# train.py fails with models 2.1: ImportError: it has moved" in text
+
+
+def test_a_missing_namespace_gets_the_package_of_its_member(world):
+    world.registry.wheel("protobuf", "3.0", {"google/protobuf/__init__.py": "message = 1"})
+    world.registry.wheel("ruamel-yaml", "1.0", {"ruamel/yaml/__init__.py": ""})
+    write(world.project, {"train.py": "from google.protobuf import message\nfrom ruamel import yaml"})
+    assert fix(world, "python: 3\npip: []")[0] == ["pip: protobuf", "pip: ruamel-yaml"]
 
 
 def test_a_git_package_that_works_only_as_a_clone_is_named(world):

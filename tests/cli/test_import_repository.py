@@ -33,7 +33,7 @@ def test_the_file_is_found(world, files, taken, others):
 
 
 def test_a_directory_is_searched_and_the_choice_is_reported(world):
-    assert "no file in this directory lists any package" in world.gpuenv("import", status=2).stderr
+    assert "this directory has no file of requirements" in world.gpuenv("import", status=2).stderr
     put(world, {"x/uv.lock": "<<<<<<< HEAD"})
     assert "x/uv.lock:1: not valid TOML" in world.gpuenv("import", "x", status=2).stderr
     put(world, {"x/requirements.txt": "-e .", "x/Pipfile": "packages.a = '*'"})

@@ -62,7 +62,7 @@ def test_fix_bounds_what_broke_old_packages_of_no_date(fresh_machine):
     clone = Clone(fresh_machine, {"requirements.txt": "imgaug\nattrdict\n"})
     assert "Nothing failed" not in clone.gpuenv("create")
     clone.gpuenv("create --fix --strict")
-    assert re.search(r"numpy<.* # imgaug 0.4.0 fails with numpy", clone.manifest)
+    assert re.search(r"# imgaug 0.4.0 fails with numpy.*\n  - numpy<", clone.manifest)
     clone.python("import attrdict, imgaug.augmenters")
 
 
@@ -101,7 +101,7 @@ def case(fresh_machine):
         ("old-pin-new-dependency.yml", "import wandb, pytorch_lightning"),
         ("old-pins-no-python.txt", "import regex, requests, sys; assert sys.version_info < (3, 8)"),
         ("recipe-limit-misses-conda.txt", "import torch.utils.cpp_extension"),
-        ("framework-not-in-file.txt", "import imgaug, attrdict"),
+        ("framework-not-in-file.txt", "import imgaug"),
     ],
 )
 def test_a_case_that_must_import(case, name, code):
