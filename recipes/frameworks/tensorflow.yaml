@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../schemas/recipe.schema.json
 # TensorFlow opens libraries by name, so `loads` covers every CUDA that has those names. It needs the major
 # version of cuDNN that it was built with, and a minor version that is at least as new.
-format: 3
+format: 5
 kind: framework
 name: tensorflow
 title: TensorFlow

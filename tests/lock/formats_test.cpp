@@ -47,3 +47,10 @@ TEST_CASE("recipes of format 4 add to the built-in ones", "[lock]") {
   CHECK(recipes.compiler(NumericVersion::of(12, 6))->gcc == 13);
   CHECK(recipes.archives().at(2).file == "team/v7.1.4/cudnn-9.2-7.1.4.18.tgz");
 }
+
+TEST_CASE("a recipe of format 5 has a build to fall back on", "[lock]") {
+  recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
+  recipes.add_directory(source_path("tests/formats/5/recipes"));
+  const auto& builds = recipes.recipe("sample").releases;
+  CHECK(std::ranges::count_if(builds, &recipe::Release::is_cpu_fallback) == 1);
+}
