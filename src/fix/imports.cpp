@@ -55,6 +55,11 @@ class ImportRemedies {
     }
     // What has to move Python or to compile comes after all that does not.
     std::ranges::stable_sort(remedies_, {}, [](const Remedy& each) { return !each.unpinned.empty(); });
+    if (!failure_.after.empty()) {
+      // The program may well import them in the other order.
+      return {Problem::Kind::import, fmt::format("import {} after {}", failure_.module, failure_.after), error_, false,
+              remedies_};
+    }
     const Strings names = failure_.code ? failure_.code->names : Strings();
     return {Problem::Kind::import,
             names.size() == 1 ? fmt::format("import {} from {}", names.front(), failure_.module)

@@ -32,6 +32,7 @@ struct Step {
 struct Job {
   std::string package;
   std::vector<Step> steps;
+  bool is_pair = false;  // It imports another framework and then the package's own, both of which import alone.
 
   [[nodiscard]] std::string title() const {
     return package.empty() ? std::string(cut(steps.front().module, ".").first) : package;
@@ -62,6 +63,16 @@ std::vector<Job> plan_jobs(const logs::Installed& installed, const ImportsToTry&
     for (const std::string& imported : code.names) job.steps.push_back({code.module, imported, &code});
   }
   return jobs;
+}
+
+/// Two frameworks may export the same symbols, so that the one which is loaded second crashes.
+void plan_pairs(const logs::Installed& installed, Strings frameworks, const Report& report, std::vector<Job>& jobs) {
+  for (const ImportFailure& failure : report.import_failures) std::erase(frameworks, failure.module);
+  for (const std::string& first : frameworks) {
+    for (const std::string& second : frameworks) {
+      if (first != second) jobs.push_back({installed.owner_of_module(second), {{first}, {second}}, true});
+    }
+  }
 }
 
 /// An import takes far less time than a computation for which the driver must compile PTX, so it gets a fifth of a long
@@ -116,6 +127,7 @@ class Results {
 
   /// `result` has the key `failures`, which lists the steps that failed, and `printed`.
   void add(const Job& job, const Value& result) {
+    if (job.is_pair) return add_pair(job, result);
     const std::size_t before = findings_.size();
     for (const Value& failed : result["failures"].items()) judge(job, failed);
     if (result["failures"].items().empty()) {
@@ -134,6 +146,7 @@ class Results {
     if (!imported_.empty()) {
       parts.push_back(some_of(imported_) + (imported_.size() == 1 ? " imports" : " import"));
     }
+    if (has_pairs_) parts.emplace_back("the frameworks import together in any order");
     for (const auto& [package, reason] : skipped_) parts.push_back(fmt::format("{} was skipped: {}", package, reason));
     Check check = conclude(name, std::move(findings_), join(parts, "; "));
     if (check.status == Status::passed && !skipped_.empty()) check.status = Status::skipped;
@@ -143,6 +156,27 @@ class Results {
 
  private:
   [[nodiscard]] const logs::Installed& installed() const { return *context_.installed; }
+
+  /// Only a crash or a hang of the second import counts. An exception is the affair of the `framework` check.
+  void add_pair(const Job& job, const Value& result) {
+    has_pairs_ = has_pairs_ || result["failures"].items().empty();
+    const auto failures = result["failures"].items();
+    if (failures.size() != 1 || failures.front()["traceback"].present() ||
+        failures.front().required("step").number() != 1) {
+      return;
+    }
+    const std::string& first = job.steps.front().module;
+    const std::string& second = job.steps.back().module;
+    const std::string other = installed().owner_of_module(first);
+    const std::string ending = ending_of(failures.front());
+    findings_.push_back({Status::warning, Cause::python_package_conflict,
+                         fmt::format("{}: 'import {}' after {} {}", installed().title_of(job.package), second,
+                                     installed().title_of(other), ending.substr(0, longest_error)),
+                         fmt::format("Import {} before {}, or take another release of one of them.", second, first)});
+    failed_.push_back(job.title());
+    failures_.push_back({{.error = ending, .broken = other, .culprits = {{job.package}}}, other, second});
+    failures_.back().after = first;
+  }
 
   /// Says why a failure tells nothing about the package, or returns an empty string if it does.
   [[nodiscard]] std::string excuse_for(logs::Wants wants) const {
@@ -174,13 +208,19 @@ class Results {
       skipped_[job.title()] = excuse;
       return;
     }
+    const std::string ending = ending_of(failed);
+    record(job, step, {.error = ending, .broken = job.package}, ending, printed);
+  }
+
+  [[nodiscard]] std::string ending_of(const Value& failed) const {
+    const std::string words(trim(join(last_lines(failed["printed"].text_or(""), 1), "")));
     const os::Outcome outcome{static_cast<int>(failed.required("status").number()),
                               static_cast<int>(failed.required("signal").number())};
     const auto seconds = static_cast<std::size_t>(limit_of_one(context_).count());
     std::string ending =
         failed.required("late").flag() ? "did not finish within " + counted(seconds, "second") : outcome.ending();
     if (!words.empty()) ending += ": " + words;
-    record(job, step, {.error = ending, .broken = job.package}, ending, printed);
+    return ending;
   }
 
   void record(const Job& job, const Step& step, logs::Blame blame, const std::string& what, const std::string& log,
@@ -220,6 +260,7 @@ class Results {
   Strings imported_;
   Strings failed_;
   TextMap skipped_;
+  bool has_pairs_ = false;
 };
 
 Check try_jobs(const Context& context, const std::vector<Job>& jobs, std::vector<ImportFailure>& failures) {
@@ -245,7 +286,8 @@ Check try_jobs(const Context& context, const std::vector<Job>& jobs, std::vector
 
 void check_imports(const Context& context, const ImportsToTry& wanted, Report& report) {
   if (!context.installed->is_known()) return;
-  const std::vector<Job> jobs = plan_jobs(*context.installed, wanted);
+  std::vector<Job> jobs = plan_jobs(*context.installed, wanted);
+  if (!contains(context.skip, "framework")) plan_pairs(*context.installed, wanted.tried, report, jobs);
   if (!jobs.empty()) report.checks.push_back(try_jobs(context, jobs, report.import_failures));
 }
 

@@ -113,6 +113,21 @@ def test_a_missing_namespace_gets_the_package_of_its_member(world):
     assert fix(world, "python: 3\npip: []")[0] == ["pip: protobuf", "pip: ruamel-yaml"]
 
 
+def test_a_framework_that_crashes_after_another_moves(world):
+    crash = "import os, sys\nif 'left' in sys.modules:\n    os.abort()"
+    release(world, "left", "1.0", 2021)
+    release(world, "right", "1.0", 2020, crash)
+    release(world, "right", "2.0", 2023)
+    recipe = "{format: 5, kind: framework, name: X, module: X, verify: is_cuda_build = bool,\n"
+    recipe += "releases: [{version: ['1.0', '2.0'], builds: {cpu: {cpu: true}}}]}"
+    write(world.project, {f"recipes/{name}.yaml": recipe.replace("X", name) for name in ("left", "right")})
+    manifest = "recipes: recipes\nas-of: 2022-01-01\nframework: [left, right]\ntargets: {ci: {gpus: none}}\n"
+    world.manifest(manifest)
+    (finding,) = world.json("create")["findings"]
+    assert finding["detail"].startswith("right 1.0: 'import right' after left 1.0 ")
+    assert fix(world, manifest)[0] == ["constraints: right>=2.0"]
+
+
 def test_a_git_package_that_works_only_as_a_clone_is_named(world):
     commit(world.directory / "upstream", project_files("taming_tools"))
     write(world.project, {"train.py": "import taming"})

@@ -16,6 +16,7 @@ struct ImportFailure : logs::Blame {
   /// If the repository's code makes the import, this says where, and has only the name that failed, if one did.
   /// `broken` is then empty unless the failure lies deeper, between two packages.
   std::optional<python::CodeImport> code;
+  std::string after;  // If this is set, the module fails only once this other framework has been imported.
 };
 
 }  // namespace gpuenv::verify
