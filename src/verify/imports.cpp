@@ -65,7 +65,7 @@ std::vector<Job> plan_jobs(const logs::Installed& installed, const ImportsToTry&
   return jobs;
 }
 
-/// Two frameworks may export the same symbols, so that the one which is loaded second crashes.
+/// Two frameworks may export the same symbols or load the same library, so that the one which comes second fails.
 void plan_pairs(const logs::Installed& installed, Strings frameworks, const Report& report, std::vector<Job>& jobs) {
   for (const ImportFailure& failure : report.import_failures) std::erase(frameworks, failure.module);
   for (const std::string& first : frameworks) {
@@ -112,6 +112,10 @@ Answer run_jobs(const Context& context, const std::vector<Job>& jobs, const os::
   return answer;
 }
 
+std::string last_line_of(const std::string& text) {
+  return std::string(trim(join(last_lines(text, 1), "")));
+}
+
 /// Python says only that `google` is missing, while the statement shows which of the packages below it is meant.
 void name_missing_member(const python::CodeImport& code, logs::Blame& blame) {
   if (blame.missing_module.empty() || !blame.missing_requirement.empty()) return;
@@ -146,7 +150,7 @@ class Results {
     if (!imported_.empty()) {
       parts.push_back(some_of(imported_) + (imported_.size() == 1 ? " imports" : " import"));
     }
-    if (has_pairs_) parts.emplace_back("the frameworks import together in any order");
+    if (has_pairs_ && all_pairs_import_) parts.emplace_back("the frameworks import together in any order");
     for (const auto& [package, reason] : skipped_) parts.push_back(fmt::format("{} was skipped: {}", package, reason));
     Check check = conclude(name, std::move(findings_), join(parts, "; "));
     if (check.status == Status::passed && !skipped_.empty()) check.status = Status::skipped;
@@ -157,18 +161,17 @@ class Results {
  private:
   [[nodiscard]] const logs::Installed& installed() const { return *context_.installed; }
 
-  /// Only a crash or a hang of the second import counts. An exception is the affair of the `framework` check.
+  /// A failure of the first import, which had the process to itself, is the affair of the `framework` check.
   void add_pair(const Job& job, const Value& result) {
-    has_pairs_ = has_pairs_ || result["failures"].items().empty();
     const auto failures = result["failures"].items();
-    if (failures.size() != 1 || failures.front()["traceback"].present() ||
-        failures.front().required("step").number() != 1) {
-      return;
-    }
+    has_pairs_ = true;
+    all_pairs_import_ = all_pairs_import_ && failures.empty();
+    if (failures.empty() || failures.front().required("step").number() == 0) return;
     const std::string& first = job.steps.front().module;
     const std::string& second = job.steps.back().module;
     const std::string other = installed().owner_of_module(first);
-    const std::string ending = ending_of(failures.front());
+    const std::string traceback = failures.front()["traceback"].text_or("");
+    const std::string ending = traceback.empty() ? ending_of(failures.front()) : "raises " + blame_of(traceback).error;
     findings_.push_back({Status::warning, Cause::python_package_conflict,
                          fmt::format("{}: 'import {}' after {} {}", installed().title_of(job.package), second,
                                      installed().title_of(other), ending.substr(0, longest_error)),
@@ -185,25 +188,29 @@ class Results {
     return wants == logs::Wants::gpu && !reason_for_no_gpu(context_.host).empty() ? "it wants a GPU" : "";
   }
 
+  [[nodiscard]] logs::Blame blame_of(const std::string& traceback, const Strings& used = {}) const {
+    logs::Blame blame = logs::blame_traceback(traceback, installed(), used);
+    if (blame.error.empty()) blame.error = last_line_of(traceback);
+    return blame;
+  }
+
   void judge(const Job& job, const Value& failed) {
     const Step& step = job.steps.at(failed.required("step").number());
     const std::string traceback = failed["traceback"].text_or("");
     if (traceback.empty()) return judge_ending(job, step, failed);
     const Strings used = failed["uses"].texts();
-    logs::Blame blame = logs::blame_traceback(traceback, installed(), used);
+    const logs::Blame blame = blame_of(traceback, used);
     if (const std::string excuse = excuse_for(blame.wants); !excuse.empty()) {
       skipped_[job.title()] = excuse;
       return;
     }
-    if (blame.error.empty()) blame.error = join(last_lines(traceback, 1), "");
     record(job, step, blame, "raises " + blame.error, traceback, used);
   }
 
   /// Handles a process that crashed, exited or was ended at the time limit.
   void judge_ending(const Job& job, const Step& step, const Value& failed) {
     const std::string printed = failed["printed"].text_or("");
-    const std::string words = join(last_lines(printed, 1), "");
-    const logs::Wants wants = logs::blame_traceback("RuntimeError: " + words, installed()).wants;
+    const logs::Wants wants = blame_of("RuntimeError: " + last_line_of(printed)).wants;
     if (const std::string excuse = excuse_for(wants); !excuse.empty()) {
       skipped_[job.title()] = excuse;
       return;
@@ -213,7 +220,7 @@ class Results {
   }
 
   [[nodiscard]] std::string ending_of(const Value& failed) const {
-    const std::string words(trim(join(last_lines(failed["printed"].text_or(""), 1), "")));
+    const std::string words = last_line_of(failed["printed"].text_or(""));
     const os::Outcome outcome{static_cast<int>(failed.required("status").number()),
                               static_cast<int>(failed.required("signal").number())};
     const auto seconds = static_cast<std::size_t>(limit_of_one(context_).count());
@@ -261,6 +268,7 @@ class Results {
   Strings failed_;
   TextMap skipped_;
   bool has_pairs_ = false;
+  bool all_pairs_import_ = true;
 };
 
 Check try_jobs(const Context& context, const std::vector<Job>& jobs, std::vector<ImportFailure>& failures) {
