@@ -66,6 +66,10 @@ void print_report(const verify::Report& report) {
   if (report.ok()) print(summary_of(report) + "\n");
 }
 
+void print_offer_to_fix(const verify::Report& report) {
+  if (!report.import_failures.empty()) print("'gpuenv create --fix' tries to mend the imports that fail.\n");
+}
+
 int fail_verification(const Invocation& invocation, Value json, const std::string& message) {
   const Error error(Failure::verification, message);
   if (invocation.json()) print_json(json.set("error", error_json(error)));

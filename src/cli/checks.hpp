@@ -12,6 +12,8 @@ void add_report(Value& json, const verify::Report& report);
 void print_checks(const verify::Report& report);
 /// Prints the checks and the findings. If no check failed, it sums up the warnings and what was verified on a GPU.
 void print_report(const verify::Report& report);
+/// Names `create --fix` if an import failed in an environment that gpuenv made.
+void print_offer_to_fix(const verify::Report& report);
 /// Reports a failed verification on stderr, and returns its exit code. With --json it also prints `json` with the key
 /// `error` added. Throwing would lose the rest of `json`, since `main` prints only the error.
 int fail_verification(const Invocation& invocation, Value json, const std::string& message);

@@ -102,7 +102,10 @@ int run_create(const Invocation& invocation) {
             : workflow::FixedOutcome{workflow::create(options, invocation.settings, invocation.console)};
   const install::Outcome& result = fixed.outcome;
 
-  if (result.report && !invocation.json()) print_report(*result.report);
+  if (result.report && !invocation.json()) {
+    print_report(*result.report);
+    if (!fixes) print_offer_to_fix(*result.report);
+  }
   if (!invocation.json()) print_fixes(fixed, options.file);
   if (result.plan.action == Action::rejected) {
     return fail_verification(invocation, result_json(result, false).set("ok", false).set("fixes", Value::list()),

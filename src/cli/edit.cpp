@@ -30,7 +30,9 @@ void print_update(const workflow::EnvironmentUpdate& update, const Invocation& i
   for (const verify::Finding& finding : outcome.report->findings()) {
     invocation.console.warn(finding.cause.str() + ": " + finding.detail);
   }
-  if (invocation.json() || outcome.generation.value().prefix == update.before.prefix) return;
+  if (invocation.json()) return;
+  print_offer_to_fix(*outcome.report);
+  if (outcome.generation.value().prefix == update.before.prefix) return;
   const std::string& name = update.before.name;
   print("Updated " + name + "; where it is active, run again: eval $(gpuenv activate " + name + ")\n");
 }

@@ -39,7 +39,10 @@ int run_verify(const Invocation& invocation) {
   const verify::Report report =
       workflow::verify_environment(generation, options, invocation.settings, invocation.console);
   add_report(json, report);
-  if (!invocation.json()) print_report(report);
+  if (!invocation.json()) {
+    print_report(report);
+    print_offer_to_fix(report);
+  }
   if (!report.ok()) return fail_verification(invocation, std::move(json), generation.name + " failed verification");
   if (invocation.json()) print_json(json);
   return 0;

@@ -5,8 +5,6 @@
 namespace gpuenv::logs {
 namespace {
 
-constexpr const char* or_automatically = " 'gpuenv create --fix' tries that for you.";
-
 Advice for_library(const Blame& blame, const std::string& subject, const Installed& installed) {
   return {Cause::system_library_missing,
           fmt::format("{} needs {}, which this system lacks.", subject, blame.missing_library),
@@ -51,10 +49,9 @@ Advice for_culprits(const Blame& blame, const std::string& subject, const Instal
   const Culprit& culprit = blame.culprits.front();
   const std::string title = installed.title_of(culprit.package);
   const std::string change = change_of(culprit, blame.broken, installed);
-  const std::string ending = installed.has_manifest ? or_automatically : "";
   if (blame.culprits.size() > 1 && blame.culprits[1].package == "python") {
     return {Cause::python_mismatch, fmt::format("{} is too new for {}.", title, installed.title_of("python")),
-            change + ", or use a newer Python." + ending};
+            change + ", or use a newer Python."};
   }
   const char* age = culprit.age == Age::too_new   ? ", which is too new for it"
                     : culprit.age == Age::too_old ? ", which is too old for it"
@@ -66,7 +63,7 @@ Advice for_culprits(const Blame& blame, const std::string& subject, const Instal
   return {culprit.package == "python" ? Cause::python_mismatch : Cause::python_package_conflict,
           fmt::format("{} {} with {}{}{}.", subject, blame.is_guess ? "probably does not work" : "does not work",
                       has_version ? "" : "the installed ", title, age),
-          change + otherwise + "." + ending, installed.is_known() && !culprit.bound.empty()};
+          change + otherwise + ".", installed.is_known() && !culprit.bound.empty()};
 }
 
 }  // namespace

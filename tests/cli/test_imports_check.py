@@ -35,7 +35,7 @@ def test_a_failure_is_a_warning_that_names_both_packages(world):
     (finding,) = report["findings"]
     assert finding["detail"].startswith("tuner 1.0: 'import tuner' raises ImportError: cannot import name 'gone'")
     assert finding["fix"].startswith("tuner 1.0 does not work with engine 2.0.")
-    assert world.gpuenv("verify").stdout.endswith("\nThe environment has 1 warning.\n")
+    assert "\nThe environment has 1 warning.\n" in world.gpuenv("verify").stdout
 
     diagnosis = world.json("doctor", "--python", report["prefix"])
     assert diagnosis["findings"][0]["fix"].startswith("tuner 1.0 does not work with engine 2.0.")
