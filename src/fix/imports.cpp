@@ -44,7 +44,7 @@ class ImportRemedies {
     add_missing_package();
     add_equal_variants(broken_.name);
     for (const logs::Culprit& culprit : failure_.culprits) {
-      add_equal_variants(culprit.package);
+      if (!contains(recipe::variants_of(broken_.name), culprit.package)) add_equal_variants(culprit.package);
       culprit.package == "python" ? add_python() : add_pair(history_of(evidence_, culprit.package), culprit);
     }
     if (failure_.missing_module.empty() && failure_.missing_library.empty() && broken_.version) {
@@ -67,7 +67,8 @@ class ImportRemedies {
             error_,
             !failure_.code,
             remedies_,
-            remedies_.empty() ? obstacle() : ""};
+            remedies_.empty() ? obstacle() : "",
+            broken_.locked_name};
   }
 
  private:
@@ -124,6 +125,15 @@ class ImportRemedies {
                         broken_.version ? " without declaring it" : "")};
   }
 
+  /// The name of some frameworks' packages depends on the CUDA version, so no table of modules can give it.
+  void add_missing_framework() {
+    const recipe::RecipeIndex& recipes = *evidence_.manifest.recipes;
+    for (const std::string& name : recipes.framework_names()) {
+      if (recipes.recipe(name).module != failure_.missing_module || evidence_.target.part(name) != nullptr) continue;
+      remedies_.push_back({{addition_of({name})}});
+    }
+  }
+
   void add_missing_package() {
     const std::optional<python::Requirement> missing = missing_requirement();
     if (!failure_.missing_module.empty() && (!missing || missing->specifiers.clauses.empty())) {
@@ -131,7 +141,7 @@ class ImportRemedies {
         if (!missing || !named.specifiers.clauses.empty()) remedies_.push_back({{addition_of(named)}});
       }
     }
-    if (!missing) return;
+    if (!missing) return add_missing_framework();
     const History package = history_of(evidence_, missing->project());
     if (package.version) return add_pair(package, {package.name, Age::unknown, missing->specifiers.str()});
 

@@ -100,6 +100,9 @@ class Search {
   struct Step {
     ProblemKey problem;
     Remedy remedy;
+    // A step that serves a package without moving it has that package's name, and the version that it served.
+    std::string package;
+    std::string version;
   };
   /// A lower score is better. Its parts are whether the attempt is unacceptable, whether it failed before it could be
   /// verified, and how many required and other problems it has.
@@ -154,7 +157,25 @@ class Search {
       const std::string subject = remedies.empty() ? "" : remedies.front().changes.front().subject;
       if (version_in(start, subject) == version_in(solution_.target, subject)) take_step(problem);
     }
-    return steps_.size() > taken;
+    const bool has_taken = steps_.size() > taken;
+    drop_outdated_steps();
+    return has_taken;
+  }
+
+  /// What one release of a package needed, another may not. If it does, the problem comes back and gets the same step.
+  void drop_outdated_steps() {
+    const auto is_outdated = [](const Step& step, const Solution& solution) {
+      return solution.target && !step.package.empty() && version_in(solution.target, step.package) != step.version;
+    };
+    std::vector<Step> kept;
+    std::vector<Step> outdated;
+    for (const Step& step : steps_) (is_outdated(step, solution_) ? outdated : kept).push_back(step);
+    if (outdated.empty()) return;
+    Solution without = project_.solve(combined(kept));
+    if (!std::ranges::all_of(outdated, [&](const Step& step) { return is_outdated(step, without); })) return;
+    for (Step& step : outdated) untried_.at(step.problem).push_front(std::move(step.remedy));
+    steps_ = std::move(kept);
+    solution_ = std::move(without);
   }
 
   /// Drops the remedies that could end at the same version as the one that did not help.
@@ -207,6 +228,11 @@ class Search {
       if (is_costly || !fits) continue;
       reporter_.note(fmt::format("Failed to {}: {}\n  Trying {}", problem.subject, problem.error, listed(lines)));
       obstacles_.try_emplace(key_of(problem));
+      if (const std::string version = version_in(next.target, problem.package);
+          version == version_in(solution_.target, problem.package) && !version.empty()) {
+        steps.back().package = problem.package;
+        steps.back().version = version;
+      }
       steps_ = std::move(steps);
       solution_ = std::move(next);
       return;

@@ -27,14 +27,19 @@ Strings texts_of(const std::vector<fix::Change>& changes) {
   return texts;
 }
 
-/// A conflict's chain and a backend's output both end with the cause.
+/// A conflict's chain ends with the cause. So does a backend's output, unless its exception has a long message.
 Strings lines_of(const Error& error) {
   constexpr std::ptrdiff_t most = 5;
   const Strings& details = error.details();
   Strings lines{error.what()};
   // The numbers of the manifest's lines are those of an attempt, which is never written.
   const std::string place = error.location().file + ":";
-  for (auto line = details.end() - std::min(most, std::ssize(details)); line != details.end(); ++line) {
+  auto line = details.end() - std::min(most, std::ssize(details));
+  const auto is_raised = [](const std::string& each) { return cut(each, " ").first.ends_with("Error:"); };
+  if (const auto raised = std::find_if(details.rbegin(), details.rend(), is_raised); raised != details.rend()) {
+    line = std::min(line, std::prev(raised.base()));
+  }
+  for (const auto end = line + std::min(most, details.end() - line); line != end; ++line) {
     lines.push_back(line->starts_with(place) ? "the manifest " + std::string(cut(cut(*line, place).second, " ").second)
                                              : *line);
   }

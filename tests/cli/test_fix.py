@@ -58,8 +58,8 @@ def test_one_failure_may_hide_the_next_and_a_futile_change_is_taken_back(world):
     release(world, "tuner", "1.0", 2020, "import helper\nfrom engine import never", ["engine"])
     release(world, "tuner", "2.0", 2023, "import helper", ["engine"])
     changes, text = fix(world, "as-of: 2022-01-01\npip: [tuner]")
-    assert changes == ["pip: helper", "constraints: tuner>=2.0"]
-    assert "tuner 1.0 imports helper without declaring it" in text
+    assert changes == ["constraints: tuner>=2.0", "pip: helper"]
+    assert "tuner 2.0 imports helper without declaring it" in text
     assert world.registry.asked_for("engine-1.0-py3-none-any.whl")
     assert world.locked("engine")["version"] == "2.0"
 
@@ -113,19 +113,61 @@ def test_a_missing_namespace_gets_the_package_of_its_member(world):
     assert fix(world, "python: 3\npip: []")[0] == ["pip: protobuf", "pip: ruamel-yaml"]
 
 
-def test_a_framework_that_crashes_after_another_moves(world):
-    crash = "import os, sys\nif 'left' in sys.modules:\n    os.abort()"
-    release(world, "left", "1.0", 2021)
-    release(world, "right", "1.0", 2020, crash)
-    release(world, "right", "2.0", 2023)
+def add_recipes(world, *names):
     recipe = "{format: 5, kind: framework, name: X, module: X, verify: is_cuda_build = bool,\n"
     recipe += "releases: [{version: ['1.0', '2.0'], builds: {cpu: {cpu: true}}}]}"
-    write(world.project, {f"recipes/{name}.yaml": recipe.replace("X", name) for name in ("left", "right")})
+    write(world.project, {f"recipes/{name}.yaml": recipe.replace("X", name) for name in names})
+
+
+@pytest.mark.parametrize(
+    ("failure", "said"),
+    [("os._exit(9)", "status 9"), ("raise OSError('undefined symbol')", "raises OSError: undefined symbol")],
+    ids=["exit", "exception"],
+)
+def test_a_framework_that_fails_after_another_moves(world, failure, said):
+    release(world, "left", "1.0", 2021)
+    release(world, "right", "1.0", 2020, f"import os, sys\nif 'left' in sys.modules:\n    {failure}")
+    release(world, "right", "2.0", 2023)
+    add_recipes(world, "left", "right")
     manifest = "recipes: recipes\nas-of: 2022-01-01\nframework: [left, right]\ntargets: {ci: {gpus: none}}\n"
     world.manifest(manifest)
-    (finding,) = world.json("create")["findings"]
+    report = world.json("create")
+    (finding,) = report["findings"]
     assert finding["detail"].startswith("right 1.0: 'import right' after left 1.0 ")
+    assert finding["detail"].endswith(said)
+    assert "any order" not in str(report)
     assert fix(world, manifest)[0] == ["constraints: right>=2.0"]
+    assert "the frameworks import together in any order" in world.gpuenv("verify").stdout
+
+
+def test_a_module_of_a_framework_gets_that_framework(world):
+    release(world, "left", "1.0", 2021)
+    add_recipes(world, "left")
+    write(world.project, {"train.py": "import left"})
+    assert fix(world, "recipes: recipes\npython: 3\ntargets: {ci: {gpus: none}}\n")[0] == ["framework: left"]
+
+
+def test_what_only_a_replaced_release_needed_is_taken_back(world):
+    release(world, "helper", "1.0", 2018)
+    release(world, "server", "1.0", 2020, "import helper")
+    release(world, "server", "2.0", 2023, "Predictor = 1")
+    write(world.project, {"predict.py": "from server import Predictor"})
+    assert fix(world, "as-of: 2021-01-01\npip: [server]")[0] == ["constraints: server>=2.0"]
+
+
+def test_fixing_is_offered_until_it_has_been_tried(world):
+    release(world, "hopeless", "1.0", 2020, "raise RuntimeError('never')")
+    world.manifest("pip: [hopeless]")
+    assert "'gpuenv create --fix' tries" not in world.gpuenv("create", "--fix", status=6).stdout
+    for command in ("create", "verify"):
+        assert world.gpuenv(command).stdout.count("'gpuenv create --fix' tries") == 1
+
+
+def test_a_build_that_stands_in_the_way_shows_its_exception(world):
+    world.registry.sdist("tqdm", "1.0", hook="raise RuntimeError('no download' + '\\nadvice' * 8)", static=False)
+    write(world.project, {"train.py": "import tqdm"})
+    world.manifest("python: 3")
+    assert "RuntimeError: no download" in world.gpuenv("create", "--fix").stderr
 
 
 def test_a_git_package_that_works_only_as_a_clone_is_named(world):

@@ -39,6 +39,7 @@ struct Problem {
   bool is_required = true;
   std::vector<Remedy> remedies;  // The likeliest and smallest comes first.
   std::string obstacle;          // If there is no remedy, this may say why.
+  std::string package;           // If the code that fails is a package's, this is its name in the lockfile.
 };
 
 }  // namespace gpuenv::fix

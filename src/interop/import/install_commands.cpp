@@ -38,7 +38,7 @@ std::vector<fs::path> instruction_files(const fs::path& directory) {
 Strings arguments_in(std::string_view line) {
   const std::string command = replace_all(line, "pip3 install ", "pip install ");
   const std::string_view rest = cut(command, "pip install ").second;
-  const Strings harmless = words(rules()["harmless-options"].text());
+  static const Strings harmless = words(rules()["harmless-options"].text());
   Strings arguments;
   for (const std::string& word : words(rest.substr(0, rest.find_first_of("`;&|#")))) {
     if (word.starts_with('-') && !contains(harmless, word)) return {};
