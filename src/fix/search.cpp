@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <set>
 
 #include "history.hpp"
 
@@ -162,7 +163,8 @@ class Search {
     return has_taken;
   }
 
-  /// What one release of a package needed, another may not. If it does, the problem comes back and gets the same step.
+  /// What one release of a package needed, another may not. If it does, the problem comes back and gets a new step,
+  /// which then stays, since each return costs a round.
   void drop_outdated_steps() {
     const auto is_outdated = [](const Step& step, const Solution& solution) {
       return solution.target && !step.package.empty() && version_in(solution.target, step.package) != step.version;
@@ -173,7 +175,10 @@ class Search {
     if (outdated.empty()) return;
     Solution without = project_.solve(combined(kept));
     if (!std::ranges::all_of(outdated, [&](const Step& step) { return is_outdated(step, without); })) return;
-    for (Step& step : outdated) untried_.at(step.problem).push_front(std::move(step.remedy));
+    for (const Step& step : outdated) {
+      untried_.erase(step.problem);
+      reopened_.insert(step.problem);
+    }
     steps_ = std::move(kept);
     solution_ = std::move(without);
   }
@@ -229,7 +234,8 @@ class Search {
       reporter_.note(fmt::format("Failed to {}: {}\n  Trying {}", problem.subject, problem.error, listed(lines)));
       obstacles_.try_emplace(key_of(problem));
       if (const std::string version = version_in(next.target, problem.package);
-          version == version_in(solution_.target, problem.package) && !version.empty()) {
+          version == version_in(solution_.target, problem.package) && !version.empty() &&
+          !reopened_.contains(key_of(problem))) {
         steps.back().package = problem.package;
         steps.back().version = version;
       }
@@ -252,6 +258,7 @@ class Search {
   std::vector<Step> steps_;
   Solution solution_;  // This is the solution with all of `steps_`.
   std::map<ProblemKey, std::deque<Remedy>> untried_;
+  std::set<ProblemKey> reopened_;  // The steps for these were dropped once.
   std::optional<std::pair<Remedy, Score>> best_;
 };
 
