@@ -71,9 +71,9 @@ modules:
   same-name: >-
     accelerate addict aiofiles aiohttp albumentations altair anthropic anyio appdirs array_record astor astropy
     astunparse attrdict attrs audioread av basicsr beartype bitsandbytes blobfile bokeh boto3 botocore braceexpand
-    cachetools cairosvg catboost certifi cffi chardet charset_normalizer chex click cloudpickle clu cog colorama colorlog
-    comet_ml configargparse contextlib2 controlnet_aux cryptography ctranslate2 cycler Cython cytoolz dacite dask
-    dataclasses_json datasets decorator decord deepspeed defusedxml deprecated dgl diffusers dill diskcache distrax
+    cachetools cairosvg catboost certifi cffi chardet charset_normalizer chex click cloudpickle clu cog colorama
+    colorlog comet_ml configargparse contextlib2 controlnet_aux cryptography ctranslate2 cycler Cython cytoolz dacite
+    dask dataclasses_json datasets decorator decord deepspeed defusedxml deprecated dgl diffusers dill diskcache distrax
     distro dlib dm_control dm_env docker docopt dominate easydict easyocr editdistance einops einx emoji encodec etils
     evaluate facexlib fairscale fairseq fastai fastapi fastcore faster_whisper fasttext ffmpy filelock filterpy fire
     flask flatbuffers flax fsspec ftfy future fvcore gast gdown gensim gfpgan glfw GPUtil gradio gradio_client graphviz
@@ -88,18 +88,19 @@ modules:
     packaging pandas parameterized pathspec peft pexpect phonemizer piexif pip platformdirs plotly plyfile polars
     portalocker prettytable prometheus_client psutil pudb pyarrow pybind11 pyclipper pycocotools pycparser pydantic
     pydantic_core pydantic_settings pydicom pydot pydub pygame pyglet pygments pymongo pyparsing pypdf pypinyin
-    pyquaternion pyrender pytesseract pytest pytorch_fid pytorch_lightning pytorch_msssim pytorchvideo pytz pyworld
-    qrcode rapidfuzz ray rdkit realesrgan redis regex requests resampy rich rotary_embedding_torch rouge_score s3fs
-    sacrebleu sacremoses safetensors scipy seaborn sentence_transformers sentencepiece sentry_sdk seqeval setproctitle
-    setuptools sglang shapely shortuuid SimpleITK simplejson six smart_open smplx sortedcontainers sounddevice soundfile soxr
-    spacy speechbrain sqlalchemy stable_baselines3 starlette statsmodels streamlit submitit sympy tables tabulate
-    tenacity tensorboard tensorboardX tensorflow tensorflow_addons tensorflow_datasets tensorflow_estimator
-    tensorflow_hub tensorflow_probability tensorflow_text tensorstore termcolor terminaltables test_tube tf_keras tf_slim
-    thop threadpoolctl tifffile tiktoken timm tokenizers toml tomli tomlkit toolz toposort torch torch_fidelity
-    torch_geometric torchaudio torchdata torchdiffeq torchinfo torchmetrics torchsde torchsummary torchtext torchvision
-    tornado tqdm traitlets transformers transforms3d trimesh triton trl typeguard typer typing_extensions tyro ujson
-    ultralytics unidecode urllib3 uvicorn visdom visualdl wandb wcwidth webdataset websockets werkzeug wget wheel wrapt
-    x_transformers xarray xformers xgboost xlrd xmltodict xxhash yacs yapf zarr zipp zstandard
+    pyquaternion pyrender pytesseract pytest python_speech_features pytorch_fid pytorch_lightning pytorch_msssim
+    pytorchvideo pytz pyworld qrcode rapidfuzz ray rdkit realesrgan redis regex requests resampy rich
+    rotary_embedding_torch rouge_score s3fs sacrebleu sacremoses safetensors scipy seaborn sentence_transformers
+    sentencepiece sentry_sdk seqeval setproctitle setuptools sglang shapely shortuuid SimpleITK simplejson six
+    smart_open smplx sortedcontainers sounddevice soundfile soxr spacy speechbrain sqlalchemy stable_baselines3
+    starlette statsmodels streamlit submitit sympy tables tabulate tenacity tensorboard tensorboardX tensorflow
+    tensorflow_addons tensorflow_datasets tensorflow_estimator tensorflow_hub tensorflow_probability tensorflow_text
+    tensorstore termcolor terminaltables test_tube tf_keras tf_slim thop threadpoolctl tifffile tiktoken timm tokenizers
+    toml tomli tomlkit toolz toposort torch torch_fidelity torch_geometric torchaudio torchdata torchdiffeq torchinfo
+    torchmetrics torchsde torchsummary torchtext torchvision tornado tqdm traitlets transformers transforms3d trimesh
+    triton trl typeguard typer typing_extensions tyro ujson ultralytics unidecode urllib3 uvicorn visdom visualdl wandb
+    wcwidth webdataset websockets werkzeug wget wheel wrapt x_transformers xarray xformers xgboost xlrd xmltodict xxhash
+    yacs yapf zarr zipp zstandard
 
   # Several packages share each of these, so a package's own modules lie one level below.
   namespaces: azure backports google google.cloud jaraco jax_plugins mpl_toolkits nvidia ruamel sphinxcontrib zope
@@ -150,10 +151,14 @@ modules:
     libgomp.so.1: libgomp
     libgthread-2.0.so.0: libglib
     libibverbs.so.1: rdma-core
+    libmagic.so.1: libmagic
+    libmpi.so.12: mpich
     libnuma.so.1: libnuma
+    libportaudio.so.2: portaudio
     libsndfile.so: libsndfile
     libsndfile.so.1: libsndfile
     libusb-1.0.so.0: libusb
     libxcb.so.1: libxcb
     libxkbcommon.so.0: libxkbcommon
     libz.so.1: libzlib
+    libzbar.so.0: zbar

@@ -55,6 +55,10 @@ tracebacks:
   - {blames: package, package: torch, match: ["libtorch*: cannot open shared object", "libc10*: cannot open shared object"]}
   - {blames: library, match: ["{library}: cannot open shared object file", "cannot load library '{library}'"]}
   - {blames: library, library: libsndfile.so.1, match: sndfile library not found}
+  - {blames: library, library: libportaudio.so.2, match: PortAudio library not found}
+  - {blames: library, library: libmagic.so.1, match: failed to find libmagic}
+  - {blames: library, library: libzbar.so.0, match: Unable to find zbar shared library}
+  - {blames: library, library: libmpi.so.12, match: cannot load MPI library}
   - {blames: library, library: libGLU.so.1, match: 'Library "GLU" not found'}
   - {blames: library, library: libGL.so.1, match: 'Library "GL" not found'}
 
