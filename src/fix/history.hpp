@@ -33,7 +33,7 @@ History history_of(const Evidence& evidence, const std::string& name);
 /// Returns the minor versions of Python 3 that the channel has, with the day of the first final release of each.
 std::map<NumericVersion, std::optional<Day>> python_history(const Evidence& evidence);
 
-/// Returns the minor version of Python that a text such as "3.8.20" gives.
+/// Returns the first two numbers of a version such as "3.8.20".
 NumericVersion minor_of(const std::string& version);
 /// Returns the locked package with this name in either ecosystem, or null.
 const lock::Package* find_locked(const lock::Target& target, const std::string& name);

@@ -39,19 +39,41 @@ std::string version_in(const std::optional<lock::Target>& target, const std::str
   return package != nullptr ? package->version : "";
 }
 
-bool is_gentle_step(const lock::Target& before, const lock::Target& after, const Remedy& remedy) {
-  const auto is_about = [&](const std::string& name) {
-    return std::ranges::any_of(remedy.changes, [&](const Change& change) { return change.subject == name; });
-  };
-  for (const lock::Part& part : before.stack) {
-    if (!part.is_framework() || std::ranges::any_of(part.packages, is_about)) continue;
-    if (after.part(part.name) == nullptr || after.part(part.name)->version != part.version) return false;
+bool is_about(const Remedy& remedy, const std::string& name) {
+  return std::ranges::any_of(remedy.changes, [&](const Change& change) { return change.subject == name; });
+}
+
+/// Lists the frameworks that a remedy moves without being about them.
+std::vector<lock::Part> frameworks_moved(const lock::Target& before, const lock::Target& after, const Remedy& remedy) {
+  std::vector<lock::Part> moved;
+  std::ranges::copy_if(before.stack, std::back_inserter(moved), [&](const lock::Part& part) {
+    return part.is_framework() &&
+           std::ranges::none_of(part.packages, [&](const std::string& name) { return is_about(remedy, name); }) &&
+           (after.part(part.name) == nullptr || after.part(part.name)->version != part.version);
+  });
+  return moved;
+}
+
+/// Says what a step would cost that is too much to spend unasked on a script that nobody may run, or returns an empty
+/// string. Compiling CUDA code can take hours, and the main code may need what an older framework lacks.
+std::string undue_cost(const lock::Target& before, const lock::Target& after, const Remedy& remedy) {
+  if (after.full_toolkit && !before.full_toolkit) return "compile CUDA code";
+  for (const lock::Part& old : frameworks_moved(before, after, remedy)) {
+    const lock::Part* part = after.part(old.name);
+    if (part != nullptr && minor_of(part->version) < minor_of(old.version)) {
+      return fmt::format("take {} back from {} to {}", old.name, old.version, part->version);
+    }
   }
-  if (is_about("python")) return true;
+  return "";
+}
+
+bool is_gentle_step(const lock::Target& before, const lock::Target& after, const Remedy& remedy) {
+  if (!frameworks_moved(before, after, remedy).empty()) return false;
+  if (is_about(remedy, "python")) return true;
   return minor_of(version_in(before, "python")) == minor_of(version_in(after, "python")) &&
          std::ranges::none_of(after.packages, [&](const lock::Package& package) {
            const lock::Package* old = find_locked(before, package.name);
-           return package.is_built() && old != nullptr && !old->is_built() && !is_about(package.name);
+           return package.is_built() && old != nullptr && !old->is_built() && !is_about(remedy, package.name);
          });
 }
 
@@ -82,6 +104,7 @@ class Search {
         report_obstacles(verdict.problems);
         return {true, attempt.changes};
       }
+      if (round == 1) left = verdict.problems;
       if (solution_.target && is_best(verdict)) {
         left = verdict.problems;
         std::vector<Step> useful = steps_;
@@ -90,8 +113,8 @@ class Search {
       }
       if (round == most_rounds || !take_steps(verdict.problems)) break;
     }
-    if (!best_) return {};
     report_obstacles(left);
+    if (!best_) return {};
     // What is left is only the repository's own imports, so the best attempt is good enough.
     const bool is_good = !std::get<0>(best_->second);
     return {is_good && project_.install(best_->first, is_acceptable).is_in_use, best_->first.changes};
@@ -221,16 +244,17 @@ class Search {
                                     : !solution_.target && is_further(next.problems, problem);
       Strings lines;
       for (const Change& change : remedy.changes) lines.push_back("'" + change.str() + "'");
-      // Compiling CUDA code can take hours, which is too much to spend unasked on a script that nobody may run.
-      const bool is_costly = !problem.is_required && next.target && next.target->full_toolkit && solution_.target &&
-                             !solution_.target->full_toolkit;
-      if (is_costly) {
-        obstacles_[key_of(problem)] = listed(lines) + " would compile CUDA code; add that yourself if you need it";
-        remedies.clear();
+      const std::string cost = problem.is_required || !next.target || !solution_.target
+                                   ? ""
+                                   : undue_cost(*solution_.target, *next.target, remedy);
+      if (!cost.empty()) {
+        obstacles_.try_emplace(key_of(problem),
+                               fmt::format("{} would {}; add that yourself if you need it", listed(lines), cost));
+        if (next.target->full_toolkit) remedies.clear();
       } else if (!fits && !next.refusal.empty()) {
         obstacles_.try_emplace(key_of(problem), "with " + listed(lines) + ", " + join(next.refusal, "\n    "));
       }
-      if (is_costly || !fits) continue;
+      if (!cost.empty() || !fits) continue;
       reporter_.note(fmt::format("Failed to {}: {}\n  Trying {}", problem.subject, problem.error, listed(lines)));
       obstacles_.try_emplace(key_of(problem));
       if (const std::string version = version_in(next.target, problem.package);

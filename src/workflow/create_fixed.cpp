@@ -8,6 +8,7 @@
 #include "gpuenv/fix/builds.hpp"
 #include "gpuenv/fix/hardware.hpp"
 #include "gpuenv/fix/imports.hpp"
+#include "gpuenv/fix/limits.hpp"
 #include "gpuenv/fix/search.hpp"
 #include "gpuenv/interop/import.hpp"
 #include "gpuenv/interop/pack.hpp"
@@ -96,7 +97,7 @@ class ManifestOnTrial final : public fix::Project {
       // Only the manifest as it is can be the user's mistake, or need a source that does not answer.
       if (error.failure() == Failure::interrupted || (is_original && error.failure() != Failure::no_solution)) throw;
       if (is_original) first_error_ = error;
-      return {std::nullopt, edited ? hardware_problems(*edited) : std::vector<fix::Problem>(), lines_of(error)};
+      return {std::nullopt, edited ? problems_in_conflict(*edited) : std::vector<fix::Problem>(), lines_of(error)};
     }
   }
 
@@ -159,12 +160,13 @@ class ManifestOnTrial final : public fix::Project {
     return select_target(lockfile, options_.target, *machine_);
   }
 
-  std::vector<fix::Problem> hardware_problems(const manifest::Manifest& edited) {
+  std::vector<fix::Problem> problems_in_conflict(const manifest::Manifest& edited) {
     std::vector<manifest::Target> targets = edited.targets;
     if (targets.empty()) targets = {{"default", machines().front().host, edited.requirements}};
     for (const manifest::Target& target : targets) {
       if (auto problem = fix::hardware_problem(edited, target)) return {std::move(*problem)};
     }
+    if (auto problem = fix::limit_problem(edited)) return {std::move(*problem)};
     return {};
   }
 

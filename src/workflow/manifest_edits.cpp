@@ -182,8 +182,8 @@ void apply_change(manifest::Editor& editor, const fix::Change& change, const rec
   const manifest::Editor::Test is_it = [&](const Value& item) { return item.text_or("") == change.value; };
   const manifest::Editor::Test is_same = is_about(change.subject, recipes);
   if (key == "framework") editor.remove_items("pip", is_same);
-  // The user's own bounds on the same package stay.
-  editor.put_item(key, change.value, key == "constraints" || key == "conda" ? is_it : is_same);
+  const bool adds_a_bound = !change.loosens && (key == "constraints" || key == "conda");
+  editor.put_item(key, change.value, adds_a_bound ? is_it : is_same);
   editor.comment(items_about(editor, key, is_it).at(0), change.reason);
 }
 

@@ -113,8 +113,8 @@ def test_a_missing_namespace_gets_the_package_of_its_member(world):
     assert fix(world, "python: 3\npip: []")[0] == ["pip: protobuf", "pip: ruamel-yaml"]
 
 
-def add_recipes(world, *names):
-    recipe = "{format: 5, kind: framework, name: X, module: X, verify: is_cuda_build = bool,\n"
+def add_recipes(world, *names, more=""):
+    recipe = "{format: 5, kind: framework, name: X, module: X, verify: is_cuda_build = bool,\n" + more
     recipe += "releases: [{version: ['1.0', '2.0'], builds: {cpu: {cpu: true}}}]}"
     write(world.project, {f"recipes/{name}.yaml": recipe.replace("X", name) for name in names})
 
@@ -145,6 +145,41 @@ def test_a_module_of_a_framework_gets_that_framework(world):
     add_recipes(world, "left")
     write(world.project, {"train.py": "import left"})
     assert fix(world, "recipes: recipes\npython: 3\ntargets: {ci: {gpus: none}}\n")[0] == ["framework: left"]
+
+
+def test_a_script_does_not_take_the_framework_back(world):
+    release(world, "left", "1.0", 2019)
+    release(world, "left", "2.0", 2021)
+    release(world, "tqdm", "1.0", 2019, requires=["left<2"])
+    add_recipes(world, "left")
+    write(world.project, {"train.py": "import left", "tools/plot.py": "import tqdm"})
+    world.manifest("recipes: recipes\nframework: left\ntargets: {ci: {gpus: none}}\n")
+    assert "'pip: tqdm' would take left back from 2.0 to 1.0" in world.gpuenv("create", "--fix").stderr
+    assert world.locked("left")["version"] == "2.0"
+
+
+@pytest.mark.parametrize("key", ["pip", "constraints", "conda"])
+def test_a_pin_that_breaks_a_recipes_constraint_gives_way_to_it(world, key):
+    release(world, "left", "1.0", 2019, requires=["tool"])
+    for version, year in [("1.0", 2019), ("3.0", 2023)]:
+        release(world, "tool", version, year)
+        files = {f"site-packages/tool-{version}.dist-info/METADATA": f"Name: tool\nVersion: {version}\n"}
+        world.registry.conda("tool", version, files, subdir="noarch", noarch="python", depends=["python"])
+    add_recipes(world, "left", more="constraints: [{releases: '<2', require: tool<3, reason: it cannot save}],")
+    manifest = f"recipes: recipes\nframework: left 1.0\n{key}: [tool==3.0]\ntargets: {{ci: {{gpus: none}}}}\n"
+    changes, text = fix(world, manifest)
+    assert changes == [f"{key}: tool<3"]
+    assert re.search(r"# this was tool( |==)3.0, but left 1.0 needs tool<3 \(it cannot save\)", text)
+    assert fix(world, manifest + "overrides: [tool==3.0]\n")[0] == []
+
+
+def test_what_stands_in_the_way_of_the_only_solution_is_said(world):
+    release(world, "left", "1.0", 2019, requires=["tool"])
+    release(world, "tool", "3.0", 2023)
+    add_recipes(world, "left", more="constraints: [{require: tool<3, reason: it cannot save}],")
+    world.manifest("recipes: recipes\nframework: left 1.0\npip: [tool==3.0]\ntargets: {ci: {gpus: none}}\n")
+    said = world.gpuenv("create", "--fix", status=3).stderr
+    assert "Found no way to satisfy left:\n  with 'pip: tool<3', cannot resolve" in said
 
 
 def test_what_only_a_replaced_release_needed_is_taken_back(world):

@@ -14,7 +14,8 @@ struct Change {
   std::string key;      // This is a top-level key, such as "constraints" or "python".
   std::string subject;  // The line is about this package.
   std::string value;
-  std::string reason;  // This becomes the line's comment.
+  std::string reason;    // This becomes the line's comment.
+  bool loosens = false;  // The line takes the place of the user's own bounds on the package, which otherwise stay.
 
   /// Returns "key: value".
   [[nodiscard]] std::string str() const { return key + ": " + (key == "build" ? subject + ": " : "") + value; }
@@ -29,7 +30,7 @@ struct Remedy {
 };
 
 struct Problem {
-  enum class Kind { hardware, build, missing_for_build, import };
+  enum class Kind { hardware, limit, build, missing_for_build, import };
 
   Kind kind = Kind::import;
   std::string subject;  // This is what fails, such as "import wandb".
