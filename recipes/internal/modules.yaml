@@ -127,8 +127,10 @@ modules:
   # The 'imports' check leaves these packages out unless the manifest names them, since they come with Python.
   installers: pip setuptools wheel
 
-  # A row gives the conda package that has a shared library which wheels expect of the system.
+  # A row gives the conda package that has a shared library or a program which wheels expect of the system.
   libraries:
+    ffmpeg: ffmpeg
+    git: git
     libEGL.so.1: libegl
     libGL.so.1: libgl
     libGLU.so.1: libglu

@@ -7,7 +7,7 @@
 #   module: the package that has {module}
 #   missing-module: the same, unless no package has {module}
 #   missing-package: nothing, but {package} is not installed
-#   library: nothing, but the shared library {library} is missing
+#   library: nothing, but the shared library or the program {library} is missing
 #   callee: the package that the failing line calls
 #   newer-python: the failing package, which is written for a later Python
 #   gpu, display, network: nothing, but the code wants this of the machine
@@ -61,6 +61,14 @@ tracebacks:
   - {blames: library, library: libmpi.so.12, match: cannot load MPI library}
   - {blames: library, library: libGLU.so.1, match: 'Library "GLU" not found'}
   - {blames: library, library: libGL.so.1, match: 'Library "GL" not found'}
+  - {blames: library, library: git, match: Bad git executable}
+  - blames: library
+    library: ffmpeg
+    match:
+      - ffmpeg or ffprobe could not be found
+      - No ffmpeg exe could be found
+      - "No such file or directory: 'ffmpeg'"
+      - "No such file or directory: 'ffprobe'"
 
   - blames: package
     package: numpy

@@ -19,6 +19,16 @@ std::string missing_module(const build::BuildError& error) {
   return module;
 }
 
+/// Returns the last header that the compiler did not find, or an empty string.
+std::string missing_header(const build::BuildError& error) {
+  std::string header;
+  for (const std::string& line : error.details()) {
+    const auto [file, rest] = cut(cut(line, "fatal error: ").second, ": ");
+    if (rest.starts_with("No such file")) header = file;
+  }
+  return header;
+}
+
 bool is_requested(const manifest::Manifest& manifest, const std::string& name) {
   const manifest::Requirements& requested = manifest.requirements;
   return std::ranges::any_of(requested.pip, [&](const auto& each) { return each.requirement.project() == name; }) ||
@@ -74,6 +84,13 @@ Problem build_problem(const Evidence& evidence, const build::BuildError& error) 
       with_tools.push_back(std::move(remedy));
     }
     remedies = std::move(with_tools);
+  }
+  // A binding needs its C library, which conda's build of the same package brings along. An extension of a framework is
+  // not isolated, and conda's build of that would bring conda's framework.
+  const std::string header = missing_header(error);
+  if (!header.empty() && !source.is_direct() && source.build.is_isolated()) {
+    const std::string reason = fmt::format("building {} needs {}, which this system lacks", title, header);
+    remedies.insert(remedies.begin(), {{{"conda", source.name, source.name, reason}}, {source.name}});
   }
   return {Problem::Kind::build, subject, "its backend fails", true, std::move(remedies)};
 }

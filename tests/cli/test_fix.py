@@ -298,6 +298,15 @@ def test_a_source_that_does_not_build_gets_an_older_python(world, static):
     assert "ancient 1.0 does not build on Python 3.9" in text
 
 
+def test_a_source_that_lacks_a_header_comes_from_conda(world):
+    world.registry.sdist("binding", "1.0", hook="raise SystemExit('a.c:2:10: fatal error: mpi.h: No such file')")
+    files = {"site-packages/binding-1.0.dist-info/METADATA": "Name: binding\nVersion: 1.0\n"}
+    world.registry.conda("binding", "1.0", files, subdir="noarch", noarch="python", depends=["python"])
+    changes, text = fix(world, "pip: [binding>=1]")
+    assert changes == ["conda: binding"]
+    assert "# building binding 1.0 needs mpi.h, which this system lacks" in text
+
+
 def test_a_source_is_built_with_the_tools_of_its_day(world):
     release(world, "tool", "1.0", 2019, "old = 1")
     release(world, "tool", "2.0", 2024)

@@ -104,6 +104,7 @@ TEST_CASE("a compiled module is broken by what it was compiled against", "[logs]
         "old: no libGL.so.1 from libgl");
   CHECK(blamed(in_old("import _c", "RuntimeError: cannot load MPI library")) == "old: no libmpi.so.12 from mpich");
   CHECK(blamed(in_old("raise", "OSError: PortAudio library not found")) == "old: no libportaudio.so.2 from portaudio");
+  CHECK(blamed(in_old("raise", "RuntimeError: ffmpeg or ffprobe could not be found!")) == "old: no ffmpeg from ffmpeg");
   CHECK(blamed(in_old("import _c", "ImportError: libstdc++.so.6: version `GLIBCXX_3.4.29' not found")) == "old:");
 }
 
