@@ -19,14 +19,15 @@ std::string missing_module(const build::BuildError& error) {
   return module;
 }
 
-/// Returns the last header that the compiler did not find, or an empty string.
-std::string missing_header(const build::BuildError& error) {
-  std::string header;
+/// Names the header or the library that the build did not find, or returns an empty string.
+std::string missing_from_system(const build::BuildError& error) {
+  std::string missing;
   for (const std::string& line : error.details()) {
     const auto [file, rest] = cut(cut(line, "fatal error: ").second, ": ");
-    if (rest.starts_with("No such file")) header = file;
+    if (rest.starts_with("No such file")) missing = file;
+    if (missing.empty() && contains(line, "pkg-config")) missing = "a library from pkg-config";
   }
-  return header;
+  return missing;
 }
 
 bool is_requested(const manifest::Manifest& manifest, const std::string& name) {
@@ -87,12 +88,12 @@ Problem build_problem(const Evidence& evidence, const build::BuildError& error) 
   }
   // A binding needs its C library, which conda's build of the same package brings along. An extension of a framework is
   // not isolated, and conda's build of that would bring conda's framework.
-  const std::string header = missing_header(error);
-  if (!header.empty() && !source.is_direct() && source.build.is_isolated()) {
-    const std::string reason = fmt::format("building {} needs {}, which this system lacks", title, header);
+  const std::string missing = missing_from_system(error);
+  if (!missing.empty() && !source.is_direct() && source.build.is_isolated()) {
+    const std::string reason = fmt::format("building {} needs {}, which this system lacks", title, missing);
     remedies.insert(remedies.begin(), {{{"conda", source.name, source.name, reason}}, {source.name}});
   }
-  return {Problem::Kind::build, subject, "its backend fails", true, std::move(remedies)};
+  return {Problem::Kind::build, subject, "its backend fails", true, std::move(remedies), "", source.name};
 }
 
 }  // namespace gpuenv::fix

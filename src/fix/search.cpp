@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "history.hpp"
+#include "effects.hpp"
 
 namespace gpuenv::fix {
 namespace {
@@ -34,47 +34,10 @@ bool replaces(const Change& later, const Change& earlier) {
          (later.key != "constraints" || contains(later.value, "<") == contains(earlier.value, "<"));
 }
 
-std::string version_in(const std::optional<lock::Target>& target, const std::string& name) {
-  const lock::Package* package = target ? find_locked(*target, name) : nullptr;
-  return package != nullptr ? package->version : "";
-}
-
-bool is_about(const Remedy& remedy, const std::string& name) {
-  return std::ranges::any_of(remedy.changes, [&](const Change& change) { return change.subject == name; });
-}
-
-/// Lists the frameworks that a remedy moves without being about them.
-std::vector<lock::Part> frameworks_moved(const lock::Target& before, const lock::Target& after, const Remedy& remedy) {
-  std::vector<lock::Part> moved;
-  std::ranges::copy_if(before.stack, std::back_inserter(moved), [&](const lock::Part& part) {
-    return part.is_framework() &&
-           std::ranges::none_of(part.packages, [&](const std::string& name) { return is_about(remedy, name); }) &&
-           (after.part(part.name) == nullptr || after.part(part.name)->version != part.version);
-  });
-  return moved;
-}
-
-/// Says what a step would cost that is too much to spend unasked on a script that nobody may run, or returns an empty
-/// string. Compiling CUDA code can take hours, and the main code may need what an older framework lacks.
-std::string undue_cost(const lock::Target& before, const lock::Target& after, const Remedy& remedy) {
-  if (after.full_toolkit && !before.full_toolkit) return "compile CUDA code";
-  for (const lock::Part& old : frameworks_moved(before, after, remedy)) {
-    const lock::Part* part = after.part(old.name);
-    if (part != nullptr && minor_of(part->version) < minor_of(old.version)) {
-      return fmt::format("take {} back from {} to {}", old.name, old.version, part->version);
-    }
-  }
-  return "";
-}
-
-bool is_gentle_step(const lock::Target& before, const lock::Target& after, const Remedy& remedy) {
-  if (!frameworks_moved(before, after, remedy).empty()) return false;
-  if (is_about(remedy, "python")) return true;
-  return minor_of(version_in(before, "python")) == minor_of(version_in(after, "python")) &&
-         std::ranges::none_of(after.packages, [&](const lock::Package& package) {
-           const lock::Package* old = find_locked(before, package.name);
-           return package.is_built() && old != nullptr && !old->is_built() && !is_about(remedy, package.name);
-         });
+std::string lines_of(const Remedy& remedy) {
+  Strings lines;
+  for (const Change& change : remedy.changes) lines.push_back("'" + change.str() + "'");
+  return listed(lines);
 }
 
 /// Tells whether a step that found no solution has at least come to a later obstacle than the problem that it was for.
@@ -116,8 +79,7 @@ class Search {
     report_obstacles(left);
     if (!best_) return {};
     // What is left is only the repository's own imports, so the best attempt is good enough.
-    const bool is_good = !std::get<0>(best_->second);
-    return {is_good && project_.install(best_->first, is_acceptable).is_in_use, best_->first.changes};
+    return {has_acceptable_attempt() && project_.install(best_->first, is_acceptable).is_in_use, best_->first.changes};
   }
 
  private:
@@ -127,6 +89,7 @@ class Search {
     // A step that serves a package without moving it has that package's name, and the version that it served.
     std::string package;
     std::string version;
+    Strings optional;  // These packages came in with the step, which is for a problem that is not required.
   };
   /// A lower score is better. Its parts are whether the attempt is unacceptable, whether it failed before it could be
   /// verified, and how many required and other problems it has.
@@ -138,6 +101,8 @@ class Search {
   }
 
   [[nodiscard]] bool is_best(const Verdict& verdict) const { return !best_ || score_of(verdict) < best_->second; }
+
+  [[nodiscard]] bool has_acceptable_attempt() const { return best_ && !std::get<0>(best_->second); }
 
   /// Tells whether a step was taken for this very problem, which is still there.
   [[nodiscard]] bool is_futile(const Problem& problem) const {
@@ -172,18 +137,46 @@ class Search {
       if (has_problem(problems, step.problem)) note_futile(step, verified);
     }
 
+    // The scripts wait until there is an acceptable attempt to fall back on.
     std::ranges::stable_sort(problems, std::greater(), &Problem::is_required);
+    if (!has_acceptable_attempt() && std::ranges::any_of(problems, &Problem::is_required)) {
+      std::erase_if(problems, [](const Problem& problem) { return !problem.is_required; });
+    }
     const std::optional<lock::Target> start = solution_.target;
     const std::size_t taken = steps_.size();
     for (const Problem& problem : problems) {
       // Another problem's step may have moved or added the same package, which this round's verification will judge.
-      const std::deque<Remedy>& remedies = remedies_for(problem);
+      std::deque<Remedy>& remedies = remedies_for(problem);
+      if (optional_step_behind(problem) != steps_.end()) {
+        std::erase_if(remedies, [](const Remedy& remedy) { return is_about(remedy, "python"); });
+      }
       const std::string subject = remedies.empty() ? "" : remedies.front().changes.front().subject;
       if (version_in(start, subject) == version_in(solution_.target, subject)) take_step(problem);
     }
-    const bool has_taken = steps_.size() > taken;
+    if (steps_.size() == taken) return give_up_optional_steps(problems);
     drop_outdated_steps();
-    return has_taken;
+    return true;
+  }
+
+  /// Finds the step that brought in, for a script alone, the package that now has a required problem.
+  std::vector<Step>::iterator optional_step_behind(const Problem& problem) {
+    return std::ranges::find_if(
+        steps_, [&](const Step& step) { return problem.is_required && contains(step.optional, problem.package); });
+  }
+
+  /// A package that only a script needs must not sink the other changes. Returns false if there is none to take back.
+  bool give_up_optional_steps(const std::vector<Problem>& problems) {
+    const std::size_t before = steps_.size();
+    for (const Problem& problem : problems) {
+      const auto step = optional_step_behind(problem);
+      if (step == steps_.end()) continue;
+      obstacles_[step->problem] =
+          fmt::format("with {}, it fails to {}: {}", lines_of(step->remedy), problem.subject, problem.error);
+      untried_.at(step->problem).clear();
+      steps_.erase(step);
+    }
+    if (steps_.size() < before) solution_ = project_.solve(combined(steps_));
+    return steps_.size() < before;
   }
 
   /// What one release of a package needed, another may not. If it does, the problem comes back and gets a new step,
@@ -242,26 +235,28 @@ class Search {
       const bool fits = next.target ? !remedy.is_gentle || !solution_.target ||
                                           is_gentle_step(*solution_.target, *next.target, remedy)
                                     : !solution_.target && is_further(next.problems, problem);
-      Strings lines;
-      for (const Change& change : remedy.changes) lines.push_back("'" + change.str() + "'");
+      const std::string lines = lines_of(remedy);
       const std::string cost = problem.is_required || !next.target || !solution_.target
                                    ? ""
                                    : undue_cost(*solution_.target, *next.target, remedy);
       if (!cost.empty()) {
         obstacles_.try_emplace(key_of(problem),
-                               fmt::format("{} would {}; add that yourself if you need it", listed(lines), cost));
+                               fmt::format("{} would {}; add that yourself if you need it", lines, cost));
         if (next.target->full_toolkit) remedies.clear();
       } else if (!fits && !next.refusal.empty()) {
-        obstacles_.try_emplace(key_of(problem), "with " + listed(lines) + ", " + join(next.refusal, "\n    "));
+        obstacles_.try_emplace(key_of(problem), "with " + lines + ", " + join(next.refusal, "\n    "));
       }
       if (!cost.empty() || !fits) continue;
-      reporter_.note(fmt::format("Failed to {}: {}\n  Trying {}", problem.subject, problem.error, listed(lines)));
+      reporter_.note(fmt::format("Failed to {}: {}\n  Trying {}", problem.subject, problem.error, lines));
       obstacles_.try_emplace(key_of(problem));
       if (const std::string version = version_in(next.target, problem.package);
           version == version_in(solution_.target, problem.package) && !version.empty() &&
           !reopened_.contains(key_of(problem))) {
         steps.back().package = problem.package;
         steps.back().version = version;
+      }
+      if (!problem.is_required && solution_.target && next.target) {
+        steps.back().optional = new_packages(*solution_.target, *next.target);
       }
       steps_ = std::move(steps);
       solution_ = std::move(next);

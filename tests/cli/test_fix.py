@@ -182,6 +182,23 @@ def test_what_stands_in_the_way_of_the_only_solution_is_said(world):
     assert "Found no way to satisfy left:\n  with 'pip: tool<3', cannot resolve" in said
 
 
+@pytest.mark.parametrize("failure", ["build", "import"])
+def test_a_package_that_fails_for_a_script_does_not_sink_the_other_changes(world, failure):
+    world.add_python("3.9.20")
+    add_tuner(world)
+    release(world, "tqdm", "4.0", 2019)
+    if failure == "build":
+        world.registry.sdist("av", "1.0", hook="raise RuntimeError('never')", static=True)
+    else:
+        release(world, "av", "1.0", 2019, "raise RuntimeError('never')")
+    write(world.project, {"video.py": "import av, tqdm"})
+    world.manifest("pip: [tuner]")
+    result = world.gpuenv("create", "--fix")
+    assert f"Found no way to import av:\n  with 'pip: av', it fails to {failure} av" in result.stderr
+    assert re.findall(r"^  (\w+: \S+)  #", result.stdout, re.MULTILINE) == ["constraints: engine<=2.0", "pip: tqdm"]
+    assert "python:" not in result.stderr
+
+
 def test_what_only_a_replaced_release_needed_is_taken_back(world):
     release(world, "helper", "1.0", 2018)
     release(world, "server", "1.0", 2020, "import helper")

@@ -1,0 +1,23 @@
+// What a remedy does to a solution, beyond the lines that it changes.
+#pragma once
+
+#include <optional>
+
+#include "gpuenv/fix/remedy.hpp"
+#include "gpuenv/lock/lockfile.hpp"
+
+namespace gpuenv::fix {
+
+/// Tells whether one of the remedy's lines is about this package.
+bool is_about(const Remedy& remedy, const std::string& name);
+/// Returns the locked version of a package, or an empty string.
+std::string version_in(const std::optional<lock::Target>& target, const std::string& name);
+/// Lists the packages that `after` has and `before` lacks.
+Strings new_packages(const lock::Target& before, const lock::Target& after);
+/// Tells whether a step meets the condition of `Remedy::is_gentle`.
+bool is_gentle_step(const lock::Target& before, const lock::Target& after, const Remedy& remedy);
+/// Says what a step would cost that is too much to spend unasked on a script that nobody may run, or returns an empty
+/// string. Compiling CUDA code can take hours, and the main code may need what an older framework lacks.
+std::string undue_cost(const lock::Target& before, const lock::Target& after, const Remedy& remedy);
+
+}  // namespace gpuenv::fix
