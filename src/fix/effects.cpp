@@ -9,12 +9,19 @@
 namespace gpuenv::fix {
 namespace {
 
+bool is_about(const Remedy& remedy, const std::string& name) {
+  return std::ranges::any_of(remedy.changes, [&](const Change& change) { return change.subject == name; });
+}
+
+bool is_about(const Remedy& remedy, const lock::Part& part) {
+  return std::ranges::any_of(part.packages, [&](const std::string& name) { return is_about(remedy, name); });
+}
+
 /// Lists the frameworks that a remedy moves without being about them.
 std::vector<lock::Part> frameworks_moved(const lock::Target& before, const lock::Target& after, const Remedy& remedy) {
   std::vector<lock::Part> moved;
   std::ranges::copy_if(before.stack, std::back_inserter(moved), [&](const lock::Part& part) {
-    return part.is_framework() &&
-           std::ranges::none_of(part.packages, [&](const std::string& name) { return is_about(remedy, name); }) &&
+    return part.is_framework() && !is_about(remedy, part) &&
            (after.part(part.name) == nullptr || after.part(part.name)->version != part.version);
   });
   return moved;
@@ -22,8 +29,10 @@ std::vector<lock::Part> frameworks_moved(const lock::Target& before, const lock:
 
 }  // namespace
 
-bool is_about(const Remedy& remedy, const std::string& name) {
-  return std::ranges::any_of(remedy.changes, [&](const Change& change) { return change.subject == name; });
+bool is_about_the_stack(const Remedy& remedy, const lock::Target& target) {
+  return is_about(remedy, "python") || std::ranges::any_of(target.stack, [&](const lock::Part& part) {
+           return part.is_framework() && is_about(remedy, part);
+         });
 }
 
 std::string version_in(const std::optional<lock::Target>& target, const std::string& name) {

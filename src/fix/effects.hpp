@@ -8,8 +8,8 @@
 
 namespace gpuenv::fix {
 
-/// Tells whether one of the remedy's lines is about this package.
-bool is_about(const Remedy& remedy, const std::string& name);
+/// Tells whether one of the remedy's lines is about Python, or about a package of one of the target's frameworks.
+bool is_about_the_stack(const Remedy& remedy, const lock::Target& target);
 /// Returns the locked version of a package, or an empty string.
 std::string version_in(const std::optional<lock::Target>& target, const std::string& name);
 /// Lists the packages that `after` has and `before` lacks.

@@ -147,8 +147,8 @@ class Search {
     for (const Problem& problem : problems) {
       // Another problem's step may have moved or added the same package, which this round's verification will judge.
       std::deque<Remedy>& remedies = remedies_for(problem);
-      if (optional_step_behind(problem) != steps_.end()) {
-        std::erase_if(remedies, [](const Remedy& remedy) { return is_about(remedy, "python"); });
+      if (start && optional_step_behind(problem) != steps_.end()) {
+        std::erase_if(remedies, [&](const Remedy& remedy) { return is_about_the_stack(remedy, *start); });
       }
       const std::string subject = remedies.empty() ? "" : remedies.front().changes.front().subject;
       if (version_in(start, subject) == version_in(solution_.target, subject)) take_step(problem);
@@ -236,9 +236,9 @@ class Search {
                                           is_gentle_step(*solution_.target, *next.target, remedy)
                                     : !solution_.target && is_further(next.problems, problem);
       const std::string lines = lines_of(remedy);
-      const std::string cost = problem.is_required || !next.target || !solution_.target
-                                   ? ""
-                                   : undue_cost(*solution_.target, *next.target, remedy);
+      const bool is_for_a_script = !problem.is_required || optional_step_behind(problem) != steps_.end();
+      const std::string cost =
+          is_for_a_script && next.target && solution_.target ? undue_cost(*solution_.target, *next.target, remedy) : "";
       if (!cost.empty()) {
         obstacles_.try_emplace(key_of(problem),
                                fmt::format("{} would {}; add that yourself if you need it", lines, cost));

@@ -158,6 +158,15 @@ def test_a_script_does_not_take_the_framework_back(world):
     assert world.locked("left")["version"] == "2.0"
 
 
+def test_a_scripts_package_does_not_bound_the_framework(world):
+    release(world, "left", "1.0", 2019, "old = 1")
+    release(world, "left", "2.0", 2021)
+    release(world, "tqdm", "1.0", 2020, "from left import old")
+    add_recipes(world, "left")
+    write(world.project, {"train.py": "import left", "tools/plot.py": "import tqdm"})
+    assert fix(world, "recipes: recipes\nframework: left\ntargets: {ci: {gpus: none}}\n")[0] == []
+
+
 @pytest.mark.parametrize("key", ["pip", "constraints", "conda"])
 def test_a_pin_that_breaks_a_recipes_constraint_gives_way_to_it(world, key):
     release(world, "left", "1.0", 2019, requires=["tool"])
