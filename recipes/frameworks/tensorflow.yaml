@@ -256,6 +256,7 @@ constraints:
   - {releases: "<1.15", require: numpy<1.17, reason: each import prints a page of NumPy's FutureWarning}
   - {releases: "<2.5", require: numpy<1.20, reason: its recurrent layers fail with "Cannot convert a symbolic Tensor"}
   - {releases: "<2.18", require: numpy<2, reason: it is compiled against NumPy 1}
+  - {releases: ">=2.20,<2.23", require: numpy<2.6, reason: its import sets an attribute on np.issubdtype}
   - {releases: "<2.2", require: h5py<3, reason: "loading a model fails with \"'str' object has no attribute 'decode'\""}
   - {releases: "<2.2", require: keras<2.4, reason: later Keras demands TensorFlow 2.2}
   - {releases: "2.5", forbid: keras, reason: "it uses keras-nightly, and both own the keras module"}

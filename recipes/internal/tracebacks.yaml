@@ -79,6 +79,11 @@ tracebacks:
       - _ARRAY_API not found
       - "numpy.dtype size changed, may indicate binary incompatibility. Expected 96 from C header, got 88"
       - was removed in the NumPy 2.0 release
+  - blames: package
+    package: numpy
+    age: too-new
+    bound: <2.6
+    match: "'builtin_function_or_method' object has no attribute '_tf_api_names'"
   - {blames: package, package: numpy, age: too-new, bound: <2, printed: true, match: "Failed to initialize NumPy: _ARRAY_API not found"}
   - blames: package
     package: numpy
