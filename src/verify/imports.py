@@ -151,8 +151,30 @@ def run_statement(text, file):
     exec(compile(text, file, "exec"), {})
 
 
-def run_steps(name, steps, slow):
-    # type: (str, list[dict[str, Any]], list[str]) -> None
+def import_module(module, frameworks):
+    # type: (str, list[str]) -> None
+    """An extension finds the libraries of its framework only once that has been imported, which its users do first."""
+    try:
+        __import__(module)
+    except ImportError as error:
+        library = str(error).partition(": cannot open shared object file")[0]
+        owners = [
+            framework
+            for framework in frameworks
+            for directory in sys.path
+            for inner in ("", "lib", "libs")
+            if library.startswith("lib") and os.path.isfile(os.path.join(directory, framework, inner, library))
+        ]
+        if not owners:
+            raise
+    else:
+        return
+    __import__(owners[0])
+    __import__(module)
+
+
+def run_steps(name, steps, slow, frameworks):
+    # type: (str, list[dict[str, Any]], list[str], list[str]) -> None
     sys.meta_path.insert(0, Tripwire(name, slow))
     failed = []  # type: list[str]
     for index, step in enumerate(steps):
@@ -162,7 +184,7 @@ def run_steps(name, steps, slow):
         record(name, begins=index)
         try:
             if not member:
-                __import__(module)
+                import_module(module, frameworks)
             elif not step["lazy"] or member in dir(sys.modules[module]):
                 run_statement("from %s import %s\n" % (module, member), "<string>" if step["lazy"] else "statement.py")
         except BaseException as error:
@@ -181,6 +203,7 @@ class Runner(object):
     def __init__(self, question):
         # type: (dict[str, Any]) -> None
         self.jobs, self.seconds, self.processes = question["jobs"], question["seconds"], question["processes"]
+        self.frameworks = question["slow"]
         self.results = {}  # type: dict[str, dict[str, Any]]
         self.first_seen = {}  # type: dict[tuple[str, int], float]
         self.started = 0
@@ -220,7 +243,7 @@ class Runner(object):
 
     def start(self, job, slow):
         # type: (int, list[str]) -> tuple[int, str]
-        return self.fork(lambda name: run_steps(name, self.jobs[job], slow))
+        return self.fork(lambda name: run_steps(name, self.jobs[job], slow, self.frameworks))
 
     def run(self, jobs, slow):
         # type: (list[int], list[str]) -> dict[str, list[int]]

@@ -27,6 +27,15 @@ def broken_tuner(world):
     world.manifest("pip: [tuner]")
 
 
+def test_an_extension_is_imported_after_the_framework_that_has_its_library(world):
+    code = "import sys\nif 'cupy' not in sys.modules:\n    raise ImportError('{}: cannot open shared object file: No')"
+    world.registry.wheel("engine", "1.0", {"cupy/__init__.py": "", "cupy/lib/libcore.so": ""})
+    world.registry.wheel("twice", "1.0", {"twice.py": code.format("libcore.so")}, requires=["engine"])
+    world.registry.wheel("thrice", "1.0", {"thrice.py": code.format("libgone.so")})
+    facts = check(create(world, "pip: [twice, thrice]"), "imports")["facts"]
+    assert (facts["imported"], facts["failed"]) == (["twice"], ["thrice"])
+
+
 def test_a_failure_is_a_warning_that_names_both_packages(world):
     broken_tuner(world)
     report = world.json("create")
