@@ -87,9 +87,10 @@ Problem build_problem(const Evidence& evidence, const build::BuildError& error) 
     remedies = std::move(with_tools);
   }
   // A binding needs its C library, which conda's build of the same package brings along. An extension of a framework is
-  // not isolated, and conda's build of that would bring conda's framework.
+  // not isolated, and conda's build of that would bring conda's framework. For a private package, it would be a
+  // stranger's.
   const std::string missing = missing_from_system(error);
-  if (!missing.empty() && !source.is_direct() && source.build.is_isolated()) {
+  if (!missing.empty() && source.source() == "pypi" && source.build.is_isolated()) {
     const std::string reason = fmt::format("building {} needs {}, which this system lacks", title, missing);
     remedies.insert(remedies.begin(), {{{"conda", source.name, source.name, reason}}, {source.name}});
   }
