@@ -58,8 +58,12 @@ int run_edit(const Invocation& invocation) {
     update = workflow::update_environment(file, after.lock, edit.dry_run, invocation.settings, invocation.console);
   }
   if (update && update->outcome.plan.action == install::Action::rejected) {
-    if (!invocation.json()) print_report(update->outcome.report.value());
-    add_report(json.set("installed", false), update->outcome.report.value());
+    const verify::Report& report = update->outcome.report.value();
+    if (!invocation.json()) {
+      print_report(report);
+      print_offer_to_fix(report);
+    }
+    add_report(json.set("installed", false), report);
     return fail_verification(invocation, json, "verification failed, so the environment stays as it was");
   }
   if (update) print_update(*update, invocation);
