@@ -58,15 +58,15 @@ bool is_gentle_step(const lock::Target& before, const lock::Target& after, const
          });
 }
 
-std::string undue_cost(const lock::Target& before, const lock::Target& after, const Remedy& remedy) {
-  if (after.full_toolkit && !before.full_toolkit) return "compile CUDA code";
+std::optional<Cost> undue_cost(const lock::Target& before, const lock::Target& after, const Remedy& remedy) {
+  if (after.full_toolkit && !before.full_toolkit) return Cost{"compile CUDA code", true};
   for (const lock::Part& old : frameworks_moved(before, after, remedy)) {
     const lock::Part* part = after.part(old.name);
     if (part != nullptr && minor_of(part->version) < minor_of(old.version)) {
-      return fmt::format("take {} back from {} to {}", old.name, old.version, part->version);
+      return Cost{fmt::format("take {} back from {} to {}", old.name, old.version, part->version)};
     }
   }
-  return "";
+  return std::nullopt;
 }
 
 }  // namespace gpuenv::fix

@@ -16,8 +16,13 @@ std::string version_in(const std::optional<lock::Target>& target, const std::str
 Strings new_packages(const lock::Target& before, const lock::Target& after);
 /// Tells whether a step meets the condition of `Remedy::is_gentle`.
 bool is_gentle_step(const lock::Target& before, const lock::Target& after, const Remedy& remedy);
-/// Says what a step would cost that is too much to spend unasked on a script that nobody may run, or returns an empty
-/// string. Compiling CUDA code can take hours, and the main code may need what an older framework lacks.
-std::string undue_cost(const lock::Target& before, const lock::Target& after, const Remedy& remedy);
+
+struct Cost {
+  std::string action;             ///< This completes "it would ...".
+  bool is_of_any_remedy = false;  ///< The problem's other remedies would cost the same.
+};
+/// Finds what a step would cost that is too much to spend unasked on a script that nobody may run. Compiling CUDA code
+/// can take hours, and the main code may need what an older framework lacks.
+std::optional<Cost> undue_cost(const lock::Target& before, const lock::Target& after, const Remedy& remedy);
 
 }  // namespace gpuenv::fix

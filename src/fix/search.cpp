@@ -89,7 +89,7 @@ class Search {
     // A step that serves a package without moving it has that package's name, and the version that it served.
     std::string package;
     std::string version;
-    Strings optional;  // These packages came in with the step, which is for a problem that is not required.
+    Strings optional;  // These packages came in with the step, which only a script needs.
   };
   /// A lower score is better. Its parts are whether the attempt is unacceptable, whether it failed before it could be
   /// verified, and how many required and other problems it has.
@@ -164,6 +164,10 @@ class Search {
         steps_, [&](const Step& step) { return problem.is_required && contains(step.optional, problem.package); });
   }
 
+  bool is_for_a_script(const Problem& problem) {
+    return !problem.is_required || optional_step_behind(problem) != steps_.end();
+  }
+
   /// A package that only a script needs must not sink the other changes. Returns false if there is none to take back.
   bool give_up_optional_steps(const std::vector<Problem>& problems) {
     const std::size_t before = steps_.size();
@@ -175,8 +179,10 @@ class Search {
       untried_.at(step->problem).clear();
       steps_.erase(step);
     }
-    if (steps_.size() < before) solution_ = project_.solve(combined(steps_));
-    return steps_.size() < before;
+    if (steps_.size() == before) return false;
+    solution_ = project_.solve(combined(steps_));
+    drop_outdated_steps();
+    return true;
   }
 
   /// What one release of a package needed, another may not. If it does, the problem comes back and gets a new step,
@@ -226,41 +232,54 @@ class Search {
     }
   }
 
+  /// Takes the first of a problem's remedies that may be taken, if there is one.
   void take_step(const Problem& problem) {
     for (std::deque<Remedy>& remedies = remedies_for(problem); !remedies.empty();) {
       std::vector<Step> steps = steps_;
-      const Remedy& remedy = steps.emplace_back(Step{key_of(problem), std::move(remedies.front())}).remedy;
+      Step& step = steps.emplace_back(Step{key_of(problem), std::move(remedies.front())});
       remedies.pop_front();
       Solution next = solve_completing(steps);
-      const bool fits = next.target ? !remedy.is_gentle || !solution_.target ||
-                                          is_gentle_step(*solution_.target, *next.target, remedy)
-                                    : !solution_.target && is_further(next.problems, problem);
-      const std::string lines = lines_of(remedy);
-      const bool is_for_a_script = !problem.is_required || optional_step_behind(problem) != steps_.end();
-      const std::string cost =
-          is_for_a_script && next.target && solution_.target ? undue_cost(*solution_.target, *next.target, remedy) : "";
-      if (!cost.empty()) {
-        obstacles_.try_emplace(key_of(problem),
-                               fmt::format("{} would {}; add that yourself if you need it", lines, cost));
-        if (next.target->full_toolkit) remedies.clear();
-      } else if (!fits && !next.refusal.empty()) {
-        obstacles_.try_emplace(key_of(problem), "with " + lines + ", " + join(next.refusal, "\n    "));
-      }
-      if (!cost.empty() || !fits) continue;
-      reporter_.note(fmt::format("Failed to {}: {}\n  Trying {}", problem.subject, problem.error, lines));
+      if (!admit(problem, step.remedy, next)) continue;
+      reporter_.note(
+          fmt::format("Failed to {}: {}\n  Trying {}", problem.subject, problem.error, lines_of(step.remedy)));
       obstacles_.try_emplace(key_of(problem));
-      if (const std::string version = version_in(next.target, problem.package);
-          version == version_in(solution_.target, problem.package) && !version.empty() &&
-          !reopened_.contains(key_of(problem))) {
-        steps.back().package = problem.package;
-        steps.back().version = version;
-      }
-      if (!problem.is_required && solution_.target && next.target) {
-        steps.back().optional = new_packages(*solution_.target, *next.target);
-      }
+      record_effects(step, problem, next);
       steps_ = std::move(steps);
       solution_ = std::move(next);
       return;
+    }
+  }
+
+  /// Tells whether a remedy that leads to `next` may be taken. If not, it notes what stands in the way.
+  bool admit(const Problem& problem, const Remedy& remedy, const Solution& next) {
+    if (!next.target) {
+      if (!solution_.target && is_further(next.problems, problem)) return true;
+      if (!next.refusal.empty()) {
+        obstacles_.try_emplace(key_of(problem), "with " + lines_of(remedy) + ", " + join(next.refusal, "\n    "));
+      }
+      return false;
+    }
+    if (!solution_.target) return true;
+    if (const auto cost =
+            is_for_a_script(problem) ? undue_cost(*solution_.target, *next.target, remedy) : std::nullopt) {
+      obstacles_.try_emplace(key_of(problem), fmt::format("{} would {}; add that yourself if you need it",
+                                                          lines_of(remedy), cost->action));
+      if (cost->is_of_any_remedy) remedies_for(problem).clear();
+      return false;
+    }
+    return !remedy.is_gentle || is_gentle_step(*solution_.target, *next.target, remedy);
+  }
+
+  /// Gives a step what is needed to take it back later.
+  void record_effects(Step& step, const Problem& problem, const Solution& next) {
+    const std::string version = version_in(next.target, problem.package);
+    if (!version.empty() && version == version_in(solution_.target, problem.package) &&
+        !reopened_.contains(step.problem)) {
+      step.package = problem.package;
+      step.version = version;
+    }
+    if (is_for_a_script(problem) && solution_.target && next.target) {
+      step.optional = new_packages(*solution_.target, *next.target);
     }
   }
 

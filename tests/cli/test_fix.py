@@ -208,6 +208,22 @@ def test_a_package_that_fails_for_a_script_does_not_sink_the_other_changes(world
     assert "python:" not in result.stderr
 
 
+@pytest.mark.parametrize("broken", ["av", "helper"])
+def test_what_a_scripts_package_brought_in_leaves_with_it(world, broken):
+    world.add_python("3.9.20")
+    failure = "\nraise RuntimeError('never')"
+    release(world, "helper", "1.0", 2018, failure if broken == "helper" else "")
+    release(world, "av", "1.0", 2019, "import helper" + failure)
+    release(world, "tqdm", "4.0", 2019)
+    write(world.project, {"video.py": "import av, tqdm"})
+    world.manifest("python: 3")
+    result = world.gpuenv("create", "--fix")
+    assert "Trying 'pip: helper'" in result.stderr
+    assert "Found no way to import av" in result.stderr
+    assert "python:" not in result.stderr
+    assert re.findall(r"^  (\w+: \S+)  #", result.stdout, re.MULTILINE) == ["pip: tqdm"]
+
+
 def test_what_only_a_replaced_release_needed_is_taken_back(world):
     release(world, "helper", "1.0", 2018)
     release(world, "server", "1.0", 2020, "import helper")
@@ -222,6 +238,16 @@ def test_fixing_is_offered_until_it_has_been_tried(world):
     assert "'gpuenv create --fix' tries" not in world.gpuenv("create", "--fix", status=6).stdout
     for command in ("create", "verify"):
         assert world.gpuenv(command).stdout.count("'gpuenv create --fix' tries") == 1
+
+
+def test_fixing_is_offered_when_an_update_is_rejected(world):
+    release(world, "engine", "1.0", 2019, "old = 1")
+    release(world, "engine", "2.0", 2021)
+    release(world, "left", "1.0", 2020, "from engine import old", ["engine"])
+    add_recipes(world, "left")
+    world.manifest("recipes: recipes\nframework: left\npip: [engine==1.0]\ntargets: {ci: {gpus: none}}\n")
+    world.gpuenv("create")
+    assert "'gpuenv create --fix' tries" in world.gpuenv("add", "engine>=2", status=6).stdout
 
 
 def test_a_build_that_stands_in_the_way_shows_its_exception(world):
