@@ -1,6 +1,5 @@
-// Defines the commands `run` and `shell`, which start a program with an environment activated.
+// Defines the command `run`, which starts a program with an environment activated.
 #include "gpuenv/activate/activate.hpp"
-#include "gpuenv/os/standard_paths.hpp"
 #include "gpuenv/workflow/environment.hpp"
 #include "options.hpp"
 
@@ -19,20 +18,7 @@ int run_program(const Invocation& invocation) {
               activate::activated(generation, invocation.settings.environment, invocation.console));
 }
 
-int run_shell(const Invocation& invocation) {
-  const prefix::Generation generation =
-      workflow::held_environment(invocation.arguments.value("NAME"), invocation.settings, invocation.console);
-  const std::string shell = os::lookup(invocation.settings.environment, "SHELL");
-  invocation.console.note("Entering " + generation.name + "; 'exit' leaves it");
-  os::execute({shell.empty() ? os::default_shell().string() : shell},
-              activate::activated(generation, invocation.settings.environment, invocation.console));
-}
-
 }  // namespace
-
-Command shell_command() {
-  return {"shell", "Start your shell inside an environment", {name_argument()}, {"gpuenv shell tf25"}, run_shell};
-}
 
 Command run_command() {
   return {"run",
