@@ -76,7 +76,7 @@ gpuenv_static_libraries(re2_libraries "^(re2|absl_.*)$" ${re2_STATIC_LIBRARIES})
 gpuenv_module(conda USES os LINKS simdjson::simdjson ${re2_libraries} Threads::Threads)
 target_include_directories(gpuenv_conda SYSTEM PRIVATE ${re2_INCLUDE_DIRS})
 gpuenv_embed(python_files python "${PROJECT_SOURCE_DIR}/recipes/internal/code-imports.yaml")
-gpuenv_module(python USES fetch SOURCES ${python_files})
+gpuenv_module(python USES fetch LINKS PkgConfig::tomlplusplus SOURCES ${python_files})
 
 gpuenv_embed(probe_files nvidia::probe "${PROJECT_SOURCE_DIR}/src/nvidia/probe/kernel.ptx")
 gpuenv_module(nvidia USES binary SOURCES ${probe_files})

@@ -1,5 +1,6 @@
 #include "gpuenv/activate/activate.hpp"
 
+#include "gpuenv/activate/expansion.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/standard_paths.hpp"
 #include "gpuenv/os/system.hpp"
@@ -77,9 +78,19 @@ void apply_package_scripts(const fs::path& root, const prefix::Layout& layout, o
   }
 }
 
+void add_project(const ProjectVariables& project, const prefix::Layout& layout, os::Environment& environment) {
+  environment["GPUENV_PROJECT"] = project.directory.string();
+  set_expanded(project.vars, environment);
+  for (auto directory = project.path.rbegin(); directory != project.path.rend(); ++directory) {
+    layout.program_path.prepend(
+        environment, (project.directory / expanded(*directory, environment) / "x").lexically_normal().parent_path());
+  }
+}
+
 }  // namespace
 
-os::Environment activated(const prefix::Generation& generation, const os::Environment& current, Reporter& reporter) {
+os::Environment activated(const prefix::Generation& generation, const os::Environment& current, Reporter& reporter,
+                          const ProjectVariables& project) {
   const os::Environment before = deactivated(current);
   const fs::path& root = generation.prefix;
   os::Environment after = before;
@@ -101,6 +112,7 @@ os::Environment activated(const prefix::Generation& generation, const os::Enviro
   apply_package_scripts(root, layout, after, reporter);
   for (const auto& [name, text] : generation.recipe_env) after[name] = os::expand_variables(text, after);
   for (const auto& [name, value] : generation.env) after[name] = value;
+  if (!project.directory.empty()) add_project(project, layout, after);
   add_job_caches(after);
   note_undo(before, after);
   return after;

@@ -60,22 +60,4 @@ SourceFiles source_files(const fs::path& directory, const os::Environment& envir
   return found;
 }
 
-std::optional<Sha256> digest_of_definition(const fs::path& directory) {
-  if (!fs::exists(directory / "pyproject.toml") && !fs::exists(directory / "setup.py")) return std::nullopt;
-  std::string digests;
-  for (const char* name : definition_files) {
-    digests += Sha256::of(decode_text(os::try_read_file(directory / name).value_or(""))).hex();
-  }
-  for (const fs::path& parent : {directory, directory / "requirements"}) {
-    for (const fs::path& file : os::list_directory(parent)) {
-      if (file.extension() != ".txt" ||
-          (parent == directory && !file.filename().native().starts_with("requirements"))) {
-        continue;
-      }
-      digests += Sha256::of(decode_text(os::try_read_file(file).value_or(""))).hex();
-    }
-  }
-  return Sha256::of(digests);
-}
-
 }  // namespace gpuenv::build

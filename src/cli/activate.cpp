@@ -50,7 +50,7 @@ void print_change(const Invocation& invocation, activate::Shell shell, const os:
 
 int run_activate(const Invocation& invocation) {
   const activate::Shell shell = shell_of(invocation.arguments);
-  const os::Environment after = workflow::enter_environment(invocation.arguments.value("NAME"), is_evaluated(),
+  const os::Environment after = workflow::enter_environment(environment_choice(invocation.arguments), is_evaluated(),
                                                             invocation.settings, invocation.console);
   print_change(invocation, shell, after, "activate " + os::lookup(after, activate::name_variable));
   return 0;
@@ -67,7 +67,7 @@ int run_deactivate(const Invocation& invocation) {
 Command activate_command() {
   return {"activate",
           "Print the shell code that activates an environment",
-          {name_argument(), shell_option()},
+          {name_argument(), env_option(), shell_option()},
           {"eval $(gpuenv activate tf25)", "gpuenv activate tf25 | source               # fish",
            "eval \"`gpuenv activate tf25`\"               # tcsh",
            "gpuenv activate tf25 | Invoke-Expression    # PowerShell"},

@@ -9,7 +9,7 @@ namespace {
 
 int run_audit(const Invocation& invocation) {
   const prefix::Generation generation =
-      workflow::named_environment(invocation.arguments.value("NAME"), invocation.settings);
+      workflow::named_environment(environment_choice(invocation.arguments), invocation.settings);
   const verify::Report report = verify::audit(generation, read_recipes(invocation.arguments));
   return finish_audit(invocation, Value::map().set("name", generation.name), report,
                       "The environment has no GPU stack, so no recipe applies.");
@@ -20,7 +20,7 @@ int run_audit(const Invocation& invocation) {
 Command audit_command() {
   return {"audit",
           "Compare recipes with an environment's installed packages (for recipe authors)",
-          {name_argument(), recipes_option(), json_option()},
+          {name_argument(), env_option(), recipes_option(), json_option()},
           {"gpuenv audit tf25 --recipes recipes"},
           run_audit};
 }

@@ -22,7 +22,8 @@ Value result_json(const install::Outcome& result, bool dry_run) {
                    .set("name", result.plan.request.name)
                    .set("action", actions.at(static_cast<std::size_t>(result.plan.action)))
                    .set("dry_run", dry_run)
-                   .set("target", result.plan.request.target().name);
+                   .set("target", result.plan.request.target().name)
+                   .set("environment", result.plan.request.membership.environment);
   json.set("prefix", result.generation ? Value(result.generation->prefix.string()) : Value());
   json.set("generation", result.generation ? Value(result.generation->number) : Value());
   Value packages = Value::list();
@@ -87,7 +88,9 @@ int run_create(const Invocation& invocation) {
       .verify = verify_options(arguments),
       .prefix = arguments.value("--prefix"),
       .link_mode = arguments.has("--copy") ? std::optional(prefix::LinkMode::copy) : std::nullopt,
-      .compile = arguments.has("--compile")};
+      .compile = arguments.has("--compile"),
+      .environment = environment_name(arguments),
+      .remembers_target = arguments.has("--target")};
   if (options.locked && options.frozen) {
     throw Error(Failure::input, "--locked compares the lockfile with the manifest, which --frozen does not do");
   }
@@ -141,7 +144,9 @@ Command create_command() {
       with_check_options(
           {{"-f,--file", "FILE", "The manifest, lockfile, pack or environment.yml to install (default: gpuenv.yaml)"},
            {"-n,--name", "NAME", "Name the environment, taking the name over if another project has it"},
-           {"--target", "NAME", "The lockfile's target to install (default: GPUENV_TARGET, else the first that fits)"},
+           env_option(),
+           {"--target", "NAME",
+            "The target to install, now and from now on (default: GPUENV_TARGET, else the first that fits)"},
            {"--locked", "", "Exit with code 5 if the lockfile is missing or stale"},
            {"--frozen", "", "Install the lockfile as it is, without comparing it with the manifest"},
            {"--rebuild", "", "Make a new generation even if the lockfile has not changed"},

@@ -23,32 +23,38 @@ std::string cell(const lock::Package* package, const lock::Package* other) {
   return "`" + replace_all(replace_all(text, "`", "'"), "|", "\\|") + "`";
 }
 
-/// Returns the stack of the target called `name`, and the oldest driver that it runs on.
-std::string describe(const lock::Lockfile& lock, const std::string& name) {
-  for (const lock::Target& target : lock.targets) {
-    if (target.name != name) continue;
-    const std::string stack = describe_stack(target);
-    return (stack.empty() ? "no stack" : stack) +
-           (target.needs.driver ? ", for driver " + target.needs.driver->str() + " or newer" : "");
-  }
-  return "no such target";
+/// Returns a target's stack, and the oldest driver that it runs on.
+std::string describe(const lock::Target* target) {
+  if (target == nullptr) return "no such target";
+  const std::string stack = describe_stack(*target);
+  return (stack.empty() ? "no stack" : stack) +
+         (target->needs.driver ? ", for driver " + target->needs.driver->str() + " or newer" : "");
 }
 
-/// Returns a section for each target that differs, with the change of its stack and a table of the changed packages.
+/// Returns a section for each set of targets that have changes in common, with the change of their stack and a table of
+/// the changed packages.
 std::string as_markdown(const lock::Lockfile& before, const lock::Lockfile& after) {
+  // A row of two cells is the stack's change, and one of four is a package's.
+  const auto rows_of = [&](const std::string& label) {
+    std::vector<Strings> rows{{describe(find_target(before, label)), describe(find_target(after, label))}};
+    if (rows.front().front() == rows.front().back()) rows.clear();
+    for (const lock::Change& change : changes_of(before, after, label)) {
+      rows.push_back({"`" + change.either().name + "`", to_string(change.either().kind()),
+                      cell(change.before, change.after), cell(change.after, change.before)});
+    }
+    return rows;
+  };
+  const Strings labels = target_labels(before, after);
   Strings sections;
-  for (const std::string& name : target_names(before, after)) {
-    std::string rows;
-    for (const lock::Change& change : lock::changes_between(packages_of(before, name), packages_of(after, name))) {
-      rows += fmt::format("| `{}` | {} | {} | {} |\n", change.either().name, to_string(change.either().kind()),
-                          cell(change.before, change.after), cell(change.after, change.before));
+  for (const SharedChanges& changes : shared_changes(labels, rows_of)) {
+    std::string text = "### " + heading_of(changes, labels) + "\n\n";
+    std::string table;
+    for (const Strings& row : changes.rows) {
+      if (row.size() == 2) text += fmt::format("- Before: {}\n- After: {}\n\n", row.front(), row.back());
+      if (row.size() > 2) table += "| " + join(row, " | ") + " |\n";
     }
-    std::string text;
-    if (describe(before, name) != describe(after, name)) {
-      text += fmt::format("- Before: {}\n- After: {}\n\n", describe(before, name), describe(after, name));
-    }
-    if (!rows.empty()) text += "| Package | Kind | Before | After |\n| --- | --- | --- | --- |\n" + rows;
-    if (!text.empty()) sections.push_back("### " + name + "\n\n" + text);
+    sections.push_back(
+        text + (table.empty() ? "" : "| Package | Kind | Before | After |\n| --- | --- | --- | --- |\n" + table));
   }
   return sections.empty() ? "The packages are the same.\n" : join(sections, "\n");
 }

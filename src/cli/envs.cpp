@@ -3,6 +3,7 @@
 
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/prefix/environments.hpp"
+#include "gpuenv/workflow/behind.hpp"
 #include "options.hpp"
 
 namespace gpuenv::cli {
@@ -17,15 +18,22 @@ int run_envs(const Invocation& invocation) {
     const bool active = os::lookup(invocation.settings.environment, activate::name_variable) == name;
     Value numbers = Value::list();
     for (const prefix::Generation& generation : environments.generations(name)) numbers.push(generation.number);
-    rows.push_back({name + (active ? " *" : ""),
-                    fmt::format("{} (has {})", current.number, join(numbers.texts(), ", ")), current.target,
-                    current.owner});
+    const bool is_behind = workflow::warn_if_behind(current, current.owner, invocation.console);
+    rows.push_back(
+        {name + (active ? " *" : ""),
+         fmt::format("{} (has {})", current.number, join(numbers.texts(), ", ")) + (is_behind ? ", behind" : ""),
+         current.target, current.membership.is_cached ? "the cache of 'gpuenv run'" : current.owner});
     Value entry = Value::map()
                       .set("name", name)
                       .set("prefix", current.prefix.string())
                       .set("generation", current.number)
                       .set("generations", std::move(numbers));
-    list.push(entry.set("target", current.target).set("owner", current.owner).set("active", active));
+    list.push(entry.set("target", current.target)
+                  .set("owner", current.owner)
+                  .set("active", active)
+                  .set("environment", current.membership.environment)
+                  .set("behind", is_behind)
+                  .set("cached", current.membership.is_cached));
   }
   if (invocation.json()) {
     print_json(Value::map().set("environments", std::move(list)));

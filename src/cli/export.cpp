@@ -15,11 +15,16 @@ namespace {
 /// Selects the project in the working directory, unless an environment is named or there is no project.
 workflow::Selection selection_of(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  if (arguments.has("NAME") || (!manifest_file_if_any(arguments) && !fs::exists("gpuenv.lock"))) {
+  const workflow::EnvironmentChoice choice = environment_choice(arguments);
+  if (arguments.has("NAME") ||
+      (!arguments.has("--file") && !workflow::means_local_project(choice, invocation.settings))) {
     return workflow::Selection::of(
-        workflow::held_environment(arguments.value("NAME"), invocation.settings, invocation.console));
+        workflow::hold_environment(choice, invocation.settings, invocation.console).generation.value());
   }
-  return {project_file(arguments), target_name(invocation), arguments.has("--locked")};
+  return {.file = project_file(arguments),
+          .target = target_name(invocation),
+          .locked = arguments.has("--locked"),
+          .environment = environment_name(arguments)};
 }
 
 /// Lists the values of --format. A modulefile is separate, since it describes an installed environment.
@@ -40,7 +45,7 @@ int run_export(const Invocation& invocation) {
   const fs::path output = arguments.value("--output");
   const std::string text =
       format == "modulefile"
-          ? workflow::export_modulefile(arguments.value("NAME"), output, invocation.settings, invocation.console)
+          ? workflow::export_modulefile(environment_choice(arguments), output, invocation.settings, invocation.console)
           : workflow::export_project(selection_of(invocation), format, output, invocation.settings, invocation.console);
   if (!output.empty()) {
     os::save_file(output, text);
@@ -78,6 +83,7 @@ std::vector<Option> with_selection_options(std::vector<Option> options) {
       options.begin(),
       {{"NAME", "", "The environment to read (default: this directory's project, else the active environment)"},
        {"-f,--file", "FILE", "Read this manifest or lockfile instead of an environment"},
+       env_option(),
        {"--target", "NAME", "The lockfile's target to use (default: GPUENV_TARGET, else the first)"},
        {"--locked", "", "Exit with code 5 if the lockfile is missing or stale"},
        offline_option()});

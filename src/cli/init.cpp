@@ -14,7 +14,10 @@ EmbeddedFiles embedded_files();
 namespace {
 
 workflow::NewManifest output_of(const Arguments& arguments) {
-  return {manifest_file_if_any(arguments).value_or("gpuenv.yaml"), arguments.has("--force"),
+  // A new project may lie inside another, and never replaces a pyproject.toml.
+  const bool has_yml = fs::exists("gpuenv.yml") && !fs::exists("gpuenv.yaml");
+  const std::string usual = has_yml ? "gpuenv.yml" : "gpuenv.yaml";
+  return {arguments.has("--file") ? arguments.value("--file") : usual, arguments.has("--force"),
           arguments.has("--dry-run")};
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 int run_jupyter(const Invocation& invocation) {
   const bool removes = invocation.arguments.has("--remove");
-  const std::string given = invocation.arguments.value("NAME");
+  const workflow::EnvironmentChoice given = environment_choice(invocation.arguments);
   const auto [name, kernel, directory] = removes ? workflow::remove_kernel(given, invocation.settings)
                                                  : workflow::register_kernel(given, invocation.settings);
   if (invocation.json()) {
@@ -21,12 +21,14 @@ int run_jupyter(const Invocation& invocation) {
 }  // namespace
 
 Command jupyter_command() {
-  return {
-      "jupyter",
-      "Register an environment as a Jupyter kernel, which follows its updates",
-      {name_argument(), {"--remove", "", "Remove the environment's kernel instead of registering it"}, json_option()},
-      {"gpuenv jupyter tf25"},
-      run_jupyter};
+  return {"jupyter",
+          "Register an environment as a Jupyter kernel, which follows its updates",
+          {name_argument(),
+           env_option(),
+           {"--remove", "", "Remove the environment's kernel instead of registering it"},
+           json_option()},
+          {"gpuenv jupyter tf25"},
+          run_jupyter};
 }
 
 }  // namespace gpuenv::cli

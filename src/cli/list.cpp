@@ -8,7 +8,7 @@ namespace {
 
 int run_list(const Invocation& invocation) {
   const prefix::Generation generation =
-      workflow::named_environment(invocation.arguments.value("NAME"), invocation.settings);
+      workflow::named_environment(environment_choice(invocation.arguments), invocation.settings);
   const lock::Target target = generation.read_target();
   if (invocation.json()) {
     Value packages = Value::list();
@@ -34,7 +34,7 @@ int run_list(const Invocation& invocation) {
 Command list_command() {
   return {"list",
           "List an environment's packages",
-          {name_argument(), json_option()},
+          {name_argument(), env_option(), json_option()},
           {"gpuenv list tf25 --json"},
           run_list};
 }

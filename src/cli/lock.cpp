@@ -23,7 +23,8 @@ int run_lock(const Invocation& invocation) {
 
   if (invocation.json()) {
     Value packages = Value::list();
-    for (const lock::Target& target : result.lock.targets) add_packages(packages, target.packages, target.name);
+    for (const lock::Target& target : result.lock.targets)
+      add_packages(packages, target.packages, target.name, target.environment);
     print_json(Value::map()
                    .set("lock", result.file.string())
                    .set("changed", result.changed)
@@ -35,7 +36,7 @@ int run_lock(const Invocation& invocation) {
                        : result.file.string() + " is up to date\n");
   std::vector<Strings> rows;
   for (const lock::Target& target : result.lock.targets) {
-    rows.push_back({target.name + ":", counted(target.packages.size(), "package"), describe_stack(target)});
+    rows.push_back({target.label() + ":", counted(target.packages.size(), "package"), describe_stack(target)});
   }
   print_table(rows, "  ");
   const auto has_gpus = [](const lock::Target& target) { return !target.host.cpu_only; };

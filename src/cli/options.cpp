@@ -1,7 +1,7 @@
 #include "options.hpp"
 
 #include "gpuenv/verify/verify.hpp"
-#include "gpuenv/workflow/project.hpp"
+#include "gpuenv/workflow/discovery.hpp"
 
 namespace gpuenv::cli {
 namespace {
@@ -27,6 +27,34 @@ Option offline_option() {
 
 Option name_argument() {
   return {"NAME", "", "The environment (default: that of this directory's project, else the active one)"};
+}
+
+Option env_option() {
+  return {"--env", "ENVIRONMENT", "One of the manifest's environments (default: default)"};
+}
+
+workflow::EnvironmentChoice environment_choice(const Arguments& arguments, const std::string& key) {
+  return {arguments.value(key), arguments.value("--env"), arguments.has("--exact")};
+}
+
+std::string environment_name(const Arguments& arguments) {
+  return arguments.has("--env") ? arguments.value("--env") : manifest::default_environment;
+}
+
+std::vector<Option> with_enter_options(std::vector<Option> options) {
+  options.insert(options.end(),
+                 {env_option(),
+                  {"--sync", "", "Lock and install first if the environment is behind, as 'sync: true' does"},
+                  {"--no-sync", "", "Use the environment as it is, whatever the manifest's 'sync' says"},
+                  offline_option()});
+  return options;
+}
+
+workflow::EnterOptions enter_options(const Arguments& arguments, const std::string& key) {
+  const bool syncs = arguments.has("--sync");
+  if (syncs && arguments.has("--no-sync")) throw Error(Failure::input, "--sync and --no-sync rule each other out");
+  return {environment_choice(arguments, key),
+          syncs || arguments.has("--no-sync") ? std::optional(syncs) : std::nullopt};
 }
 
 std::vector<Option> with_machine_options(std::vector<Option> options) {
@@ -89,12 +117,13 @@ std::optional<fs::path> manifest_file_if_any(const Arguments& arguments) {
 
 fs::path manifest_file(const Arguments& arguments) {
   if (auto file = manifest_file_if_any(arguments)) return std::move(*file);
-  throw Error(Failure::input, "there is no gpuenv.yaml in this directory")
+  throw Error(Failure::input, "there is no gpuenv.yaml in this directory or above it")
       .with_hint("'gpuenv init' or 'gpuenv import' writes one; or name a file with -f");
 }
 
 fs::path project_file(const Arguments& arguments) {
-  return !manifest_file_if_any(arguments) && fs::exists("gpuenv.lock") ? "gpuenv.lock" : manifest_file(arguments);
+  const std::optional<fs::path> local = arguments.has("--file") ? std::nullopt : workflow::local_project();
+  return local ? *local : manifest_file(arguments);
 }
 
 std::string target_name(const Invocation& invocation) {

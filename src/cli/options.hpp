@@ -2,6 +2,7 @@
 #pragma once
 
 #include "command.hpp"
+#include "gpuenv/workflow/enter.hpp"
 #include "gpuenv/workflow/verify.hpp"
 
 namespace gpuenv::cli {
@@ -9,6 +10,15 @@ namespace gpuenv::cli {
 Option json_option();
 Option offline_option();
 Option name_argument();
+Option env_option();
+/// Reads --env, and the environment's name from the argument or option called `key`.
+workflow::EnvironmentChoice environment_choice(const Arguments& arguments, const std::string& key = "NAME");
+/// Returns --env, or else the default environment.
+std::string environment_name(const Arguments& arguments);
+
+/// Appends --env, --sync, --no-sync and --offline, which `run` and `shell` share.
+std::vector<Option> with_enter_options(std::vector<Option> options);
+workflow::EnterOptions enter_options(const Arguments& arguments, const std::string& key);
 
 /// Appends --driver and --gpu.
 std::vector<Option> with_machine_options(std::vector<Option> options);
@@ -26,11 +36,12 @@ Option recipes_option();
 /// Returns the built-in recipes, overridden by those in the directory that --recipes names.
 recipe::RecipeIndex read_recipes(const Arguments& arguments);
 
-/// Returns --file, or else the manifest in the working directory, if there is one.
+/// Returns --file, or else the manifest of the project that the working directory lies in, if there is one.
 std::optional<fs::path> manifest_file_if_any(const Arguments& arguments);
-/// Returns --file, or else the manifest in the working directory. Throws Failure::input if there is neither.
+/// Returns --file, or else the manifest of the project that the working directory lies in. Throws Failure::input if
+/// there is neither.
 fs::path manifest_file(const Arguments& arguments);
-/// Works like `manifest_file`, but falls back to a gpuenv.lock in the working directory.
+/// Works like `manifest_file`, but also takes a gpuenv.lock that has no manifest.
 fs::path project_file(const Arguments& arguments);
 /// Returns --target, or else GPUENV_TARGET.
 std::string target_name(const Invocation& invocation);

@@ -18,7 +18,8 @@ Strings stack_keys(const recipe::RecipeIndex& recipes) {
   return keys;
 }
 
-void add_packages(Value& list, const std::vector<lock::Package>& packages, const std::string& target) {
+void add_packages(Value& list, const std::vector<lock::Package>& packages, const std::string& target,
+                  const std::string& environment) {
   for (const lock::Package& package : packages) {
     Value entry = Value::map()
                       .set("name", package.name)
@@ -28,7 +29,8 @@ void add_packages(Value& list, const std::vector<lock::Package>& packages, const
     list.push(entry.set("file", package.file)
                   .set("sha256", package.sha256.hex())
                   .set("size", package.size)
-                  .set("target", target));
+                  .set("target", target)
+                  .set_if_any("environment", environment));
   }
 }
 

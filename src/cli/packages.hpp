@@ -13,8 +13,9 @@ Value or_null(const std::string& text);
 /// Lists the keys of a JSON `stack` that hold a version: "python", and each component.
 Strings stack_keys(const recipe::RecipeIndex& recipes);
 
-/// Adds a target's packages to a JSON list of `packages`.
-void add_packages(Value& list, const std::vector<lock::Package>& packages, const std::string& target);
+/// Adds a target's packages to a JSON list of `packages`. They get the key `environment` if one is given.
+void add_packages(Value& list, const std::vector<lock::Package>& packages, const std::string& target,
+                  const std::string& environment = "");
 /// Describes a target's stack, as in "tensorflow 2.5.0, python 3.8.20, cuda 11.2.2".
 std::string describe_stack(const lock::Target& target);
 /// Says, without a final full stop, why these requirements were not checked.

@@ -63,6 +63,7 @@ Command plan_command() {
                {"--cudnn", "VERSION", "Require this cuDNN version, overriding the manifest"},
                {"--nccl", "VERSION", "Require this NCCL version, overriding the manifest"},
                {"--target", "NAME", "Plan only for this target of the manifest"},
+               env_option(),
                {"--matrix", "", "Show a table of releases against each --gpu, or against the manifest's targets"},
                {"--offline", "", "Has no effect, since 'plan' never uses the network"},
                json_option()}),

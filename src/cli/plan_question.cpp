@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "gpuenv/recipe/misleading_names.hpp"
-#include "gpuenv/workflow/project.hpp"
+#include "gpuenv/workflow/discovery.hpp"
 #include "options.hpp"
 
 namespace gpuenv::cli {
@@ -57,7 +57,7 @@ void add_packages(manifest::Requirements& requirements, const std::vector<manife
 }  // namespace
 
 manifest::Manifest read_question(const Arguments& arguments) {
-  const bool has_project = arguments.has("--file") || arguments.has("--target") ||
+  const bool has_project = arguments.has("--file") || arguments.has("--target") || arguments.has("--env") ||
                            (!arguments.has("FRAMEWORK") && workflow::local_manifest());
   Value frameworks = Value::list();
   Value packages = Value::list();
@@ -77,7 +77,8 @@ manifest::Manifest read_question(const Arguments& arguments) {
     throw Error(Failure::input, "there is nothing to plan: this directory has no gpuenv.yaml")
         .with_hint("name a framework, as in 'gpuenv plan pytorch', or a file with -f");
   }
-  manifest::Manifest manifest = manifest::read_manifest(manifest_file(arguments), keys);
+  manifest::Manifest manifest =
+      manifest::in_environment(manifest::read_manifest(manifest_file(arguments), keys), environment_name(arguments));
   if (packages.items().empty()) return manifest;
   const auto named = manifest::parse_manifest(Value::map().set("pip", packages), "").requirements.pip;
   add_packages(manifest.requirements, named);

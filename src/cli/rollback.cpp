@@ -9,7 +9,7 @@ namespace {
 
 int run_rollback(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  workflow::RollbackOptions options{.name = arguments.value("NAME"), .dry_run = arguments.has("--dry-run")};
+  workflow::RollbackOptions options{.choice = environment_choice(arguments), .dry_run = arguments.has("--dry-run")};
   if (arguments.has("--to")) options.to = arguments.value("--to");
   const auto [current, chosen] = workflow::roll_back(options, invocation.settings, invocation.console);
   if (invocation.json()) {
@@ -34,6 +34,7 @@ Command rollback_command() {
   return {"rollback",
           "Switch an environment back to the generation that was in use before",
           {name_argument(),
+           env_option(),
            {"--to", "NUMBER", "Switch to this generation instead of the previous one"},
            {"--dry-run", "", "Show which generation would become current, without switching"},
            json_option()},

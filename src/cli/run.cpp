@@ -1,30 +1,25 @@
-// Defines the command `run`, which starts a program with an environment activated.
-#include "gpuenv/activate/activate.hpp"
-#include "gpuenv/workflow/environment.hpp"
+// Defines the command `run`, which starts a task, a Python file or a program with an environment activated.
+#include "gpuenv/workflow/run.hpp"
 #include "options.hpp"
 
 namespace gpuenv::cli {
 namespace {
 
-/// Replaces this process with the program. Its exit status and signals therefore need no forwarding, and it inherits
-/// the lease that keeps `gc` from removing the generation.
 int run_program(const Invocation& invocation) {
-  if (invocation.arguments.trailing.empty()) {
-    throw Error(Failure::input, "name a program to run").with_hint("gpuenv run -n NAME -- PROGRAM [ARGUMENT...]");
-  }
-  const prefix::Generation generation =
-      workflow::held_environment(invocation.arguments.value("--name"), invocation.settings, invocation.console);
-  os::execute(invocation.arguments.trailing,
-              activate::activated(generation, invocation.settings.environment, invocation.console));
+  const Arguments& arguments = invocation.arguments;
+  return workflow::run({enter_options(arguments, "--name"), arguments.values("--with"), arguments.trailing},
+                       invocation.settings, invocation.console);
 }
 
 }  // namespace
 
 Command run_command() {
   return {"run",
-          "Run a program inside an environment",
-          {{"-n,--name", "NAME", name_argument().help}},
-          {"gpuenv run -n tf25 -- python train.py"},
+          "Run a task, a Python file or a program inside an environment",
+          with_enter_options({{"-n,--name", "NAME", name_argument().help},
+                              {"--exact", "", "Take NAME as it is, even inside a clone that has its own environment"},
+                              {"--with", "PACKAGE", "Add a Python package for this run (repeatable)", true}}),
+          {"gpuenv run train --epochs 3", "gpuenv run --with ipdb train.py", "gpuenv run -n tf25 -- python train.py"},
           run_program,
           true};
 }

@@ -17,10 +17,13 @@ using Edges = std::vector<std::vector<lock::Edge>>;
 /// Returns the target of a named environment, or else of the project's lockfile, or else of the active environment.
 lock::Target read_target(const Invocation& invocation, const std::string& name) {
   const Arguments& arguments = invocation.arguments;
-  if (!name.empty() || (!arguments.has("--file") && !fs::exists("gpuenv.lock"))) {
-    return workflow::named_environment(name, invocation.settings).read_target();
+  const workflow::EnvironmentChoice choice{name, arguments.value("--env")};
+  if (!name.empty() || (!arguments.has("--file") && !(workflow::means_local_project(choice, invocation.settings) &&
+                                                      fs::exists(lock::path_beside(project_file(arguments)))))) {
+    return workflow::named_environment(choice, invocation.settings).read_target();
   }
-  const lock::Lockfile lock = lock::read_lockfile(lock::path_beside(project_file(arguments)));
+  const lock::Lockfile lock = lock::in_environment(lock::read_lockfile(lock::path_beside(project_file(arguments))),
+                                                   environment_name(arguments));
   return workflow::named_target(lock, target_name(invocation), invocation.console);
 }
 
@@ -112,6 +115,7 @@ std::vector<Option> with_lock_options(std::vector<Option> options) {
   options.insert(options.end(),
                  {{"-f,--file", "FILE", "The project's manifest or lockfile (default: gpuenv.yaml)"},
                   {"--target", "NAME", "The lockfile's target to show (default: GPUENV_TARGET, else the first)"},
+                  env_option(),
                   json_option()});
   return options;
 }

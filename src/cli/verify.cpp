@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "checks.hpp"
-#include "gpuenv/workflow/environment.hpp"
+#include "gpuenv/workflow/behind.hpp"
 #include "gpuenv/workflow/repair.hpp"
 #include "gpuenv/workflow/verify.hpp"
 #include "options.hpp"
@@ -25,11 +25,13 @@ void print_repair(const workflow::Repair& repair) {
 
 int run_verify(const Invocation& invocation) {
   const Arguments& arguments = invocation.arguments;
-  prefix::Generation generation =
-      workflow::held_environment(arguments.value("NAME"), invocation.settings, invocation.console);
+  const workflow::FoundEnvironment found =
+      workflow::hold_environment(environment_choice(arguments), invocation.settings, invocation.console);
+  prefix::Generation generation = found.generation.value();
   const workflow::VerifyOptions options = verify_options(arguments);
   os::catch_interrupts();
   Value json = Value::map().set("name", generation.name);
+  json.set("behind", workflow::warn_if_behind(generation, found.owner(), invocation.console));
   if (arguments.has("--repair")) {
     const workflow::Repair repair = workflow::repair_environment(generation, invocation.settings, invocation.console);
     generation = repair.generation;
@@ -55,6 +57,7 @@ Command verify_command() {
           "Check that an environment is intact and works, on the GPU if there is one",
           with_check_options(
               {name_argument(),
+               env_option(),
                {"--deep", "", "Hash every file again, instead of comparing sizes"},
                {"--repair", "", "Hash every file, and repair the environment and the store from the lockfile"},
                offline_option()}),

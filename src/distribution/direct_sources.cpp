@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "gpuenv/build/definition.hpp"
 #include "gpuenv/build/trees.hpp"
 #include "gpuenv/distribution/local_projects.hpp"
 #include "gpuenv/fetch/url.hpp"

@@ -1,5 +1,6 @@
 #include "gpuenv/distribution/local_projects.hpp"
 
+#include "gpuenv/build/definition.hpp"
 #include "gpuenv/build/trees.hpp"
 #include "gpuenv/store/store.hpp"
 
@@ -13,7 +14,8 @@ bool has_changed(const lock::Package& package, const fs::path& beside) {
   if (package.from<lock::DirectoryOrigin>() == nullptr) return false;
   // A project that is missing here may belong to another target, so it does not count as changed.
   const auto now = build::digest_of_definition(path / package.build.subdirectory);
-  return now && *now != package.sha256;
+  return now && *now != package.sha256 &&
+         build::former_digest_of_definition(path / package.build.subdirectory) != package.sha256;
 }
 
 }  // namespace

@@ -28,7 +28,8 @@ class InHome final : public Destination {
       }
     }
     if (plan_.existing) return *plan_.existing;
-    made_ = environments.begin(request_.name, request_.owner, request_.lockfile);
+    made_ = environments.begin(taken_over(prefix::generation_for(request_.name, request_.owner, request_.target())),
+                               request_.lockfile);
     return made_->get();
   }
 
@@ -50,7 +51,10 @@ class InHome final : public Destination {
 
   /// Gives the environment's name to the project that asks. A repair leaves it with whichever project has it.
   [[nodiscard]] prefix::Generation taken_over(prefix::Generation generation) const {
-    if (request_.mode != Mode::repair && !generation.is_owned_by(request_.owner)) generation.owner = request_.owner;
+    if (request_.mode == Mode::repair && !generation.prefix.empty()) return generation;
+    if (!generation.is_owned_by(request_.owner)) generation.owner = request_.owner;
+    generation.target = request_.target().name;
+    generation.membership = request_.membership;
     return generation;
   }
 

@@ -12,7 +12,7 @@ void write_interpreter(const prefix::Generation& generation, const fs::path& hom
   const fs::path file = prefix::interpreter_of(generation);
   const std::string text = std::string(prefix::interpreter_header) +
                            fmt::format(R"script(export GPUENV_HOME={0}
-test -x {1} && exec {1} run -n {2} -- python "$@"
+test -x {1} && exec {1} run --exact -n {2} -- python "$@"
 exec "$(readlink -f "$GPUENV_HOME/envs/{2}/current")/{3}" "$@"
 )script",
                                        shell_quote(home.string()), shell_quote(os::own_program().string()),

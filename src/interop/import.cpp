@@ -1,6 +1,7 @@
 #include "gpuenv/interop/import.hpp"
 
 #include "gpuenv/lock/lockfile.hpp"
+#include "gpuenv/manifest/document.hpp"
 #include "import/formats.hpp"
 #include "import/importer.hpp"
 #include "import/pyproject.hpp"
@@ -17,7 +18,8 @@ fs::path absolute_directory(const fs::path& directory) {
 }  // namespace
 
 bool is_importable(const fs::path& file) {
-  return file.stem() != "gpuenv" && !lock::is_lockfile(file) && has_known_format(file);
+  return file.stem() != "gpuenv" && !lock::is_lockfile(file) && !manifest::is_pyproject_manifest(file) &&
+         has_known_format(file);
 }
 
 ImportResult import_file(const fs::path& file, const fs::path& directory, Secrets secrets,

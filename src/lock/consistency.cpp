@@ -182,15 +182,17 @@ Strings Inconsistencies::all() const {
 Inconsistencies find_inconsistencies(const Lockfile& lock, const manifest::Manifest* manifest,
                                      const recipe::RecipeIndex& recipes) {
   Inconsistencies inconsistencies;
-  std::map<std::string, const manifest::Requirements*> requests;
+  std::map<std::string, manifest::Requirements> requests;
   if (manifest != nullptr) {
-    if (manifest->targets.empty()) requests[lock.targets.front().name] = &manifest->requirements;
-    for (const manifest::Target& target : manifest->targets) requests[target.name] = &target.requirements;
+    for (manifest::Target& target : manifest::all_targets(*manifest, {})) {
+      const std::string& name = manifest->targets.empty() ? lock.targets.front().name : target.name;
+      requests[Target{.name = name, .environment = target.environment}.label()] = std::move(target.requirements);
+    }
   }
   for (const Target& target : lock.targets) {
-    TargetChecker checker(target, manifest, recipes, lock.targets.size() > 1 ? "target '" + target.name + "': " : "",
+    TargetChecker checker(target, manifest, recipes, lock.targets.size() > 1 ? "target '" + target.label() + "': " : "",
                           inconsistencies);
-    if (const auto request = requests.extract(target.name)) checker.check_requests(*request.mapped());
+    if (const auto request = requests.extract(target.label())) checker.check_requests(request.mapped());
     checker.check_packages();
   }
   for (const auto& request : requests) {

@@ -25,6 +25,20 @@ bool belongs_to_another_tool(const fs::path& file) {
 
 }  // namespace
 
+Lockfile in_environment(Lockfile lock, const std::string& name) {
+  Strings names;
+  for (const Target& target : lock.targets) {
+    if (!contains(names, target.environment)) names.push_back(target.environment);
+  }
+  if (!contains(names, name)) {
+    throw Error(Failure::input, "the lockfile has no environment '" + name + "'")
+        .with_hint(nearest_or_all(name, names, "environments"));
+  }
+  std::erase_if(lock.targets, [&](const Target& target) { return target.environment != name; });
+  for (Target& target : lock.targets) target.environment = manifest::default_environment;
+  return lock;
+}
+
 std::string location_of(const manifest::DirectRequirement& requested) {
   return requested.kind == manifest::DirectRequirement::Kind::url ? fetch::masked(requested.location)
                                                                   : requested.location;
@@ -47,7 +61,12 @@ fs::path path_beside(const fs::path& manifest) {
 }
 
 Lockfile read_lockfile(const fs::path& file) {
-  return parse_lockfile(parse_yaml(os::read_input_file(file, max_file_size), file.string()));
+  const std::string bytes = os::read_input_file(file, max_file_size);
+  try {
+    return parse_lockfile(parse_yaml(bytes, file.string()));
+  } catch (const Error& error) {
+    throw error.with_hint(contains(bytes, "\n<<<<<<<") ? "'gpuenv lock' settles the conflicts of a merge" : "");
+  }
 }
 
 Lockfile parse_lockfile(const Value& document) {

@@ -10,6 +10,10 @@ Ecosystem Part::ecosystem() const {
   return from == recipe::ComponentSource::archives ? Ecosystem::vendor : Ecosystem::pypi;
 }
 
+std::string Target::label() const {
+  return environment == manifest::default_environment ? name : environment + "/" + name;
+}
+
 const Part* Target::part(std::string_view part_name) const {
   const auto found = std::find_if(stack.begin(), stack.end(), [&](const Part& each) { return each.name == part_name; });
   return found == stack.end() ? nullptr : &*found;

@@ -167,6 +167,20 @@ BuildSettings read_build_settings(const Value& entry) {
           .job_memory = entry["job-memory"].present() ? entry["job-memory"].number() : 0};
 }
 
+std::vector<Package> read_packages(const Value& list) {
+  std::vector<Package> packages;
+  for (const Value& entry : list.items()) {
+    Package package = read_package(entry);
+    if (find_package(packages, package.ecosystem(), package.name) != nullptr) {
+      throw entry.error("'" + package.name + "' is locked twice");
+    }
+    packages.push_back(std::move(package));
+  }
+  return packages;
+}
+
+}  // namespace
+
 Package read_package(const Value& entry) {
   entry.allow_keys({"name",          "version",   "build",      "kind",     "source",     "place",
                     "subdir",        "file",      "sha256",     "size",     "depends",    "constrains",
@@ -188,28 +202,15 @@ Package read_package(const Value& entry) {
   return package;
 }
 
-std::vector<Package> read_packages(const Value& list) {
-  std::vector<Package> packages;
-  for (const Value& entry : list.items()) {
-    Package package = read_package(entry);
-    if (find_package(packages, package.ecosystem(), package.name) != nullptr) {
-      throw entry.error("'" + package.name + "' is locked twice");
-    }
-    packages.push_back(std::move(package));
-  }
-  return packages;
-}
-
-}  // namespace
-
 Target read_target(const Value& entry) {
-  entry.allow_keys({"name", "host", "needs", "stack", "toolkit", "env", "packages"});
+  entry.allow_keys({"name", "environment", "host", "needs", "stack", "toolkit", "env", "packages"});
   Target target{.name = manifest::read_name(entry.required("name")),
                 .host = read_host(entry.required("host")),
                 .needs = read_needs(entry["needs"]),
                 .env = recipe::read_variables(entry["env"]),
                 .packages = read_packages(entry.required("packages")),
                 .full_toolkit = entry["toolkit"].text_or("") == "full"};
+  if (entry["environment"].present()) target.environment = manifest::read_name(entry["environment"]);
   for (const Value& item : entry["stack"].items()) {
     target.stack.push_back(read_part(item));
     for (const std::string& name : target.stack.back().packages) {

@@ -128,6 +128,7 @@ bool needs_format_3(const Target& target) {
 Value target_value(const Target& target) {
   return Value::map()
       .set("name", target.name)
+      .set_if_any("environment", target.environment == manifest::default_environment ? "" : target.environment)
       .set("host", host_value(target.host))
       .set_if_any("needs", needs_value(target.needs))
       .set_if_any("stack", list_of(target.stack, part_value))
@@ -137,6 +138,7 @@ Value target_value(const Target& target) {
 }
 
 std::uint64_t oldest_format(const Target& target) {
+  if (target.environment != manifest::default_environment) return 5;
   const auto has_plus = [](const Package& package) { return contains(package.source_path(), "+"); };
   if (std::ranges::any_of(target.stack, &Part::is_conda_build) || std::ranges::any_of(target.packages, has_plus)) {
     return 4;

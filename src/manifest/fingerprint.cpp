@@ -59,6 +59,19 @@ void Fingerprint::add_host(const std::string& scope, const nvidia::TargetHost& h
   }
 }
 
+void Fingerprint::add_environment(const Environment& environment) {
+  const std::string own = environment.name == default_environment ? "" : environment.name + "/";
+  if (!own.empty()) add({"environment", environment.name});
+  add_requirements(own, environment.requirements);
+  // The order of the targets counts, since it decides which one `create` takes.
+  for (std::size_t i = 0; i < environment.targets.size(); ++i) {
+    const Target& target = environment.targets[i];
+    const std::string scope = fmt::format("{}{} {}", own, i, target.name);
+    add_host(scope, target.host);
+    add_requirements(scope, target.requirements);
+  }
+}
+
 Sha256 Fingerprint::digest() const {
   return Sha256::of(join({lines_.begin(), lines_.end()}, "\n"));
 }

@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "gpuenv/manifest/requirements.hpp"
+#include "gpuenv/manifest/manifest.hpp"
 #include "gpuenv/nvidia/host.hpp"
 
 namespace gpuenv::manifest {
@@ -17,11 +17,14 @@ class Fingerprint {
   void add(const Strings& fields);
   /// `scope` is empty for the top level of the manifest, and otherwise identifies a target.
   void add_requirements(const std::string& scope, const Requirements& requirements);
-  void add_host(const std::string& scope, const nvidia::TargetHost& host);
+  /// The default environment adds the same lines as a manifest that asks for the same without `environments`.
+  void add_environment(const Environment& environment);
 
   [[nodiscard]] Sha256 digest() const;
 
  private:
+  void add_host(const std::string& scope, const nvidia::TargetHost& host);
+
   std::set<std::string> lines_;
 };
 

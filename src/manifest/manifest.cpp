@@ -5,27 +5,20 @@
 #include <algorithm>
 #include <chrono>
 
+#include "environments_reader.hpp"
 #include "fingerprint.hpp"
-#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/manifest/document.hpp"
+#include "gpuenv/manifest/run_settings.hpp"
 #include "gpuenv/os/files.hpp"
-#include "gpuenv/recipe/misleading_names.hpp"
 #include "normalize.hpp"
 #include "requirements_reader.hpp"
+#include "warnings.hpp"
 
 namespace gpuenv::manifest {
 namespace {
 
-constexpr std::uint64_t max_manifest_size = 1'000'000;
-constexpr std::size_t max_targets = 100;
 /// A file with this key is taken for conda's environment.yml.
 constexpr const char* environment_yml_key = "dependencies";
-
-const std::string& key_as_name(const Value& member) {
-  if (!is_valid_name(member.key())) {
-    throw member.error("'" + member.key() + "' is not a valid name").with_hint(name_rule);
-  }
-  return member.key();
-}
 
 /// The recipes decide which keys a manifest may have, so `written` has not been checked or normalised yet.
 std::shared_ptr<const recipe::RecipeIndex> read_recipes(const Value& written, const fs::path& file) {
@@ -41,86 +34,11 @@ std::shared_ptr<const recipe::RecipeIndex> read_recipes(const Value& written, co
   return recipes;
 }
 
-nvidia::TargetHost read_host(const Value& entry, Manifest& manifest) {
-  nvidia::TargetHost host;
-  if (entry["platform"].present()) host.platform = recipe::read_platform(entry["platform"]);
-  if (entry["driver"].present()) {
-    host.driver = entry["driver"].parsed<NumericVersion>("a driver version, such as 470.57.02 or 550");
-  }
-  if (entry["glibc"].present()) host.glibc = entry["glibc"].parsed<NumericVersion>("a glibc version, such as 2.28");
-  host.wsl = entry["wsl"].present() && entry["wsl"].flag();
-  if (host.wsl && !is_linux(host.platform)) throw entry["wsl"].error("WSL 2 is Linux: its platform is linux-64");
-  if (!host.glibc && is_linux(host.platform)) host.glibc = default_glibc();
-  for (const Value& name : entry["gpus"].items()) {
-    if (trim(name.text()).empty()) throw name.is_not("a GPU's name or compute capability");
-    if (lower(name.text()) == "none") {
-      if (entry["gpus"].items().size() > 1) throw name.error("'none' cannot stand beside a GPU");
-      host.cpu_only = true;
-      continue;
-    }
-    host.gpus.push_back(manifest.recipes->identify_gpu(name.text()));
-    if (!host.gpus.back().capability && manifest.recipes->other_maker(name.text()).empty()) {
-      manifest.warnings.push_back(
-          fmt::format("{}: the GPU '{}' is not known, so nothing is checked against it; give its compute "
-                      "capability, such as \"8.6\"",
-                      name.location().str(), name.text()));
-    }
-  }
-  return host;
-}
-
-/// Warns about values that hold credentials, or that are written as if a shell were to expand them.
-void warn_about_variables(const Value& variables, Manifest& manifest) {
-  for (const Value& variable : variables.members()) {
-    const std::string text = variable.text_or("");
-    if (fetch::censored(text) != text) {
-      manifest.warnings.push_back(
-          fmt::format("{}: the value of {} may hold credentials, and goes into the lockfile as it is",
-                      variable.location().str(), variable.key()));
-    }
-    const Strings parts = split(text, '$');
-    const bool expects_shell =
-        text.starts_with("~/") || std::any_of(parts.begin() + 1, parts.end(), [](const std::string& part) {
-          return !part.empty() && (is_letter(part.front()) || contains("_{(", part.substr(0, 1)));
-        });
-    const bool is_search_path = variable.key() == "PATH" || variable.key() == "LD_LIBRARY_PATH";
-    if (!expects_shell && !is_search_path) continue;
-    manifest.warnings.push_back(
-        fmt::format("{}: the value of {} is taken literally{}{}", variable.location().str(), variable.key(),
-                    expects_shell ? ", so '$' and '~' are not expanded" : "",
-                    is_search_path ? "; it replaces the whole list, the environment's own directories included" : ""));
-  }
-}
-
-void warn_about_names(const Requirements& requirements, Manifest& manifest) {
-  for (const PypiRequirement& requested : requirements.pip) {
-    const std::string correction = recipe::correction_of_name(requested.requirement.project());
-    if (correction.empty() || !requested.source.empty()) continue;
-    const std::string warning = requested.where.str() + ": " + correction;
-    if (!contains(manifest.warnings, warning)) manifest.warnings.push_back(warning);
-  }
-}
-
 void read_indexes(const Value& list, const Strings& sources, Manifest& manifest) {
   if (!list.items().empty()) manifest.indexes.clear();
   for (const Value& entry : list.items()) {
     if (contains(manifest.indexes, read_name(entry))) throw entry.error("'" + entry.text() + "' is listed twice");
     manifest.indexes.push_back(checked_source(entry, entry.text(), sources));
-  }
-}
-
-void read_targets(const Value& targets, const Strings& sources, Manifest& manifest) {
-  if (targets.members().size() > max_targets) {
-    throw targets.error("there are more than " + counted(max_targets, "target"));
-  }
-  for (const Value& written : targets.members()) {
-    const Value entry =
-        with_normalized_keys(written, {"platform", "driver", "glibc", "gpus", "wsl", "pip", "conda", "env"});
-    Target target{key_as_name(written), read_host(entry, manifest), manifest.requirements};
-    read_additions(entry, sources, target.requirements);
-    warn_about_variables(entry["env"], manifest);
-    warn_about_names(target.requirements, manifest);
-    manifest.targets.push_back(std::move(target));
   }
 }
 
@@ -168,7 +86,7 @@ void read_policies(const Value& document, Manifest& manifest) {
       manifest.isolation[python::normalize_name(entry.key())] = entry["isolation"].flag();
     }
     manifest.build_env[python::normalize_name(entry.key())] = recipe::read_variables(entry["env"]);
-    warn_about_variables(entry["env"], manifest);
+    warn_about_variables(entry["env"], manifest.warnings);
   }
 }
 
@@ -195,22 +113,16 @@ Sha256 fingerprint_of(const Manifest& manifest, const std::string& recipes, Sche
     if (!isolated || scheme == Scheme::current) lines.add({isolated ? "isolation" : "no isolation", package});
   }
   if (manifest.indexes != Strings{"pypi"}) lines.add({"indexes", join(manifest.indexes, " ")});
-  lines.add_requirements("", manifest.requirements);
-  // The order of the targets counts, since it decides which one `create` takes.
-  for (std::size_t i = 0; i < manifest.targets.size(); ++i) {
-    const Target& target = manifest.targets[i];
-    const std::string scope = fmt::format("{} {}", i, target.name);
-    lines.add_host(scope, target.host);
-    lines.add_requirements(scope, target.requirements);
-  }
+  for (const Environment& environment : manifest.environments) lines.add_environment(environment);
   return lines.digest();
 }
 
 /// Lists the keys that a manifest may have, among which is the name of each component.
 Strings manifest_keys(const recipe::RecipeIndex& recipes) {
   Strings keys{"name", "framework", "python"};
-  const Strings later_keys{"toolkit", "pip",           "conda",     "env",   "targets",     "sources", "indexes",
-                           "recipes", "exclude-newer", "overrides", "build", "prereleases", "as-of",   "constraints"};
+  const Strings later_keys{"toolkit", "pip",           "conda",        "env",   "targets",     "sources", "indexes",
+                           "recipes", "exclude-newer", "overrides",    "build", "prereleases", "as-of",   "constraints",
+                           "sync",    "groups",        "environments", "tasks", "path",        "vars"};
   for (const std::string& name : recipes.component_names()) {
     if (contains(keys, name) || contains(later_keys, name) || name == environment_yml_key) {
       throw Error(Failure::input,
@@ -221,6 +133,15 @@ Strings manifest_keys(const recipe::RecipeIndex& recipes) {
   }
   keys.insert(keys.end(), later_keys.begin(), later_keys.end());
   return keys;
+}
+
+/// Returns a map without the keys that `others` has.
+Value without_keys(const Value& map, const Value& others) {
+  Value rest = Value::map();
+  for (const Value& member : map.members()) {
+    if (!others[lower(member.key())].present()) rest.set(member.key(), member);
+  }
+  return rest;
 }
 
 }  // namespace
@@ -251,17 +172,55 @@ Manifest read_manifest(const fs::path& file) {
 }
 
 Manifest read_manifest(const fs::path& file, const Value& replacements) {
-  const Value written = parse_yaml(os::read_input_file(file, max_manifest_size), file.string());
+  const Value written = parse_document(read_bytes(file), file);
   if (replacements.members().empty()) return parse_manifest(written, file);
   Value document = replacements;
-  for (const Value& member : written.members()) {
-    if (!replacements[lower(member.key())].present()) document.set(member.key(), member);
+  const Value kept = without_keys(written, replacements);
+  for (const Value& member : kept.members()) {
+    const bool has_sections = lower(member.key()) == "targets" || lower(member.key()) == "environments";
+    Value sections = Value::map();
+    for (const Value& section : has_sections ? member.members() : std::span<const Value>()) {
+      sections.set(section.key(), without_keys(section, replacements));
+    }
+    document.set(member.key(), has_sections ? sections : member);
   }
   return parse_manifest(document, file);
 }
 
+Manifest in_environment(Manifest manifest, const std::string& name) {
+  Strings names;
+  for (const Environment& environment : manifest.environments) {
+    names.push_back(environment.name);
+    if (environment.name != name) continue;
+    manifest.requirements = environment.requirements;
+    manifest.targets = environment.targets;
+    manifest.environments = {Environment(environment)};
+    return manifest;
+  }
+  throw Error(Failure::input, "the manifest has no environment '" + name + "'")
+      .with_hint(nearest_or_all(name, names, "environments"));
+}
+
+std::vector<Target> all_targets(const Manifest& manifest, const nvidia::TargetHost& host) {
+  std::vector<Target> targets;
+  for (const Environment& environment : manifest.environments) {
+    if (environment.targets.empty()) targets.push_back({"default", host, environment.requirements, environment.name});
+    targets.insert(targets.end(), environment.targets.begin(), environment.targets.end());
+  }
+  return targets;
+}
+
+Sha256 stack_digest(const Requirements& requirements) {
+  Fingerprint lines;
+  lines.add_requirements("", {.frameworks = requirements.frameworks,
+                              .python = requirements.python,
+                              .components = requirements.components,
+                              .full_toolkit = requirements.full_toolkit});
+  return lines.digest();
+}
+
 Manifest read_sources(const fs::path& file) {
-  const Value written = parse_yaml(os::read_input_file(file, max_manifest_size), file.string());
+  const Value written = parse_document(read_bytes(file), file);
   Value document = Value::map();
   for (const Value& member : written.members()) {
     if (lower(member.key()) == "sources") document.set("sources", member);
@@ -284,13 +243,10 @@ Manifest parse_manifest(const Value& written, const fs::path& file) {
     manifest.sources[key_as_name(source)] = join(source.texts(), "\n");
     if (!contains(sources, source.key())) sources.push_back(source.key());
   }
-  read_stack(document, *manifest.recipes, manifest.requirements);
-  read_additions(document, sources, manifest.requirements);
-  read_targets(document["targets"], sources, manifest);
+  read_environments(document, sources, manifest);
+  read_run_settings(document);  // Commands that do not use these keys still report a mistake in them.
   read_policies(document, manifest);
   read_indexes(document["indexes"], sources, manifest);
-  warn_about_variables(document["env"], manifest);
-  warn_about_names(manifest.requirements, manifest);
   manifest.fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::current);
   manifest.former_fingerprints = {fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::former)};
   return manifest;

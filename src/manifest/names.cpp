@@ -22,4 +22,11 @@ const std::string& read_name(const Value& value) {
   return value.text();
 }
 
+const std::string& key_as_name(const Value& member) {
+  if (!is_valid_name(member.key())) {
+    throw member.error("'" + member.key() + "' is not a valid name").with_hint(name_rule);
+  }
+  return member.key();
+}
+
 }  // namespace gpuenv::manifest

@@ -19,6 +19,14 @@ Value with_normalized_keys(const Value& map, const Strings& keys) {
   return known;
 }
 
+const Value& member_in_any_case(const Value& map, const std::string& key) {
+  if (const Value& exact = map[key]; !exact.key().empty()) return exact;
+  for (const Value& member : map.members()) {
+    if (lower(member.key()) == key) return member;
+  }
+  return map[key];
+}
+
 std::string normalized_version(const std::string& key, std::string_view text) {
   const std::string written = lower(trim(text));
   const Strings tags = key == "cuda"     ? Strings{"cuda", "cu"}

@@ -109,6 +109,12 @@ std::string checked_source(const Value& value, const std::string& name, const St
       .with_hint(nearest.empty() ? "declare it under 'sources:'" : nearest);
 }
 
+Strings stack_keys(const recipe::RecipeIndex& recipes) {
+  Strings keys = recipes.component_names();
+  keys.insert(keys.begin(), {"framework", "python", "toolkit"});
+  return keys;
+}
+
 void read_stack(const Value& document, const recipe::RecipeIndex& recipes, Requirements& requirements) {
   for (const Value& value : document["framework"].items()) read_framework(value, recipes, requirements);
   if (const Value& python = document["python"]; python.present()) {

@@ -6,9 +6,11 @@
 
 namespace gpuenv::manifest {
 
-/// Reads `framework`, `python`, `toolkit` and the key of each component.
+/// Lists `framework`, `python`, `toolkit` and the key of each component.
+Strings stack_keys(const recipe::RecipeIndex& recipes);
+/// Reads those keys.
 void read_stack(const Value& document, const recipe::RecipeIndex& recipes, Requirements& requirements);
-/// Adds `pip`, `conda` and `env` from the top level of the manifest or from one target.
+/// Adds `pip`, `conda` and `env` from the top level of the manifest or from a group, a target or an environment.
 void read_additions(const Value& section, const Strings& sources, Requirements& requirements);
 
 /// Returns `name` if it is empty or one of `sources`, and otherwise throws an error that points at `value`.

@@ -1,16 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "gpuenv/base/text.hpp"
+#include "list_layout.hpp"
 
 namespace gpuenv::manifest {
-
-struct Span {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-};
 
 /// Finds where values begin and end in YAML text that is known to parse. The parser reports only their lines, which is
 /// too little for an edit. All positions are byte offsets, and a `line` parameter of that type is a line's start.
@@ -48,21 +45,26 @@ class YamlScanner {
       return {at, end + 1};
     }
     end = std::min(text_.find_first_of(in_flow ? ",]}\n" : "\n", at), text_.find(" #", at));
+    if (in_flow) end = std::min({end, text_.find(": ", at), text_.find(":\n", at)});
     return {at, at + trim(text_.substr(at, end - at)).size()};
   }
 
-  /// Returns the items of the [...] or {...} that begins at `at`, and the offset of its closing bracket.
+  /// Returns the entries of the [...] or {...} that begins at `at`, and the offset of its closing bracket. The entry of
+  /// a map is a key together with its value.
   [[nodiscard]] std::pair<std::vector<Span>, std::size_t> flow(std::size_t at) const {
-    std::vector<Span> items;
+    std::vector<Span> entries;
+    bool is_new = true;
     for (at = skip(at + 1, true); at < text_.size() && text_[at] != ']' && text_[at] != '}'; at = skip(at, true)) {
-      if (text_[at] == ',' || text_[at] == ':') {
+      if (text_[at] == ',') {
+        is_new = true;
         ++at;
-      } else {
-        items.push_back(value(at, true));
-        at = std::max(items.back().end, at + 1);
+        continue;
       }
+      const std::size_t end = text_[at] == ':' ? at + 1 : std::max(value(at, true).end, at + 1);
+      if (std::exchange(is_new, false)) entries.push_back({at, end});
+      at = entries.back().end = end;
     }
-    return {items, at};
+    return {entries, at};
   }
 
   /// Returns the span of a line together with the following lines that are indented further.

@@ -45,6 +45,24 @@ std::string current_name(const fs::path& environment) {
   return generation_number(name) ? name : "";
 }
 
+Membership read_membership(const Value& record) {
+  return {.project = record["project"].text_or(""),
+          .environment = record["environment"].text_or(manifest::default_environment),
+          .chosen_target = record["chosen_target"].text_or(""),
+          .directory = record["directory"].text_or(""),
+          .is_rolled_back = record["rolled_back"].present(),
+          .is_cached = record["cached"].present()};
+}
+
+void write_membership(const Membership& membership, Value& record) {
+  record.set_if_any("project", membership.project)
+      .set_if_any("environment", membership.environment == manifest::default_environment ? "" : membership.environment)
+      .set_if_any("chosen_target", membership.chosen_target)
+      .set_if_any("directory", membership.directory)
+      .set_if_any("rolled_back", membership.is_rolled_back ? Value(true) : Value())
+      .set_if_any("cached", membership.is_cached ? Value(true) : Value());
+}
+
 /// Returns nothing for a generation that is unfinished, or that has just been removed.
 std::optional<Generation> read_generation(const fs::path& prefix) {
   std::optional<std::string> text = os::try_read_file(record_file(prefix));
@@ -58,7 +76,8 @@ std::optional<Generation> read_generation(const fs::path& prefix) {
                     .target = record.required("target").text(),
                     .recipe_env = record["recipe_env"].text_map(),
                     .env = record["env"].text_map(),
-                    .history = record["history"].present() ? std::optional(record["history"].texts()) : std::nullopt};
+                    .history = record["history"].present() ? std::optional(record["history"].texts()) : std::nullopt,
+                    .membership = read_membership(record)};
 }
 
 void write_record(const Generation& generation) {
@@ -66,6 +85,7 @@ void write_record(const Generation& generation) {
       Value::map().set("format", format_version).set("owner", generation.owner).set("target", generation.target);
   record.set("recipe_env", generation.recipe_env).set("env", generation.env);
   if (generation.history) record.set("history", *generation.history);
+  write_membership(generation.membership, record);
   if (const std::string text = to_json(record); os::try_read_file(record_file(generation.prefix)) != text) {
     os::replace_file(record_file(generation.prefix), text, os::Durability::durable);
   }
@@ -165,9 +185,27 @@ void make_current(Generation generation, Switch direction) {
   const fs::path environment = generation.prefix.parent_path();
   // Nothing is written when nothing changes, so that this works in a read-only home.
   const std::optional<Generation> current = current_if_sound(environment);
-  if (current && current->prefix == generation.prefix && current->owner == generation.owner) return;
+  if (current && current->prefix == generation.prefix && current->owner == generation.owner) {
+    if (current->membership != generation.membership || current->target != generation.target) update_record(generation);
+    return;
+  }
   const os::DirectoryLock lock(environment);
   switch_to(generation, direction);
+}
+
+void update_record(const Generation& generation) {
+  const fs::path environment = generation.prefix.parent_path();
+  try {
+    const os::DirectoryLock lock(environment);
+    std::optional<Generation> current = current_if_sound(environment);
+    if (!current || current->prefix != generation.prefix) return;
+    current->owner = generation.owner;
+    current->target = generation.target;
+    current->membership = generation.membership;
+    write_record(*current);
+  } catch (const std::exception&) {
+    os::check_interrupt();  // Otherwise the home is read-only.
+  }
 }
 
 NewGeneration::NewGeneration(const fs::path& environment, Generation generation, const lock::Lockfile& lockfile)
@@ -300,10 +338,9 @@ void Environments::forget_ended_leases(const std::string& name) const {
   Usage(directory_ / name).forget_ended();
 }
 
-std::unique_ptr<NewGeneration> Environments::begin(const std::string& name, const std::string& owner,
-                                                   const lock::Lockfile& lockfile) const {
-  return std::make_unique<NewGeneration>(directory_ / name, generation_for(name, owner, lockfile.targets.at(0)),
-                                         lockfile);
+std::unique_ptr<NewGeneration> Environments::begin(Generation generation, const lock::Lockfile& lockfile) const {
+  const fs::path environment = directory_ / generation.name;
+  return std::make_unique<NewGeneration>(environment, std::move(generation), lockfile);
 }
 
 Spared Environments::remove(const std::string& name, bool force) const {

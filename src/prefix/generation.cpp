@@ -10,6 +10,7 @@ namespace {
 /// Returns a text of all that decides what is installed, which leaves out the target's name and its assumed host.
 std::string content_of(lock::Target target) {
   target.name.clear();
+  target.environment = manifest::default_environment;
   target.host = {};
   return lock::format_lockfile({.targets = {std::move(target)}});
 }

@@ -5,31 +5,16 @@
 #include "as_of.hpp"
 #include "gpuenv/resolve/plan.hpp"
 #include "lock_solver.hpp"
+#include "shared_versions.hpp"
 
 namespace gpuenv::resolve {
 namespace {
-
-/// Lists the target's own pins first, and then those of the other targets, so that targets share versions if they can.
-std::vector<lock::Package> pins_for(const std::string& name, const lock::Lockfile& so_far,
-                                    const lock::Lockfile* previous) {
-  std::vector<lock::Package> own;
-  std::vector<lock::Package> others;
-  for (const lock::Lockfile* lockfile : {&so_far, previous}) {
-    if (lockfile == nullptr) continue;
-    for (const lock::Target& target : lockfile->targets) {
-      auto& pins = target.name == name ? own : others;
-      pins.insert(pins.end(), target.packages.begin(), target.packages.end());
-    }
-  }
-  own.insert(own.end(), others.begin(), others.end());
-  return own;
-}
 
 /// An archive's headers outrank its name, so the target's requirement becomes the version that they state.
 lock::Package read_local_archive(const std::string& component, manifest::Target& target, const lock::Lockfile* previous,
                                  distribution::MetadataProvider& metadata) {
   manifest::ComponentRequirement& requested = target.requirements.components.at(component);
-  const std::vector<lock::Package> pins = pins_for(target.name, {}, previous);
+  const std::vector<lock::Package> pins = pins_for(target, {}, {}, previous);
   const lock::Package* pin = lock::find_package(pins, lock::Ecosystem::vendor, component);
   if (pin != nullptr && pin->location() != requested.file) pin = nullptr;
   try {
@@ -78,13 +63,16 @@ lock::Lockfile resolve(const manifest::Manifest& manifest, const std::vector<man
   while (true) {
     try {
       LockSolver solver(metadata, reporter);
+      SharedVersions shared(manifest, targets, solver);
       lock::Lockfile lockfile{manifest.name, manifest.fingerprint};
       for (std::size_t i = 0; i < targets.size(); ++i) {
         requests[i].as_of = find_as_of(requests[i], metadata, reporter);
-        requests[i].pins = pins_for(targets[i].name, lockfile, previous);
+        requests[i].pins = pins_for(targets[i], targets, lockfile, previous);
+        shared.put_first(targets[i], requests[i], lockfile);
         Resolution resolution = solver.solve(requests[i]);
         for (const std::string& warning : resolution.warnings) reporter.warn(warning);
         resolution.target.name = targets[i].name;
+        resolution.target.environment = targets[i].environment;
         lockfile.targets.push_back(std::move(resolution.target));
       }
       return lockfile;

@@ -68,11 +68,13 @@ Unchecked unchecked_requirements(const manifest::Manifest& manifest, const manif
 
 Unchecked unchecked_requirements(const manifest::Manifest& manifest, const lock::Lockfile& lockfile) {
   Unchecked result;
-  for (const lock::Target& locked : lockfile.targets) {
-    const auto named = std::ranges::find(manifest.targets, locked.name, &manifest::Target::name);
-    const manifest::Target target{locked.name, locked.host,
-                                  named != manifest.targets.end() ? named->requirements : manifest.requirements};
-    result.uncovered.merge(unchecked_requirements(manifest, target, &locked).uncovered);
+  for (manifest::Target& target : manifest::all_targets(manifest, {})) {
+    for (const lock::Target& locked : lockfile.targets) {
+      if (locked.environment != target.environment || (locked.name != target.name && !manifest.targets.empty()))
+        continue;
+      target.host = locked.host;
+      result.uncovered.merge(unchecked_requirements(manifest, target, &locked).uncovered);
+    }
   }
   return result;
 }

@@ -2,7 +2,8 @@
 
 #include "gpuenv/activate/activate.hpp"
 #include "gpuenv/prefix/leases.hpp"
-#include "gpuenv/workflow/environment.hpp"
+#include "gpuenv/workflow/behind.hpp"
+#include "gpuenv/workflow/enter.hpp"
 
 namespace gpuenv::workflow {
 namespace {
@@ -16,12 +17,14 @@ void release_left(const os::Environment& before, const os::Environment& after) {
 
 }  // namespace
 
-os::Environment enter_environment(const std::string& name, Evaluated evaluated, const Settings& settings,
+os::Environment enter_environment(const EnvironmentChoice& choice, Evaluated evaluated, const Settings& settings,
                                   Reporter& reporter) {
-  const prefix::Generation generation = evaluated == Evaluated::yes
-                                            ? held_environment(name, settings, reporter, os::ProcessId::calling_shell())
-                                            : named_environment(name, settings);
-  os::Environment after = activate::activated(generation, settings.environment, reporter);
+  const FoundEnvironment found = evaluated == Evaluated::yes
+                                     ? hold_environment(choice, settings, reporter, os::ProcessId::calling_shell())
+                                     : find_environment(choice, settings);
+  const prefix::Generation generation = installed_generation(found, settings);
+  warn_if_behind(generation, found.owner(), reporter);
+  os::Environment after = variables_inside(generation, found.project, settings, reporter);
   if (evaluated == Evaluated::yes) release_left(settings.environment, after);
   return after;
 }

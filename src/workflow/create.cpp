@@ -5,13 +5,12 @@
 #include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/distribution/local_projects.hpp"
 #include "gpuenv/os/files.hpp"
-#include "gpuenv/prefix/environments.hpp"
-#include "gpuenv/workflow/environment.hpp"
+#include "gpuenv/workflow/behind.hpp"
 #include "gpuenv/workflow/lock.hpp"
 #include "gpuenv/workflow/project.hpp"
-#include "gpuenv/workflow/targets.hpp"
 #include "lockfile_warnings.hpp"
 #include "package_sources.hpp"
+#include "placement.hpp"
 #include "stale_files.hpp"
 
 namespace gpuenv::workflow {
@@ -19,7 +18,6 @@ namespace {
 
 /// The contents of the file that `create` was given.
 struct Input {
-  std::string name;
   std::optional<interop::Pack> pack;
   /// If there is a `lockfile`, the manifest gives only the sources' URLs and the team's recipes.
   std::optional<manifest::Manifest> manifest;
@@ -36,15 +34,7 @@ Input read_input(const CreateOptions& options, Reporter& reporter) {
   } else {
     input.manifest = read_project(options.file, reporter);
   }
-  const std::string& own_name = input.lockfile ? input.lockfile->name : input.manifest.value().name;
-  input.name = environment_name(options.name.empty() ? own_name : options.name, options.file);
   return input;
-}
-
-/// Refuses a name that another project has, unless a flag, a lockfile or a pack says plainly that this one is meant.
-void require_name_is_free(const Input& input, const CreateOptions& options, const Settings& settings) {
-  if (!options.prefix.empty() || !options.name.empty() || input.pack || options.file.extension() == ".lock") return;
-  if (const auto current = prefix::Environments(settings.home).find(input.name)) require_owner(*current, options.file);
 }
 
 /// Moves the lockfile out of `input`, or else locks its manifest.
@@ -54,24 +44,32 @@ lock::Lockfile take_lockfile(Input& input, const CreateOptions& options, const S
                             input.manifest, reporter);
     return std::move(*input.lockfile);
   }
-  const LockOptions locking{
-      .check = options.locked, .dry_run = options.dry_run, .machine = options.verify.machine, .to_install = true};
+  const LockOptions locking{.check = options.locked,
+                            .dry_run = options.dry_run,
+                            .machine = options.verify.machine,
+                            .to_install = true,
+                            .keeps_machine = options.is_update};
+  manifest::in_environment(input.manifest.value(), options.environment);  // A mistyped name is refused before solving.
   return lock_manifest(input.manifest.value(), locking, settings, reporter).lock;
 }
 
 /// Chooses the target that fits `machine`, and looks at its local projects as they are now.
 install::InstallRequest request_for(lock::Lockfile lockfile, const nvidia::TargetHost& machine, const Input& input,
-                                    const CreateOptions& options, const Settings& settings, Reporter& reporter) {
-  lock::Target target = select_target(lockfile, options.target, machine);
+                                    const Placement& placement, const CreateOptions& options, const Settings& settings,
+                                    Reporter& reporter) {
+  const bool is_whole_file = lockfile.targets.size() == 1;
+  lockfile = lock::in_environment(std::move(lockfile), options.environment);
+  lock::Target target = target_to_install(lockfile, placement, options, machine, reporter);
   if (lockfile.targets.size() > 1 || target.name != "default") reporter.note("Using target '" + target.name + "'");
   if (!input.pack) distribution::locate_projects(target, options.file, settings.environment);
 
   install::InstallRequest request{.mode = options.rebuild ? install::Mode::rebuild : install::Mode::update,
                                   .home = settings.home,
-                                  .name = input.name,
+                                  .name = placement.name,
                                   .owner = fs::weakly_canonical(fs::absolute(options.file)).string(),
                                   .link_mode = options.link_mode ? options.link_mode : settings.link_mode,
-                                  .compile = options.compile};
+                                  .compile = options.compile,
+                                  .membership = placement.membership};
   // Appending a component and removing it again strips any trailing slash or dot from the path.
   if (!options.prefix.empty()) {
     request.standalone = fs::weakly_canonical(fs::absolute(options.prefix) / "x").parent_path();
@@ -80,7 +78,7 @@ install::InstallRequest request_for(lock::Lockfile lockfile, const nvidia::Targe
   // if the lockfile on disk has been brought up to date.
   const bool has_project = std::any_of(target.packages.begin(), target.packages.end(),
                                        [](const lock::Package& each) { return each.kind() == lock::Kind::path; });
-  if (lockfile.targets.size() == 1 && !has_project && !input.pack && !options.dry_run && !options.lockfile) {
+  if (is_whole_file && !has_project && !input.pack && !options.dry_run && !options.lockfile) {
     request.lockfile_text = os::try_read_file(lock::path_beside(options.file)).value_or("");
   }
   request.lockfile = std::move(lockfile);
@@ -97,7 +95,8 @@ install::Outcome create(const CreateOptions& options, const Settings& settings, 
   const auto host = pool.submit([&] { return detect_as_required(options.verify, settings); }).share();
 
   Input input = read_input(options, reporter);
-  require_name_is_free(input, options, settings);
+  const Placement placement = place(options, input.lockfile ? input.lockfile->name : input.manifest.value().name,
+                                    input.pack.has_value(), settings.home);
   if (!options.dry_run) clear_stale_files(settings, options.file);
   if (options.verify.require_gpu) static_cast<void>(host.get());  // Without a GPU, this throws before any solving.
 
@@ -105,7 +104,8 @@ install::Outcome create(const CreateOptions& options, const Settings& settings, 
   const nvidia::TargetHost this_host = host.get().as_target();
   const MachineFlags& flags = options.verify.machine;
   const nvidia::TargetHost machine = flags.any() ? flags.applied_to(this_host, *recipes_of(input.manifest)) : this_host;
-  install::InstallRequest request = request_for(std::move(lockfile), machine, input, options, settings, reporter);
+  install::InstallRequest request =
+      request_for(std::move(lockfile), machine, input, placement, options, settings, reporter);
 
   const auto packages = package_source(options.file, input.pack, input.manifest, settings, reporter);
   install::InstallPlan plan = install::plan_install(std::move(request), *packages);
@@ -116,10 +116,14 @@ install::Outcome create(const CreateOptions& options, const Settings& settings, 
   context.accept = options.accept;
   if (!options.no_verify) {
     context.verify = [&](const prefix::Generation& generation, const lock::Target& target) {
-      return run_checks(generation, target, host.get(), options.verify, input.manifest, settings, reporter);
+      return run_checks(generation, target, host.get(), options.verify,
+                        environment_in(input.manifest, options.environment), settings, reporter);
     };
   }
-  return install::execute(std::move(plan), *packages, context, reporter);
+  install::Outcome outcome = install::execute(std::move(plan), *packages, context, reporter);
+  // The comparison leaves its record, without which each `run` from a read-only home would have to repeat it.
+  if (outcome.generation && options.prefix.empty()) lag_of(*outcome.generation, options.file);
+  return outcome;
 }
 
 }  // namespace gpuenv::workflow

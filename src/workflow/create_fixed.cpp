@@ -14,11 +14,12 @@
 #include "gpuenv/interop/import.hpp"
 #include "gpuenv/interop/pack.hpp"
 #include "gpuenv/interop/project_files.hpp"
+#include "gpuenv/manifest/open_editor.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/workflow/lock.hpp"
-#include "gpuenv/workflow/targets.hpp"
 #include "held_reporter.hpp"
 #include "manifest_edits.hpp"
+#include "placement.hpp"
 
 namespace gpuenv::workflow {
 namespace {
@@ -69,9 +70,9 @@ class ManifestOnTrial final : public fix::Project {
     const bool is_original = changes.changes.empty();
     std::optional<manifest::Manifest> edited;
     try {
-      manifest::Editor editor(original_, options_.file.string());
-      for (const fix::Change& change : changes.changes) apply_change(editor, change, *manifest_.recipes);
-      edited = is_original ? manifest_ : manifest::parse_manifest(editor.document(), options_.file);
+      const auto editor = manifest::open_editor(original_, options_.file);
+      for (const fix::Change& change : changes.changes) apply_change(*editor, change, sections(), *manifest_.recipes);
+      edited = is_original ? manifest_ : manifest::parse_manifest(editor->document(), options_.file);
       // A change solves again from the first solution, so that one that is taken back leaves no trace.
       const auto first = attempts_.find({});
       HeldReporter held(reporter_, is_original && !first_error_);
@@ -86,7 +87,7 @@ class ManifestOnTrial final : public fix::Project {
                          .starting_point = first != attempts_.end() ? &first->second.locked.lock : nullptr},
                         settings_, held);
       fix::Solution solution{target_of(locked.lock)};
-      attempts_.insert_or_assign(texts_of(changes.changes), Attempt{is_original ? original_ : editor.bytes(), *edited,
+      attempts_.insert_or_assign(texts_of(changes.changes), Attempt{is_original ? original_ : editor->bytes(), *edited,
                                                                     std::move(locked), std::move(held.warnings)});
       return solution;
     } catch (const build::BuildError& error) {
@@ -151,7 +152,7 @@ class ManifestOnTrial final : public fix::Project {
   };
 
   const std::vector<manifest::Target>& machines() {
-    if (machines_.empty()) machines_ = manifest_.targets;
+    if (machines_.empty()) machines_ = narrowed(manifest_).targets;
     if (machines_.empty()) machines_ = {default_target(manifest_, options_.verify.machine, settings_, quiet_)};
     return machines_;
   }
@@ -161,10 +162,26 @@ class ManifestOnTrial final : public fix::Project {
       machine_ = options_.verify.machine.applied_to(detect_as_required(options_.verify, settings_).as_target(),
                                                     *manifest_.recipes);
     }
-    return select_target(lockfile, options_.target, *machine_);
+    const Placement placement = place(options_, manifest_.name, false, settings_.home);
+    lock::Target target =
+        target_to_install(lock::in_environment(lockfile, options_.environment), placement, options_, *machine_, quiet_);
+    target_ = target.name;
+    return target;
   }
 
-  std::vector<fix::Problem> problems_in_conflict(const manifest::Manifest& edited) {
+  [[nodiscard]] std::vector<manifest::KeyPath> sections() const {
+    return sections_of(manifest::in_environment(manifest_, options_.environment).environments.front(),
+                       target_.empty() ? options_.target : target_);
+  }
+
+  /// Returns the manifest with only the environment that is being fixed. It lives as long as this object does.
+  const manifest::Manifest& narrowed(const manifest::Manifest& whole) {
+    return narrowed_.try_emplace(whole.fingerprint.hex(), manifest::in_environment(whole, options_.environment))
+        .first->second;
+  }
+
+  std::vector<fix::Problem> problems_in_conflict(const manifest::Manifest& whole) {
+    const manifest::Manifest& edited = narrowed(whole);
     std::vector<manifest::Target> targets = edited.targets;
     if (targets.empty()) targets = {{"default", machines().front().host, edited.requirements}};
     for (const manifest::Target& target : targets) {
@@ -175,8 +192,8 @@ class ManifestOnTrial final : public fix::Project {
   }
 
   fix::Evidence evidence(const manifest::Manifest& edited, const lock::Target& target) {
-    return {edited, target, database_.metadata(), [this](const std::string& path) { return day_of_code(path); },
-            named_};
+    return {narrowed(edited), target, database_.metadata(),
+            [this](const std::string& path) { return day_of_code(path); }, named_};
   }
 
   [[nodiscard]] std::optional<fix::Day> day_of_code(const std::string& path) const {
@@ -207,6 +224,8 @@ class ManifestOnTrial final : public fix::Project {
   distribution::DistributionDatabase database_;
   std::vector<manifest::Target> machines_;     // The manifest is solved for these.
   std::optional<nvidia::TargetHost> machine_;  // The environment is installed for this one.
+  std::string target_;                         // This is the name of the target that is installed, once that is known.
+  std::map<std::string, manifest::Manifest> narrowed_;  // The keys are fingerprints.
   // The key of an attempt is the text of its changes.
   std::map<Strings, Attempt> attempts_;
   std::map<Strings, install::Outcome> outcomes_;

@@ -1,12 +1,16 @@
 #include "gpuenv/workflow/delete.hpp"
 
+#include "ownership.hpp"
+
 namespace gpuenv::workflow {
 
-prefix::Spared delete_environment(const DeleteOptions& options, const Settings& settings) {
+Deletion delete_environment(const DeleteOptions& options, const Settings& settings) {
   const prefix::Environments environments(settings.home);
-  if (!options.dry_run) return environments.remove(options.name, options.force);
-  static_cast<void>(environments.current(options.name));
-  return {};
+  const EnvironmentChoice& choice = options.choice;
+  const std::string name =
+      choice.environment.empty() ? local_meaning(choice.name, environments) : named_environment(choice, settings).name;
+  if (!options.dry_run) return {name, environments.remove(name, options.force)};
+  return {environments.current(name).name};
 }
 
 }  // namespace gpuenv::workflow

@@ -2,12 +2,16 @@
 
 #include <algorithm>
 
+#include "edit_request.hpp"
+#include "gpuenv/manifest/document.hpp"
+#include "gpuenv/manifest/open_editor.hpp"
 #include "gpuenv/os/files.hpp"
-#include "gpuenv/prefix/environments.hpp"
+#include "gpuenv/os/user_files.hpp"
+#include "gpuenv/workflow/behind.hpp"
 #include "gpuenv/workflow/create.hpp"
-#include "gpuenv/workflow/environment.hpp"
 #include "gpuenv/workflow/project.hpp"
-#include "manifest_edits.hpp"
+#include "ownership.hpp"
+#include "previous_lockfile.hpp"
 
 namespace gpuenv::workflow {
 namespace {
@@ -36,42 +40,91 @@ Strings locked_names(const Strings& asked, const lock::Lockfile& lock, const rec
   return names;
 }
 
+/// A pyproject.toml that lists `-e .` is both the manifest and a package, whose requirements on disk are the old ones
+/// until the edit is saved. The manifest has the new ones itself, so the edit is tried without that package.
+bool leave_out_own_package(manifest::Manifest& manifest) {
+  if (!manifest::is_pyproject(manifest.file)) return false;
+  std::size_t removed = 0;
+  const auto leave_out = [&](manifest::Requirements& requirements) {
+    removed += std::erase_if(requirements.direct, [](const auto& each) { return each.location == "."; });
+  };
+  for (manifest::Environment& environment : manifest.environments) {
+    leave_out(environment.requirements);
+    for (manifest::Target& target : environment.targets) leave_out(target.requirements);
+  }
+  return removed > 0;
+}
+
+/// Puts that package back into the solution of a dry run, so that it does not show as removed.
+void restore_own_package(lock::Lockfile& solution, const lock::Lockfile& before) {
+  for (lock::Target& target : solution.targets) {
+    const auto old = std::ranges::find(before.targets, target.label(), &lock::Target::label);
+    if (old == before.targets.end()) continue;
+    std::ranges::copy_if(old->packages, std::back_inserter(target.packages),
+                         [](const lock::Package& each) { return each.location() == "."; });
+    lock::sort_packages(target.packages);
+  }
+}
+
 /// Makes one attempt at an edit. Solving is slow, so no file lock is held meanwhile. If another command has changed the
 /// manifest or the lockfile by the end, this writes nothing and returns nothing.
 std::optional<EditResult> try_to_edit(const fs::path& file, const Edit& edit, const Settings& settings,
                                       Reporter& reporter) {
   const bool is_update = edit.kind == Edit::Kind::update;
   const std::string original = os::try_read_file(file).value_or("");
+  if (!is_update && manifest::is_pyproject(file) && fs::exists(file) && !manifest::is_pyproject_manifest(file)) {
+    throw Error(Failure::input, file.string() + " is not a manifest").with_hint("add the line [tool.gpuenv] to it");
+  }
   manifest::Manifest manifest = is_update ? read_project(file, reporter) : manifest::read_manifest(file);
-  EditResult result;
-  if (fs::exists(lock::path_beside(file))) result.before = lock::read_lockfile(lock::path_beside(file));
-  LockOptions options{.refresh = is_update, .dry_run = true, .unpin_all = is_update && edit.packages.empty()};
+  EditResult result{PreviousLockfile::read(lock::path_beside(file)).lock};
+  LockOptions options{
+      .refresh = is_update, .dry_run = true, .unpin_all = is_update && edit.packages.empty(), .keeps_machine = true};
   if (is_update && result.before) options.unpinned = locked_names(edit.packages, *result.before, *manifest.recipes);
 
   std::string edited = original;
   if (!is_update) {
-    manifest::Editor editor(original, file.string());
-    for (const std::string& text : edit.packages) {
-      edit.kind == Edit::Kind::add ? add_package(editor, text, edit.conda, *manifest.recipes)
-                                   : remove_package(editor, text, *manifest.recipes);
-    }
-    edited = editor.bytes();
-    manifest = manifest::parse_manifest(editor.document(), file);
+    const auto editor = manifest::open_editor(original, file);
+    apply_edit(*editor, edit, manifest, reporter);
+    edited = editor->bytes();
+    manifest = manifest::parse_manifest(editor->document(), file);
   }
+  const bool is_also_package = edited != original && leave_out_own_package(manifest);
   result.after = lock_manifest(manifest, options, settings, reporter);
-  if (!edit.dry_run && !save_with_lockfile(file, original, edited, result.after)) return std::nullopt;
+  if (edit.dry_run) {
+    if (is_also_package && result.before) restore_own_package(result.after.lock, *result.before);
+    return result;
+  }
+  if (is_also_package) result.after.changed = false;
+  if (!save_with_lockfile(file, original, edited, result.after)) return std::nullopt;
+  if (is_also_package) {
+    try {
+      result.after = lock_manifest(manifest::read_manifest(file), {.keeps_machine = true}, settings, reporter);
+    } catch (const Error&) {
+      static_cast<void>(os::save_if_unchanged(file, edited, original));
+      throw;
+    }
+  }
   return result;
 }
 
-/// Returns the environment that was made from this manifest, if there is one.
-std::optional<prefix::Generation> environment_of(const fs::path& file, const lock::Lockfile& lockfile,
-                                                 const Settings& settings) {
-  try {
-    auto generation = prefix::Environments(settings.home).find(environment_name(lockfile.name, file));
-    if (generation) require_owner(*generation, file);
-    return generation;
-  } catch (const Error&) {
-    return std::nullopt;  // The name belongs to another project.
+std::optional<install::Outcome> update_one(CreateOptions options, const lock::Lockfile& lockfile,
+                                           const Settings& settings, Reporter& reporter) {
+  if (options.dry_run) {
+    options.lockfile = lockfile;
+    try {
+      return create(options, settings, reporter);
+    } catch (const Error& error) {
+      // The exit code of a dry run says whether the manifest can be solved, and not whether it suits this machine.
+      if (error.failure() == Failure::interrupted) throw;
+      reporter.warn(std::string("the installation would fail: ") + error.what());
+      return std::nullopt;
+    }
+  }
+  // Another `add` may write the lockfile while this one installs, and whichever ends last must install the last one.
+  while (true) {
+    const auto installed = os::try_read_file(lock::path_beside(options.file));
+    install::Outcome outcome = create(options, settings, reporter);
+    if (os::try_read_file(lock::path_beside(options.file)) == installed) return outcome;
   }
 }
 
@@ -87,28 +140,27 @@ EditResult edit_project(const fs::path& file, const Edit& edit, const Settings& 
   throw Error(Failure::other, file.string() + " keeps changing, so nothing was written");
 }
 
-std::optional<EnvironmentUpdate> update_environment(const fs::path& file, const lock::Lockfile& lockfile, bool dry_run,
-                                                    const Settings& settings, Reporter& reporter) {
-  const std::optional<prefix::Generation> before = environment_of(file, lockfile, settings);
-  if (!before) return std::nullopt;
-  CreateOptions options{.file = file, .target = before->target, .frozen = true, .dry_run = dry_run};
-  if (dry_run) {
-    options.lockfile = lockfile;
-    try {
-      return EnvironmentUpdate{*before, create(options, settings, reporter)};
-    } catch (const Error& error) {
-      // The exit code of a dry run says whether the manifest can be solved, and not whether it suits this machine.
-      if (error.failure() == Failure::interrupted) throw;
-      reporter.warn(std::string("the installation would fail: ") + error.what());
-      return std::nullopt;
+std::vector<EnvironmentUpdate> update_environments(const fs::path& file, const lock::Lockfile& lockfile, bool dry_run,
+                                                   const Settings& settings, Reporter& reporter) {
+  std::vector<EnvironmentUpdate> updates;
+  Strings seen;
+  for (const lock::Target& target : lockfile.targets) {
+    if (contains(seen, target.environment)) continue;
+    seen.push_back(target.environment);
+    const auto before = ProjectEnvironment(file, lockfile.name, target.environment, settings.home).find();
+    if (!before) continue;
+    // The other environments are left alone unless the edit has changed them, and also after a rollback.
+    if (target.environment != manifest::default_environment &&
+        (before->membership.is_rolled_back || (!dry_run && !lag_of(*before, file)))) {
+      continue;
     }
+    const CreateOptions options{
+        .file = file, .frozen = true, .dry_run = dry_run, .environment = target.environment, .is_update = true};
+    if (auto outcome = update_one(options, lockfile, settings, reporter))
+      updates.push_back({*before, std::move(*outcome)});
+    if (!updates.empty() && updates.back().outcome.plan.action == install::Action::rejected) break;
   }
-  // Another `add` may write the lockfile while this one installs, and whichever ends last must install the last one.
-  while (true) {
-    const auto installed = os::try_read_file(lock::path_beside(file));
-    install::Outcome outcome = create(options, settings, reporter);
-    if (os::try_read_file(lock::path_beside(file)) == installed) return EnvironmentUpdate{*before, std::move(outcome)};
-  }
+  return updates;
 }
 
 }  // namespace gpuenv::workflow

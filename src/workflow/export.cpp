@@ -4,7 +4,6 @@
 #include "gpuenv/distribution/database.hpp"
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/interop/export.hpp"
-#include "gpuenv/workflow/environment.hpp"
 
 namespace gpuenv::workflow {
 
@@ -24,16 +23,16 @@ std::string export_project(const Selection& selection, const std::string& format
       {selected.lockfile.name, lock::path_beside(selected.project), target,
        [&](const std::string& source) { return fetch::redacted(database.sources().url(source)); },
        [&](const lock::Package& package) { return fetch::redacted(database.locate(package, target.host.platform)); },
-       reporter});
+       reporter, selected.environment});
   if (contains(text, "/***") || contains(text, "=***") || contains(text, "?***")) {
     reporter.warn("the export has *** in place of the tokens in its URLs");
   }
   return text;
 }
 
-std::string export_modulefile(const std::string& name, const fs::path& output, const Settings& settings,
+std::string export_modulefile(const EnvironmentChoice& choice, const fs::path& output, const Settings& settings,
                               Reporter& reporter) {
-  const prefix::Generation generation = named_environment(name, settings);
+  const prefix::Generation generation = named_environment(choice, settings);
   require_other_file(output, {generation.owner});
   return activate::modulefile(generation, reporter);
 }

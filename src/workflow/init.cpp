@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "gpuenv/manifest/document.hpp"
 #include "gpuenv/manifest/edit.hpp"
 #include "gpuenv/manifest/manifest.hpp"
 #include "gpuenv/os/user_files.hpp"
-#include "gpuenv/workflow/environment.hpp"
 #include "gpuenv/workflow/targets.hpp"
+#include "ownership.hpp"
 
 namespace gpuenv::workflow {
 namespace {
@@ -16,6 +17,15 @@ constexpr const char* schema_file = "gpuenv.schema.json";
 void require_writable(const NewManifest& output) {
   if (output.file.extension() == ".lock") {
     throw Error(Failure::input, "a manifest's name cannot end in .lock, as a lockfile's does");
+  }
+  if (manifest::is_pyproject(output.file)) {
+    throw Error(Failure::input, "gpuenv does not write a whole pyproject.toml")
+        .with_hint("add the line [tool.gpuenv] to it, and it is a manifest");
+  }
+  if (output.file.stem() == "gpuenv" && manifest::is_pyproject_manifest(output.file.parent_path() / "pyproject.toml") &&
+      !output.force && !output.dry_run) {
+    throw Error(Failure::input, "pyproject.toml is a manifest already, and " + output.file.string() + " would hide it")
+        .with_hint("--force writes it all the same");
   }
   if (fs::exists(output.file) && !output.force && !output.dry_run) {
     throw Error(Failure::input, output.file.string() + " exists already")
@@ -39,7 +49,8 @@ std::string starter_manifest(const fs::path& file, const InitOptions& options, c
   for (std::string& framework : frameworks) framework = manifest::scalar(framework);
   std::string text =
       fmt::format("# yaml-language-server: $schema={}\n# gpuenv chooses any version that is left out.\n", schema_file);
-  text += "name: " + environment_name(options.name, file) + "\n";
+  text += "name: " + project_name(options.name, file) + "\n";
+  text += line_for("sync", "true", "", "'gpuenv run' first installs what the lockfile says");
   text += line_for("framework", frameworks.size() > 1 ? "[" + join(frameworks, ", ") + "]" : join(frameworks, ""),
                    "pytorch 2.5", "pytorch, tensorflow, jax, paddle, onnxruntime or cupy");
   text += line_for("python", scalar_of(options.python), "3.12", "a bare version such as 3.12 means 3.12.*");

@@ -3,7 +3,7 @@
 #include "gpuenv/manifest/manifest.hpp"
 #include "gpuenv/os/user_files.hpp"
 #include "gpuenv/prefix/layout.hpp"
-#include "gpuenv/workflow/environment.hpp"
+#include "ownership.hpp"
 
 namespace gpuenv::workflow {
 namespace {
@@ -28,8 +28,8 @@ Kernel kernel_of(const std::string& environment, const Settings& settings) {
 
 }  // namespace
 
-Kernel register_kernel(const std::string& environment, const Settings& settings) {
-  const prefix::Generation generation = named_environment(environment, settings);
+Kernel register_kernel(const EnvironmentChoice& choice, const Settings& settings) {
+  const prefix::Generation generation = named_environment(choice, settings);
   require_ipykernel(generation);
   Kernel kernel = kernel_of(generation.name, settings);
   Value spec = Value::map().set("argv", Strings{os::own_program().string(), "run", "-n", generation.name, "--",
@@ -41,9 +41,11 @@ Kernel register_kernel(const std::string& environment, const Settings& settings)
   return kernel;
 }
 
-Kernel remove_kernel(const std::string& environment, const Settings& settings) {
-  Kernel kernel = kernel_of(
-      manifest::is_valid_name(environment) ? environment : named_environment(environment, settings).name, settings);
+Kernel remove_kernel(const EnvironmentChoice& choice, const Settings& settings) {
+  const bool is_named = manifest::is_valid_name(choice.name) && choice.environment.empty();
+  Kernel kernel = kernel_of(is_named ? local_meaning(choice.name, prefix::Environments(settings.home))
+                                     : named_environment(choice, settings).name,
+                            settings);
   if (!fs::remove(kernel.directory / "kernel.json")) throw Error(Failure::input, "there is no kernel " + kernel.name);
   std::error_code not_empty;
   fs::remove(kernel.directory, not_empty);  // The directory stays if a user has put a logo there.

@@ -5,35 +5,25 @@
 #include <algorithm>
 
 #include "default_target.hpp"
-#include "dependency_confusion.hpp"
-#include "gpuenv/distribution/database.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/user_files.hpp"
-#include "gpuenv/resolve/resolve.hpp"
 #include "gpuenv/resolve/unchecked.hpp"
 #include "gpuenv/workflow/project.hpp"
 #include "lockfile_warnings.hpp"
+#include "manifest_merge.hpp"
+#include "previous_lockfile.hpp"
+#include "solve.hpp"
 #include "staleness.hpp"
 
 namespace gpuenv::workflow {
 namespace {
 
-std::optional<std::string> read_bytes(const fs::path& file) {
-  return fs::exists(file) ? std::optional(os::read_input_file(file, lock::max_file_size)) : std::nullopt;
-}
-
-std::optional<lock::Lockfile> parse_previous(const std::optional<std::string>& bytes, const fs::path& file) {
-  try {
-    return bytes ? std::optional(lock::parse_lockfile(parse_yaml(*bytes, file.string()))) : std::nullopt;
-  } catch (const Error& error) {
-    throw error.with_hint(error.hints().empty() ? "restore the lockfile, or delete it to lock afresh" : "");
-  }
-}
-
 /// Tells whether the lockfile can be used as it is. If it cannot and the options forbid solving, this throws.
-bool is_usable(const std::optional<lock::Lockfile>& lock, const fs::path& file, const manifest::Manifest& manifest,
+bool is_usable(const PreviousLockfile& previous, const fs::path& file, const manifest::Manifest& manifest,
                const LockOptions& options, Reporter& reporter) {
-  const std::string reason = lock ? reason_for_staleness(*lock, file, manifest) : "";
+  const std::optional<lock::Lockfile>& lock = previous.lock;
+  std::string reason = previous.has_conflicts ? "it has the conflicts of a merge" : "";
+  if (lock && reason.empty()) reason = reason_for_staleness(*lock, file, manifest);
   Error error(Failure::stale_lock, file.string() + (lock ? " is stale: " + reason : " does not exist"));
   if (lock && reason.empty()) {
     if (options.refresh && !options.check) return false;
@@ -57,10 +47,11 @@ bool is_usable(const std::optional<lock::Lockfile>& lock, const fs::path& file, 
 void write(LockResult& result, const manifest::Manifest& manifest, bool must_be_ours) {
   const std::string text = lock::format_lockfile(result.lock);
   const os::DirectoryLock exclusive(os::real_directory_of(manifest.file));
-  const std::optional<std::string> now = read_bytes(result.file);
+  const std::optional<std::string> now = os::read_if_present(result.file);
   if (now == text) return;
   if (!now || now == result.replaced) return os::save_file(result.file, text);
-  if (auto theirs = parse_previous(now, result.file); !must_be_ours && is_lock_of(*theirs, manifest)) {
+  if (auto theirs = PreviousLockfile::read(result.file).lock;
+      theirs && !must_be_ours && is_lock_of(*theirs, manifest)) {
     result.lock = std::move(*theirs);
     return;
   }
@@ -75,55 +66,49 @@ bool has_secrets(const lock::Lockfile& lock) {
   });
 }
 
+/// Returns the machine to solve for, if the manifest has no targets.
+nvidia::TargetHost machine_for(const manifest::Manifest& manifest, const PreviousLockfile& previous,
+                               const LockOptions& options, const Settings& settings, Reporter& reporter) {
+  if (!manifest.targets.empty()) return {};
+  if (options.starting_point != nullptr) return options.starting_point->targets.front().host;
+  if (previous.lock && (options.keeps_machine || previous.has_conflicts) && !options.machine.any()) {
+    const lock::Target& first = previous.lock->targets.front();
+    // A lockfile from a host without a GPU says nothing that this host would not say as well or better.
+    const bool says_more = !first.host.gpus.empty() || first.host.driver || first.host.cpu_only;
+    if (first.name == "default" && says_more) return first.host;
+    if (first.name == "default") {
+      const MachineFlags system{.platform = first.host.platform, .glibc = first.host.glibc, .wsl = first.host.wsl};
+      return default_target(manifest, system, settings, reporter).host;
+    }
+  }
+  return default_target(manifest, options.machine, settings, reporter).host;
+}
+
 }  // namespace
 
 LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& options, const Settings& settings,
                          Reporter& reporter) {
   const fs::path file = lock::path_beside(manifest.file);
-  const std::optional<std::string> bytes = read_bytes(file);
-  const std::optional<lock::Lockfile> previous = parse_previous(bytes, file);
+  const PreviousLockfile previous = PreviousLockfile::read(file);
   const bool is_fresh = is_usable(previous, file, manifest, options, reporter);
   if (!is_fresh || !options.to_install) {
     for (const std::string& warning : manifest.warnings) reporter.warn(warning);
   }
-  if (is_fresh) return {*previous, file, false, bytes};
+  if (is_fresh) return {previous.lock.value(), file, false, previous.bytes};
+  if (previous.has_conflicts)
+    reporter.note("Settling the conflicts in " + file.string() + " with the pins of both sides");
 
   const manifest::Manifest request = with_inferences(manifest, {!options.no_as_of, settings.environment}, reporter);
-  std::vector<manifest::Target> targets = manifest.targets;
-  if (targets.empty()) {
-    targets.push_back(
-        options.starting_point != nullptr
-            ? manifest::Target{"default", options.starting_point->targets.front().host, request.requirements}
-            : default_target(request, options.machine, settings, reporter));
-  }
-  distribution::DistributionDatabase database(database_options(settings), &manifest, manifest.file, reporter);
-  warn_if_outranked(manifest, database.sources(), reporter);
-  lock::Lockfile pins = options.unpin_all ? lock::Lockfile() : previous.value_or(lock::Lockfile());
+  lock::Lockfile pins = options.unpin_all ? lock::Lockfile() : previous.lock.value_or(lock::Lockfile());
   if (options.starting_point != nullptr) pins = *options.starting_point;
   for (lock::Target& target : pins.targets) {
     std::erase_if(target.packages, [&](const lock::Package& each) { return contains(options.unpinned, each.name); });
   }
-  const lock::Lockfile lock = resolve::resolve(request, targets, &pins, database.metadata(), reporter);
-
-  const lock::Target& first = lock.targets.front();
-  if (manifest.targets.empty() && first.host.gpus.empty() && !first.host.driver && !first.host.cpu_only &&
-      !first.stack.empty()) {
-    reporter.warn(
-        "this host has no GPU and the manifest has no 'targets', so the stack was not checked against any "
-        "driver or GPU");
-  }
-  if (const Strings inconsistencies = lock::find_inconsistencies(lock, &manifest, *manifest.recipes).all();
-      !inconsistencies.empty()) {
-    throw Error(Failure::no_solution, "the solution that gpuenv found is not consistent, so it was not written")
-        .with_details(inconsistencies)
-        .with_hint("this is a bug in gpuenv; pinning these packages in the manifest may get around it");
-  }
-
-  warn_of_ignored_origins(manifest, lock, reporter);
-  const bool changed =
-      !previous || has_secrets(*previous) || lock::format_lockfile(*previous) != lock::format_lockfile(lock);
-  LockResult result{lock, file, changed, bytes};
-  if (changed && !options.dry_run) write(result, manifest, options.refresh);
+  const nvidia::TargetHost host = machine_for(request, previous, options, settings, reporter);
+  LockResult result{solve_manifest(request, host, std::move(pins), settings, reporter), file, true, previous.bytes};
+  result.changed = !previous.lock || previous.has_conflicts || has_secrets(*previous.lock) ||
+                   lock::format_lockfile(*previous.lock) != lock::format_lockfile(result.lock);
+  if (result.changed && !options.dry_run) write(result, manifest, options.refresh);
   return result;
 }
 
@@ -142,6 +127,7 @@ LockResult lock_project(const fs::path& file, LockOptions options, const Setting
   if (lock::is_lockfile(file)) {
     throw Error(Failure::input, file.string() + " is a lockfile; 'gpuenv lock' takes the manifest");
   }
+  if (!options.check && !options.dry_run) settle_added_packages(file, settings, reporter);
   const manifest::Manifest manifest = read_project(file, reporter);
   if (options.machine.any() && !manifest.targets.empty()) {
     throw Error(Failure::input, "the manifest has 'targets', so flags cannot describe the machine")

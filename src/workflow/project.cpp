@@ -1,5 +1,7 @@
 #include "gpuenv/workflow/project.hpp"
 
+#include <algorithm>
+
 #include "gpuenv/interop/import.hpp"
 #include "gpuenv/lock/lockfile.hpp"
 #include "gpuenv/os/files.hpp"
@@ -66,14 +68,6 @@ std::optional<manifest::Manifest> read_leniently(const fs::path& file) {
 
 }  // namespace
 
-std::optional<fs::path> local_manifest() {
-  for (const char* name : {"gpuenv.yaml", "gpuenv.yml"}) {
-    std::error_code ignored;
-    if (fs::exists(name, ignored)) return name;
-  }
-  return std::nullopt;
-}
-
 manifest::Manifest read_project(const fs::path& file, Reporter& reporter) {
   if (!interop::is_importable(file)) return manifest::read_manifest(file);
   const interop::ImportResult imported = interop::import_file(file, file.parent_path(), interop::Secrets::keep);
@@ -97,6 +91,7 @@ manifest::Manifest with_inferences(manifest::Manifest manifest, const interop::I
   const manifest::Manifest inferred = manifest::parse_manifest(parse_imported(imported.manifest, file), file);
   manifest.requirements.frameworks = inferred.requirements.frameworks;
   manifest.requirements.components = inferred.requirements.components;
+  manifest.environments.front().requirements = manifest.requirements;
   manifest.as_of = inferred.as_of;
   return manifest;
 }
@@ -115,6 +110,11 @@ std::optional<manifest::Manifest> owning_manifest(const fs::path& file) {
     if (auto manifest = read_leniently(beside)) return manifest;
   }
   return std::nullopt;
+}
+
+std::optional<manifest::Manifest> environment_in(std::optional<manifest::Manifest> manifest, const std::string& name) {
+  if (!manifest || std::ranges::count(manifest->environments, name, &manifest::Environment::name) == 0) return manifest;
+  return manifest::in_environment(std::move(*manifest), name);
 }
 
 std::shared_ptr<const recipe::RecipeIndex> recipes_of(const std::optional<manifest::Manifest>& manifest) {

@@ -42,7 +42,8 @@ Repair repair_environment(const prefix::Generation& generation, const Settings& 
                                   .owner = generation.owner,
                                   .lockfile = lock::read_lockfile(prefix::lockfile_in(generation.prefix)),
                                   .to_repair = generation,
-                                  .link_mode = settings.link_mode};
+                                  .link_mode = settings.link_mode,
+                                  .membership = generation.membership};
   const std::optional<interop::Pack> pack = pack_of(generation);
   const std::optional<manifest::Manifest> manifest = pack ? std::nullopt : owning_manifest(owner);
   if (!pack) locate_directories(request.lockfile.targets.front(), owner);
@@ -55,7 +56,9 @@ Repair repair_environment(const prefix::Generation& generation, const Settings& 
   const install::Context context{settings.environment, manifest ? manifest->recipes.get() : nullptr};
   const install::Outcome outcome = install::execute(std::move(plan), *packages, context, reporter);
 
-  return {was_damaged ? held_environment(generation.name, settings, reporter) : generation,
+  return {was_damaged
+              ? hold_environment({.name = generation.name, .is_exact = true}, settings, reporter).generation.value()
+              : generation,
           outcome.plan.fetched_files(), outcome.plan.action == install::Action::created, was_damaged};
 }
 

@@ -6,7 +6,7 @@
 #include "gpuenv/prefix/environments.hpp"
 #include "gpuenv/prefix/leases.hpp"
 #include "gpuenv/verify/files.hpp"
-#include "gpuenv/workflow/environment.hpp"
+#include "gpuenv/workflow/behind.hpp"
 #include "stale_files.hpp"
 
 namespace gpuenv::workflow {
@@ -30,9 +30,11 @@ prefix::Generation choose_generation(const prefix::Generation& current, const st
 }  // namespace
 
 Rollback roll_back(const RollbackOptions& options, const Settings& settings, Reporter& reporter) {
-  const prefix::Generation current = named_environment(options.name, settings);
+  const FoundEnvironment found = find_environment(options.choice, settings);
+  const prefix::Generation current = installed_generation(found, settings);
   prefix::Generation chosen = choose_generation(current, options.to, prefix::Environments(settings.home));
   chosen.owner = current.owner;  // The name stays with the project that has it now.
+  chosen.membership = current.membership;
   if (!options.dry_run && !prefix::hold(chosen, os::ProcessId::self())) {
     throw Error(Failure::input, fmt::format("generation {} of {} has just been removed", chosen.number, chosen.name));
   }
@@ -43,6 +45,7 @@ Rollback roll_back(const RollbackOptions& options, const Settings& settings, Rep
     for (const std::string& warning : install::describe_left_behind(current)) reporter.warn(warning);
   }
   if (!options.dry_run) {
+    chosen.membership.is_rolled_back = lag_of(chosen, found.owner()).has_value();
     prefix::make_current(chosen, options.to ? prefix::Switch::forward : prefix::Switch::back);
     prefix::drop_lease(chosen.prefix, os::ProcessId::self());
     clear_stale_files(settings, {});

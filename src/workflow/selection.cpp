@@ -2,20 +2,23 @@
 
 #include "gpuenv/os/user_files.hpp"
 #include "gpuenv/prefix/layout.hpp"
-#include "gpuenv/workflow/environment.hpp"
+#include "gpuenv/workflow/discovery.hpp"
 #include "gpuenv/workflow/lock.hpp"
 #include "gpuenv/workflow/project.hpp"
 #include "gpuenv/workflow/targets.hpp"
 #include "lockfile_warnings.hpp"
+#include "ownership.hpp"
 
 namespace gpuenv::workflow {
 
 Selection Selection::of(const prefix::Generation& generation) {
-  return {prefix::lockfile_in(generation.prefix), generation.target, false, generation.name, generation.owner};
+  return {prefix::lockfile_in(generation.prefix), generation.target, false, generation.name, generation.owner,
+          generation.membership.environment};
 }
 
 void require_other_file(const fs::path& output, const Selection& selection) {
-  for (const fs::path& project : {selection.file, selection.owner, fs::path("gpuenv.yaml"), fs::path("gpuenv.yml")}) {
+  for (const fs::path& project : {selection.file, selection.owner, fs::path("gpuenv.yaml"), fs::path("gpuenv.yml"),
+                                  local_manifest().value_or("")}) {
     if (project.empty() || output.empty()) continue;
     const auto manifest = lock::is_lockfile(project) ? owning_manifest(project) : std::nullopt;
     for (const fs::path& input : {project, lock::path_beside(project), manifest ? manifest->file : project}) {
@@ -39,7 +42,12 @@ Selected read_selection(const Selection& selection, const Settings& settings, Re
     const manifest::Manifest& manifest = selected.manifest.emplace(read_project(selection.file, reporter));
     lockfile = lock_manifest(manifest, {.check = selection.locked, .to_install = true}, settings, reporter).lock;
   }
-  lockfile.name = environment_name(selection.name.empty() ? lockfile.name : selection.name, selected.project);
+  selected.environment = selection.environment;
+  if (selection.owner.empty()) lockfile = lock::in_environment(std::move(lockfile), selection.environment);
+  lockfile.name =
+      !selection.name.empty()
+          ? selection.name
+          : ProjectEnvironment(selected.project, lockfile.name, selection.environment, settings.home).plain_name();
   lockfile.targets = {lock::Target(named_target(lockfile, selection.target, reporter))};
   return selected;
 }

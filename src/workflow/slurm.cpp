@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "gpuenv/base/worker_pool.hpp"
-#include "gpuenv/manifest/edit.hpp"
 #include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/manifest/open_editor.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/user_files.hpp"
 
@@ -114,9 +114,9 @@ void save_target(const fs::path& file, const std::string& name, const std::strin
   const os::DirectoryLock exclusive(os::real_directory_of(file));
   for (bool is_saved = false; !is_saved;) {
     const std::string original = os::read_file(file);
-    manifest::Editor editor(original, file.string());
-    editor.put_target(name, description);
-    is_saved = os::save_if_unchanged(file, original, editor.bytes());
+    const auto editor = manifest::open_editor(original, file);
+    editor->put_target(name, description);
+    is_saved = os::save_if_unchanged(file, original, editor->bytes());
   }
 }
 

@@ -39,7 +39,8 @@ bool names_nccl(const lock::Target& target, const std::optional<manifest::Manife
 verify::Report verify_environment(const prefix::Generation& generation, const VerifyOptions& options,
                                   const Settings& settings, Reporter& reporter) {
   return run_checks(generation, generation.read_target(), detect_as_required(options, settings), options,
-                    owning_manifest(generation.owner), settings, reporter);
+                    environment_in(owning_manifest(generation.owner), generation.membership.environment), settings,
+                    reporter);
 }
 
 nvidia::HostFacts detect_as_required(const VerifyOptions& options, const Settings& settings) {

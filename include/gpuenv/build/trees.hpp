@@ -1,9 +1,6 @@
 // A source tree is a directory to build from: a local project, or a checkout of a git repository.
 #pragma once
 
-#include <optional>
-
-#include "gpuenv/base/sha256.hpp"
 #include "gpuenv/build/git.hpp"
 #include "gpuenv/build/inputs.hpp"
 #include "gpuenv/os/files.hpp"
@@ -14,9 +11,5 @@ namespace gpuenv::build {
 /// Lists the files that git tracks, and those of the untracked files that git does not ignore and that a build may
 /// read. Virtual environments, caches and the output of builds are in neither of the result's lists.
 SourceFiles source_files(const fs::path& directory, const os::Environment& environment);
-
-/// Hashes the files that give a project its name and requirements, ignoring their line endings. Returns nothing if the
-/// directory has neither a pyproject.toml nor a setup.py.
-std::optional<Sha256> digest_of_definition(const fs::path& directory);
 
 }  // namespace gpuenv::build

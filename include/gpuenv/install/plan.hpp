@@ -34,6 +34,7 @@ struct InstallRequest {
   std::optional<prefix::LinkMode> link_mode;
   /// Compiles all bytecode. An environment that was made with this keeps it without being asked again.
   bool compile = false;
+  prefix::Membership membership;
 
   [[nodiscard]] const lock::Target& target() const { return lockfile.targets.front(); }
   [[nodiscard]] bool is_standalone() const { return !standalone.empty(); }

@@ -17,7 +17,8 @@ struct ExportInput {
   std::function<std::string(const std::string& source)> source_url;
   /// Returns the URL of a package's file, without credentials. Finding it may take a request to the package's index.
   std::function<std::string(const lock::Package&)> package_url;
-  Reporter& reporter;  // A writer reports here whatever its format cannot hold.
+  Reporter& reporter;                                       // A writer reports here whatever its format cannot hold.
+  std::string environment = manifest::default_environment;  // The target is one of this environment's.
 };
 
 }  // namespace gpuenv::interop

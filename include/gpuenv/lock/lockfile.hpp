@@ -16,13 +16,17 @@ namespace gpuenv::lock {
 
 /// This is the newest format. A lockfile is written in the oldest one that can hold it, so that older releases of
 /// gpuenv can read as many lockfiles as possible.
-inline constexpr std::uint64_t format_version = 4;
+inline constexpr std::uint64_t format_version = 5;
 
 struct Lockfile {
-  std::string name;  // This is empty when the manifest gives none.
-  Sha256 manifest;   // This is the fingerprint of the manifest that was locked.
-  std::vector<Target> targets;
+  std::string name;             // This is empty when the manifest gives none.
+  Sha256 manifest;              // This is the fingerprint of the manifest that was locked.
+  std::vector<Target> targets;  // Those of the default environment come first.
 };
+
+/// Returns the lockfile as if the environment `name` were its only one, and so its default one. An unknown name throws
+/// Failure::input.
+Lockfile in_environment(Lockfile lock, const std::string& name);
 
 /// Returns the `location` that a lockfile has for a requirement, in which any token of a URL is masked.
 std::string location_of(const manifest::DirectRequirement& requested);

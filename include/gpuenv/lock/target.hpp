@@ -5,6 +5,7 @@
 
 #include "gpuenv/base/value.hpp"
 #include "gpuenv/lock/package.hpp"
+#include "gpuenv/manifest/names.hpp"
 #include "gpuenv/nvidia/fit.hpp"
 #include "gpuenv/recipe/component_source.hpp"
 
@@ -33,7 +34,7 @@ struct Part {
   [[nodiscard]] bool is_conda() const { return ecosystem() == Ecosystem::conda; }
 };
 
-/// The solution for one machine.
+/// The solution for one environment on one machine.
 struct Target {
   std::string name;
   nvidia::TargetHost host;  // The solution was made for this machine.
@@ -42,7 +43,10 @@ struct Target {
   TextMap env;
   std::vector<Package> packages;
   bool full_toolkit = false;
+  std::string environment = manifest::default_environment;
 
+  /// Returns its name for messages: "cluster" in the default environment, and "serve/cluster" in another.
+  [[nodiscard]] std::string label() const;
   /// Returns null if the stack has no framework or component with this name.
   [[nodiscard]] const Part* part(std::string_view part_name) const;
   /// Returns the locked packages of a part, in the order of its `packages`.

@@ -20,6 +20,16 @@ struct Target {
   std::string name;
   nvidia::TargetHost host;
   Requirements requirements;  // These are the manifest's, together with the target's additions.
+  std::string environment = default_environment;
+};
+
+/// One of the manifest's `environments`: its top level, together with some groups and with keys of its own.
+struct Environment {
+  std::string name;
+  Requirements requirements;
+  std::vector<Target> targets;  // With none, the target is the machine that locks.
+  Strings groups;               // These are the normalised names of its groups, and of those that they include.
+  bool has_own_packages = false;
 };
 
 /// `as-of` asks for the versions of one day, where they fit.
@@ -37,6 +47,7 @@ struct Constraint {
 struct Manifest {
   fs::path file;
   std::string name;  // This is empty when the file gives none.
+  /// `requirements` and `targets` are those of the default environment, or of the one that `in_environment` chose.
   Requirements requirements;
   std::vector<Target> targets;  // With none, the target is the machine that locks.
   TextMap sources;              // Each source's URLs are on separate lines. A source may be declared without any.
@@ -61,7 +72,15 @@ struct Manifest {
   /// Earlier releases gave the same file these fingerprints, for example by leaving `isolation: true` out. A lockfile
   /// that has one of them is fresh, unless its content shows otherwise.
   std::vector<Sha256> former_fingerprints;
+  std::vector<Environment> environments;  // The first is the default one.
 };
+
+/// Returns the manifest as if the environment `name` were its only one. An unknown name throws Failure::input.
+Manifest in_environment(Manifest manifest, const std::string& name);
+/// Lists the targets of every environment. `host` is the machine of a manifest that has no `targets`.
+std::vector<Target> all_targets(const Manifest& manifest, const nvidia::TargetHost& host);
+/// Returns a digest of the frameworks, the Python and the components that are asked for.
+Sha256 stack_digest(const Requirements& requirements);
 
 /// Reads a manifest and the team's recipes that it names. A mistake throws Failure::input, with its line.
 Manifest read_manifest(const fs::path& file);

@@ -84,9 +84,8 @@ class Environments {
   [[nodiscard]] std::vector<Directory> directories(const std::string& name) const;
   void forget_ended_leases(const std::string& name) const;
 
-  /// Starts a generation. `lockfile` has only the target to install.
-  [[nodiscard]] std::unique_ptr<NewGeneration> begin(const std::string& name, const std::string& owner,
-                                                     const lock::Lockfile& lockfile) const;
+  /// Starts a generation that `generation_for` has described. `lockfile` has only the target to install.
+  [[nodiscard]] std::unique_ptr<NewGeneration> begin(Generation generation, const lock::Lockfile& lockfile) const;
   /// Deletes an environment. It spares the generations that are in use, which a later `sweep` removes, and unless
   /// `force` is set, those that hold a user's files.
   [[nodiscard]] Spared remove(const std::string& name, bool force) const;
@@ -104,6 +103,8 @@ enum class Switch {
 
 /// Switches to `generation` atomically. Its owner is recorded too, and may be a new one.
 void make_current(Generation generation, Switch direction = Switch::forward);
+/// Records a new owner, target name and membership for a generation, if that is still current and the home is writable.
+void update_record(const Generation& generation);
 
 bool is_complete(const fs::path& prefix);
 /// Tells whether a user may have put files into the generation: it was once complete, and `delete --force` has not

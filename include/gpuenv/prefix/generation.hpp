@@ -7,6 +7,20 @@
 
 namespace gpuenv::prefix {
 
+/// What an environment is to the project that owns it. A record of an earlier release has none of this.
+struct Membership {
+  /// The project's name. The environment has another if a clone of the project had taken that, or if it is not the
+  /// default one. This is empty if a flag named the environment.
+  std::string project;
+  std::string environment = manifest::default_environment;
+  std::string chosen_target;    // `create --target` named this target, and later commands keep to it.
+  std::string directory;        // This is the `os::identity_of` the owner's directory, which survives a rename.
+  bool is_rolled_back = false;  // `rollback` has put it behind its lockfile, so only `create` may update it.
+  bool is_cached = false;       // `run` made it for a script or for --with, so `gc` may remove it.
+
+  bool operator==(const Membership&) const = default;
+};
+
 /// One installed state of an environment. It has all that activation needs, so that activation reads no lockfile.
 struct Generation {
   std::string name;
@@ -19,6 +33,7 @@ struct Generation {
   /// The directory names of the generations that were current before this one and were not rolled back from, oldest
   /// first. A record of an earlier release has no history, and then all generations with a lower number count.
   std::optional<Strings> history;
+  Membership membership;
 
   /// Reads the target that was installed from the generation's own lockfile.
   [[nodiscard]] lock::Target read_target() const;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
-#include "gpuenv/workflow/settings.hpp"
+#include "gpuenv/workflow/environment.hpp"
 
 namespace gpuenv::workflow {
 
@@ -11,7 +11,7 @@ namespace gpuenv::workflow {
 enum class Evaluated { no, yes };
 
 /// Returns the variables that the calling shell is to have inside the environment, and gives that shell a lease.
-os::Environment enter_environment(const std::string& name, Evaluated evaluated, const Settings& settings,
+os::Environment enter_environment(const EnvironmentChoice& choice, Evaluated evaluated, const Settings& settings,
                                   Reporter& reporter);
 /// Returns the variables that the calling shell is to have outside any environment.
 os::Environment leave_environment(Evaluated evaluated, const Settings& settings);

@@ -22,6 +22,11 @@ struct CreateOptions {
   std::optional<lock::Lockfile> lockfile;
   std::optional<manifest::Manifest> manifest;
   std::function<bool(const verify::Report&)> accept;  // This is `install::Context::accept`.
+  std::string environment = manifest::default_environment;
+  bool remembers_target = false;  // Later commands keep to `target`.
+  /// This updates the project's environment on the user's behalf, and so keeps its target and the lockfile's machine.
+  bool is_update = false;
+  bool is_cached = false;  // This is `prefix::Membership::is_cached`.
 };
 
 /// Locks if needed, chooses the target that fits this host, and installs it.

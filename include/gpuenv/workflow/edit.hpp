@@ -13,6 +13,12 @@ struct Edit {
   Strings packages;    // For an update, an empty list means all packages.
   bool conda = false;  // The packages to add come from conda.
   bool dry_run = false;
+  Strings requirement_files;  // The packages of these files are added too.
+  // These choose a section of the manifest in place of its top level. With both, `group` is put into `environment`.
+  std::string group;
+  std::string environment;
+  std::string target;
+  fs::path subdirectory;  // The paths among `packages` start from here, which is relative to the manifest.
 };
 
 struct EditResult {
@@ -29,9 +35,9 @@ struct EnvironmentUpdate {
   install::Outcome outcome;
 };
 
-/// Brings the project's environment up to the lockfile that `edit_project` has solved, keeping its target. Returns
-/// nothing if the project has no environment.
-std::optional<EnvironmentUpdate> update_environment(const fs::path& file, const lock::Lockfile& lockfile, bool dry_run,
-                                                    const Settings& settings, Reporter& reporter);
+/// Brings the project's installed environments up to the lockfile that `edit_project` has solved, keeping their
+/// targets. It stops after one that fails verification.
+std::vector<EnvironmentUpdate> update_environments(const fs::path& file, const lock::Lockfile& lockfile, bool dry_run,
+                                                   const Settings& settings, Reporter& reporter);
 
 }  // namespace gpuenv::workflow

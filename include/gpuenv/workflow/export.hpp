@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpuenv/workflow/environment.hpp"
 #include "gpuenv/workflow/selection.hpp"
 
 namespace gpuenv::workflow {
@@ -10,8 +11,8 @@ Strings export_formats();
 /// is refused if it describes an environment.
 std::string export_project(const Selection& selection, const std::string& format, const fs::path& output,
                            const Settings& settings, Reporter& reporter);
-/// Returns a modulefile for the installed environment called `name`. `output` is checked as in `export_project`.
-std::string export_modulefile(const std::string& name, const fs::path& output, const Settings& settings,
+/// Returns a modulefile for an installed environment. `output` is checked as in `export_project`.
+std::string export_modulefile(const EnvironmentChoice& choice, const fs::path& output, const Settings& settings,
                               Reporter& reporter);
 
 }  // namespace gpuenv::workflow

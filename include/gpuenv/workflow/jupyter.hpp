@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpuenv/workflow/settings.hpp"
+#include "gpuenv/workflow/environment.hpp"
 
 namespace gpuenv::workflow {
 
@@ -11,9 +11,9 @@ struct Kernel {
 };
 
 /// Writes a kernel spec that starts the environment through `gpuenv run`, so that the kernel is activated and follows
-/// updates. An empty `environment` is looked up as for any other command.
-Kernel register_kernel(const std::string& environment, const Settings& settings);
+/// updates.
+Kernel register_kernel(const EnvironmentChoice& choice, const Settings& settings);
 /// Removes the kernel spec, even if its environment has been deleted.
-Kernel remove_kernel(const std::string& environment, const Settings& settings);
+Kernel remove_kernel(const EnvironmentChoice& choice, const Settings& settings);
 
 }  // namespace gpuenv::workflow

@@ -21,6 +21,8 @@ struct LockOptions {
   bool no_as_of = false;  // Another tool's file is solved without the date that its import would add.
   /// This solution is kept as far as it fits, in place of the one on disk, and for the same default target.
   const lock::Lockfile* starting_point = nullptr;
+  /// A manifest without targets is solved for the machine that its lockfile was made for, instead of this one.
+  bool keeps_machine = false;
 };
 
 struct LockResult {

@@ -1,4 +1,4 @@
-// Finds and reads a project's manifest.
+// Reads a project's manifest.
 #pragma once
 
 #include <memory>
@@ -9,9 +9,6 @@
 #include "gpuenv/manifest/manifest.hpp"
 
 namespace gpuenv::workflow {
-
-/// Returns the manifest in the working directory, if there is one.
-std::optional<fs::path> local_manifest();
 
 /// Reads a manifest. Another tool's file is read as the manifest that `import` would make of it, but without
 /// what that infers from git and from the code, so neither of those can make a lockfile stale.
@@ -25,6 +22,9 @@ manifest::Manifest with_inferences(manifest::Manifest manifest, const interop::I
 /// lockfile names its sources but not their URLs, so whatever installs from one still looks for its manifest. If the
 /// manifest has become invalid, the result has only its `sources`.
 std::optional<manifest::Manifest> owning_manifest(const fs::path& file);
+
+/// Narrows a manifest to one environment. If it no longer has that one, it is returned as it is.
+std::optional<manifest::Manifest> environment_in(std::optional<manifest::Manifest> manifest, const std::string& name);
 
 /// Returns the manifest's recipes, or the built-in ones if there is no manifest.
 std::shared_ptr<const recipe::RecipeIndex> recipes_of(const std::optional<manifest::Manifest>& manifest);

@@ -2,12 +2,12 @@
 
 #include "gpuenv/base/reporter.hpp"
 #include "gpuenv/prefix/generation.hpp"
-#include "gpuenv/workflow/settings.hpp"
+#include "gpuenv/workflow/environment.hpp"
 
 namespace gpuenv::workflow {
 
 struct RollbackOptions {
-  std::string name;
+  EnvironmentChoice choice;
   std::optional<std::string> to;  // This is a generation's number. By default, the one that was in use before is taken.
   bool dry_run = false;
 };

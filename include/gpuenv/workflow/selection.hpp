@@ -15,6 +15,7 @@ struct Selection {
   // `name` and `owner` are set only if `file` is an environment's own lockfile.
   std::string name;
   fs::path owner;
+  std::string environment = manifest::default_environment;
 
   /// Selects an environment as it is installed.
   static Selection of(const prefix::Generation& generation);
@@ -27,6 +28,7 @@ struct Selected {
   fs::path project;  // The lockfile's paths are relative to this file.
   std::optional<manifest::Manifest> manifest;
   lock::Lockfile lockfile;  // This has the environment's name, and only the selected target.
+  std::string environment;
 };
 
 /// Reads the selection. Its target is meant for another machine, so it need not fit this one.

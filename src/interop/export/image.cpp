@@ -11,8 +11,9 @@ std::string create_command(const ExportInput& input) {
         .with_hint("keep to letters, digits, '.', '_' and '-'");
   }
   if (!is_linux(input.target.host.platform)) throw Error(Failure::input, "an image needs a target for Linux");
-  return fmt::format("gpuenv create -f /project/{} -n {} --target {} --prefix /opt/env --copy --compile", lock,
-                     input.name, input.target.name);
+  return fmt::format(
+      "gpuenv create -f /project/{} -n {}{} --target {} --prefix /opt/env --copy --compile", lock, input.name,
+      input.environment == manifest::default_environment ? "" : " --env " + input.environment, input.target.name);
 }
 
 }  // namespace gpuenv::interop

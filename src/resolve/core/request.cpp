@@ -26,6 +26,7 @@ manifest::Requirements in_fixed_order(manifest::Requirements requirements) {
 
 ResolveRequest ResolveRequest::of(const manifest::Manifest& manifest, const manifest::Target& target) {
   std::string title = manifest.name.empty() ? "the environment" : fmt::format("environment '{}'", manifest.name);
+  if (target.environment != manifest::default_environment) title = fmt::format("environment '{}'", target.environment);
   if (!manifest.targets.empty() && !target.name.empty()) title += fmt::format(" for target '{}'", target.name);
   ResolveRequest request{manifest, title, in_fixed_order(target.requirements), target.host};
   request.asked_first = {manifest.indexes.begin(), manifest.indexes.end() - 1};

@@ -1,0 +1,70 @@
+#include "gpuenv/manifest/document.hpp"
+
+#include <algorithm>
+
+#include "gpuenv/os/reading.hpp"
+#include "gpuenv/python/pyproject.hpp"
+#include "pyproject_reader.hpp"
+
+namespace gpuenv::manifest {
+namespace {
+
+constexpr std::uint64_t max_manifest_size = 1'000'000;
+
+Value parse_toml(std::string text, const fs::path& file) {
+  return python::parse_toml(std::make_shared<const Origin>(Origin{file.string(), std::move(text)}),
+                            python::KeyOrder::as_written);
+}
+
+}  // namespace
+
+bool is_pyproject_manifest(const fs::path& file) {
+  const std::string text = is_pyproject(file) ? decode_text(os::try_read_file(file).value_or("")) : "";
+  if (!contains(text, "gpuenv")) return false;
+  try {
+    return parse_toml(text, file)["tool"]["gpuenv"].present();
+  } catch (const Error&) {
+    return contains(text, "[tool.gpuenv");  // Whoever reads it as a manifest will name the mistake.
+  }
+}
+
+std::string read_bytes(const fs::path& file) {
+  return os::read_input_file(file, max_manifest_size);
+}
+
+Value parse_document(std::string_view bytes, const fs::path& file) {
+  try {
+    return is_pyproject(file) ? document_of_pyproject(parse_toml(decode_text(bytes), file))
+                              : parse_yaml(bytes, file.string());
+  } catch (const Error& error) {
+    if (!contains(bytes, "\n<<<<<<<")) throw;
+    throw error.with_hint("'gpuenv lock' settles a merge in which both branches have only added packages");
+  }
+}
+
+std::optional<Value> script_document(std::string_view bytes, const fs::path& file) {
+  const Strings lines = split(decode_text(bytes), '\n');
+  const auto is_opening = [](const std::string& line) { return line.starts_with('#') && trim(line) == "# /// script"; };
+  const auto error_at = [&](Strings::const_iterator line, const char* message) {
+    return Error(Failure::input, message).at({file.string(), static_cast<int>(line - lines.begin()) + 1, *line});
+  };
+  const auto opening = std::ranges::find_if(lines, is_opening);
+  if (opening == lines.end()) return std::nullopt;
+  // A string in the header may hold a line like the closing one, so the last of those in the comment counts.
+  auto closing = opening;
+  for (auto line = opening + 1; line != lines.end() && line->starts_with('#'); ++line) {
+    if (trim(*line) == "# ///") closing = line;
+  }
+  if (closing == opening) {
+    throw error_at(opening, "this header is never closed")
+        .with_hint("begin each of its lines with '#', and end it with the line '# ///'");
+  }
+  if (const auto second = std::find_if(opening + 1, lines.end(), is_opening); second < closing) {
+    throw error_at(second, "a script may have only one header");
+  }
+  std::string text(static_cast<std::size_t>(opening - lines.begin()) + 1, '\n');  // This keeps the lines' numbers.
+  for (auto line = opening + 1; line != closing; ++line) text += line->substr(line->starts_with("# ") ? 2 : 1) + "\n";
+  return document_of_script(parse_toml(std::move(text), file));
+}
+
+}  // namespace gpuenv::manifest

@@ -1,0 +1,160 @@
+#include "gpuenv/workflow/run.hpp"
+
+#include <fmt/core.h>
+
+#include "cached_environment.hpp"
+#include "gpuenv/manifest/document.hpp"
+#include "gpuenv/os/files.hpp"
+#include "gpuenv/os/foreground.hpp"
+#include "gpuenv/workflow/discovery.hpp"
+#include "tasks.hpp"
+
+namespace gpuenv::workflow {
+namespace {
+
+/// Returns the text of the Python file that `word` names, or nothing if it names none. A file counts if it ends in .py,
+/// or if its first line has it started by gpuenv.
+std::optional<std::string> python_file(const std::string& word) {
+  std::error_code ignored;
+  if ((!word.ends_with(".py") && !contains(word, "/")) || !fs::is_regular_file(word, ignored)) return std::nullopt;
+  if (word.ends_with(".py")) return os::try_read_file(word);
+  try {
+    const std::string start = os::File::open(word).read_at(0, 256);
+    const bool is_ours = start.starts_with("#!") && contains(cut(start, "\n").first, "gpuenv run");
+    return is_ours ? os::try_read_file(word) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;  // A program may be executable without being readable.
+  }
+}
+
+/// A Python file that can be started by itself is, so that its first line still chooses its interpreter.
+bool needs_python(const std::string& word, const std::string& text, const os::Environment& variables) {
+  if (!contains(word, "/")) return !os::find_program(word, variables);
+  const bool is_executable = (fs::status(word).permissions() & fs::perms::owner_exec) != fs::perms::none;
+  return !is_executable || !text.starts_with("#!") || contains(cut(text, "\n").first, "gpuenv run");
+}
+
+Strings with_python(Strings words) {
+  words.insert(words.begin(), "python");
+  return words;
+}
+
+class Runner {
+ public:
+  Runner(const RunOptions& options, const Settings& settings, Reporter& reporter)
+      : options_(options), choice_(options.enter.choice), settings_(settings), reporter_(reporter) {}
+
+  int run() {
+    const Strings& words = options_.words;
+    if (words.empty()) throw nothing_to_run();
+    const std::optional<std::string> text = python_file(words.front());
+    const bool is_chosen = !choice_.name.empty() || !choice_.environment.empty();
+    if (const auto header = text && !is_chosen ? manifest::script_document(*text, words.front()) : std::nullopt) {
+      run_alone(*header, words.front(), with_python(words));
+    }
+    if (!options_.with.empty() && !is_chosen && !has_environment()) {
+      run_alone(Value::map(), "gpuenv.yaml", text ? with_python(words) : words);
+    }
+
+    const FoundEnvironment found = find_environment(choice_, settings_);
+    if (const manifest::Task* task = found.project ? found.project->settings.task(words.front()) : nullptr) {
+      return run_task(*task, found);
+    }
+    const os::Environment variables = enter(found);
+    try {
+      os::execute(text && needs_python(words.front(), *text, variables) ? with_python(words) : words, variables);
+    } catch (const Error& error) {
+      throw error.with_hint(error.failure() == Failure::command_not_found ? did_you_mean(words.front(), tasks_of(found))
+                                                                          : "");
+    }
+  }
+
+ private:
+  static Strings tasks_of(const FoundEnvironment& found) {
+    Strings names;
+    if (!found.project) return names;
+    for (const manifest::Task& task : found.project->settings.tasks) names.push_back(task.name);
+    return names;
+  }
+
+  [[nodiscard]] bool has_environment() const {
+    try {
+      find_environment(choice_, settings_);
+      return true;
+    } catch (const Error&) {
+      if (local_manifest()) throw;
+      return false;
+    }
+  }
+
+  [[nodiscard]] Error nothing_to_run() const {
+    const Strings tasks = has_environment() ? tasks_of(find_environment(choice_, settings_)) : Strings();
+    return Error(Failure::input, tasks.empty() ? "name a program to run" : "name a task or a program to run")
+        .with_hint(tasks.empty() ? "gpuenv run -n NAME -- PROGRAM [ARGUMENT...]"
+                                 : "the tasks are: " + join(tasks, ", "));
+  }
+
+  /// Runs a program in a cached environment that has nothing to do with any project.
+  [[noreturn]] void run_alone(const Value& document, const fs::path& file, const Strings& words) {
+    const prefix::Generation generation = environment_of_script(document, file, options_.with, settings_, reporter_);
+    os::execute(words, variables_inside(generation, Project{file, manifest::read_run_settings(document)}, settings_,
+                                        reporter_));
+  }
+
+  os::Environment enter(FoundEnvironment found) {
+    found = prepare_environment(std::move(found), options_.enter, settings_, reporter_);
+    const prefix::Generation generation =
+        options_.with.empty() ? found.generation.value() : environment_with(found, options_.with, settings_, reporter_);
+    return variables_inside(generation, found.project, settings_, reporter_);
+  }
+
+  int run_task(const manifest::Task& last, const FoundEnvironment& found) {
+    const Project& project = found.project.value();
+    const Strings arguments(options_.words.begin() + 1, options_.words.end());
+    const auto has_command = [](const manifest::Task& task) { return !task.script.empty() || !task.arguments.empty(); };
+    if (!has_command(last) && !arguments.empty()) {
+      throw Error(Failure::input, "the task '" + last.name + "' only runs other tasks, and so takes no arguments");
+    }
+    const bool is_chosen = last.environment.empty() || !choice_.environment.empty();
+    const std::vector<Step> steps = steps_of(last, is_chosen ? found.environment : last.environment, project.settings);
+
+    // Every environment is made ready first, so that a missing one does not show only after hours of training.
+    std::map<std::string, os::Environment> variables;
+    for (const Step& step : steps) {
+      if (!has_command(*step.task) || variables.contains(step.environment)) continue;
+      const std::string name = found.is_local ? "" : found.generation ? found.generation->name : choice_.name;
+      variables[step.environment] = enter(
+          step.environment == found.environment ? found : find_environment({name, step.environment, true}, settings_));
+    }
+    for (const Step& step : steps) {
+      if (!has_command(*step.task)) continue;
+      const bool is_last = &step == &steps.back();
+      const os::Command command =
+          command_of(*step.task, is_last ? arguments : Strings(), project, variables.at(step.environment));
+      if (steps.size() > 1) reporter_.note("Running " + step.task->name);
+      if (is_last) {
+        fs::current_path(command.directory);
+        os::execute(command.arguments, command.environment);
+      }
+      if (const int status = os::run_in_foreground(command); status != 0) {
+        reporter_.note(
+            fmt::format("The task '{}' ended with status {}, so '{}' stops", step.task->name, status, last.name));
+        return status;
+      }
+    }
+    return 0;
+  }
+
+  const RunOptions& options_;
+  const EnvironmentChoice& choice_;
+  const Settings& settings_;
+  Reporter& reporter_;
+};
+
+}  // namespace
+
+int run(const RunOptions& options, const Settings& settings, Reporter& reporter) {
+  return Runner(options, settings, reporter).run();
+}
+
+}  // namespace gpuenv::workflow
