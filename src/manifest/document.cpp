@@ -59,7 +59,7 @@ std::optional<Value> script_document(std::string_view bytes, const fs::path& fil
     throw error_at(opening, "this header is never closed")
         .with_hint("begin each of its lines with '#', and end it with the line '# ///'");
   }
-  if (const auto second = std::find_if(opening + 1, lines.end(), is_opening); second < closing) {
+  if (const auto second = std::find_if(opening + 1, lines.end(), is_opening); second != lines.end()) {
     throw error_at(second, "a script may have only one header");
   }
   std::string text(static_cast<std::size_t>(opening - lines.begin()) + 1, '\n');  // This keeps the lines' numbers.

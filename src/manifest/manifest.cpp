@@ -247,6 +247,7 @@ Manifest parse_manifest(const Value& written, const fs::path& file) {
   read_run_settings(document);  // Commands that do not use these keys still report a mistake in them.
   read_policies(document, manifest);
   read_indexes(document["indexes"], sources, manifest);
+  warn_about_other_tools(manifest);
   manifest.fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::current);
   manifest.former_fingerprints = {fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::former)};
   return manifest;

@@ -1,7 +1,7 @@
 // Finds what is valid in a manifest, but probably not what its author means.
 #pragma once
 
-#include "gpuenv/manifest/requirements.hpp"
+#include "gpuenv/manifest/manifest.hpp"
 
 namespace gpuenv::manifest {
 
@@ -9,5 +9,7 @@ namespace gpuenv::manifest {
 void warn_about_variables(const Value& variables, Strings& warnings);
 /// Warns about Python packages whose names suggest another package.
 void warn_about_names(const Requirements& requirements, Strings& warnings);
+/// Warns about what a pyproject.toml says for other tools only, and the manifest therefore lacks.
+void warn_about_other_tools(Manifest& manifest);
 
 }  // namespace gpuenv::manifest

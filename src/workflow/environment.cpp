@@ -115,6 +115,18 @@ std::string name_without_project(const EnvironmentChoice& choice, const Settings
   return near.front();
 }
 
+/// In a clone that has no environment yet, the project's name still means that of the first clone.
+void warn_if_of_another_clone(const prefix::Generation& generation, Reporter& reporter) {
+  const std::optional<fs::path> file = is_inside_project(generation.owner) ? std::nullopt : local_manifest();
+  if (!file || generation.membership.project.empty()) return;
+  try {
+    if (project_name(read_project_at(*file).settings.name, *file) != generation.name) return;
+  } catch (const Error&) {
+    return;
+  }
+  reporter.warn(generation.name + " belongs to " + generation.owner + "; 'gpuenv create' gives this directory one of its own");
+}
+
 }  // namespace
 
 bool means_local_project(const EnvironmentChoice& choice, const Settings& settings) {
@@ -131,7 +143,7 @@ FoundEnvironment find_environment(const EnvironmentChoice& choice, const Setting
   prefix::Generation generation = prefix::Environments(settings.home).current(name_without_project(choice, settings));
   std::optional<Project> project = project_of(generation);
   if (choice.environment.empty() || choice.environment == generation.membership.environment) {
-    return {std::move(project), false, generation.membership.environment, generation};
+    return {std::move(project), false, generation.membership.environment, generation, choice.is_exact};
   }
   if (!project) throw Error(Failure::input, "--env needs a manifest, and " + generation.name + " has none");
   return find_in_project(std::move(*project), false, choice.environment, settings);
@@ -150,6 +162,7 @@ bool hold_found(const FoundEnvironment& found, const Settings& settings, Reporte
                 const os::ProcessId& holder) {
   const prefix::Generation generation = installed_generation(found, settings);
   if (!prefix::hold(generation, holder)) return false;
+  if (!found.is_local && !found.is_exact) warn_if_of_another_clone(generation, reporter);
   if (const auto installation = prefix::read_installation(generation.prefix);
       installation.has_moved_to(generation.prefix)) {
     reporter.warn(generation.name + " was installed at " + installation.location.string() +

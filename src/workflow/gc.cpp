@@ -3,6 +3,7 @@
 #include "gpuenv/distribution/database.hpp"
 #include "gpuenv/os/disk.hpp"
 #include "gpuenv/prefix/environments.hpp"
+#include "gpuenv/prefix/leases.hpp"
 #include "gpuenv/prefix/user_changes.hpp"
 #include "gpuenv/store/collection.hpp"
 #include "stale_files.hpp"
@@ -34,6 +35,9 @@ class Collector {
     for (const fs::path& path : doomed_) {
       os::check_interrupt();
       os::remove_tree(path);
+    }
+    for (const std::string& name : dropped_) {
+      if (!environments_.find(name)) static_cast<void>(environments_.remove(name, false));
     }
     store_.forget_lost_builds();
     for (const std::string& name : environments_.directory_names()) environments_.forget_ended_leases(name);
@@ -102,9 +106,14 @@ class Collector {
 
   void choose_generations(const std::string& name) {
     const std::vector<Directory> directories = environments_.directories(name);
-    std::size_t to_keep = environments_.find(name) ? options_.keep : 0;
+    const std::optional<prefix::Generation> current = environments_.find(name);
+    // An environment that `run` has cached is made again when it is wanted, so it is kept only while it is in use.
+    const bool is_dropped = current && current->membership.is_cached &&
+                            !prefix::Usage(current->prefix.parent_path()).is_in_use(current->prefix);
+    if (is_dropped) dropped_.push_back(name);
+    std::size_t to_keep = current && !is_dropped ? options_.keep : 0;
     for (const Directory& directory : directories) {
-      const bool is_kept = directory.is_current || (directory.is_complete && to_keep > 0);
+      const bool is_kept = (directory.is_current && !is_dropped) || (directory.is_complete && to_keep > 0);
       if (is_kept && !directory.is_current) --to_keep;
       if (is_kept || is_spared(directory) || !discard_generation(directory.prefix)) {
         note_if_unreadable([&] { keep_entries_of(directory); });
@@ -181,6 +190,7 @@ class Collector {
   std::set<std::string> kept_;
   std::map<std::string, Strings> user_changes_;  // The keys are prefixes.
   std::vector<fs::path> doomed_;
+  Strings dropped_;  // These environments lose their current generation too.
   GcResult result_;
 };
 

@@ -63,7 +63,12 @@ def test_a_new_lock_is_valid(world):
 
 
 @pytest.mark.parametrize(
-    "text", ["pyhton: 3.8", "name: a/b", "targets: {a: {gpu: A100}}", "env: {1A: x}", "pip: [{source: a}]"]
+    "text",
+    [
+        *("pyhton: 3.8", "name: a/b", "targets: {a: {gpu: A100}}", "env: {1A: x}", "pip: [{source: a}]"),
+        *("groups: {dev: [a]}", "groups: {dev: {python: 3}}", "environments: {a: {group: dev}}", "sync: maybe"),
+        *("tasks: {a: {cmd: x}}", "tasks: {a: }", "tasks: {a b: x}", "vars: {A B: x}"),
+    ],
 )
 def test_schema_and_reader_refuse_alike(world, text):
     with pytest.raises(jsonschema.ValidationError):

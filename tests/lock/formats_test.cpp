@@ -22,7 +22,7 @@ TEST_CASE("recipes of format 6 describe wheels, compilers and conda's builds", "
 }
 
 TEST_CASE("locks of each format read whole, and are still fresh", "[lock]") {
-  for (const std::string name : {"1/tf25", "1/everything", "2/builds", "3/places", "3/private", "4/conda"}) {
+  for (const std::string name : {"1/tf25", "1/everything", "2/builds", "3/places", "3/private", "4/conda", "5/environments"}) {
     CAPTURE(name);
     const fs::path manifest = source_path("tests/formats/" + name + ".yaml");
     const lock::Lockfile lock = lock::read_lockfile(lock::path_beside(manifest));
@@ -37,8 +37,8 @@ TEST_CASE("a lockfile is not trusted", "[lock]") {
   const auto problem = [&](const char* from, const char* to) {
     return message_of([&] { lock::parse_lockfile(parse_yaml(replace_all(text, from, to), "l")); });
   };
-  CHECK(problem("format: 1", "format: 5") ==
-        "l:2: format 5 is from a newer gpuenv; this one reads up to 4 [upgrade gpuenv]");
+  CHECK(problem("format: 1", "format: 6") ==
+        "l:2: format 6 is from a newer gpuenv; this one reads up to 5 [upgrade gpuenv]");
   CHECK(problem("file: wrapt-", "file: ../wrapt-").ends_with("'../wrapt-1.12.1.tar.gz' is not a plain name"));
   CHECK(problem("version: 1.12.1", "version: 1.13").ends_with("this is not the file of wrapt 1.13"));
   CHECK(problem("packages: [nccl]", "packages: [mpi]").ends_with("'mpi' is not among the locked packages"));

@@ -29,6 +29,7 @@ struct FoundEnvironment {
   std::string environment;
   std::optional<prefix::Generation>
       generation;  // This is empty only for a project's environment that is not installed.
+  bool is_exact = false;  // This is `EnvironmentChoice::is_exact`.
 
   /// Returns the file that the generation ought to match.
   [[nodiscard]] fs::path owner() const { return is_local ? project.value().file : fs::path(generation.value().owner); }

@@ -1,0 +1,111 @@
+"""Tasks, and the variables that a project adds to activation."""
+
+import json
+import signal
+import subprocess
+
+import pytest
+
+from projects import write
+from world import wait_until
+
+SHOW = "python -c 'import json, sys; print(json.dumps(sys.argv[1:]))'"
+AWKWARD = ["--epochs", "3", "two words", "$HOME", "`id`", "*", "it's", '"', "", "; echo x", "项目", "a\nb"]
+
+
+def run(world, *words, status=0):
+    return world.gpuenv("run", *words, status=status).stdout
+
+
+@pytest.mark.parametrize(
+    "task", [SHOW, f"true && {SHOW}", f'{SHOW} "$@" | cat', ["python", "-c", SHOW.split("'")[1]], f"true\n{SHOW}\n"]
+)
+def test_arguments_pass_through_as_text(world, task):
+    world.create(json.dumps({"tasks": {"show": task}}))
+    assert json.loads(run(world, "show", *AWKWARD)) == AWKWARD
+    assert json.loads(run(world, "show")) == []
+
+
+def test_needed_tasks_run_first_and_once(world):
+    world.create("""
+    tasks:
+      lint: echo lint
+      build: {run: echo build, needs: lint}
+      test: {run: echo test, needs: [lint, build]}
+      all: {needs: [test, build]}
+    """)
+    assert run(world, "test", "-x") == "lint\nbuild\ntest -x\n"
+    assert run(world, "all") == "lint\nbuild\ntest\n"
+    assert "takes no arguments" in world.gpuenv("run", "all", "-x", status=125).stderr
+    assert "the tasks are: lint, build, test, all" in world.gpuenv("run", status=125).stderr
+    assert "did you mean 'build'?" in world.gpuenv("run", "biuld", status=127).stderr
+
+
+def test_a_failed_task_stops_the_rest_with_its_status(world):
+    world.create('tasks: {bad: exit 7, next: {run: echo next, needs: bad}, lines: "false\\necho on"}')
+    assert run(world, "next", status=7) == run(world, "bad", status=7) == run(world, "lines", status=1) == ""
+
+
+@pytest.mark.parametrize("task", ["wait", "after"])
+def test_a_signal_reaches_the_program_and_nothing_follows(world, task):
+    code = "import pathlib, signal, sys, time\nsignal.signal(signal.SIGTERM, lambda *_: sys.exit(print('saved')))\n"
+    write(world.project, {"wait.py": code + "pathlib.Path('ready').touch()\ntime.sleep(60)"})
+    world.create("tasks: {wait: python wait.py, after: {run: echo after, needs: wait}}")
+    process = world.start("run", task, stdout=subprocess.PIPE)
+    wait_until((world.project / "ready").exists)
+    process.send_signal(signal.SIGTERM)
+    assert process.communicate(timeout=30)[0] == "saved\n"
+    assert process.returncode == (0 if task == "wait" else 128 + signal.SIGTERM)
+
+
+def test_a_task_has_its_own_environment_variables_and_directory(world):
+    world.manifest("""
+    sync: true
+    environments: {docs: }
+    vars: {BASE: base}
+    tasks:
+      name: printenv GPUENV_NAME
+      literal: {run: printenv A, env: {A: $BASE}}
+      docs: {run: pwd; echo $A $GPUENV_NAME, env: docs, vars: {A: $BASE/x}, cwd: docs, needs: name}
+      both: {run: pwd, needs: [docs, name]}
+    """)
+    root = write(world.project, {"docs/file": "", "sub/file": ""})
+    world.project /= "sub"
+    assert run(world, "literal") == "$BASE\n"
+    assert run(world, "both").splitlines() == ["demo-docs", f"{root}/docs", "base/x demo-docs", "demo", str(root)]
+    assert run(world, "--env", "docs", "name") == "demo-docs\n"
+    world.project = world.directory
+    assert run(world, "-n", "demo", "name") == "demo\n"
+
+
+def test_path_and_vars_are_expanded_and_undone(world):
+    write(world.project, {"scripts/hello": "#!/bin/sh\necho hi"})
+    (world.project / "scripts/hello").chmod(0o755)
+    world.create("""
+    env: {LITERAL: $HOME}
+    path: [scripts, ~/tools]
+    vars:
+      PYTHONPATH: ${GPUENV_PROJECT}/src:$PYTHONPATH
+      DATA: ${SCRATCH:-${HOME}/data}
+      OUT: $DATA/out costs $$5 $(id)
+    """)
+    expected = [f"{world.project}/src", f"{world.directory}/data/out costs $5 $(id)", "$HOME"]
+    assert run(world, "printenv", "PYTHONPATH", "OUT", "LITERAL").splitlines() == expected
+    assert run(world, "printenv", "PATH").startswith(f"{world.project}/scripts:{world.directory}/tools:")
+    script = "env >before; eval $(gpuenv activate demo); cd /; hello; cd - >/dev/null; eval $(gpuenv deactivate)"
+    assert world.execute("sh", "-c", script + "; unset OLDPWD; env | diff - before").stdout == "hi\n"
+
+
+@pytest.mark.parametrize(
+    ("tasks", "message"),
+    [
+        ("{a: {run: x, needs: b}, b: {run: x, needs: a}}", "a needs b needs a"),
+        ("{a: {run: x, needs: lnt}, lint: x}", "did you mean 'lint'?"),
+        ("{a: {run: x, env: serve}}", "there is no environment 'serve'"),
+        ("{a: }", "has no command"),
+    ],
+)
+def test_a_mistake_is_named(world, tasks, message):
+    world.manifest(f"tasks: {tasks}")
+    assert message in world.gpuenv("lock", status=2).stderr
+    assert message in world.gpuenv("run", "a", status=125).stderr
