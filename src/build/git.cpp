@@ -2,7 +2,10 @@
 
 #include "gpuenv/base/error.hpp"
 #include "gpuenv/base/text.hpp"
-#include "gpuenv/fetch/url.hpp"
+#include "gpuenv/base/waits.hpp"
+#include "gpuenv/base/worker_pool.hpp"
+#include "gpuenv/fetch/awaited.hpp"
+#include "gpuenv/os/directories.hpp"
 
 namespace gpuenv::build {
 namespace {
@@ -14,6 +17,34 @@ os::Environment with_batch_ssh(const fs::path& directory, os::Environment enviro
     environment.emplace("GIT_SSH_COMMAND", "ssh -o BatchMode=yes -o ConnectTimeout=30");
   }
   return environment;
+}
+
+/// Returns the size of a clone's packs, which includes the one that git is receiving.
+std::uint64_t pack_bytes(const fs::path& clone) {
+  std::uint64_t bytes = 0;
+  for (const fs::path& file : os::list_if_readable(clone / ".git/objects/pack")) {
+    std::error_code renamed;
+    const std::uint64_t size = fs::file_size(file, renamed);
+    if (!renamed) bytes += size;
+  }
+  return bytes;
+}
+
+/// Runs a git command that talks to the server at `url`, and shows the wait for it.
+os::Outcome run_remote_git(const Strings& arguments, const fetch::Url& url, const fs::path& directory,
+                           const os::Environment& environment) {
+  if (url.local_path()) return run_git(arguments, directory, environment);
+  const bool is_submodules = arguments.front() == "submodule";
+  TransferMeter meter;
+  const Wait wait((is_submodules ? "the submodules of " : "the git repository ") + fetch::subject_of(url),
+                  fetch::host_of(url), meter);
+  WorkerPool pool(1);
+  auto outcome = pool.submit([&] { return run_git(arguments, directory, environment); });
+  while (outcome.wait_for(wait_poll_interval) != std::future_status::ready) {
+    if (!is_submodules) meter.set_bytes(pack_bytes(directory), 0);
+    show_waits();
+  }
+  return outcome.get();
 }
 
 }  // namespace
@@ -37,7 +68,9 @@ std::string check_out(const std::string& url, const std::string& ref, const std:
   fs::create_directories(directory);
   const os::Environment unattended = with_batch_ssh(directory, environment);
   const auto must = [&](const Strings& arguments, const std::string& what) {
-    const os::Outcome outcome = run_git(arguments, directory, unattended);
+    const os::Outcome outcome = contains(Strings{"clone", "fetch", "submodule"}, arguments.front())
+                                    ? run_remote_git(arguments, fetch::Url(url), directory, unattended)
+                                    : run_git(arguments, directory, unattended);
     if (!outcome.ok()) {
       throw Error(Failure::download, what)
           .with_details(last_lines(outcome.errors, 5))

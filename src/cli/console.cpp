@@ -101,11 +101,11 @@ std::string Console::label(std::string_view word, int colour) const {
 }
 
 void Console::note(const std::string& message) {
-  write_diagnostic(printable(message) + "\n");
+  write(printable(message) + "\n");
 }
 
 void Console::warn(const std::string& message) {
-  if (warned_.insert(message).second) write_diagnostic(label("warning", yellow) + printable(trim(message)) + "\n");
+  if (warned_.insert(message).second) write(label("warning", yellow) + printable(trim(message)) + "\n");
 }
 
 void Console::error(const Error& error) {
@@ -120,7 +120,7 @@ void Console::error(const Error& error) {
   }
   for (const std::string& detail : error.details()) text += "  " + printable(detail) + "\n";
   for (const std::string& hint : error.hints()) text += label("hint", cyan) + printable(hint) + "\n";
-  write_diagnostic(text);
+  write(text);
 }
 
 void Console::progress(const std::vector<FileProgress>& files) {
@@ -128,21 +128,41 @@ void Console::progress(const std::vector<FileProgress>& files) {
   const Strings events = progress_->update(files, Progress::Clock::now());
   if (!animated_) {
     for (const std::string& event : events) note(event);
-    return;
   }
-  const Strings bars = progress_->bars(os::terminal_width(os::Stream::errors).value_or(80));
-  // The escape sequences move the cursor up to the old bars (F), and erase the rest of a line (K) or of the screen (J).
-  std::string text = drawn_lines_ > 0 ? fmt::format("\033[{}F", drawn_lines_) : "";
-  for (const std::string& bar : bars) text += printable(bar) + "\033[K\n";
-  write_diagnostic(text + "\033[J");
-  drawn_lines_ = bars.size();
+  show_waits();  // This also draws the bars.
 }
 
 void Console::end_progress() {
-  if (drawn_lines_ > 0) write_diagnostic(fmt::format("\033[{}F\033[J", drawn_lines_));
-  drawn_lines_ = 0;
-  if (const std::string summary = progress_ ? progress_->summary() : ""; !summary.empty()) note(summary);
+  const std::string summary = progress_ ? progress_->summary() : "";
   progress_.reset();
+  show_waits();
+  if (!summary.empty()) note(summary);
+}
+
+void Console::show_wait(const std::optional<WaitStatus>& wait) {
+  waits_.update(wait, progress_.has_value(), WaitNotices::Clock::now());
+  if (animated_) {
+    redraw();
+  } else if (const std::string line = waits_.take_log_line(); !line.empty()) {
+    note(line);
+  }
+}
+
+void Console::write(const std::string& text) {
+  write_diagnostic(drawn_.empty() ? text : fmt::format("\033[{}F\033[J{}", drawn_.size(), text));
+  drawn_.clear();
+}
+
+void Console::redraw() {
+  const std::size_t width = os::terminal_width(os::Stream::errors).value_or(80);
+  Strings lines = progress_ ? progress_->bars(width) : Strings();
+  if (std::string status = waits_.status_line(width); !status.empty()) lines.push_back(std::move(status));
+  if (lines == drawn_) return;
+  // The escape sequences move the cursor up to the old lines (F), and erase the rest of a line (K) or the screen (J).
+  std::string text = drawn_.empty() ? "" : fmt::format("\033[{}F", drawn_.size());
+  for (const std::string& line : lines) text += replace_all(printable(line), "\n", " ") + "\033[K\n";
+  write_diagnostic(text + "\033[J");
+  drawn_ = std::move(lines);
 }
 
 }  // namespace gpuenv::cli

@@ -9,6 +9,7 @@
 #include "gpuenv/base/reporter.hpp"
 #include "gpuenv/base/value.hpp"
 #include "progress.hpp"
+#include "wait_notices.hpp"
 
 namespace gpuenv::cli {
 
@@ -21,7 +22,8 @@ void print_table(const std::vector<Strings>& rows, std::string_view indent = "")
 /// Returns the value of the JSON key `error`.
 Value error_json(const Error& error);
 
-/// The `Reporter` that writes to stderr. It draws progress bars on a terminal, and prints plain lines anywhere else.
+/// The `Reporter` that writes to stderr, and that shows what the command is waiting for. It draws progress bars and a
+/// status line on a terminal, and prints plain lines anywhere else.
 class Console final : public Reporter {
  public:
   explicit Console(const os::Environment& environment);
@@ -35,12 +37,19 @@ class Console final : public Reporter {
 
  private:
   [[nodiscard]] std::string label(std::string_view word, int colour) const;
+  void show_wait(const std::optional<WaitStatus>& wait);
+  /// Writes text that stays, above the bars and the status line.
+  void write(const std::string& text);
+  /// Replaces the bars and the status line on the screen with the present ones.
+  void redraw();
 
   bool animated_;
   bool coloured_;
   std::set<std::string> warned_;
   std::optional<Progress> progress_;
-  std::size_t drawn_lines_ = 0;
+  WaitNotices waits_;
+  Strings drawn_;
+  WaitWatcher watcher_{[this](const std::optional<WaitStatus>& wait) { show_wait(wait); }};
 };
 
 }  // namespace gpuenv::cli

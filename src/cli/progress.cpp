@@ -10,6 +10,7 @@ namespace {
 using Stage = FileProgress::Stage;
 
 constexpr std::chrono::seconds rate_window{3};
+constexpr std::chrono::seconds log_delay{2};
 constexpr std::chrono::seconds log_interval{10};
 constexpr std::size_t max_bars = 6;
 
@@ -55,7 +56,16 @@ Strings Progress::update(const std::vector<FileProgress>& files, Clock::time_poi
   }
   recent_.push_back({now, files});
   while (recent_.size() > 2 && now - recent_.front().time > rate_window) recent_.pop_front();
-  if (events.empty() && now - last_event_ > log_interval) events.push_back("  " + figures({}));
+  if (files.size() == 1) {
+    // A single file is not announced, since it is usually there in a moment.
+    const bool is_due = now - last_event_ > (last_event_ == started_ ? log_delay : log_interval);
+    const Stage stage = files.front().stage;
+    if (is_due && (stage == Stage::downloading || stage == Stage::unpacking)) {
+      events.push_back(fmt::format("Fetching {}: {}", files.front().name, figures(0)));
+    }
+  } else if (events.empty() && now - last_event_ > log_interval) {
+    events.push_back("  " + figures({}));
+  }
   if (!events.empty()) last_event_ = now;
   return events;
 }

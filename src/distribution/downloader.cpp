@@ -33,6 +33,7 @@ fetch::Url Downloader::locate(const lock::Package& package, Platform platform) {
   }
   const auto* origin = package.from<lock::IndexOrigin>();
   if (origin == nullptr) return fetch::Url(package.location());
+  const AwaitedSource awaited(origin->index());
   const python::IndexFile* best = nullptr;
   for (const python::IndexFile& file : registry_.index(origin->index()).files(package.name)) {
     // One page can offer different files under one name.
@@ -113,6 +114,7 @@ bool Downloader::have_moved(const std::vector<lock::Package>& packages, Platform
   return std::ranges::any_of(packages, [&](const lock::Package& package) {
     if (!package.is_conda() || package.source() != not_found.source()) return false;
     try {
+      const AwaitedSource awaited(package.source());
       registry_.channel(package.source(), platform).load();
     } catch (const Error& other) {
       throw other.failure() == Failure::download ? not_found : other;

@@ -10,8 +10,6 @@
 namespace gpuenv::distribution {
 namespace {
 
-constexpr std::chrono::seconds longest_silence{5};
-
 store::Artifact artifact_of(const std::string& index, const python::IndexFile& file) {
   return {file.file, lock::IndexOrigin::of(index).source, file.url(), file.sha256};
 }
@@ -81,10 +79,6 @@ std::string RemoteMetadata::wheel_metadata(const std::string& index, const pytho
   const bool is_cacheable = wheel.sha256 || !wheel.url().local_path();
   if (auto text = is_cacheable ? cache_.recall(key) : std::nullopt) return std::move(*text);
 
-  if (const auto now = std::chrono::steady_clock::now(); now - last_note_ > longest_silence) {
-    reporter_.note("Still resolving: reading " + wheel.file);
-    last_note_ = now;
-  }
   std::optional<std::string> text = registry_.with_failover(index, [&] {
     try {
       return registry_.index(index).wheel_metadata(on_current_mirror(index, wheel));

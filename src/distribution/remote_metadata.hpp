@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <functional>
 
 #include "downloader.hpp"
@@ -67,7 +66,6 @@ class RemoteMetadata final : public MetadataProvider {
   Reporter& reporter_;
   std::map<fetch::Url, FileHash> downloaded_;
   std::map<const python::IndexFile*, StaticInfo> sdists_;
-  std::chrono::steady_clock::time_point last_note_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace gpuenv::distribution

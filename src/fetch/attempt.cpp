@@ -32,6 +32,12 @@ bool is_transient(CURLcode code) {
   }
 }
 
+const char* summary_of(CURLcode transient) {
+  if (transient == CURLE_COULDNT_RESOLVE_PROXY || transient == CURLE_COULDNT_RESOLVE_HOST) return "a failed DNS lookup";
+  if (transient == CURLE_COULDNT_CONNECT || transient == CURLE_SSL_CONNECT_ERROR) return "a failure to connect";
+  return transient == CURLE_OPERATION_TIMEDOUT ? "a timeout" : "a broken connection";
+}
+
 bool is_transient(int status) {
   return status == 408 || status == 429 || (status >= 500 && status != 501);
 }
@@ -118,7 +124,7 @@ void Attempt::note_status() {
 }
 
 std::optional<Attempt::RetryableError> Attempt::conclude(CURLcode code) {
-  if (retryable_failure_) return RetryableError{*retryable_failure_, {}};
+  if (retryable_failure_) return RetryableError{*retryable_failure_, {}, "a web page"};
   if (failure_) std::rethrow_exception(failure_);
   note_status();
   response_.url = request_.url;
@@ -131,13 +137,14 @@ std::optional<Attempt::RetryableError> Attempt::conclude(CURLcode code) {
       throw error.with_hint("if your network has a certificate authority of its own, set SSL_CERT_FILE to its bundle");
     }
     if (!is_transient(code)) throw Error(error);
-    return RetryableError{std::move(error), {}};
+    return RetryableError{std::move(error), {}, summary_of(code)};
   }
   if (is_transient(response_.status)) {
     curl_off_t asked = 0;
     curl().easy_getinfo(handle(), CURLINFO_RETRY_AFTER, &asked);
     return RetryableError{response_.as_error(),
-                          std::chrono::seconds(std::clamp<curl_off_t>(asked, 0, longest_retry_after))};
+                          std::chrono::seconds(std::clamp<curl_off_t>(asked, 0, longest_retry_after)),
+                          fmt::format("HTTP {}", response_.status)};
   }
   const char* effective = nullptr;
   curl().easy_getinfo(handle(), CURLINFO_EFFECTIVE_URL, &effective);

@@ -21,6 +21,7 @@ class Attempt {
   struct RetryableError {
     Error error;
     std::chrono::seconds retry_after;  // This is the wait that the server asked for, or zero.
+    std::string summary;               // This gives the error in a few words, without the URL.
   };
   /// Acts on libcurl's result. On success it completes the transfer and returns nullopt. A failure is returned if a
   /// retry may help, and thrown otherwise.

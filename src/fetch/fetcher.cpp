@@ -126,6 +126,7 @@ class Fetcher::Loop {
                                          counted(static_cast<std::size_t>(job.attempts), "time") + ")")
           .with_hint(join(retryable.error.hints(), "; "));
     }
+    job.transfer->meter().add_retry(retryable.summary);
     const std::chrono::milliseconds backoff = options_.first_backoff * (1 << (job.fruitless_attempts - 1));
     job.not_before = Clock::now() + std::max<std::chrono::milliseconds>(backoff, retryable.retry_after);
   }

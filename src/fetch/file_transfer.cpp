@@ -7,6 +7,7 @@
 #include <mutex>
 #include <utility>
 
+#include "gpuenv/fetch/awaited.hpp"
 #include "gpuenv/os/interrupts.hpp"
 
 namespace gpuenv::fetch {
@@ -21,7 +22,7 @@ class FileTransfer final : public Transfer, public Download {
       : url_(std::move(url)), destination_(std::move(destination)), size_limit_(size_limit) {}
 
   Request next_request() override {
-    if (!std::exchange(started_, true) && fs::exists(destination_)) hash_partial_download();
+    if (!started_.exchange(true) && fs::exists(destination_)) hash_partial_download();
     position_.reset();
     if (received_ > 0) resumed_ = true;
     return {.url = url_, .range = received_ > 0 ? fmt::format("{}-", received_.load()) : ""};
@@ -41,6 +42,7 @@ class FileTransfer final : public Transfer, public Download {
     file().write(bytes);
     hasher_.update(bytes);
     update([&] { received_ += bytes.size(); });
+    meter().set_bytes(received_, size_limit_.value_or(0));
     return true;
   }
 
@@ -67,7 +69,10 @@ class FileTransfer final : public Transfer, public Download {
   }
 
   Sha256 finish() override {
-    wait_until([&] { return digest_.has_value(); });
+    // Each arrival of bytes ends a wait, so that only a stall is shown as one.
+    for (bool is_done = false; !is_done;) {
+      wait_until([&, seen = received_.load()] { return (is_done = digest_.has_value()) || received_ > seen; });
+    }
     return digest_.value();
   }
 
@@ -124,9 +129,12 @@ class FileTransfer final : public Transfer, public Download {
 
   template <class Condition>
   void wait_until(Condition ready) {
+    std::optional<Wait> shown;
     std::unique_lock lock(mutex_);
-    while (!changed_.wait_for(lock, std::chrono::milliseconds(100), [&] { return failure_ || ready(); })) {
+    while (!changed_.wait_for(lock, wait_poll_interval, [&] { return failure_ || ready(); })) {
       os::check_interrupt();
+      // A download that is only waiting for its turn is not held up by its server.
+      if (!shown && started_ && url_.is_http()) shown.emplace(subject_of(url_), host_of(url_), meter());
     }
     if (failure_) std::rethrow_exception(failure_);
   }
@@ -137,12 +145,12 @@ class FileTransfer final : public Transfer, public Download {
   std::mutex creation_;  // This ensures that the file is not created after `cancel` has returned.
   std::unique_ptr<os::File> file_;
   Hasher hasher_;
-  bool started_ = false;
   std::optional<std::uint64_t> position_;  // This is the offset in the file of the current attempt's next byte.
 
   std::mutex mutex_;
   std::condition_variable changed_;
   std::atomic<std::uint64_t> received_{0};
+  std::atomic<bool> started_{false};
   std::atomic<bool> resumed_{false};
   std::atomic<bool> cancelled_{false};
   std::optional<Sha256> digest_;

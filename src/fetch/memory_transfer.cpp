@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <future>
 
+#include "gpuenv/fetch/awaited.hpp"
 #include "gpuenv/os/interrupts.hpp"
 
 namespace gpuenv::fetch {
@@ -16,6 +17,7 @@ class MemoryTransfer final : public Transfer {
 
   Request next_request() override {
     body_.clear();
+    meter().set_bytes(0, 0);
     return request_;
   }
 
@@ -29,7 +31,10 @@ class MemoryTransfer final : public Transfer {
                   fmt::format("{} is larger than {}", redacted(request_.url), format_bytes(request_.size_limit)));
     }
     if (announced > 0) body_.reserve(announced);
+    // The length of a compressed response is not that of its body.
+    if (body_.empty()) size_ = head.header("content-encoding").empty() ? announced : 0;
     body_.append(bytes);
+    meter().set_bytes(body_.size(), size_);
     return true;
   }
 
@@ -44,13 +49,21 @@ class MemoryTransfer final : public Transfer {
   void fail(std::exception_ptr failure) override { promise_.set_exception(failure); }
 
   Response wait() {
-    while (answer_.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) os::check_interrupt();
+    if (answer_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) return answer_.get();
+    std::optional<Wait> shown;
+    if (request_.url.is_http()) shown.emplace(subject_of(request_.url), host_of(request_.url), meter());
+    show_waits();
+    while (answer_.wait_for(wait_poll_interval) != std::future_status::ready) {
+      os::check_interrupt();
+      show_waits();
+    }
     return answer_.get();
   }
 
  private:
   Request request_;
   std::string body_;
+  std::uint64_t size_ = 0;
   std::promise<Response> promise_;
   std::future<Response> answer_ = promise_.get_future();
 };

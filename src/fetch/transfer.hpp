@@ -3,6 +3,7 @@
 #include <exception>
 #include <string_view>
 
+#include "gpuenv/base/waits.hpp"
 #include "gpuenv/fetch/request.hpp"
 
 namespace gpuenv::fetch {
@@ -26,6 +27,12 @@ class Transfer {
   [[nodiscard]] virtual bool abandoned() const = 0;
   virtual void complete(Response response) = 0;
   virtual void fail(std::exception_ptr failure) = 0;
+
+  /// Returns the figures for whoever waits for the transfer.
+  TransferMeter& meter() { return meter_; }
+
+ private:
+  TransferMeter meter_;
 };
 
 }  // namespace gpuenv::fetch

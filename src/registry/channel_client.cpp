@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "gpuenv/archive/zstd.hpp"
+#include "gpuenv/base/waits.hpp"
 #include "gpuenv/base/worker_pool.hpp"
 
 namespace gpuenv::registry {
@@ -98,11 +99,17 @@ class SubdirLoader {
 
 void ChannelClient::load() {
   if (!subdirs_.empty()) return;
-  const auto load_subdir = [this](const std::string& subdir) { return SubdirLoader(cache_, url_, subdir).finish(); };
-  WorkerPool pool(1);
+  const auto load_subdir = [this, source = AwaitedSource::current()](const std::string& subdir) {
+    const AwaitedSource awaited(source);
+    return SubdirLoader(cache_, url_, subdir).finish();
+  };
+  WorkerPool pool(2);
+  auto native = pool.submit([&] { return load_subdir(to_string(platform_)); });
   auto noarch = pool.submit([&] { return load_subdir("noarch"); });
+  show_waits_until(native);
+  show_waits_until(noarch);
   std::map<std::string, conda::Repodata> loaded;
-  if (auto own = load_subdir(to_string(platform_))) loaded.emplace(to_string(platform_), std::move(*own));
+  if (auto own = native.get()) loaded.emplace(to_string(platform_), std::move(*own));
   if (auto shared = noarch.get()) loaded.emplace("noarch", std::move(*shared));
   if (loaded.empty()) {
     throw Error(Failure::download, fetch::redacted(url_) + " is not a conda channel: it has no noarch/repodata.json");

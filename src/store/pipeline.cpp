@@ -16,6 +16,7 @@
 #include <mutex>
 #include <utility>
 
+#include "gpuenv/base/waits.hpp"
 #include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/os/disk.hpp"
 #include "gpuenv/os/interrupts.hpp"
@@ -149,6 +150,7 @@ class Pipeline {
 
   void work(std::size_t index) {
     Job& job = jobs_[index];
+    const AwaitedSource awaited(job.artifact->source);
     std::shared_ptr<fetch::Download> download;
     try {
       download = receive(job, path_of(index, "entry"), false);

@@ -16,7 +16,7 @@ from .server import serving
 
 # These lines depend on timing, on the order of downloads, or on the sizes of mock archives.
 SIZE = r"[\d.]+ [kMG]?B\b"
-PROGRESS = re.compile(rf"(?m)^(Fetch(ing|ed) |Still resolving: |  \S+ \({SIZE}|  (unpacking )?{SIZE}).*\n")
+PROGRESS = re.compile(rf"(?m)^(Fetch(ing|ed) |Waiting for |  \S+ \({SIZE}|  (unpacking )?{SIZE}).*\n")
 
 
 def built_binary() -> Path:

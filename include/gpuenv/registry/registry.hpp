@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
+#include "gpuenv/base/waits.hpp"
 #include "gpuenv/registry/channel_client.hpp"
 #include "gpuenv/registry/index_client.hpp"
 #include "gpuenv/registry/sources.hpp"
@@ -32,6 +33,7 @@ class Registry {
   /// source's next mirror. The error of the last mirror is thrown, with the source's name.
   template <class Request>
   decltype(auto) with_failover(const std::string& source, Request request) {
+    const AwaitedSource awaited(source);
     while (true) {
       try {
         return request();
