@@ -36,7 +36,7 @@ install_test_dependencies() {
   install_build_dependencies
   # Some releases have the library of Catch2 3 in a package of its own.
   if apt-cache show libcatch2-dev 2>/dev/null | grep -q '^Version: 3'; then catch=libcatch2-dev; fi
-  install_packages "$catch" fish git libbz2-dev lmod mandoc openssh-client openssl python3-venv slurm-wlm tcsh zsh
+  install_packages "$catch" fish git ksh libbz2-dev lmod mandoc mksh openssh-client openssl python3-venv slurm-wlm tcsh zsh
   if ! cmp -s scripts/requirements.txt "$tools/requirements.txt" || ! "$tools/bin/python" -c '' 2>/dev/null; then
     python3 -m venv --clear "$tools"
     "$tools/bin/python" -m pip install --quiet --requirement scripts/requirements.txt

@@ -5,8 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "gpuenv/activate/activate.hpp"
-#include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/activate/undo.hpp"
 
 namespace gpuenv::activate {
 namespace {
@@ -28,12 +27,6 @@ std::string assignment(const std::string& name, std::string_view value) {
   return fmt::format("{0}=$(printf '{1}'); export {0}", name, escaped);
 }
 
-/// Returns "(name) ", or an empty string when no environment is active.
-std::string prompt_of(const os::Environment& environment) {
-  const std::string name = os::lookup(environment, name_variable);
-  return manifest::is_valid_name(name) ? "(" + name + ") " : "";
-}
-
 }  // namespace
 
 std::string posix_shell_code(const os::Environment& before, const os::Environment& after) {
@@ -41,16 +34,6 @@ std::string posix_shell_code(const os::Environment& before, const os::Environmen
   for (const std::string& name : changed_names(before, after)) {
     if (!is_word(name, "_") || is_digit(name.front())) continue;
     commands.push_back(after.contains(name) ? assignment(name, after.at(name)) : "unset " + name);
-  }
-  Strings prompt_commands;
-  if (const std::string old = prompt_of(before); !old.empty()) {
-    prompt_commands.push_back(fmt::format("PS1=${{PS1#\"{}\"}}", old));
-  }
-  if (const std::string next = prompt_of(after); !next.empty()) {
-    prompt_commands.push_back(fmt::format("PS1=\"{}$PS1\"", next));
-  }
-  if (!prompt_commands.empty()) {
-    commands.push_back(fmt::format("if test -n \"${{PS1+set}}\"; then {}; fi", join(prompt_commands, "; ")));
   }
   return commands.empty() ? "true" : join(commands, "; ");
 }

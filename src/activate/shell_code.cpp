@@ -7,6 +7,7 @@
 #include "gpuenv/activate/undo.hpp"
 #include "gpuenv/fetch/percent_encoding.hpp"
 #include "posix_shell.hpp"
+#include "prompt.hpp"
 
 namespace gpuenv::activate {
 namespace {
@@ -33,9 +34,9 @@ std::string assignment(Shell shell, const std::string& name, const std::string& 
 }
 
 std::string removal(Shell shell, const std::string& name) {
-  return shell == Shell::fish   ? "set -e " + name
-         : shell == Shell::tcsh ? "unsetenv " + name
-                                : "$env:" + name + " = $null";
+  // A universal variable of fish is part of the user's configuration, so it is never erased. An empty one hides it.
+  if (shell == Shell::fish) return fmt::format("set -eg {0}; set -qUx {0}; and set -gx {0}", name);
+  return shell == Shell::tcsh ? "unsetenv " + name : "$env:" + name + " = $null";
 }
 
 }  // namespace
@@ -48,7 +49,8 @@ std::optional<Shell> shell_named(std::string_view name) {
                                                                               : std::nullopt;
 }
 
-std::string shell_code(Shell shell, const os::Environment& before, const os::Environment& after, Reporter& reporter) {
+std::string variables_code(Shell shell, const os::Environment& before, const os::Environment& after,
+                           Reporter& reporter) {
   if (shell == Shell::posix) return posix_shell_code(before, after);
   Strings commands;
   for (const std::string& name : changed_names(before, after)) {
@@ -60,6 +62,12 @@ std::string shell_code(Shell shell, const os::Environment& before, const os::Env
     }
   }
   commands.emplace_back(shell == Shell::powershell ? "$null" : "true");
+  return join(commands, "; ");
+}
+
+std::string shell_code(Shell shell, const os::Environment& before, const os::Environment& after, Reporter& reporter) {
+  Strings commands = prompt_commands(shell, before, after);
+  commands.push_back(variables_code(shell, before, after, reporter));
   return join(commands, "; ");
 }
 

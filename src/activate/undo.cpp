@@ -13,8 +13,6 @@
 namespace gpuenv::activate {
 namespace {
 
-constexpr const char* undo_variable = "_GPUENV_UNDO";
-
 bool is_search_path(std::string_view name) {
   return prefix::Layout::native().is_search_path(name);
 }

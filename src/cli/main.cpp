@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "completion.hpp"
+#include "gpuenv/activate/subshell.hpp"
 #include "gpuenv/nvidia/detect.hpp"
 #include "gpuenv/os/disk.hpp"
 #include "gpuenv/os/system.hpp"
@@ -50,8 +51,9 @@ Command find_command(const std::string& name) {
   throw Error(Failure::input, "unknown command '" + name + "'").with_hint(hint);
 }
 
-/// Runs the command line, and returns the exit code. Three commands are hidden from the help: `__probe` loads NVIDIA's
-/// libraries in a child process, `__complete` serves the completion scripts, and `__manual` prints the man page.
+/// Runs the command line, and returns the exit code. Four commands are hidden from the help: `__probe` loads NVIDIA's
+/// libraries in a child process, `__shell` serves the startup files of `shell`, `__complete` serves the completion
+/// scripts, and `__manual` prints the man page.
 int dispatch(Strings words, const os::Environment& environment, Console& console) {
   if (words.size() == 2 && words.front() == "help") words = {words.back(), "--help"};
   const std::string first = words.empty() ? "" : words.front();
@@ -67,6 +69,10 @@ int dispatch(Strings words, const os::Environment& environment, Console& console
   if (first == "__probe" && !words.empty()) {
     print(words.front() == "driver" ? to_json(nvidia::query_driver()) : verify::run_probe(words));
     os::exit_at_once(0);  // After an error, NVIDIA's libraries can hang in their destructors.
+  }
+  if (first == "__shell" && words.size() == 2) {
+    print(activate::startup_step(words[0], words[1], environment, console) + "\n");
+    return 0;
   }
   if (first == "__complete" || first == "__manual") {
     first == "__manual" ? print_man_page(all_commands())

@@ -1,6 +1,6 @@
 // Defines the command `shell`, which starts the user's shell with an environment activated.
 #include "gpuenv/activate/activate.hpp"
-#include "gpuenv/os/standard_paths.hpp"
+#include "gpuenv/activate/subshell.hpp"
 #include "gpuenv/workflow/environment.hpp"
 #include "options.hpp"
 
@@ -10,10 +10,10 @@ namespace {
 int run_shell(const Invocation& invocation) {
   const prefix::Generation generation =
       workflow::held_environment(invocation.arguments.value("NAME"), invocation.settings, invocation.console);
-  const std::string shell = os::lookup(invocation.settings.environment, "SHELL");
   invocation.console.note("Entering " + generation.name + "; 'exit' leaves it");
-  os::execute({shell.empty() ? os::default_shell().string() : shell},
-              activate::activated(generation, invocation.settings.environment, invocation.console));
+  const os::Environment& current = invocation.settings.environment;
+  const os::Environment entered = activate::activated(generation, current, invocation.console);
+  activate::start_shell(generation, current, entered, invocation.console);
 }
 
 }  // namespace

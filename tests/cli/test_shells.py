@@ -1,4 +1,4 @@
-"""fish and tcsh, completion, and help. PowerShell is in the real suite."""
+"""fish and tcsh, completion, and help. PowerShell is in test_subshell.py and the real suite."""
 
 import json
 import re

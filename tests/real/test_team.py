@@ -75,9 +75,10 @@ def test_powershell(machine):
     (machine.directory / "script.ps1").write_text("""
         gpuenv activate small | Invoke-Expression
         python -c "import os, rich; print(os.environ['ODD'])"
+        (prompt).StartsWith('(small) PS ')
         gpuenv deactivate | Invoke-Expression
-        $env:GPUENV_NAME -eq $null -and $env:ODD -eq $null""")
-    assert machine.shell("gpuenv run -n tools pwsh -NoProfile script.ps1").stdout == ODD + "\nTrue\n"
+        $env:GPUENV_NAME -eq $null -and $env:ODD -eq $null -and (prompt).StartsWith('PS ')""")
+    assert machine.shell("gpuenv run -n tools pwsh -NoProfile script.ps1").stdout == ODD + "\nTrue\nTrue\n"
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,8 @@
 
 namespace gpuenv::activate {
 
+inline constexpr const char* undo_variable = "_GPUENV_UNDO";
+
 /// Undoes an activation. It restores each variable, unset ones too, but keeps the directories that the user has since
 /// added to a search path.
 os::Environment deactivated(os::Environment current);
