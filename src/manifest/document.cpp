@@ -37,7 +37,7 @@ Value parse_document(std::string_view bytes, const fs::path& file) {
     return is_pyproject(file) ? document_of_pyproject(parse_toml(decode_text(bytes), file))
                               : parse_yaml(bytes, file.string());
   } catch (const Error& error) {
-    if (!contains(bytes, "\n<<<<<<<")) throw;
+    if (!contains(error.what(), "merge-conflict marker")) throw;
     throw error.with_hint("'gpuenv lock' settles a merge in which both branches have only added packages");
   }
 }

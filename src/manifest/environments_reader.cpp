@@ -63,7 +63,7 @@ class EnvironmentsReader {
       nvidia::TargetHost host = read_host(section, manifest_);
       machines_.push_back({key_as_name(written), std::move(host), std::move(section)});
     }
-    warn_about_variables(document_["env"], manifest_.warnings);
+    warn_about_variables(document_["env"], VariablesFor::activation, manifest_.warnings);
     for (const Value& written : at_most(max_groups, document_["groups"], "group")) read_group(written);
     for (const auto& [name, group] : groups_) {
       Strings included;
@@ -101,7 +101,7 @@ class EnvironmentsReader {
   Value section_of(const Value& written, Strings keys) {
     keys.insert(keys.end(), {"pip", "conda", "env"});
     Value section = with_normalized_keys(written, keys);
-    warn_about_variables(section["env"], manifest_.warnings);
+    warn_about_variables(section["env"], VariablesFor::activation, manifest_.warnings);
     return section;
   }
 

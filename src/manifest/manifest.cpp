@@ -86,7 +86,7 @@ void read_policies(const Value& document, Manifest& manifest) {
       manifest.isolation[python::normalize_name(entry.key())] = entry["isolation"].flag();
     }
     manifest.build_env[python::normalize_name(entry.key())] = recipe::read_variables(entry["env"]);
-    warn_about_variables(entry["env"], manifest.warnings);
+    warn_about_variables(entry["env"], VariablesFor::builds, manifest.warnings);
   }
 }
 

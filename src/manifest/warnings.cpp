@@ -15,18 +15,22 @@ namespace {
 /// Tells whether the manifest itself says where a package comes from.
 bool has_origin(const std::string& package, const Manifest& manifest) {
   return std::ranges::any_of(all_targets(manifest, {}), [&](const Target& target) {
-    const auto is_tied = [&](const PypiRequirement& each) { return each.requirement.project() == package && !each.source.empty(); };
+    const auto is_tied = [&](const PypiRequirement& each) {
+      return each.requirement.project() == package && !each.source.empty();
+    };
     const auto is_direct = [&](const DirectRequirement& each) { return each.requirement.project() == package; };
-    return std::ranges::any_of(target.requirements.pip, is_tied) || std::ranges::any_of(target.requirements.direct, is_direct);
+    return std::ranges::any_of(target.requirements.pip, is_tied) ||
+           std::ranges::any_of(target.requirements.direct, is_direct);
   });
 }
 
 /// gpuenv chooses among the frameworks' own indexes by itself, so those need no warning.
 void warn_about_uv(const Value& uv, Manifest& manifest) {
   const auto warn = [&](const Value& where, const std::string& what) {
-    manifest.warnings.push_back(fmt::format(
-        "{}: gpuenv does not read {}, so a public package of the same name may be locked; say the same under [tool.gpuenv]",
-        where.location().str(), what));
+    manifest.warnings.push_back(
+        fmt::format("{}: gpuenv does not read {}, so a public package of the same name may be locked; say the same "
+                    "under [tool.gpuenv]",
+                    where.location().str(), what));
   };
   Strings known;
   for (const Value& index : uv["index"].items()) {
@@ -37,16 +41,32 @@ void warn_about_uv(const Value& uv, Manifest& manifest) {
     }
   }
   for (const Value& source : uv["sources"].members()) {
-    const auto is_known = [&](const Value& each) { return each["index"].present() && contains(known, each["index"].text()); };
+    const auto is_known = [&](const Value& each) {
+      return each["index"].present() && contains(known, each["index"].text());
+    };
     if (!std::ranges::all_of(source.items(), is_known) && !has_origin(python::normalize_name(source.key()), manifest)) {
       warn(source, "uv's source for " + source.key());
     }
   }
 }
 
+void warn_about_unread_dependencies(const Value& pyproject, Manifest& manifest) {
+  if (std::ranges::count(manifest.requirements.direct, ".", &DirectRequirement::location) > 0) return;
+  if (const Value& dynamic = pyproject["project"]["dynamic"]; contains(dynamic.texts(), "dependencies")) {
+    manifest.warnings.push_back(
+        dynamic.location().str() +
+        ": only the project's build knows its dependencies; 'gpuenv add -e .' installs them with it");
+  } else if (const Value& poetry = pyproject["tool"]["poetry"]["dependencies"];
+             poetry.present() && !pyproject["project"]["dependencies"].present()) {
+    manifest.warnings.push_back(
+        poetry.location().str() +
+        ": a manifest does not read Poetry's dependencies; without [tool.gpuenv], 'gpuenv import' does");
+  }
+}
+
 }  // namespace
 
-void warn_about_variables(const Value& variables, Strings& warnings) {
+void warn_about_variables(const Value& variables, VariablesFor use, Strings& warnings) {
   for (const Value& variable : variables.members()) {
     const std::string text = variable.text_or("");
     if (fetch::censored(text) != text) {
@@ -61,9 +81,12 @@ void warn_about_variables(const Value& variables, Strings& warnings) {
     const bool is_search_path = variable.key() == "PATH" || variable.key() == "LD_LIBRARY_PATH";
     if (!expects_shell && !is_search_path) continue;
     warnings.push_back(
-        fmt::format("{}: the value of {} is taken literally{}{}", variable.location().str(), variable.key(),
-                    expects_shell ? ", so '$' and '~' are not expanded as they are under 'vars'" : "",
-                    is_search_path ? "; it replaces the whole list, the environment's own directories included" : ""));
+        fmt::format("{}: the value of {} is taken literally{}{}{}", variable.location().str(), variable.key(),
+                    expects_shell ? ", so '$' and '~' are not expanded" : "",
+                    is_search_path ? "; it replaces the whole list, the environment's own directories included" : "",
+                    use == VariablesFor::builds ? ""
+                    : variable.key() == "PATH"  ? "; the key 'path' adds directories"
+                                                : "; the key 'vars' expands its values"));
   }
 }
 
@@ -78,18 +101,14 @@ void warn_about_names(const Requirements& requirements, Strings& warnings) {
 
 void warn_about_other_tools(Manifest& manifest) {
   if (!is_pyproject_manifest(manifest.file)) return;
-  const Value pyproject = python::parse_toml(
-      std::make_shared<const Origin>(Origin{manifest.file.string(), decode_text(read_bytes(manifest.file))}),
-      python::KeyOrder::as_written);
-  warn_about_uv(pyproject["tool"]["uv"], manifest);
-  if (std::ranges::count(manifest.requirements.direct, ".", &DirectRequirement::location) > 0) return;
-  if (const Value& dynamic = pyproject["project"]["dynamic"]; contains(dynamic.texts(), "dependencies")) {
-    manifest.warnings.push_back(dynamic.location().str() +
-                                ": only the project's build knows its dependencies; 'gpuenv add -e .' installs them with it");
-  } else if (const Value& poetry = pyproject["tool"]["poetry"]["dependencies"];
-             poetry.present() && !pyproject["project"]["dependencies"].present()) {
-    manifest.warnings.push_back(poetry.location().str() +
-                                ": a manifest does not read Poetry's dependencies; without [tool.gpuenv], 'gpuenv import' does");
+  try {
+    const Value pyproject = python::parse_toml(
+        std::make_shared<const Origin>(Origin{manifest.file.string(), decode_text(read_bytes(manifest.file))}),
+        python::KeyOrder::as_written);
+    warn_about_unread_dependencies(pyproject, manifest);
+    warn_about_uv(pyproject["tool"]["uv"], manifest);
+  } catch (const Error&) {
+    return;  // A mistake in another tool's table is for that tool to report.
   }
 }
 

@@ -5,8 +5,10 @@
 
 namespace gpuenv::manifest {
 
+enum class VariablesFor { activation, builds };
+
 /// Warns about values that hold credentials, or that are written as if a shell were to expand them.
-void warn_about_variables(const Value& variables, Strings& warnings);
+void warn_about_variables(const Value& variables, VariablesFor use, Strings& warnings);
 /// Warns about Python packages whose names suggest another package.
 void warn_about_names(const Requirements& requirements, Strings& warnings);
 /// Warns about what a pyproject.toml says for other tools only, and the manifest therefore lacks.

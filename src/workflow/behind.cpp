@@ -59,7 +59,7 @@ class Comparison {
       : generation_(generation),
         owner_(fs::weakly_canonical(fs::absolute(owner))),
         lockfile_(lock::path_beside(owner_)),
-        locked_(os::try_read_file(lockfile_)),
+        locked_(os::read_if_present(lockfile_)),
         asked_(owner_ == lockfile_ ? std::nullopt : os::try_read_file(owner_)) {}
 
   std::optional<Lag> run() {
@@ -149,7 +149,8 @@ std::optional<Lag> lag_of(const prefix::Generation& generation, const fs::path& 
   try {
     if (generation.membership.is_cached || interop::Pack::is_one(owner)) return std::nullopt;
     return Comparison(generation, owner).run();
-  } catch (const fs::filesystem_error&) {
+  } catch (const std::exception&) {
+    os::check_interrupt();
     return std::nullopt;  // The project is another user's, and closed to this one.
   }
 }

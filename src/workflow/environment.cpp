@@ -124,7 +124,8 @@ void warn_if_of_another_clone(const prefix::Generation& generation, Reporter& re
   } catch (const Error&) {
     return;
   }
-  reporter.warn(generation.name + " belongs to " + generation.owner + "; 'gpuenv create' gives this directory one of its own");
+  reporter.warn(generation.name + " belongs to " + generation.owner +
+                "; 'gpuenv create' gives this directory one of its own");
 }
 
 }  // namespace

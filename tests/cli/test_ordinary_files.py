@@ -98,6 +98,7 @@ def test_a_lock_with_a_conflict_or_of_a_newer_format(world):
     world.lock_file.write_text(
         "".join([*lines[:2], "<<<<<<< HEAD\n", lines[2], "=======\n", ">>>>>>> b\n", *lines[3:]])
     )
-    assert "gpuenv.lock:3: not valid YAML: this is a merge-conflict marker" in world.gpuenv("create", status=2).stderr
+    refusal = world.gpuenv("create", "--frozen", status=2).stderr
+    assert "gpuenv.lock:3: not valid YAML: this is a merge-conflict marker" in refusal
     world.lock_file.write_text("format: 99\nnovelty: 1\n")
     assert "hint: upgrade gpuenv" in world.gpuenv("create", status=2).stderr

@@ -44,7 +44,7 @@ def while_solving(world, command, change):
 
 def test_an_edit_that_is_saved_during_the_solve_stays(world):
     assert while_solving(world, ["add", "b"], lambda: world.manifest("pip: [a, c]\nenv: {X: y}\n"))[1] == 0
-    assert manifest_of(world) == {"pip": ["a", "c", "b"], "env": {"X": "y"}}
+    assert manifest_of(world) == {"pip": ["a", "b", "c"], "env": {"X": "y"}}
     world.gpuenv("lock", "--check")
 
 

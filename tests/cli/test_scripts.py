@@ -60,11 +60,11 @@ def test_a_scripts_environment_fits_this_gpu(world):
     header = '# /// script\n# [tool.gpuenv]\n# framework = "tensorflow 2.5"\n# ///\n'
     write(world.project, {"s.py": header + "import os; print(os.environ['GPUENV_NAME'])"})
     names = set()
-    for gpus in ("V100=7.0", "A100=8.0", "V100=7.0"):
+    for gpus in ("70", "80", "70"):
         world.plug_in(gpus)
         names.add(run(world, "s.py"))
     assert len(names) == 2
-    world.plug_in("V100=7.0", driver="418.39")
+    world.plug_in("70", driver="418.39")
     assert "driver" in world.gpuenv("run", "s.py", status=125).stderr
 
 

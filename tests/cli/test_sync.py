@@ -171,7 +171,7 @@ def test_a_remembered_target_that_does_not_fit_is_passed_over(world):
     targets = "{old: {gpus: V100, driver: 450}, new: {gpus: H100, driver: 550, cuda: 11.8}}"
     world.create(f"cuda: 11.2\ntargets: {targets}", "--target", "new", "--no-verify")
     assert world.json("create", "--no-verify")["target"] == "new"
-    world.plug_in("K80=3.7", driver="440.33")
+    world.plug_in("37", driver="440.33")
     assert "'new', which was chosen before, does not fit" in world.gpuenv("create", status=3).stderr
 
 

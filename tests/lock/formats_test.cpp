@@ -22,7 +22,8 @@ TEST_CASE("recipes of format 6 describe wheels, compilers and conda's builds", "
 }
 
 TEST_CASE("locks of each format read whole, and are still fresh", "[lock]") {
-  for (const std::string name : {"1/tf25", "1/everything", "2/builds", "3/places", "3/private", "4/conda", "5/environments"}) {
+  for (const std::string name :
+       {"1/tf25", "1/everything", "2/builds", "3/places", "3/private", "4/conda", "5/environments"}) {
     CAPTURE(name);
     const fs::path manifest = source_path("tests/formats/" + name + ".yaml");
     const lock::Lockfile lock = lock::read_lockfile(lock::path_beside(manifest));

@@ -28,7 +28,7 @@ struct FoundEnvironment {
   bool is_local = false;  // It is the former.
   std::string environment;
   std::optional<prefix::Generation>
-      generation;  // This is empty only for a project's environment that is not installed.
+      generation;         // This is empty only for a project's environment that is not installed.
   bool is_exact = false;  // This is `EnvironmentChoice::is_exact`.
 
   /// Returns the file that the generation ought to match.
