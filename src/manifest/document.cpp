@@ -1,5 +1,7 @@
 #include "gpuenv/manifest/document.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "gpuenv/os/reading.hpp"
@@ -36,9 +38,16 @@ Value parse_document(std::string_view bytes, const fs::path& file) {
   try {
     return is_pyproject(file) ? document_of_pyproject(parse_toml(decode_text(bytes), file))
                               : parse_yaml(bytes, file.string());
-  } catch (const Error& error) {
-    if (!contains(error.what(), "merge-conflict marker")) throw;
-    throw error.with_hint("'gpuenv lock' settles a merge in which both branches have only added packages");
+  } catch (const Error&) {
+    // A parser may stumble only over a later line of a conflict.
+    const Strings lines = split(decode_text(bytes), '\n');
+    const auto marker =
+        std::ranges::find_if(lines, [](const std::string& line) { return line.starts_with("<<<<<<<"); });
+    if (marker == lines.end()) throw;
+    throw Error(Failure::input,
+                fmt::format("not valid {}: this is a merge-conflict marker", is_pyproject(file) ? "TOML" : "YAML"))
+        .at({file.string(), static_cast<int>(marker - lines.begin()) + 1, *marker})
+        .with_hint("'gpuenv lock' settles a merge in which both branches have only added packages");
   }
 }
 

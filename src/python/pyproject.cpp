@@ -85,8 +85,7 @@ Value parse_toml(const std::shared_ptr<const Origin>& origin, KeyOrder order) {
     if (line == 0) return value_of(toml::parse(origin->text), origin, order);
   } catch (const toml::parse_error& error) {
     line = static_cast<int>(error.source().begin.line);
-    const bool is_marker = origin->locate(line).excerpt.starts_with("<<<<<<<");
-    problem = "not valid TOML: " + std::string(is_marker ? "this is a merge-conflict marker" : error.description());
+    problem = "not valid TOML: " + std::string(error.description());
   }
   throw Error(Failure::input, problem).at(origin->locate(line));
 }

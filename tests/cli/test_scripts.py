@@ -57,7 +57,7 @@ def test_a_header_outranks_the_project_but_not_a_name(world):
 
 def test_a_scripts_environment_fits_this_gpu(world):
     world.add_gpu_stack()
-    header = '# /// script\n# [tool.gpuenv]\n# framework = "tensorflow 2.5"\n# ///\n'
+    header = '# /// script\n# requires-python = ">=3"\n# [tool.gpuenv]\n# cuda = "11.2"\n# ///\n'
     write(world.project, {"s.py": header + "import os; print(os.environ['GPUENV_NAME'])"})
     names = set()
     for gpus in ("70", "80", "70"):
