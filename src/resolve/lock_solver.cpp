@@ -136,15 +136,15 @@ LockSolver::LockSolver(distribution::MetadataProvider& metadata, Reporter& repor
       distributions_(metadata, reporter, [this](const ResolveRequest& request) { return solve(request); }),
       direct_(metadata, distributions_) {}
 
-Resolution LockSolver::solve(const ResolveRequest& request) {
-  Trial best = solve_with_best_python(request, [this](const ResolveRequest& each) { return solve_once(each); });
+Resolution LockSolver::solve(const ResolveRequest& request, const Observer& observer) {
+  Trial best = solve_with_best_python(request, [&](const ResolveRequest& each) { return solve_once(each, observer); });
   for (const HeldBack& held : best.held_back) {
     if (held.is_far) best.resolution.warnings.push_back(held.warning);
   }
   return std::move(best.resolution);
 }
 
-Trial LockSolver::solve_once(const ResolveRequest& request) {
+Trial LockSolver::solve_once(const ResolveRequest& request, const Observer& observer) {
   return with_restarts(request, [&](DependencyProvider& provider) {
     CondaContext conda{provider, metadata_};
     StackOnPackages stack(conda);
@@ -178,6 +178,7 @@ Trial LockSolver::solve_once(const ResolveRequest& request) {
     const auto warnings = std::back_inserter(trial.resolution.warnings);
     std::ranges::copy(missing_build_warnings(pypi, solution, trial.resolution.target), warnings);
     std::ranges::copy(version_warnings(pypi, solution), warnings);
+    if (observer) observer(pypi, solution, trial.resolution.target);
     return trial;
   });
 }

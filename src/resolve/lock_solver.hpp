@@ -9,15 +9,19 @@ namespace gpuenv::resolve {
 /// their builds, so that each file is examined once.
 class LockSolver {
  public:
+  /// An observer sees each solution while the solver still knows its reasons. There are several if other Pythons are
+  /// tried.
+  using Observer = std::function<void(PypiContext& pypi, const Choices& solution, const lock::Target& target)>;
+
   LockSolver(distribution::MetadataProvider& metadata, Reporter& reporter);
   LockSolver(const LockSolver&) = delete;
   LockSolver& operator=(const LockSolver&) = delete;
 
   /// A conflict throws Failure::no_solution.
-  Resolution solve(const ResolveRequest& request);
+  Resolution solve(const ResolveRequest& request, const Observer& observer = {});
 
  private:
-  Trial solve_once(const ResolveRequest& request);
+  Trial solve_once(const ResolveRequest& request, const Observer& observer);
 
   distribution::MetadataProvider& metadata_;
   Reporter& reporter_;
