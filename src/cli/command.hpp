@@ -77,6 +77,7 @@ Command plan_command();
 Command remove_command();
 Command rollback_command();
 Command run_command();
+Command search_command();
 Command shell_command();
 Command slurm_command();
 Command tree_command();
