@@ -72,6 +72,7 @@ Command inspect_command();
 Command jupyter_command();
 Command list_command();
 Command lock_command();
+Command outdated_command();
 Command pack_command();
 Command plan_command();
 Command remove_command();

@@ -16,13 +16,13 @@ namespace {
 
 /// Lists the commands in the order in which the help and the man page show them.
 std::vector<Command> all_commands() {
-  return {init_command(),       import_command(),   plan_command(),   lock_command(),    create_command(),
-          add_command(),        remove_command(),   update_command(), search_command(),  activate_command(),
-          deactivate_command(), run_command(),      shell_command(),  jupyter_command(), verify_command(),
-          doctor_command(),     explain_command(),  list_command(),   tree_command(),    why_command(),
-          diff_command(),       envs_command(),     host_command(),   slurm_command(),   export_command(),
-          pack_command(),       rollback_command(), delete_command(), gc_command(),      config_command(),
-          completion_command(), audit_command(),    inspect_command()};
+  return {init_command(),     import_command(),     plan_command(),     lock_command(),   create_command(),
+          add_command(),      remove_command(),     update_command(),   search_command(), outdated_command(),
+          activate_command(), deactivate_command(), run_command(),      shell_command(),  jupyter_command(),
+          verify_command(),   doctor_command(),     explain_command(),  list_command(),   tree_command(),
+          why_command(),      diff_command(),       envs_command(),     host_command(),   slurm_command(),
+          export_command(),   pack_command(),       rollback_command(), delete_command(), gc_command(),
+          config_command(),   completion_command(), audit_command(),    inspect_command()};
 }
 
 void print_help() {
