@@ -3,9 +3,11 @@
 
 #include <algorithm>
 
+#include "gpuenv/manifest/document.hpp"
 #include "gpuenv/prefix/environments.hpp"
 #include "gpuenv/recipe/index.hpp"
 #include "gpuenv/verify/verify.hpp"
+#include "gpuenv/workflow/discovery.hpp"
 
 namespace gpuenv::cli {
 namespace {
@@ -43,6 +45,18 @@ int run_completion(const Invocation& invocation) {
   return 0;
 }
 
+/// Returns what the project of the working directory offers for completion, which is nothing if its manifest is
+/// invalid.
+manifest::RunSettings local_settings() {
+  try {
+    const std::optional<fs::path> file = workflow::local_manifest();
+    return file ? manifest::read_run_settings(manifest::parse_document(manifest::read_bytes(*file), *file))
+                : manifest::RunSettings();
+  } catch (const Error&) {
+    return {};
+  }
+}
+
 /// Returns the values that an option accepts, which it tells by the option's name or metavariable. The formats are read
 /// from the help of --format, so that help must be a bare list.
 Strings values_for(const Command& command, const Option& option, const fs::path& home) {
@@ -50,6 +64,7 @@ Strings values_for(const Command& command, const Option& option, const fs::path&
   if (option.value == "SHELL") return {"bash", "zsh", "sh", "fish", "tcsh", "powershell"};
   if (option.value == "FORMAT") return split(replace_all(option.help, " ", ""), ',');
   if (option.value == "CHECK") return verify::skippable_checks();
+  if (option.value == "ENVIRONMENT") return local_settings().environments;
   if (option.names == "FRAMEWORK") return recipe::RecipeIndex::built_in().framework_names();
   if (option.names == "ACTION") return {"set", "unset", "mirror"};
   const bool is_environment = option.names == "NAME" || option.names == "-n,--name";
@@ -72,6 +87,10 @@ Strings candidates(const std::vector<Command>& commands, const Strings& words, c
       if (option.names.starts_with('-') && words.back().starts_with('-')) {
         found.push_back(split(option.names, ',').back());
       }
+    }
+    if (command.takes_program && words.size() == 2) {
+      const manifest::RunSettings settings = local_settings();
+      for (const manifest::Task& task : settings.tasks) found.push_back(task.name);
     }
     const auto positional = std::find_if(command.options.begin(), command.options.end(),
                                          [](const Option& each) { return !each.names.starts_with('-'); });

@@ -19,7 +19,7 @@ constexpr std::size_t max_groups = 1000;
 /// The default environment has this group, unless the manifest says which environments do.
 constexpr const char* development_group = "dev";
 
-nvidia::TargetHost read_host(const Value& entry, Manifest& manifest) {
+nvidia::TargetHost read_host(const Value& entry, const recipe::RecipeIndex& recipes, Strings& warnings) {
   nvidia::TargetHost host;
   if (entry["platform"].present()) host.platform = recipe::read_platform(entry["platform"]);
   if (entry["driver"].present()) {
@@ -36,9 +36,9 @@ nvidia::TargetHost read_host(const Value& entry, Manifest& manifest) {
       host.cpu_only = true;
       continue;
     }
-    host.gpus.push_back(manifest.recipes->identify_gpu(name.text()));
-    if (!host.gpus.back().capability && manifest.recipes->other_maker(name.text()).empty()) {
-      manifest.warnings.push_back(
+    host.gpus.push_back(recipes.identify_gpu(name.text()));
+    if (!host.gpus.back().capability && recipes.other_maker(name.text()).empty()) {
+      warnings.push_back(
           fmt::format("{}: the GPU '{}' is not known, so nothing is checked against it; give its compute "
                       "capability, such as \"8.6\"",
                       name.location().str(), name.text()));
@@ -54,16 +54,17 @@ std::span<const Value> at_most(std::size_t most, const Value& map, const char* n
 
 class EnvironmentsReader {
  public:
-  EnvironmentsReader(const Value& document, const Strings& sources, Manifest& manifest)
-      : document_(document), sources_(sources), manifest_(manifest) {}
+  EnvironmentsReader(const Value& document, const Strings& sources, const recipe::RecipeIndex& recipes,
+                     Strings& warnings)
+      : document_(document), sources_(sources), recipes_(recipes), warnings_(warnings) {}
 
-  void read() {
+  std::vector<Environment> read() {
     for (const Value& written : at_most(max_targets, document_["targets"], "target")) {
       Value section = section_of(written, with_stack_keys({"platform", "driver", "glibc", "gpus", "wsl"}));
-      nvidia::TargetHost host = read_host(section, manifest_);
+      nvidia::TargetHost host = read_host(section, recipes_, warnings_);
       machines_.push_back({key_as_name(written), std::move(host), std::move(section)});
     }
-    warn_about_variables(document_["env"], VariablesFor::activation, manifest_.warnings);
+    warn_about_variables(document_["env"], VariablesFor::activation, warnings_);
     for (const Value& written : at_most(max_groups, document_["groups"], "group")) read_group(written);
     for (const auto& [name, group] : groups_) {
       Strings included;
@@ -79,10 +80,11 @@ class EnvironmentsReader {
     const auto has_dev = [](const Environment& each) { return contains(each.groups, development_group); };
     const bool gets_dev =
         !is_spelled_out && groups_.contains(development_group) && std::ranges::none_of(others, has_dev);
-    manifest_.environments = {read_environment(default_environment, gets_dev
-                                                                        ? Value::map().set("groups", development_group)
-                                                                        : environments[default_environment])};
-    std::ranges::move(others, std::back_inserter(manifest_.environments));
+    std::vector<Environment> all{
+        read_environment(default_environment,
+                         gets_dev ? Value::map().set("groups", development_group) : environments[default_environment])};
+    std::ranges::move(others, std::back_inserter(all));
+    return all;
   }
 
  private:
@@ -93,7 +95,7 @@ class EnvironmentsReader {
   };
 
   [[nodiscard]] Strings with_stack_keys(Strings keys) const {
-    std::ranges::copy(stack_keys(*manifest_.recipes), std::back_inserter(keys));
+    std::ranges::copy(stack_keys(recipes_), std::back_inserter(keys));
     return keys;
   }
 
@@ -101,7 +103,7 @@ class EnvironmentsReader {
   Value section_of(const Value& written, Strings keys) {
     keys.insert(keys.end(), {"pip", "conda", "env"});
     Value section = with_normalized_keys(written, keys);
-    warn_about_variables(section["env"], VariablesFor::activation, manifest_.warnings);
+    warn_about_variables(section["env"], VariablesFor::activation, warnings_);
     return section;
   }
 
@@ -157,15 +159,15 @@ class EnvironmentsReader {
     for (const std::string& group : groups) sections.push_back(&groups_.at(group));
     sections.insert(sections.end(), {&target, &own});
     Value stack = Value::map();
-    for (const std::string& key : stack_keys(*manifest_.recipes)) {
+    for (const std::string& key : stack_keys(recipes_)) {
       const auto last =
           std::find_if(sections.rbegin(), sections.rend(), [&](const Value* each) { return (*each)[key].present(); });
       if (last != sections.rend()) stack.set(key, (**last)[key]);
     }
     Requirements requirements;
-    read_stack(stack, *manifest_.recipes, requirements);
+    read_stack(stack, recipes_, requirements);
     for (const Value* section : sections) read_additions(*section, sources_, requirements);
-    warn_about_names(requirements, manifest_.warnings);
+    warn_about_names(requirements, warnings_);
     return requirements;
   }
 
@@ -188,20 +190,20 @@ class EnvironmentsReader {
 
   const Value& document_;
   const Strings& sources_;
-  Manifest& manifest_;
+  const recipe::RecipeIndex& recipes_;
+  Strings& warnings_;
   std::vector<Machine> machines_;
   std::map<std::string, Value> groups_;  // The keys are normalised names.
 };
 
 }  // namespace
 
-void read_environments(const Value& document, const Strings& sources, Manifest& manifest) {
+std::vector<Environment> read_environments(const Value& document, const Strings& sources,
+                                           const recipe::RecipeIndex& recipes, Strings& warnings) {
   // The top level is checked by itself, since every environment may replace a key in which it has a mistake.
   Requirements unused;
-  read_stack(document, *manifest.recipes, unused);
-  EnvironmentsReader(document, sources, manifest).read();
-  manifest.requirements = manifest.environments.front().requirements;
-  manifest.targets = manifest.environments.front().targets;
+  read_stack(document, recipes, unused);
+  return EnvironmentsReader(document, sources, recipes, warnings).read();
 }
 
 }  // namespace gpuenv::manifest

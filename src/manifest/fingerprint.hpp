@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/manifest/environment.hpp"
 #include "gpuenv/nvidia/host.hpp"
 
 namespace gpuenv::manifest {

@@ -11,6 +11,7 @@
 #include "gpuenv/manifest/run_settings.hpp"
 #include "gpuenv/os/files.hpp"
 #include "normalize.hpp"
+#include "pyproject_warnings.hpp"
 #include "requirements_reader.hpp"
 #include "warnings.hpp"
 
@@ -163,10 +164,6 @@ std::string format_day(std::int64_t day) {
                      static_cast<unsigned>(date.day()));
 }
 
-NumericVersion default_glibc() {
-  return NumericVersion::of(2, 28);
-}
-
 Manifest read_manifest(const fs::path& file) {
   return read_manifest(file, {});
 }
@@ -243,11 +240,13 @@ Manifest parse_manifest(const Value& written, const fs::path& file) {
     manifest.sources[key_as_name(source)] = join(source.texts(), "\n");
     if (!contains(sources, source.key())) sources.push_back(source.key());
   }
-  read_environments(document, sources, manifest);
+  manifest.environments = read_environments(document, sources, *manifest.recipes, manifest.warnings);
+  manifest.requirements = manifest.environments.front().requirements;
+  manifest.targets = manifest.environments.front().targets;
   read_run_settings(document);  // Commands that do not use these keys still report a mistake in them.
   read_policies(document, manifest);
   read_indexes(document["indexes"], sources, manifest);
-  warn_about_other_tools(manifest);
+  warn_about_other_tools(file, manifest.environments, !manifest.sources.empty(), manifest.warnings);
   manifest.fingerprint = fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::current);
   manifest.former_fingerprints = {fingerprint_of(manifest, document["recipes"].text_or(""), Scheme::former)};
   return manifest;

@@ -1,7 +1,7 @@
 // Finds what is valid in a manifest, but probably not what its author means.
 #pragma once
 
-#include "gpuenv/manifest/manifest.hpp"
+#include "gpuenv/manifest/requirements.hpp"
 
 namespace gpuenv::manifest {
 
@@ -11,7 +11,5 @@ enum class VariablesFor { activation, builds };
 void warn_about_variables(const Value& variables, VariablesFor use, Strings& warnings);
 /// Warns about Python packages whose names suggest another package.
 void warn_about_names(const Requirements& requirements, Strings& warnings);
-/// Warns about what a pyproject.toml says for other tools only, and the manifest therefore lacks.
-void warn_about_other_tools(Manifest& manifest);
 
 }  // namespace gpuenv::manifest

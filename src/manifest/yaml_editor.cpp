@@ -145,7 +145,9 @@ class YamlEditor final : public Editor {
     const std::size_t end = extent.scanner.next_line(extent.closing);
     const std::string gap = text().substr(extent.colon + 1, extent.start - extent.colon - 1);
     std::string comments = gap.substr(0, gap.find_last_not_of(" \n") + 1) + layout.after_opening;
-    comments += text().substr(extent.closing + 1, end - extent.closing - 1);
+    const std::string after = text().substr(extent.closing + 1, end - extent.closing - 1);
+    const bool is_aligned = after.starts_with("   ") && extent.scanner.next_line(extent.line) == end;
+    comments += std::string(is_aligned ? extent.closing - extent.colon : 0, ' ') + after;
     replace(extent.colon + 1, end, comments + layout.lines(indent, at(path).is_list() ? "- " : "", ""), path);
     expect(layout.items.empty() || to_json(at(path)) == before, path);
   }

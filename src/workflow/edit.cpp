@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "edit_request.hpp"
 #include "gpuenv/manifest/document.hpp"
 #include "gpuenv/manifest/open_editor.hpp"
 #include "gpuenv/os/files.hpp"

@@ -1,4 +1,4 @@
-#include "edit_request.hpp"
+#include "gpuenv/workflow/edit_request.hpp"
 
 #include <algorithm>
 

@@ -67,7 +67,15 @@ std::optional<Project> implied_project(const EnvironmentChoice& choice, const Se
   if (!active) {
     const prefix::Environments environments(settings.home);
     if (!made_near_here(environments, fs::canonical(file->parent_path())).empty()) return std::nullopt;
-    return read_project_at(*file);
+    Project project = read_project_at(*file);
+    const bool is_installed =
+        project.settings.sync ||
+        ProjectEnvironment(*file, project.settings.name, manifest::default_environment, settings.home).find();
+    // The only environment that was made there may have been given another name.
+    if (!is_installed && made_near_here(environments, fs::canonical(file->parent_path()).parent_path()).size() == 1 &&
+        project.settings.environments.size() == 1)
+      return std::nullopt;
+    return project;
   }
   try {
     Project project = read_project_at(*file);

@@ -9,6 +9,7 @@
 #include "gpuenv/os/user_files.hpp"
 #include "gpuenv/resolve/unchecked.hpp"
 #include "gpuenv/workflow/project.hpp"
+#include "locked_machine.hpp"
 #include "lockfile_warnings.hpp"
 #include "manifest_merge.hpp"
 #include "previous_lockfile.hpp"
@@ -72,14 +73,7 @@ nvidia::TargetHost machine_for(const manifest::Manifest& manifest, const Previou
   if (!manifest.targets.empty()) return {};
   if (options.starting_point != nullptr) return options.starting_point->targets.front().host;
   if (previous.lock && (options.keeps_machine || previous.has_conflicts) && !options.machine.any()) {
-    const lock::Target& first = previous.lock->targets.front();
-    // A lockfile from a host without a GPU says nothing that this host would not say as well or better.
-    const bool says_more = !first.host.gpus.empty() || first.host.driver || first.host.cpu_only;
-    if (first.name == "default" && says_more) return first.host;
-    if (first.name == "default") {
-      const MachineFlags system{.platform = first.host.platform, .glibc = first.host.glibc, .wsl = first.host.wsl};
-      return default_target(manifest, system, settings, reporter).host;
-    }
+    return locked_machine(manifest, *previous.lock, settings, reporter);
   }
   return default_target(manifest, options.machine, settings, reporter).host;
 }

@@ -18,22 +18,37 @@ void add_steps(const Step& step, const manifest::RunSettings& settings, std::vec
   steps.push_back(step);
 }
 
-/// Tells whether a script says itself where its arguments go. Text in single quotes is another program's, such as
-/// awk's.
-bool uses_arguments(const std::string& script) {
-  bool in_single_quotes = false;
-  bool in_double_quotes = false;
-  for (std::size_t i = 0; i + 1 < script.size(); ++i) {
-    if (script[i] == '\'' && !in_double_quotes) in_single_quotes = !in_single_quotes;
-    if (in_single_quotes) continue;
-    if (script[i] == '"') in_double_quotes = !in_double_quotes;
-    if (script[i] == '\\') {
-      ++i;
-    } else if (script[i] == '$' && contains("@*123456789", script.substr(script[i + 1] == '{' ? i + 2 : i + 1, 1))) {
-      return true;
+/// Returns a task's script so that its last command gets the arguments, unless it says itself where they go. Text in
+/// single quotes is another program's, such as awk's.
+std::string with_arguments(const manifest::Task& task) {
+  const std::string& script = task.script;
+  char quote = 0;
+  std::size_t end = 0;  // This is the end of the last command, before any comment.
+  for (std::size_t i = 0; i < script.size(); ++i) {
+    const char c = script[i];
+    if (quote == 0 && c == '#' && (i == 0 || is_space(script[i - 1]))) {
+      i = std::min(script.find('\n', i), script.size());
+      continue;
     }
+    if (quote != '\'' && c == '$') {
+      const std::string_view name = std::string_view(script).substr(i + 1);
+      if (name.find_first_of("@*123456789") == (name.starts_with('{') ? 1 : 0)) return script;
+    }
+    if (quote != '\'' && c == '\\') {
+      ++i;
+    } else if (c == quote) {
+      quote = 0;
+    } else if (quote == 0 && (c == '\'' || c == '"')) {
+      quote = c;
+    }
+    if (!is_space(c) && c != ';') end = std::min(i + 1, script.size());
   }
-  return false;
+  // After these, the arguments would be taken for a command of their own.
+  if (end == 0 || script[end - 1] == '&') {
+    throw Error(Failure::input, "the task '" + task.name + "' does not end in a command that could take arguments")
+        .with_hint("write \"$@\" where they go");
+  }
+  return script.substr(0, end) + " \"$@\"";
 }
 
 }  // namespace
@@ -51,10 +66,9 @@ os::Command command_of(const manifest::Task& task, const Strings& arguments, con
   activate::set_expanded(task.vars, variables);
   os::Command command{task.arguments};
   if (task.arguments.empty()) {
-    const bool appends = !arguments.empty() && !uses_arguments(task.script);
     // With -e, a script of several lines stops at the first that fails.
     command.arguments = {prefix::Layout::native().script_shell, "--norc", "-ec",
-                         task.script + (appends ? " \"$@\"" : ""), task.name};
+                         arguments.empty() ? task.script : with_arguments(task), task.name};
   }
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   command.directory = (fs::absolute(project.file).parent_path() / task.directory).lexically_normal();

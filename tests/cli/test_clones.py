@@ -41,6 +41,12 @@ def test_every_command_finds_the_project_from_a_subdirectory(world):
     assert "name: deep" in (world.project / "gpuenv.yaml").read_text()
 
 
+def test_a_subdirectory_still_finds_an_environment_that_a_flag_has_named(world):
+    world.create("", "-n", "mine")
+    enter(world, world.project / "sub")
+    assert name_here(world) == "mine"
+
+
 def test_a_path_is_given_from_the_subdirectory(world):
     root = world.project
     world.manifest("")

@@ -18,12 +18,27 @@ def run(world, *words, status=0):
 
 
 @pytest.mark.parametrize(
-    "task", [SHOW, f"true && {SHOW}", f'{SHOW} "$@" | cat', ["python", "-c", SHOW.split("'")[1]], f"true\n{SHOW}\n"]
+    "task",
+    [
+        *(SHOW, f"true && {SHOW}", f'{SHOW} "$@" | cat', ["python", "-c", SHOW.split("'")[1]]),
+        *(f"true\n{SHOW}\n", f"# it's $1\n{SHOW};  # why", f"awk '{{print $1}}' </dev/null; {SHOW}"),
+    ],
 )
 def test_arguments_pass_through_as_text(world, task):
     world.create(json.dumps({"tasks": {"show": task}}))
     assert json.loads(run(world, "show", *AWKWARD)) == AWKWARD
     assert json.loads(run(world, "show")) == []
+
+
+def test_arguments_never_become_a_command(world):
+    world.create("tasks: {t: 'true &'}")
+    assert "could take arguments" in world.gpuenv("run", "t", "echo", status=125).stderr
+
+
+def test_tasks_and_environments_are_completed(world):
+    world.manifest("tasks: {train: x, test: x, lint: x}\nenvironments: {serve: }")
+    assert world.gpuenv("__complete", "run", "t").stdout == "train\ntest\n"
+    assert world.gpuenv("__complete", "create", "--env", "").stdout == "default\nserve\n"
 
 
 def test_needed_tasks_run_first_and_once(world):

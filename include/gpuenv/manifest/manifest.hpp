@@ -8,29 +8,11 @@
 #include <vector>
 
 #include "gpuenv/base/sha256.hpp"
-#include "gpuenv/manifest/names.hpp"
-#include "gpuenv/manifest/requirements.hpp"
+#include "gpuenv/manifest/environment.hpp"
 #include "gpuenv/manifest/standard_sources.hpp"
 #include "gpuenv/recipe/index.hpp"
 
 namespace gpuenv::manifest {
-
-/// A machine that the lockfile must fit.
-struct Target {
-  std::string name;
-  nvidia::TargetHost host;
-  Requirements requirements;  // These are the manifest's, together with the target's additions.
-  std::string environment = default_environment;
-};
-
-/// One of the manifest's `environments`: its top level, together with some groups and with keys of its own.
-struct Environment {
-  std::string name;
-  Requirements requirements;
-  std::vector<Target> targets;  // With none, the target is the machine that locks.
-  Strings groups;               // These are the normalised names of its groups, and of those that they include.
-  bool has_own_packages = false;
-};
 
 /// `as-of` asks for the versions of one day, where they fit.
 struct AsOf {
@@ -96,8 +78,5 @@ Manifest read_sources(const fs::path& file);
 std::optional<std::int64_t> parse_day(std::string_view text);
 /// Writes a number of days since 1970 as "2024-05-31".
 std::string format_day(std::int64_t day);
-
-/// Returns the glibc that a target has unless it says otherwise: that of RHEL 8, Debian 10 and Ubuntu 18.10.
-NumericVersion default_glibc();
 
 }  // namespace gpuenv::manifest

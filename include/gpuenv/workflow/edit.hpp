@@ -2,24 +2,10 @@
 #pragma once
 
 #include "gpuenv/install/execute.hpp"
+#include "gpuenv/workflow/edit_request.hpp"
 #include "gpuenv/workflow/lock.hpp"
 
 namespace gpuenv::workflow {
-
-struct Edit {
-  enum class Kind { add, remove, update };
-
-  Kind kind = Kind::add;
-  Strings packages;    // For an update, an empty list means all packages.
-  bool conda = false;  // The packages to add come from conda.
-  bool dry_run = false;
-  Strings requirement_files;  // The packages of these files are added too.
-  // These choose a section of the manifest in place of its top level. With both, `group` is put into `environment`.
-  std::string group;
-  std::string environment;
-  std::string target;
-  fs::path subdirectory;  // The paths among `packages` start from here, which is relative to the manifest.
-};
 
 struct EditResult {
   std::optional<lock::Lockfile> before;
