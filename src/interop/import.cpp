@@ -27,6 +27,11 @@ ImportResult import_file(const fs::path& file, const fs::path& directory, Secret
   return to_manifest(read_dependency_file(file, Edition::current), absolute_directory(directory), secrets, inference);
 }
 
+ImportResult import_with_groups(const fs::path& file, const fs::path& directory, const Inference& inference) {
+  return to_manifest(read_dependency_file(file, Edition::current, Scope::project), absolute_directory(directory),
+                     Secrets::drop, inference);
+}
+
 ImportResult import_as_formerly(const fs::path& file) {
   return to_manifest(read_dependency_file(file, Edition::former), absolute_directory(file.parent_path()), Secrets::keep,
                      std::nullopt);
@@ -40,7 +45,7 @@ CustomSources custom_sources(const fs::path& pyproject) {
   SourceImporter sources(declared, pyproject.parent_path(), Secrets::drop, draft, unused);
   CustomSources origins{declared.direct_projects, !draft.indexes.empty()};
   for (const auto& [project, index] : declared.index_names) {
-    if (!contains(Strings{"", "pypi"}, sources.source_of(project))) origins.projects.push_back(project);
+    if (!contains(Strings{"", "pypi"}, sources.source_of(project, declared))) origins.projects.push_back(project);
   }
   return origins;
 }

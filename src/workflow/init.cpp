@@ -102,8 +102,7 @@ ImportedProject import_project(const fs::path& input, const NewManifest& output,
     throw Error(Failure::input, "-o would overwrite " + output.file.string() + ", which is being imported")
         .with_hint("name another file");
   }
-  interop::ImportResult imported =
-      interop::import_file(files.best, output.file.parent_path(), interop::Secrets::drop, inference);
+  interop::ImportResult imported = interop::import_with_groups(files.best, output.file.parent_path(), inference);
   imported.guessed.insert(imported.guessed.end(), imported.inferred.begin(), imported.inferred.end());
   for (const std::string& line : imported.dropped) reporter.note("Dropped " + line);
   for (const std::string& line : imported.guessed) reporter.note("Assumed " + line);

@@ -10,9 +10,11 @@ def put(world, files):
 
 
 def dry_run(world, *arguments):
-    """Returns the JSON result, and the manifest with every scalar as text."""
+    """Returns the JSON result, and the manifest with every scalar as text and without the `sync` that all have."""
     result = world.json("import", *arguments, "--dry-run")
-    return result, yaml.load(result["manifest"], yaml.BaseLoader)
+    manifest = yaml.load(result["manifest"], yaml.BaseLoader)
+    assert manifest.pop("sync") == "true"
+    return result, manifest
 
 
 def imported(world, name, text):

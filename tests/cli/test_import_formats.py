@@ -49,8 +49,11 @@ def test_pixi(world):
         "conda": ["bioconda::samtools >=1.9", "ffmpeg >=6"],
         "sources": {"bioconda": "", "index1": "https://corp.example.org/simple"},
         "env": {"SEED": "1"},
+        "groups": {"gpu": {}, "test": {"conda": ["pytest"]}},
+        "environments": {"default": {"groups": ["gpu"]}},
+        "tasks": {"train": "python train.py"},
     }
-    for words in ("win-64", "DATA", "tasks", "features test", "channel pytorch"):
+    for words in ("win-64", "DATA", "channel pytorch"):
         assert words in report(result)
     assert imported(world, "pyproject.toml", ("\n" + PIXI).replace("\n[", "\n[tool.pixi."))[1] == manifest
 
@@ -102,8 +105,9 @@ def test_uv_lock(world):
         "pip": [*pip, *forks, private],
         "constraints": ["c==3"],
         "sources": {"pypi": "https://index.example.org/simple", "index2": "https://corp.example.org/simple"},
+        "groups": {"dev": {"pip": ["pytest==1"]}},
+        "environments": {"default": {"groups": ["dev"]}},
     }
-    assert "pytest 1" in report(result)
     assert "windows-only 1" in report(result)
 
     put(world, {".python-version": "3.12\n", "pyproject.toml": "[project]"})
@@ -209,9 +213,12 @@ python_version = 3.10
 def test_pipenv(world):
     sources = {"pypi": "https://index.example.org/simple", "corp": "https://corp.example.org/simple"}
     common = {"framework": "pytorch 2.4.0", "python": "3.10", "sources": sources}
-    result, manifest = imported(world, "Pipfile", PIPFILE)
-    assert manifest == {**common, "pip": [{"name": "a[x]", "source": "corp"}, 'b>=1; sys_platform == "win32"']}
-    assert "dev-packages" in report(result)
+    assert imported(world, "Pipfile", PIPFILE)[1] == {
+        **common,
+        "pip": [{"name": "a[x]", "source": "corp"}, 'b>=1; sys_platform == "win32"'],
+        "groups": {"dev": {"pip": ["pytest"]}},
+        "environments": {"default": {}},
+    }
     locked = {
         "_meta": {
             "requires": {"python_version": "3.10"},

@@ -9,10 +9,14 @@ namespace gpuenv::interop {
 /// Tells whether this is another tool's file, and so neither a manifest nor one of gpuenv's lockfiles.
 bool is_importable(const fs::path& file);
 
-/// Converts such a file. Paths in the result are relative to `directory`, where the manifest is to be written. A
-/// mistake in the file throws Failure::input, with its line, and so does a file that names no package.
+/// Converts the main dependencies of such a file. Paths in the result are relative to `directory`, where the manifest
+/// is to be written. A mistake in the file throws Failure::input, with its line, and so does a file that names no
+/// package.
 ImportResult import_file(const fs::path& file, const fs::path& directory, Secrets secrets,
                          const std::optional<Inference>& inference = std::nullopt);
+/// Does the same for a manifest that is to be kept. It also gets `sync`, and the project's groups, environments and
+/// tasks, but none of its credentials.
+ImportResult import_with_groups(const fs::path& file, const fs::path& directory, const Inference& inference);
 /// Converts a file as the releases before `as-of` did, so that their lockfiles can be recognised. It throws as they
 /// did.
 ImportResult import_as_formerly(const fs::path& file);

@@ -6,6 +6,7 @@
 #include "gpuenv/os/files.hpp"
 #include "import/conda_list.hpp"
 #include "import/conda_lock.hpp"
+#include "import/declared_groups.hpp"
 #include "import/environment_yml.hpp"
 #include "import/pipfile.hpp"
 #include "import/pixi.hpp"
@@ -14,6 +15,7 @@
 #include "import/pyproject.hpp"
 #include "import/requirements_txt.hpp"
 #include "import/setup_cfg.hpp"
+#include "import/setup_extras.hpp"
 #include "import/setup_py.hpp"
 #include "import/uv_lock.hpp"
 
@@ -27,6 +29,7 @@ void read_setup(const fs::path& file, DependencyFile& declared) {
   const bool is_script = lower(file.extension().native()) == ".py";
   const fs::path other = file.parent_path() / (is_script ? "setup.cfg" : "setup.py");
   declared.is_package = true;
+  if (declared.scope == Scope::project) read_setup_extras(file, declared);
   if ((is_script ? read_setup_py : read_setup_cfg)(file, declared) || !os::status_of(other)) return;
   if ((is_script ? read_setup_cfg : read_setup_py)(other, declared)) declared.files.push_back(other);
 }
@@ -102,9 +105,10 @@ bool has_known_format(const fs::path& file) {
   return contains(decode_text(text), "dependencies") && parse_yaml(text, file.string())["dependencies"].present();
 }
 
-DependencyFile read_dependency_file(const fs::path& file, Edition edition) {
-  DependencyFile declared{.edition = edition, .files = {file}};
+DependencyFile read_dependency_file(const fs::path& file, Edition edition, Scope scope) {
+  DependencyFile declared{.edition = edition, .scope = scope, .files = {file}};
   format_of(file).read(file, declared);
+  include_own_extras(declared);
   return declared;
 }
 

@@ -8,6 +8,6 @@ namespace gpuenv::interop {
 bool has_known_format(const fs::path& file);
 
 /// Reads a file in any of the formats. One that is not recognised counts as a requirements file.
-DependencyFile read_dependency_file(const fs::path& file, Edition edition);
+DependencyFile read_dependency_file(const fs::path& file, Edition edition, Scope scope = Scope::main);
 
 }  // namespace gpuenv::interop

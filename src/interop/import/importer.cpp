@@ -7,22 +7,25 @@
 
 #include "gpuenv/conda/match_spec.hpp"
 #include "gpuenv/fetch/url.hpp"
+#include "gpuenv/manifest/names.hpp"
 #include "gpuenv/python/file_name.hpp"
 #include "import/code_frameworks.hpp"
+#include "import/declared_groups.hpp"
+#include "import/environment_importer.hpp"
 #include "import/git_date.hpp"
+#include "import/group_importer.hpp"
+#include "import/manifest_text.hpp"
+#include "import/package_writer.hpp"
 #include "import/project_layout.hpp"
 #include "import/python_choice.hpp"
-#include "import/source_importer.hpp"
+#include "import/stack_fit.hpp"
 #include "import/stack_importer.hpp"
+#include "import/task_importer.hpp"
 
 namespace gpuenv::interop {
 namespace {
 
 using lock::Ecosystem;
-
-bool is_wildcard_free(const std::string& version) {
-  return !version.empty() && version.find_first_of("*<>!~,|") == std::string::npos;
-}
 
 /// `conda env export` writes each package as name=version=build, and ends with the key `prefix`.
 bool is_export(const DependencyFile& declared) {
@@ -38,22 +41,25 @@ class Importer {
   Importer(DependencyFile declared, fs::path directory, Secrets secrets)
       : declared_(std::move(declared)),
         directory_(std::move(directory)),
-        secrets_(secrets),
         is_export_(is_export(declared_)),
-        draft_{.file = declared_.files.front().filename().string(), .name = declared_.name, .env = declared_.env},
+        draft_{.file = declared_.files.front().filename().string(),
+               .name = declared_.name,
+               .sync = declared_.scope == Scope::project,
+               .packages = {.env = declared_.env}},
         result_{.dropped = declared_.dropped, .guessed = declared_.guessed, .warnings = declared_.warnings},
         sources_(declared_, directory_, secrets, draft_, result_),
-        stack_(declared_.edition, draft_, result_) {}
+        stack_(declared_.edition, draft_.stack, result_) {
+    parts_.emplace_back(declared_, draft_.packages, sources_, directory_, secrets, result_);
+    for (const DeclaredGroup& group : declared_.groups) {
+      if (!group.is_main) continue;
+      draft_.default_groups.push_back(manifest_name(group, declared_));
+      draft_.groups.push_back({.name = draft_.default_groups.back(), .packages = {.env = group.content.env}});
+      parts_.emplace_back(group.content, draft_.groups.back().packages, sources_, directory_, secrets, result_);
+    }
+  }
 
   ImportResult run(const std::optional<Inference>& inference) {
-    const std::vector<FrameworkLine> lines = survey_frameworks();
-    for (const Value& entry : declared_.conda) take_conda(entry);
-    settle_python(lines);
-    for (const Value& entry : declared_.pip) take_pip(entry);
-    take_transitive();
-    for (const Value& entry : declared_.constraints) take_bound(entry, draft_.constraints);
-    for (const Value& entry : declared_.overrides) take_bound(entry, draft_.overrides);
-    for (const DeclaredIndex& index : declared_.indexes) stack_.read_index(fetch::redacted(index.url));
+    take_main_dependencies();
     sources_.drop_channels();
     require_content();
     if (inference && !has_framework_) infer_frameworks();
@@ -62,7 +68,10 @@ class Importer {
       result_.notes.emplace_back("The project itself is not installed. For that, add '-e .' under 'pip:'.");
     }
     stack_.finish();
-    write_manifest(draft_, recipes_.component_names(), directory_, result_);
+    settle_name();
+    fit_stack(draft_, directory_, result_);
+    if (declared_.scope == Scope::project) take_project();
+    result_.manifest = manifest_text(draft_);
     for (Strings* list : {&result_.dropped, &result_.guessed, &result_.warnings}) {
       for (std::string& line : *list) line = fetch::censored(line);
     }
@@ -76,24 +85,64 @@ class Importer {
     result_.dropped.push_back(fmt::format("{}: {}", what, why));
   }
 
-  [[nodiscard]] const recipe::Recipe* framework_of(std::string name, Ecosystem ecosystem) const {
-    if (ecosystem == Ecosystem::pypi && is_unrelated_on_pypi(name)) return nullptr;
-    for (const std::string_view ending : {"-gpu", "-cpu"}) {
-      if (name.ends_with(ending)) name.resize(name.size() - ending.size());
+  void take_main_dependencies() {
+    const std::vector<FrameworkLine> lines = survey_frameworks();
+    for (PackageWriter& part : parts_) {
+      for (const Value& entry : part.declared().conda) take_conda(entry, part);
     }
-    return recipes_.framework(name);
+    settle_python(lines);
+    for (PackageWriter& part : parts_) {
+      for (const Value& entry : part.declared().pip) take_pip(entry, part);
+    }
+    take_transitive();
+    for (const Value& entry : declared_.constraints) take_bound(entry, draft_.constraints);
+    for (const Value& entry : declared_.overrides) take_bound(entry, draft_.overrides);
+    for (const DeclaredIndex& index : declared_.indexes) stack_.read_index(fetch::redacted(index.url));
+  }
+
+  void settle_name() {
+    if (draft_.name.empty() || (manifest::is_valid_name(draft_.name) && draft_.name != "base")) return;
+    drop("the name " + std::exchange(draft_.name, ""), "the directory's name serves instead");
+  }
+
+  void take_project() {
+    GroupSettings settings{directory_, pythons_, !has_framework_ && !result_.frameworks.empty()};
+    for (const DeclaredEnvironment& environment : declared_.environments) {
+      try_reading("the environment " + environment.name, result_.dropped,
+                  [&] { settings.environments.push_back(with_stack(environment)); });
+    }
+    import_groups(declared_, settings, sources_, draft_, result_);
+    import_environments(declared_, std::move(settings.environments), directory_, draft_, result_);
+    import_tasks(declared_, directory_, draft_, result_);
+  }
+
+  /// Imports the stack of another environment, by the same rules as that of the top level.
+  EnvironmentDraft with_stack(const DeclaredEnvironment& environment) {
+    Importer other(stack_requirements(environment, declared_), directory_, Secrets::drop);
+    other.take_main_dependencies();
+    other.stack_.finish();
+    // A framework that was found in the code serves every environment that names none.
+    if (!has_framework_ && !other.has_framework_) other.draft_.stack.frameworks = draft_.stack.frameworks;
+    fit_stack(other.draft_, directory_, other.result_);
+    return environment_draft(environment, declared_, other.draft_.stack, other.result_, result_);
+  }
+
+  [[nodiscard]] std::vector<Value> main_entries(std::vector<Value> DependencyFile::*list) const {
+    std::vector<Value> entries;
+    for (const PackageWriter& part : parts_) std::ranges::copy(part.declared().*list, std::back_inserter(entries));
+    return entries;
   }
 
   /// Finds the frameworks that the file wants for the GPU, and returns the Python requirements that name one.
   std::vector<FrameworkLine> survey_frameworks() {
-    for (const Value& entry : declared_.conda) {
+    for (const Value& entry : main_entries(&DependencyFile::conda)) {
       const auto spec = entry.parsed<conda::MatchSpec>("a conda package spec");
       const recipe::Recipe* recipe = framework_of(spec.name(), Ecosystem::conda);
       if (recipe != nullptr && !is_cpu_package(*recipe, spec.name())) for_gpu_.insert(recipe);
     }
     std::vector<FrameworkLine> lines;
-    for (const auto* list : {&declared_.pip, &declared_.transitive}) {
-      for (const Value& entry : *list) {
+    for (const auto list : {&DependencyFile::pip, &DependencyFile::transitive}) {
+      for (const Value& entry : main_entries(list)) {
         const auto requirement = python::Requirement::parse(entry.text());
         const recipe::Recipe* recipe = requirement ? framework_of(requirement->project(), Ecosystem::pypi) : nullptr;
         if (recipe == nullptr || pythons_where(requirement->marker, pythons_in("")).empty()) continue;
@@ -120,7 +169,7 @@ class Importer {
     const PythonChoice choice = choose_python(os::lookup(result_.versions, "python"), lines,
                                               python_version_file_of(declared_.files.front()), result_);
     pythons_ = choice.pythons;
-    if (!choice.version.empty()) draft_.versions["python"] = choice.version;
+    if (!choice.version.empty()) draft_.stack.versions["python"] = choice.version;
   }
 
   void take_framework(FrameworkPackage package) {
@@ -128,7 +177,7 @@ class Importer {
     stack_.take_framework(std::move(package));
   }
 
-  void take_conda(const Value& entry) {
+  void take_conda(const Value& entry, PackageWriter& part) {
     const auto spec = entry.parsed<conda::MatchSpec>("a conda package spec");
     const std::string& name = spec.name();
     const std::string version = bare_version(spec.field("version"));
@@ -136,7 +185,7 @@ class Importer {
     // People write numpy=1.19.2 for that one release, although to conda it is a prefix.
     has_pins_ =
         has_pins_ || (name != "python" && (is_exact || (is_wildcard_free(version) && split(version, '.').size() > 2)));
-    if (is_full_toolkit(name)) draft_.full_toolkit = true;
+    if (is_full_toolkit(name)) draft_.stack.full_toolkit = true;
     const recipe::Recipe* recipe = framework_of(name, Ecosystem::conda);
     if (recipe != nullptr && !stays_on_cpu(*recipe, name)) {
       take_framework({recipe, name, version, is_exact});
@@ -150,53 +199,29 @@ class Importer {
     } else if (const std::string reason = reason_to_drop(name, Ecosystem::conda, is_export_); !reason.empty()) {
       drop(entry.text().substr(contains(entry.text(), "://") ? entry.text().rfind("::") + 2 : 0), reason);
     } else if (recipe != nullptr || depends_on_a_framework(name)) {
-      move_to_pip(name, version, is_exact);
+      part.add_conda_as_pip(spec, is_exact);
     } else {
-      keep_conda(spec, version, is_exact);
+      part.add_conda(spec, is_exact);
     }
   }
 
-  void move_to_pip(const std::string& name, const std::string& version, bool is_exact) {
-    const bool is_number = !version.empty() && is_digit(version.front());
-    std::string project = pypi_name_of_dependent(name);
-    if (project.empty()) project = recipes_.pypi_name_of(name);
-    draft_.pip.push_back(project + (is_number ? "==" : "") + version +
-                         (is_number && !is_exact && split(version, '.').size() < 3 ? ".*" : ""));
-    result_.guessed.push_back(draft_.pip.back() + " from PyPI, since conda's build would bring a second framework");
-  }
-
-  void keep_conda(const conda::MatchSpec& spec, const std::string& version, bool is_exact) {
-    const std::string channel = sources_.source_of_channel(spec.field("channel"));
-    const std::string build = spec.field("build");
-    const char* joint = version.empty()                                               ? ""
-                        : !is_digit(version.front()) || contains(version, "|")        ? " "
-                        : is_exact && build.empty() && split(version, '.').size() < 3 ? "=="
-                                                                                      : "=";
-    draft_.conda.push_back(
-        fmt::format("{}{}{}{}{}", channel, channel.empty() ? "" : "::", spec.name(), joint, version));
-    if (!build.empty()) drop(spec.name() + "'s build " + build, "builds differ between channels and systems");
-  }
-
-  void take_pip(const Value& entry) {
+  void take_pip(const Value& entry, PackageWriter& part) {
     const std::string& text = entry.text();
     auto requirement = python::Requirement::parse(text);
     // In a conda environment, `pip freeze` names the paths on the machines that built conda's packages.
-    if (requirement && requirement->url.starts_with("file:") &&
-        !fs::exists(fetch::Url(requirement->url).without_fragment().local_path().value_or(""))) {
+    if (requirement && has_missing_path(*requirement)) {
       result_.guessed.push_back(
           fmt::format("any version of {}, since its path is not on this machine", requirement->name));
       requirement->url.clear();
     }
-    if (requirement && requirement->url.empty() && !text.ends_with(".whl") && !text.ends_with(".tar.gz")) {
+    if (requirement && !is_path_or_url(text, requirement)) {
       if (declared_.is_lockfile && !settle_marker(*requirement)) return;
-      if (const auto rest = take_stack(*requirement)) add_pip(*rest);
-    } else if (text.find_first_of("/\\") != std::string::npos || text.starts_with('.') || text.starts_with("-e ") ||
-               requirement) {
+      if (const auto rest = take_stack(*requirement, part)) part.add_pip(*rest);
+    } else if (is_path_or_url(text, requirement)) {
       const auto wheel = python::FileName::parse_wheel(fetch::Url(text).file_name());
       const std::string name = wheel ? wheel->project : requirement ? requirement->project() : "";
       has_framework_ = has_framework_ || framework_of(name, Ecosystem::pypi) != nullptr;
-      take_direct(entry);
-      note_if_project(draft_.pip.back());
+      note_if_project(part.add_direct(entry));
     } else {
       throw entry.is_not("a Python requirement")
           .with_hint(contains(text, "=") && !contains(text, "==") ? "pip writes a version after '=='" : "");
@@ -212,7 +237,8 @@ class Importer {
 
   /// Takes what a requirement says about the stack, and returns what remains of it as an ordinary package. With
   /// `is_transitive`, nobody asked for it by name.
-  std::optional<python::Requirement> take_stack(python::Requirement requirement, bool is_transitive = false) {
+  std::optional<python::Requirement> take_stack(python::Requirement requirement, PackageWriter& part,
+                                                bool is_transitive = false) {
     const std::string project = requirement.project();
     const std::string version = bare_version(requirement.specifiers.str());
     const bool applies = !requirement.marker || !pythons_where(requirement.marker, pythons_).empty();
@@ -231,7 +257,7 @@ class Importer {
       } else {
         if (has_cuda_in_name(project)) stack_.read_build(project);
         take_framework({recipe, project, version, requirement.specifiers.is_exact_pin(), requirement.extras});
-        if (!sources_.source_of(project).empty()) add_pip({requirement.name});
+        if (!part.source_of(project).empty()) part.add_pip({requirement.name});
       }
       return std::nullopt;
     }
@@ -249,13 +275,6 @@ class Importer {
     return requirement;
   }
 
-  void add_pip(const python::Requirement& requirement) {
-    draft_.pip.push_back(requirement.str());
-    if (std::string source = sources_.source_of(requirement.project()); !source.empty()) {
-      draft_.pip_sources[draft_.pip.back()] = std::move(source);
-    }
-  }
-
   /// Tells whether a lockfile's pin holds for any Python that the manifest admits, and drops a marker that holds for
   /// all.
   bool settle_marker(python::Requirement& pin) {
@@ -267,18 +286,19 @@ class Importer {
 
   /// A constraint has neither a marker nor a source, so a pin that needs one of them goes under `pip`.
   void take_transitive() {
+    PackageWriter& top = parts_.front();
     std::vector<python::Requirement> pins;
     std::map<std::string, int> versions;
     for (const Value& entry : declared_.transitive) {
       auto pin = entry.parsed<python::Requirement>("a Python requirement");
-      if (const auto rest = settle_marker(pin) ? take_stack(pin, true) : std::nullopt) {
+      if (const auto rest = settle_marker(pin) ? take_stack(pin, top, true) : std::nullopt) {
         pins.push_back(*rest);
         ++versions[pin.project()];
       }
     }
     for (const python::Requirement& pin : pins) {
-      if (versions[pin.project()] > 1 || !sources_.source_of(pin.project()).empty()) {
-        add_pip(pin);
+      if (versions[pin.project()] > 1 || !top.source_of(pin.project()).empty()) {
+        top.add_pip(pin);
       } else if (!pin.specifiers.clauses.empty()) {
         draft_.constraints.push_back(pin.brief());
       }
@@ -300,37 +320,18 @@ class Importer {
     bound->extras.clear();
     // A constraint installs nothing, so it says something about the stack only if that has the framework already.
     const recipe::Recipe* recipe = framework_of(bound->project(), Ecosystem::pypi);
-    if (&bounds == &draft_.constraints && (recipe == nullptr || stack_.has(*recipe))) bound = take_stack(*bound, true);
+    if (&bounds == &draft_.constraints && (recipe == nullptr || stack_.has(*recipe))) {
+      bound = take_stack(*bound, parts_.front(), true);
+    }
     if (bound) bounds.push_back(bound->str());
   }
 
-  /// Takes a path or a URL. A relative path is rewritten to start from the manifest's directory.
-  void take_direct(const Value& entry) {
-    const bool editable = entry.text().starts_with("-e ");
-    std::string location = entry.text().substr(editable ? 3 : 0);
-    if (contains(location, "git+git://")) {
-      location = replace_all(location, "git+git://", "git+https://");
-      result_.guessed.push_back(location + ", since gpuenv does not use git's unencrypted protocol");
-    }
-    if (fetch::Url(location).has_scheme()) {
-      const std::string plain = contains(location, "ssh://") ? location : fetch::without_credentials(location);
-      if (plain != location) drop("the credentials of " + plain, "they belong in ~/.netrc");
-      if (editable) result_.guessed.push_back(plain + " is not editable; clone it for that");
-      draft_.pip.push_back(secrets_ == Secrets::drop ? fetch::censored(plain) : plain);
-      if (draft_.pip.back() != plain) drop("the token in " + plain, "write it into the manifest in place of ***");
-      return;
-    }
-    const fs::path beside = fs::absolute(entry.location().file).parent_path();
-    if (!location.starts_with('/')) {
-      location = (beside / replace_all(location, "\\", "/")).lexically_normal().lexically_relative(directory_).string();
-    }
-    draft_.pip.push_back(fmt::format("{}{}{}", editable ? "-e " : "",
-                                     location.starts_with('.') || location.starts_with('/') ? "" : "./", location));
-  }
-
   void require_content() const {
-    if (has_framework_ || !draft_.pip.empty() || !draft_.conda.empty() || !result_.versions.empty() ||
-        draft_.full_toolkit) {
+    const auto has_packages = [](const DeclaredGroup& group) {
+      return !group.content.pip.empty() || !group.content.conda.empty();
+    };
+    if (has_framework_ || !draft_.packages.pip.empty() || !draft_.packages.conda.empty() || !result_.versions.empty() ||
+        draft_.stack.full_toolkit || std::ranges::any_of(declared_.groups, has_packages)) {
       return;
     }
     Strings details;
@@ -394,15 +395,15 @@ class Importer {
         fmt::format("'as-of: {}', {}; --no-as-of takes the newest versions instead", choice.value, choice.reason));
   }
 
-  const recipe::RecipeIndex recipes_ = recipe::RecipeIndex::built_in();
+  const recipe::RecipeIndex& recipes_ = built_in_recipes();
   const DependencyFile declared_;
   const fs::path directory_;
-  const Secrets secrets_;
   const bool is_export_;
   ManifestDraft draft_;
   ImportResult result_;
   SourceImporter sources_;
   StackImporter stack_;
+  std::vector<PackageWriter> parts_;  // The first is the top level, and the others are groups of main dependencies.
   std::set<const recipe::Recipe*> for_gpu_;
   Pythons pythons_;  // The manifest admits these.
   Strings for_other_pythons_;

@@ -32,12 +32,12 @@ class Walk {
     python_ = python;
     visited_.clear();
     for (std::size_t i = 0; i < uses_.size() && !(lockfile_.direct && lockfile_.has_graph); ++i) {
-      if (holds(lockfile_.packages[i].marker, python)) uses_[i].pythons.insert(python);
+      if (holds(lockfile_.packages[i].marker, python, lockfile_.extra)) uses_[i].pythons.insert(python);
       if (!lockfile_.direct) uses_[i].is_direct = true;
     }
     if (!lockfile_.direct) return;
     for (const LockedDependency& dependency : *lockfile_.direct) {
-      if (!holds(dependency.requirement.marker, python)) continue;
+      if (!holds(dependency.requirement.marker, python, lockfile_.extra)) continue;
       if (const auto found = take(dependency)) {
         uses_[*found].is_direct = true;
         uses_[*found].extras.insert(dependency.requirement.extras.begin(), dependency.requirement.extras.end());
@@ -67,7 +67,8 @@ class Walk {
   std::optional<std::size_t> take(const LockedDependency& dependency) {
     std::optional<std::size_t> found;
     for (const std::size_t i : by_name_[dependency.requirement.project()]) {
-      if (meets(lockfile_.packages[i], dependency) && holds(lockfile_.packages[i].marker, python_)) found = i;
+      const LockedPackage& package = lockfile_.packages[i];
+      if (meets(package, dependency) && holds(package.marker, python_, lockfile_.extra)) found = i;
     }
     if (!found) return found;
     uses_[*found].pythons.insert(python_);
@@ -83,7 +84,8 @@ class Walk {
   void follow(const LockedPackage& package, const std::string& extra) {
     if (!package.dependencies.contains(extra)) return;
     for (const LockedDependency& dependency : package.dependencies.at(extra)) {
-      if (holds(dependency.requirement.marker, python_, extra)) take(dependency);
+      if (holds(dependency.requirement.marker, python_, lockfile_.has_extra_everywhere ? lockfile_.extra : extra))
+        take(dependency);
     }
   }
 
@@ -106,6 +108,32 @@ void add_package(const LockedPackage& package, const Use& use, const Pythons& ad
   (use.is_direct || !package.location.empty() ? declared.pip : declared.transitive).push_back(line);
 }
 
+std::string label_of(const LockedPackage& package) {
+  return std::string(trim(package.name + " " + package.version));
+}
+
+/// Adds the packages that are installed for any Python, and returns the direct dependencies that the lockfile lacks.
+Strings add_installed(const ForeignLockfile& lockfile, const fs::path& file, std::set<const LockedPackage*>& installed,
+                      DependencyFile& declared) {
+  const Pythons admitted = pythons_in(lockfile.python);
+  declared.is_lockfile = true;
+  Walk walk(lockfile);
+  for (const NumericVersion& python : admitted) walk.install_on(python);
+  for (std::size_t i = 0; i < lockfile.packages.size(); ++i) {
+    const LockedPackage& package = lockfile.packages[i];
+    if (walk.use_of(i).pythons.empty()) continue;
+    if (!package.index.empty()) tie_to_index(package.name, package.index, file, declared);
+    add_package(package, walk.use_of(i), admitted, declared);
+    installed.insert(&package);
+  }
+  Strings missing;
+  for (const LockedDependency& dependency : lockfile.direct.value_or(std::vector<LockedDependency>())) {
+    if (walk.has(dependency) || pythons_where(dependency.requirement.marker, admitted).empty()) continue;
+    missing.push_back(dependency.requirement.brief());
+  }
+  return missing;
+}
+
 }  // namespace
 
 LockedPackage locked_package(const Document& document, const Value& table) {
@@ -116,7 +144,7 @@ LockedPackage locked_package(const Document& document, const Value& table) {
 std::optional<DependencyFile> read_project_beside(const fs::path& lockfile, DependencyFile& declared) {
   const fs::path file = lockfile.parent_path() / "pyproject.toml";
   if (!os::status_of(file)) return std::nullopt;
-  DependencyFile project;
+  DependencyFile project{.scope = declared.scope, .files = {lockfile}};
   read_static_pyproject(file, project);
   declared.name = project.name;
   declared.indexes = project.indexes;
@@ -156,32 +184,36 @@ void settle_default_index(ForeignLockfile& lockfile, const fs::path& file, bool 
   if (!has_project) declared.indexes.push_back({Role::pypi, url, file});
 }
 
-void add_locked_packages(const ForeignLockfile& lockfile, const fs::path& file, DependencyFile& declared) {
-  const Pythons admitted = pythons_in(lockfile.python);
-  declared.is_lockfile = true;
-  Walk walk(lockfile);
-  for (const NumericVersion& python : admitted) walk.install_on(python);
-  Strings unused;
-  for (std::size_t i = 0; i < lockfile.packages.size(); ++i) {
-    const LockedPackage& package = lockfile.packages[i];
-    if (walk.use_of(i).pythons.empty()) {
-      if (package.location.path != ".") unused.emplace_back(trim(package.name + " " + package.version));
-      continue;
-    }
-    if (!package.index.empty()) tie_to_index(package.name, package.index, file, declared);
-    add_package(package, walk.use_of(i), admitted, declared);
+std::set<std::string> add_locked_group(const ForeignLockfile& part, const fs::path& file, DependencyFile& content) {
+  std::set<const LockedPackage*> installed;
+  for (const std::string& missing : add_installed(part, file, installed, content)) {
+    content.dropped.push_back(missing + ": the lockfile lacks it, and so is out of date");
   }
-  for (const LockedDependency& dependency : lockfile.direct.value_or(std::vector<LockedDependency>())) {
-    if (walk.has(dependency) || pythons_where(dependency.requirement.marker, admitted).empty()) continue;
-    throw Error(Failure::input, "the project needs " + dependency.requirement.brief() + ", which this lockfile lacks")
+  std::set<std::string> labels;
+  for (const LockedPackage* package : installed) labels.insert(label_of(*package));
+  return labels;
+}
+
+void add_locked_packages(const ForeignLockfile& lockfile, const fs::path& file, DependencyFile& declared) {
+  std::set<const LockedPackage*> installed;
+  if (const Strings missing = add_installed(lockfile, file, installed, declared); !missing.empty()) {
+    throw Error(Failure::input, "the project needs " + missing.front() + ", which this lockfile lacks")
         .at({file.string()})
         .with_hint("the lockfile is out of date; import the file that it was made from");
+  }
+  Strings unused;
+  for (const LockedPackage& package : lockfile.packages) {
+    if (installed.contains(&package) || package.location.path == ".") continue;
+    if (!lockfile.in_groups.contains(label_of(package))) unused.push_back(label_of(package));
   }
   std::erase_if(declared.indexes, [&](const DeclaredIndex& index) {
     const auto names_it = [&](const auto& tie) { return tie.second == index.name; };
     return index.role == Role::by_name && std::ranges::none_of(declared.index_names, names_it);
   });
-  if (!unused.empty()) declared.dropped.push_back(some_of(unused) + ": no main dependency needs that on Linux");
+  if (!unused.empty())
+    declared.dropped.push_back(some_of(unused) + ": no " +
+                               (declared.groups.empty() ? "main dependency" : "dependency or group") +
+                               " needs that on Linux");
   declared.dropped.emplace_back(dropped_hashes);
 }
 

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "import/requirement_table.hpp"
@@ -32,6 +33,10 @@ struct ForeignLockfile {
   /// Only what the direct dependencies lead to is installed. Otherwise every package is, if its marker holds.
   bool has_graph = false;
   std::string python;  // This is a range, and may be empty.
+  std::string extra;   // This is the value of `extra` in the markers of the packages and of the direct dependencies.
+  /// uv marks the dependencies that differ between conflicting groups with such a value, so it holds in all markers.
+  bool has_extra_everywhere = false;
+  std::set<std::string> in_groups;  // Each is the name and the version of a package that a group has taken.
 };
 
 /// Starts a package from the table that has its `name` and `version`.
@@ -47,6 +52,9 @@ std::vector<LockedDependency> direct_dependencies_of(const DependencyFile& proje
 /// which would have named it if it were the project's own.
 void settle_default_index(ForeignLockfile& lockfile, const fs::path& file, bool has_project, DependencyFile& declared);
 
+/// Adds the packages that a group needs to its content, with their locked versions. `part` is the lockfile with the
+/// group's direct dependencies in place of the main ones. Returns the name and the version of each.
+std::set<std::string> add_locked_group(const ForeignLockfile& part, const fs::path& file, DependencyFile& content);
 /// Adds the packages to `declared` with their locked versions, and reports those that it leaves out.
 void add_locked_packages(const ForeignLockfile& lockfile, const fs::path& file, DependencyFile& declared);
 

@@ -71,6 +71,11 @@ const Rules& rules() {
 
 }  // namespace
 
+const recipe::RecipeIndex& built_in_recipes() {
+  static const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
+  return recipes;
+}
+
 std::optional<ComponentEvidence> component_of(const std::string& package, lock::Ecosystem ecosystem) {
   for (const ComponentRule& rule : rules().components) {
     // A wheel's name counts in a list of conda packages too.

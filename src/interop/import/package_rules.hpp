@@ -6,8 +6,12 @@
 #include <string_view>
 
 #include "gpuenv/lock/package.hpp"
+#include "gpuenv/recipe/index.hpp"
 
 namespace gpuenv::interop {
+
+/// Returns the built-in recipes, which are read only once.
+const recipe::RecipeIndex& built_in_recipes();
 
 /// Says how far a version in the file is believed when another contradicts it, from least to most.
 enum class Evidence { dependency, by_name, index, build };

@@ -1,6 +1,7 @@
 #include "import/pipfile.hpp"
 
 #include "gpuenv/os/file_status.hpp"
+#include "import/declared_groups.hpp"
 #include "import/locked_packages.hpp"
 
 namespace gpuenv::interop {
@@ -41,14 +42,53 @@ void read_index(const Value& entry, DependencyFile& declared) {
   declared.index_names[python::normalize_name(entry.key())] = name;
 }
 
-void leave_out_categories(const Value& root, const Strings& known, DependencyFile& declared) {
-  Strings categories;
+void read_package(const Document& document, const Value& entry, DependencyFile& declared) {
+  const DirectLocation location = DirectLocation::read(entry);
+  const std::string line = requirement_line(read_requirement(entry), location);
+  read_index(entry, declared);
+  declared.pip.push_back(document.at(entry, line));
+  if (!location.empty()) declared.direct_projects.push_back(python::normalize_name(entry.key()));
+}
+
+/// The package counts as direct, until a Pipfile says otherwise.
+void read_locked_package(const Document& document, const Value& entry, ForeignLockfile& lockfile,
+                         DependencyFile& declared) {
+  const python::Requirement requirement = read_requirement(entry);
+  const bool is_pinned = requirement.specifiers.is_exact_pin();
+  read_index(entry, declared);
+  lockfile.packages.push_back({.where = document.at(entry, ""),
+                               .name = requirement.project(),
+                               .version = is_pinned ? requirement.specifiers.clauses.front().text : "",
+                               .marker = requirement.marker,
+                               .location = DirectLocation::read(entry)});
+  lockfile.direct->push_back({requirement});
+}
+
+/// Pipenv gives a local directory a made-up name, which need not be the same in its two files.
+std::vector<LockedDependency> named_dependencies(DependencyFile listed) {
+  listed.direct_projects.clear();
+  return direct_dependencies_of(listed);
+}
+
+/// Returns the tables other than `known` that are to become groups, and reports the rest.
+std::vector<const Value*> other_categories(const Value& root, const Strings& known, DependencyFile& declared) {
+  std::vector<const Value*> categories;
+  Strings left_out;
   for (const Value& member : root.members()) {
-    if (!contains(known, member.key()) && member.is_map() && !member.members().empty()) {
-      categories.push_back(member.key());
+    if (contains(known, member.key()) || !member.is_map() || member.members().empty()) continue;
+    if (declared.scope == Scope::project && member.key() != "scripts" && member.key() != "pipenv") {
+      categories.push_back(&member);
+    } else {
+      left_out.push_back(member.key());
     }
   }
-  leave_out("the tables", categories, declared);
+  leave_out("the tables", left_out, declared);
+  return categories;
+}
+
+DeclaredGroup& group_of(const Value& category, DependencyFile& declared) {
+  const bool is_dev = category.key() == "dev-packages" || category.key() == "develop";
+  return add_group(GroupKind::group, is_dev ? "dev" : category.key(), declared);
 }
 
 }  // namespace
@@ -57,41 +97,40 @@ void read_pipfile(const fs::path& file, DependencyFile& declared) {
   const Document document = Document::read_toml(file);
   read_sources(document.root["source"], file, declared);
   read_python(document, document.root["requires"], declared);
-  for (const Value& entry : document.root["packages"].members()) {
-    const DirectLocation location = DirectLocation::read(entry);
-    declared.pip.push_back(document.at(entry, requirement_line(read_requirement(entry), location)));
-    if (!location.empty()) declared.direct_projects.push_back(python::normalize_name(entry.key()));
-    read_index(entry, declared);
+  for (const Value& entry : document.root["packages"].members()) read_package(document, entry, declared);
+  for (const Value* category : other_categories(document.root, {"source", "requires", "packages"}, declared)) {
+    DependencyFile& content = group_of(*category, declared).content;
+    for (const Value& entry : category->members()) {
+      try_reading(entry.key(), content.dropped, [&] { read_package(document, entry, content); });
+    }
   }
-  leave_out_categories(document.root, {"source", "requires", "packages"}, declared);
 }
 
 void read_pipfile_lock(const fs::path& file, DependencyFile& declared) {
   const Document document = Document::read_json(file);
   const Value& settings = document.root["_meta"];
   read_sources(settings["sources"], file, declared);
-  ForeignLockfile lockfile{.python = read_python(document, settings["requires"], declared)};
-  std::vector<LockedDependency> all;
+  const ForeignLockfile empty{.direct = std::vector<LockedDependency>(),
+                              .python = read_python(document, settings["requires"], declared)};
+  ForeignLockfile lockfile = empty;
   for (const Value& entry : document.root.required("default").members()) {
-    const python::Requirement requirement = read_requirement(entry);
-    const bool is_pinned = requirement.specifiers.is_exact_pin();
-    lockfile.packages.push_back({.where = document.at(entry, ""),
-                                 .name = requirement.project(),
-                                 .version = is_pinned ? requirement.specifiers.clauses.front().text : "",
-                                 .marker = requirement.marker,
-                                 .location = DirectLocation::read(entry)});
-    all.push_back({requirement});
-    read_index(entry, declared);
+    read_locked_package(document, entry, lockfile, declared);
   }
-  lockfile.direct = all;
+  DependencyFile project{.scope = declared.scope};
   if (const fs::path beside = file.parent_path() / "Pipfile"; os::status_of(beside)) {
-    DependencyFile project;
     read_pipfile(beside, project);
-    // Pipenv gives a local directory a made-up name, which need not be the same in the two files.
-    project.direct_projects.clear();
-    lockfile.direct = direct_dependencies_of(project);
+    lockfile.direct = named_dependencies(project);
   }
-  leave_out_categories(document.root, {"_meta", "default"}, declared);
+  for (const Value* category : other_categories(document.root, {"_meta", "default"}, declared)) {
+    DeclaredGroup& group = group_of(*category, declared);
+    ForeignLockfile part = empty;
+    for (const Value& entry : category->members()) {
+      try_reading(entry.key(), group.content.dropped,
+                  [&] { read_locked_package(document, entry, part, group.content); });
+    }
+    if (const DeclaredGroup* stated = find_group(group.id, project)) part.direct = named_dependencies(stated->content);
+    try_reading("the packages", group.content.dropped, [&] { add_locked_group(part, file, group.content); });
+  }
   add_locked_packages(lockfile, file, declared);
 }
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "import/declared_groups.hpp"
 #include "import/python_versions.hpp"
 #include "import/requirement_table.hpp"
 
@@ -62,16 +65,42 @@ std::string one_range(const Value& entry, DependencyFile& declared) {
   return ranges.back();
 }
 
-void read_dependency(const Document& document, const Value& entry, bool is_one_of_several, DependencyFile& declared) {
+bool is_optional(const Value& entry) {
+  return entry.is_map() && is_set(entry["optional"]);
+}
+
+Strings projects_in(const DependencyFile& declared) {
+  Strings projects;
+  for (const Value& entry : declared.pip) {
+    if (const auto requirement = python::Requirement::parse(entry.text())) projects.push_back(requirement->project());
+  }
+  return projects;
+}
+
+/// Poetry 2 has the version under [project] or [dependency-groups], and says here only where the package comes from.
+bool only_gives_source(const Value& entry, const Strings& listed) {
+  return entry.is_map() && !entry["version"].present() && contains(listed, python::normalize_name(entry.key()));
+}
+
+void leave_out_optional(const python::Requirement& requirement, DependencyFile& declared) {
+  declared.optional.push_back(requirement.str());
+  const auto has_it = [&](const DeclaredGroup& group) {
+    return group.id.kind == GroupKind::extra && contains(projects_in(group.content), requirement.project());
+  };
+  if (std::ranges::none_of(declared.groups, has_it)) {
+    declared.dropped.push_back(requirement.brief() + ": it is optional");
+  }
+}
+
+/// `is_wanted` says that the entry is taken even if it is optional.
+void read_dependency(const Document& document, const Value& entry, bool is_one_of_several, bool is_wanted,
+                     DependencyFile& declared) {
   const bool is_current = declared.edition == Edition::current;
   const python::Requirement requirement =
       requirement_of(entry, one_range(entry, declared), is_current ? poetry_markers(entry) : Strings());
-  if (is_current && entry.is_map() && is_set(entry["optional"])) {
-    declared.optional.push_back(requirement.str());
-    declared.dropped.push_back(requirement.brief() + ": it is optional");
-    return;
-  }
-  if (is_one_of_several && pythons_where(requirement.marker, pythons_in("")).empty()) {
+  if (is_current && !is_wanted && is_optional(entry)) return leave_out_optional(requirement, declared);
+  const bool is_for_an_extra = is_wanted && requirement.marker && contains(requirement.marker->str(), "extra");
+  if (is_one_of_several && !is_for_an_extra && pythons_where(requirement.marker, pythons_in("")).empty()) {
     declared.dropped.push_back(requirement.str() + ": it is for another system");
     return;
   }
@@ -104,21 +133,44 @@ Strings poetry_markers(const Value& entry) {
 }
 
 void read_poetry_dependencies(const Document& document, const Value& table, DependencyFile& declared) {
-  Strings listed;
-  for (const Value& entry : declared.pip) {
-    if (const auto requirement = python::Requirement::parse(entry.text())) listed.push_back(requirement->project());
-  }
+  const Strings listed = projects_in(declared);
   for (const Value& member : table.members()) {
     if (member.key() == "python") {
       require_python(document.at(member, one_range(member, declared)), declared);
       continue;
     }
     for (const Value& entry : member.items()) {
-      // Poetry 2 has the version under [project], and says here only where the package comes from.
-      if (entry.is_map() && !entry["version"].present() && contains(listed, python::normalize_name(member.key()))) {
-        continue;
+      if (!only_gives_source(entry, listed))
+        read_dependency(document, entry, member.items().size() > 1, false, declared);
+    }
+  }
+}
+
+void read_poetry_group_dependencies(const Document& document, const Value& table, DependencyFile& group) {
+  const Strings listed = projects_in(group);
+  for (const Value& member : table.members()) {
+    try_reading(member.key(), group.dropped, [&] {
+      if (member.key() == "python") throw member.error("only an environment can choose Python");
+      for (const Value& entry : member.items()) {
+        if (!only_gives_source(entry, listed)) read_dependency(document, entry, member.items().size() > 1, true, group);
       }
-      read_dependency(document, entry, member.items().size() > 1, declared);
+    });
+  }
+}
+
+void read_poetry_extra(const Document& document, const Value& table, const Strings& names, DependencyFile& extra) {
+  const Strings listed = projects_in(extra);
+  for (const std::string& name : names) {
+    const auto members = table.members();
+    const auto member = std::ranges::find(members, python::normalize_name(name),
+                                          [](const Value& each) { return python::normalize_name(each.key()); });
+    if (member == members.end()) {
+      extra.dropped.push_back(name + ": tool.poetry.dependencies has no such package");
+      continue;
+    }
+    for (const Value& entry : member->items()) {
+      if (!is_optional(entry) || only_gives_source(entry, listed)) continue;
+      read_dependency(document, entry, member->items().size() > 1, true, extra);
     }
   }
 }

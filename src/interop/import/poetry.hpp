@@ -13,5 +13,9 @@ Strings poetry_markers(const Value& entry);
 
 /// Adds the table `tool.poetry.dependencies` to `declared`, which must already have `project.dependencies`.
 void read_poetry_dependencies(const Document& document, const Value& table, DependencyFile& declared);
+/// Does the same for the table of one of Poetry's groups, and reports an invalid entry instead of throwing.
+void read_poetry_group_dependencies(const Document& document, const Value& table, DependencyFile& group);
+/// Adds the optional entries of `tool.poetry.dependencies` that an extra lists as `names`.
+void read_poetry_extra(const Document& document, const Value& table, const Strings& names, DependencyFile& extra);
 
 }  // namespace gpuenv::interop

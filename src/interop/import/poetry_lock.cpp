@@ -1,5 +1,6 @@
 #include "import/poetry_lock.hpp"
 
+#include "import/declared_groups.hpp"
 #include "import/locked_packages.hpp"
 #include "import/poetry.hpp"
 
@@ -57,6 +58,37 @@ bool is_main(const Value& table) {
   return (!groups.present() || contains(groups.texts(), "main")) && !is_set(table["optional"]);
 }
 
+/// A package has one marker, or one for each of its groups. The extras belong to the group `main`.
+std::optional<python::Marker> marker_in(const Value& table, const std::string& group) {
+  const Value& markers = table["markers"];
+  if (!markers.is_map()) return read_marker(markers, markers.text_or(""));
+  for (const Value& marker : markers.members()) {
+    if (python::normalize_name(marker.key()) == group) return read_marker(marker, marker.text());
+  }
+  return std::nullopt;
+}
+
+/// `lockfile` must have a package for each of `tables`.
+void read_groups(std::span<const Value> tables, const DependencyFile& project, ForeignLockfile& lockfile,
+                 DependencyFile& declared) {
+  ForeignLockfile part = lockfile;
+  for (const DeclaredGroup& stated : project.groups) {
+    DeclaredGroup& group = add_group(stated.id.kind, stated.id.name, declared);
+    const bool is_extra = stated.id.kind == GroupKind::extra;
+    group.includes = stated.includes;
+    group.is_default = stated.is_default;
+    group.content.dropped = stated.content.dropped;
+    part.direct = direct_dependencies_of(stated.content);
+    part.extra = is_extra ? stated.id.name : "";
+    try_reading("the packages", group.content.dropped, [&] {
+      for (std::size_t i = 0; i < tables.size(); ++i) {
+        part.packages[i].marker = marker_in(tables[i], is_extra ? "main" : stated.id.name);
+      }
+      lockfile.in_groups.merge(add_locked_group(part, declared.files.front(), group.content));
+    });
+  }
+}
+
 }  // namespace
 
 void read_poetry_lock(const fs::path& file, DependencyFile& declared) {
@@ -64,7 +96,8 @@ void read_poetry_lock(const fs::path& file, DependencyFile& declared) {
   const Value& python = document.root["metadata"]["python-versions"];
   ForeignLockfile lockfile{.has_graph = true, .python = poetry_ranges(python.text_or("")).back()};
   require_python(document.at(python, lockfile.python), declared);
-  if (const auto project = read_project_beside(file, declared)) {
+  const std::optional<DependencyFile> project = read_project_beside(file, declared);
+  if (project) {
     lockfile.direct = direct_dependencies_of(*project);
     declared.is_package = project->is_package;
   }
@@ -76,14 +109,14 @@ void read_poetry_lock(const fs::path& file, DependencyFile& declared) {
       others.push_back(package.name);
       continue;
     }
-    const Value& markers = table["markers"].is_map() ? table["markers"]["main"] : table["markers"];
-    package.marker = read_marker(markers, markers.text_or(""));
+    package.marker = marker_in(table, "main");
     package.location.is_editable = is_set(table["develop"]);
     read_source(table["source"], package);
     read_dependencies(table, package);
     lockfile.packages.push_back(std::move(package));
   }
   leave_out("the packages", others, declared);
+  if (project) read_groups(document.root["package"].items(), *project, lockfile, declared);
   add_locked_packages(lockfile, file, declared);
 }
 

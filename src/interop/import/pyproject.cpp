@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "gpuenv/os/file_status.hpp"
+#include "import/declared_groups.hpp"
 #include "import/pixi.hpp"
 #include "import/poetry.hpp"
+#include "import/pyproject_groups.hpp"
 #include "import/pyproject_sources.hpp"
 #include "import/requirements_txt.hpp"
 #include "import/setup_cfg.hpp"
@@ -22,7 +24,7 @@ void read_uv_settings(const Value& uv, DependencyFile& declared) {
   }
 }
 
-void leave_out_extras(const Value& root, DependencyFile& declared) {
+void note_optional(const Value& root, DependencyFile& declared) {
   for (const Value& extra : root["project"]["optional-dependencies"].members()) {
     for (const std::string& text : extra.texts()) declared.optional.push_back(text);
   }
@@ -31,6 +33,9 @@ void leave_out_extras(const Value& root, DependencyFile& declared) {
       if (!entry.is_map()) declared.optional.push_back(entry.text_or(""));
     }
   }
+}
+
+void leave_out_extras(const Value& root, DependencyFile& declared) {
   for (const char* path : {"project.optional-dependencies", "dependency-groups", "tool.poetry.group",
                            "tool.poetry.dev-dependencies", "tool.uv.dev-dependencies", "tool.pdm.dev-dependencies"}) {
     const Value* table = &root;
@@ -47,12 +52,20 @@ void read_listed(const Document& document, DependencyFile& declared) {
       document.root["build-system"].present() && tool["poetry"]["package-mode"].text_or("") != "false";
   require_python(document.at(project["requires-python"], project["requires-python"].text_or("")), declared);
   for (const Value& entry : project["dependencies"].items()) declared.pip.push_back(document.at(entry, entry.text()));
+  if (declared.scope == Scope::project) read_pyproject_groups(document, declared);
   read_poetry_dependencies(document, tool["poetry"]["dependencies"], declared);
   if (declared.edition == Edition::current) {
     read_uv_settings(tool["uv"], declared);
     if (tool["pixi"].present()) read_pixi_table(document, tool["pixi"], declared);
   }
-  leave_out_extras(document.root, declared);
+  if (declared.scope == Scope::project) {
+    // A mistake here has been reported with its group.
+    Strings ignored;
+    try_reading("", ignored, [&] { note_optional(document.root, declared); });
+  } else {
+    note_optional(document.root, declared);
+    leave_out_extras(document.root, declared);
+  }
 }
 
 /// Without a table `project`, everything is dynamic.
@@ -83,6 +96,7 @@ void read_dynamic(const Document& document, const fs::path& directory, Dependenc
 }
 
 void read_sources(const Document& document, const fs::path& file, DependencyFile& declared) {
+  include_own_extras(declared);
   read_dependency_sources({fs::absolute(file).lexically_normal(), parse_toml(*document.origin)}, declared);
 }
 
@@ -92,6 +106,7 @@ void read_pyproject(const fs::path& file, DependencyFile& declared) {
   const Document document = Document::read_toml(file);
   read_listed(document, declared);
   read_dynamic(document, file.parent_path(), declared);
+  if (declared.scope == Scope::project) read_dynamic_extras(document, declared);
   read_sources(document, file, declared);
 }
 

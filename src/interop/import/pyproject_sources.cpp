@@ -8,6 +8,7 @@
 
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/python/requirement.hpp"
+#include "import/declared_groups.hpp"
 #include "import/python_versions.hpp"
 #include "import/requirement_table.hpp"
 #include "import/uv_workspace.hpp"
@@ -55,23 +56,30 @@ void read_pdm_indexes(Node sources, const fs::path& file, std::vector<DeclaredIn
   }
 }
 
-/// Tells whether a source applies to the main dependencies on Linux, with any Python.
-bool is_for_linux(Node origin) {
-  if (origin["extra"] || origin["group"] || origin["platform"].value_or(std::string("linux")) != "linux") return false;
+/// Tells whether a source applies to a group on Linux, with any Python. The main dependencies' group has no name.
+bool is_for_linux(Node origin, const GroupId& group) {
+  for (const auto& [key, kind] : {std::pair{"extra", GroupKind::extra}, std::pair{"group", GroupKind::group}}) {
+    if (origin[key] && (group.name.empty() || group != GroupId{kind, python::normalize_name(text_of(origin[key]))})) {
+      return false;
+    }
+  }
+  if (origin["platform"].value_or(std::string("linux")) != "linux") return false;
   const auto marker = python::Marker::parse(text_of(origin["marker"]) + text_of(origin["markers"]));
-  return !pythons_where(marker, pythons_in("")).empty();
+  return std::ranges::any_of(pythons_in(""), [&](const NumericVersion& python) {
+    return holds(marker, python, group.kind == GroupKind::extra ? group.name : "");
+  });
 }
 
 /// Finds the entry for a package in uv's sources or in Poetry's dependencies. Of several, it takes the first for Linux.
-Node origin_in(Node table, const std::string& project) {
+Node origin_in(Node table, const std::string& project, const GroupId& group = {}) {
   if (!table.is_table()) return {};
   for (const auto& [key, entry] : *table.as_table()) {
     if (python::normalize_name(key.str()) != project) continue;
     const std::vector<Node> origins = items_of(Node(entry));
     // A lone entry of Poetry's has its conditions on the requirement too, so its source holds on every system.
     if (origins.size() == 1 && (origins.front()["platform"] || origins.front()["markers"])) return origins.front();
-    if (const auto found = std::find_if(origins.begin(), origins.end(), is_for_linux); found != origins.end()) {
-      return *found;
+    for (const Node origin : origins) {
+      if (is_for_linux(origin, group)) return origin;
     }
   }
   return {};
@@ -79,8 +87,13 @@ Node origin_in(Node table, const std::string& project) {
 
 class SourceReader {
  public:
-  SourceReader(const TomlFile& project, DependencyFile& declared)
-      : project_(project), workspace_(workspace_of(project)), declared_(declared), visited_{project.file} {}
+  /// `declared` has the dependencies of `group`, or the main ones if that has no name.
+  SourceReader(const TomlFile& project, const std::vector<TomlFile>& workspace, GroupId group, DependencyFile& declared)
+      : project_(project),
+        workspace_(workspace),
+        group_(std::move(group)),
+        declared_(declared),
+        visited_{project.file} {}
 
   void run() {
     read_indexes(project_);
@@ -88,14 +101,47 @@ class SourceReader {
     if (workspace_.empty() && !project_["tool.uv"] && !project_["tool.poetry"] && !project_["tool.pdm"]) {
       read_nearest_uv_toml();
     }
-    for (const Value& entry : declared_.pip) {
-      if (const auto requirement = python::Requirement::parse(entry.text())) listed_.insert(requirement->project());
-    }
+    note_listed();
     for (Value& entry : std::exchange(declared_.pip, {})) take(std::move(entry), project_);
-    if (const toml::table* sources = project_["tool.uv.sources"].as_table()) report_unused(*sources);
+    std::set<std::string> in_groups;
+    for (DeclaredGroup& group : declared_.groups) {
+      SourceReader reader(project_, workspace_, group.id, group.content);
+      reader.run_in_group(declared_.indexes);
+      in_groups.merge(reader.listed_);
+    }
+    if (const toml::table* sources = project_["tool.uv.sources"].as_table()) report_unused(*sources, in_groups);
   }
 
  private:
+  void note_listed() {
+    for (const Value& entry : declared_.pip) {
+      if (const auto requirement = python::Requirement::parse(entry.text())) listed_.insert(requirement->project());
+    }
+  }
+
+  void run_in_group(const std::vector<DeclaredIndex>& indexes) {
+    add(indexes);
+    const std::size_t known = declared_.indexes.size();
+    note_listed();
+    for (const Value& entry : std::exchange(declared_.pip, {})) {
+      const std::size_t taken = declared_.pip.size();
+      if (!try_reading(entry.text(), declared_.dropped, [&] { take(entry, project_); })) declared_.pip.resize(taken);
+    }
+    // As in uv, the indexes of a local project serve only the packages that name them.
+    for (std::size_t i = known; i < declared_.indexes.size(); ++i) declared_.indexes[i].role = Role::by_name;
+  }
+
+  /// Returns a package's entry in the tables that Poetry has for the group.
+  [[nodiscard]] Node origin_in_group(const std::string& name) const {
+    if (const toml::table* groups = project_["tool.poetry.group"].as_table()) {
+      for (const auto& [key, group] : *groups) {
+        if (python::normalize_name(key.str()) != group_.name) continue;
+        if (const Node origin = origin_in(Node(group)["dependencies"], name); origin.is_table()) return origin;
+      }
+    }
+    return group_.name == "dev" ? origin_in(project_["tool.poetry.dev-dependencies"], name) : Node();
+  }
+
   void add(const std::vector<DeclaredIndex>& indexes) {
     for (const DeclaredIndex& index : indexes) {
       const auto is_it = [&](const DeclaredIndex& each) { return each.url == index.url && each.name == index.name; };
@@ -133,11 +179,16 @@ class SourceReader {
   /// Returns a package's source, and the directory from which a path in it starts. A member's own entry takes
   /// precedence over the workspace's.
   [[nodiscard]] std::pair<Node, fs::path> origin_of(const std::string& name, const TomlFile& user) const {
+    const GroupId group = &user == &project_ ? group_ : GroupId();
+    if (group.kind == GroupKind::group && !group.name.empty()) {
+      if (const Node origin = origin_in_group(name); origin.is_table()) return {origin, user.file.parent_path()};
+    }
     for (const char* table : {"tool.uv.sources", "tool.poetry.dependencies"}) {
-      if (const Node origin = origin_in(user[table], name); origin.is_table()) return {origin, user.file.parent_path()};
+      const Node origin = origin_in(user[table], name, group);
+      if (origin.is_table()) return {origin, user.file.parent_path()};
     }
     if (workspace_.empty()) return {};
-    return {origin_in(workspace_.front()["tool.uv.sources"], name), workspace_.front().file.parent_path()};
+    return {origin_in(workspace_.front()["tool.uv.sources"], name, group), workspace_.front().file.parent_path()};
   }
 
   [[nodiscard]] fs::path member_directory(const Value& entry, const std::string& name) const {
@@ -197,7 +248,7 @@ class SourceReader {
     }
   }
 
-  void report_unused(const toml::table& sources) {
+  void report_unused(const toml::table& sources, const std::set<std::string>& in_groups) {
     for (const auto& [name, origin] : sources) {
       const std::string project = python::normalize_name(name.str());
       if (listed_.contains(project)) continue;
@@ -207,13 +258,19 @@ class SourceReader {
         const Node source = origin_in(project_["tool.uv.sources"], project);
         return requirement && requirement->project() == project && source && !source["index"];
       });
+      if (in_groups.contains(project)) {
+        declared_.guessed.push_back(
+            fmt::format("that {} needs its source only in an environment with a group that lists it", name.str()));
+        continue;
+      }
       declared_.dropped.push_back(fmt::format(
           "the source of {}: no main dependency has that name; if you add it, give it its source", name.str()));
     }
   }
 
   const TomlFile& project_;
-  const std::vector<TomlFile> workspace_;
+  const std::vector<TomlFile>& workspace_;
+  const GroupId group_;
   DependencyFile& declared_;
   std::set<fs::path> visited_;
   std::set<std::string> listed_;  // These packages are already among the dependencies.
@@ -222,7 +279,8 @@ class SourceReader {
 }  // namespace
 
 void read_dependency_sources(const TomlFile& project, DependencyFile& declared) {
-  SourceReader(project, declared).run();
+  const std::vector<TomlFile> workspace = workspace_of(project);
+  SourceReader(project, workspace, {}, declared).run();
 }
 
 }  // namespace gpuenv::interop

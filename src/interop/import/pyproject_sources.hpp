@@ -9,7 +9,8 @@ namespace gpuenv::interop {
 
 /// Adds the indexes of uv, Poetry and PDM to `declared`, which must already have the project's dependencies. It gives
 /// each dependency the index, git repository, URL or path that the project takes it from. If a dependency is a local
-/// project, those of its own dependencies that have such a source are added too.
+/// project, those of its own dependencies that have such a source are added too. Each group of `declared` is
+/// treated in the same way.
 void read_dependency_sources(const TomlFile& project, DependencyFile& declared);
 
 }  // namespace gpuenv::interop

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "import/declared_groups.hpp"
 #include "import/requirements_txt.hpp"
 
 namespace gpuenv::interop {
@@ -72,8 +73,21 @@ bool read_setup_cfg(const fs::path& file, DependencyFile& declared) {
     extras.emplace_back(cut(key, "options.extras_require.").second);
     for (const Value& line : lines) declared.optional.push_back(line.text());
   }
-  leave_out("the extras", extras, declared);
+  if (declared.scope == Scope::main) leave_out("the extras", extras, declared);
   return settings.contains("options.install_requires");
+}
+
+bool read_setup_cfg_extras(const fs::path& file, DependencyFile& declared) {
+  const auto origin = read_text(file);
+  bool has_extras = false;
+  for (const auto& setting : read_settings(origin)) {
+    if (!setting.first.starts_with("options.extras_require.")) continue;
+    has_extras = true;
+    DependencyFile& extra =
+        add_group(GroupKind::extra, std::string(cut(setting.first, "extras_require.").second), declared).content;
+    try_reading("the rest of the list", extra.dropped, [&] { read_requirements(setting.second, origin, extra); });
+  }
+  return has_extras;
 }
 
 }  // namespace gpuenv::interop

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "gpuenv/python/tokenizer.hpp"
+#include "import/declared_groups.hpp"
 #include "import/requirements_txt.hpp"
 
 namespace gpuenv::interop {
@@ -61,7 +62,8 @@ class SetupScript {
     }
     if (const auto extras = argument("extras_require")) {
       note_extras(*extras);
-      declared_.dropped.emplace_back("extras_require: only the main dependencies are read");
+      if (declared_.scope == Scope::main)
+        declared_.dropped.emplace_back("extras_require: only the main dependencies are read");
     }
     if (argument("dependency_links")) declared_.dropped.emplace_back("dependency_links: pip ignores them too");
     const auto requirements = argument("install_requires");
@@ -69,7 +71,111 @@ class SetupScript {
     return requirements.has_value();
   }
 
+  bool read_extras() {
+    const auto argument_value = argument("extras_require");
+    if (!argument_value) return false;
+    const Tokens tokens = argument_value->tokens;
+    if (tokens.size() == 1 && tokens.front().kind == Token::Kind::word) {
+      follow_extras(tokens.front().text, argument_value->statement);
+    } else if (!read_dictionary(*argument_value)) {
+      skipped_.insert(tokens.front().line);
+    }
+    for (const auto& [name, extra] : extras_) add_extra(name, extra);
+    for (const int line : skipped_) {
+      declared_.dropped.push_back(
+          fmt::format("what {} does to extras_require: setup.py is not run", origin_->locate(line).str()));
+    }
+    return true;
+  }
+
  private:
+  struct Extra {
+    Expression expression;
+    std::optional<std::vector<Value>> texts;  // A computed list has none.
+  };
+
+  /// Follows the statements that fill the dictionary `name`, and records the others that may change it in `skipped_`.
+  void follow_extras(std::string_view name, std::size_t before) {
+    extras_variable_ = name;
+    std::optional<std::size_t> indent;
+    for (std::size_t statement = 0; statement < before; ++statement) {
+      const Tokens tokens = lines_[statement].tokens;
+      if (tokens.size() < 3 || !tokens.front().is(name)) continue;
+      if (!indent) indent = lines_[statement].indent;
+      if (!is_in_one_block(statement, before, *indent) || !change_extras(tokens, statement)) {
+        skipped_.insert(tokens.front().line);
+      }
+    }
+    if (!indent) skipped_.insert(lines_[before].tokens.front().line);
+  }
+
+  /// Carries out `name = {...}`, `name["a"] = x` or a statement that adds to `name["a"]`, and refuses any other.
+  bool change_extras(Tokens tokens, std::size_t statement) {
+    if (tokens[1].is("=") || tokens[1].is(":")) return read_dictionary({after_equals(tokens), statement});
+    if (tokens.size() < 6 || !is_extra(tokens.first(4))) return false;
+    const std::string key(tokens[2].text);
+    if (tokens[4].is("=")) {
+      set_extra(key, {tokens.subspan(5), statement});
+      return true;
+    }
+    const auto more = evaluate({added_by(tokens.subspan(3)), statement}, 0);
+    const auto extra = extras_.find(key);
+    if (!more || extra == extras_.end() || !extra->second.texts) return false;
+    extra->second.texts->insert(extra->second.texts->end(), more->begin(), more->end());
+    return true;
+  }
+
+  /// Tells whether a term is an item of the dictionary of extras, as `extras["test"]` is.
+  [[nodiscard]] bool is_extra(Tokens term) const {
+    return term.size() == 4 && term[0].is(extras_variable_) && term[1].is("[") && is_string(term[2]) && term[3].is("]");
+  }
+
+  /// Reads `{"a": x}` or `dict(a=x)`, and refuses any other expression.
+  bool read_dictionary(const Expression& expression) {
+    const Tokens tokens = expression.tokens;
+    const bool is_call = tokens.size() > 2 && tokens[0].is("dict") && tokens[1].is("(");
+    if (!is_call && (tokens.empty() || !tokens[0].is("{"))) return false;
+    const std::vector<Tokens> entries = split_at(tokens.subspan(is_call ? 2 : 1), ",");
+    if (entries.back().data() + entries.back().size() != &tokens.back()) return false;
+    for (const Tokens entry : entries) {
+      if (entry.size() > 2 && is_string(entry[0]) != is_call && entry[1].is(is_call ? "=" : ":")) {
+        set_extra(std::string(entry[0].text), {entry.subspan(2), expression.statement});
+      } else if (!entry.empty()) {
+        skipped_.insert(entry.front().line);
+      }
+    }
+    return true;
+  }
+
+  void set_extra(const std::string& name, const Expression& expression) {
+    extras_[name] = {expression, evaluate(expression, 0)};
+  }
+
+  /// A computed extra counts only if it is one call or one variable, with a single requirements file behind it.
+  void add_extra(const std::string& name, const Extra& extra) {
+    const Tokens tokens = extra.expression.tokens;
+    std::vector<Value> files;
+    if (!extra.texts && split_at(tokens, "+").size() == 1) add_files_in(tokens, files);
+    if (!extra.texts && tokens.size() == 1) files = files_behind(extra.expression);
+    if (!extra.texts && files.size() != 1) {
+      declared_.dropped.push_back(fmt::format("the extra {}: only running setup.py could give it", name));
+      return;
+    }
+    DependencyFile& content = add_group(GroupKind::extra, name, declared_).content;
+    RequirementsReader reader(content);
+    try_reading("the rest of the list", content.dropped, [&] {
+      if (extra.texts) return read_texts(*extra.texts, reader);
+      content.guessed.push_back("that the extra is what " + files.front().text() + " lists");
+      reader.include(files.front());
+    });
+  }
+
+  void read_texts(const std::vector<Value>& texts, RequirementsReader& reader) const {
+    for (const Value& text : texts) {
+      for (const std::string& line : split(text.text(), '\n')) reader.read_line(line, origin_, text.location().line);
+    }
+  }
+
   /// Records the lists of a dictionary, which may be the value of a variable, as far as they are literals.
   void note_extras(const Expression& expression) {
     std::vector<Expression> tables{expression};
@@ -91,9 +197,7 @@ class SetupScript {
     skipped_.clear();
     const auto texts = evaluate(expression, 0);
     if (texts && (!texts->empty() || skipped_.empty())) {
-      for (const Value& text : *texts) {
-        for (const std::string& line : split(text.text(), '\n')) reader.read_line(line, origin_, text.location().line);
-      }
+      read_texts(*texts, reader);
       for (const int line : skipped_) {
         declared_.dropped.push_back(
             fmt::format("what {} does to install_requires: setup.py is not run", origin_->locate(line).str()));
@@ -169,6 +273,13 @@ class SetupScript {
     if (term.empty()) return std::nullopt;
     if (term.size() == 1 && term.front().kind == Token::Kind::word) {
       return variable(term.front().text, statement, depth);
+    }
+    if (is_extra(term)) {
+      const auto extra = extras_.find(std::string(term[2].text));
+      // A list that is added to itself doubles each time, so its items count as steps.
+      if (extra == extras_.end() || !extra->second.texts) return std::nullopt;
+      steps_ += static_cast<int>(extra->second.texts->size());
+      return extra->second.texts;
     }
     if (std::ranges::all_of(term, is_string)) {
       std::string text;
@@ -297,6 +408,8 @@ class SetupScript {
   const std::vector<python::LogicalLine> lines_;
   DependencyFile& declared_;
   std::set<int> skipped_;
+  std::string_view extras_variable_;
+  std::map<std::string, Extra> extras_;
   int steps_ = 0;
 };
 
@@ -304,6 +417,10 @@ class SetupScript {
 
 bool read_setup_py(const fs::path& file, DependencyFile& declared) {
   return SetupScript(file, declared).read();
+}
+
+bool read_setup_py_extras(const fs::path& file, DependencyFile& declared) {
+  return SetupScript(file, declared).read_extras();
 }
 
 }  // namespace gpuenv::interop

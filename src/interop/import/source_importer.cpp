@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/manifest/names.hpp"
 #include "gpuenv/manifest/standard_sources.hpp"
@@ -26,6 +28,10 @@ std::string manifest_url(const DeclaredIndex& index, const fs::path& directory) 
          (fs::absolute(index.file).parent_path() / index.url).lexically_normal().lexically_relative(directory).string();
 }
 
+std::string dropped_framework_index(const DeclaredIndex& index) {
+  return fetch::redacted(index.url) + ": a framework's own index is used where the build needs it";
+}
+
 bool is_public_channel(std::string_view channel) {
   while (channel.ends_with('/')) channel.remove_suffix(1);
   const std::string_view name = channel.substr(channel.rfind('/') + 1);
@@ -36,17 +42,17 @@ bool is_public_channel(std::string_view channel) {
 
 SourceImporter::SourceImporter(const DependencyFile& declared, const fs::path& directory, Secrets secrets,
                                ManifestDraft& draft, ImportResult& result)
-    : declared_(declared), secrets_(secrets), draft_(draft), result_(result) {
+    : declared_(declared), directory_(directory), secrets_(secrets), draft_(draft), result_(result) {
   Strings instead_of_pypi;
   for (const DeclaredIndex& index : declared.indexes) {
     if (manifest::is_framework_index(index.url)) {
       indexes_.emplace(lower(index.name), "");
-      result.dropped.push_back(fetch::redacted(index.url) +
-                               ": a framework's own index is used where the build needs it");
+      result.dropped.push_back(dropped_framework_index(index));
       continue;
     }
     const std::string name = index.role == Role::pypi ? "pypi" : free_name(index.name, "index");
     indexes_.emplace(lower(index.name), name);
+    urls_.emplace(index.url, name);
     declare(name, manifest_url(index, directory));
     if (index.role == Role::last) instead_of_pypi.push_back(name);
     if (index.role != Role::first) continue;
@@ -83,10 +89,38 @@ void SourceImporter::declare(const std::string& name, const std::string& url) {
   }
 }
 
-std::string SourceImporter::source_of(const std::string& project) {
-  const auto named = declared_.index_names.find(project);
-  if (named == declared_.index_names.end()) return "";
+/// An index that only a group has is declared when a package first needs it.
+std::string SourceImporter::source_of_index(const DeclaredIndex& index) {
+  if (manifest::is_framework_index(index.url)) {
+    if (const std::string line = dropped_framework_index(index); !contains(result_.dropped, line)) {
+      result_.dropped.push_back(line);
+    }
+    return "";
+  }
+  if (!urls_.contains(index.url)) {
+    declare(urls_[index.url] = free_name(index.name, "index"), manifest_url(index, directory_));
+  }
+  return urls_[index.url];
+}
+
+std::string SourceImporter::unasked_index(const DependencyFile& group) const {
+  for (const DeclaredIndex& index : group.indexes) {
+    const auto is_it = [&](const DeclaredIndex& each) { return each.url == index.url && each.role != Role::by_name; };
+    if (index.role != Role::by_name && !manifest::is_framework_index(index.url) &&
+        std::ranges::none_of(declared_.indexes, is_it)) {
+      return fetch::redacted(index.url);
+    }
+  }
+  return "";
+}
+
+std::string SourceImporter::source_of(const std::string& project, const DependencyFile& part) {
+  const auto named = part.index_names.find(project);
+  if (named == part.index_names.end()) return "";
   const std::string key = lower(named->second);
+  for (const DeclaredIndex& index : part.indexes) {
+    if (&part != &declared_ && lower(index.name) == key && !index.url.empty()) return source_of_index(index);
+  }
   if (key == "pypi" && !indexes_.contains(key)) return draft_.indexes.empty() ? "" : "pypi";
   // An index that the project does not define may be in the tool's own configuration, so it becomes a source without a
   // URL.

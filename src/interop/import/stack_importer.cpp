@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gpuenv/manifest/standard_sources.hpp"
+#include "import/stack_fit.hpp"
 #include "import/version_tags.hpp"
 
 namespace gpuenv::interop {
@@ -31,6 +32,18 @@ std::string bare_version(std::string_view version) {
   if (version.empty() || !(is_digit(version.front()) || version == "*")) return std::string(version);
   while (version.ends_with('*') || version.ends_with('.')) version.remove_suffix(1);
   return std::string(version);
+}
+
+const recipe::Recipe* framework_of(std::string package, lock::Ecosystem ecosystem) {
+  if (ecosystem == lock::Ecosystem::pypi && is_unrelated_on_pypi(package)) return nullptr;
+  for (const std::string_view ending : {"-gpu", "-cpu"}) {
+    if (package.ends_with(ending)) package.resize(package.size() - ending.size());
+  }
+  return built_in_recipes().framework(package);
+}
+
+bool is_conda_stack_package(const std::string& package) {
+  return package == "python" || is_full_toolkit(package) || component_of(package, lock::Ecosystem::conda);
 }
 
 bool is_cpu_package(const recipe::Recipe& recipe, const std::string& name) {

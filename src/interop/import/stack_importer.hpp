@@ -20,13 +20,17 @@ struct FrameworkPackage {
 
 /// Turns "==1.2" and "1.2.*" into "1.2". A range is returned as it is.
 std::string bare_version(std::string_view version);
+/// Returns the framework that a package stands for, or null.
+const recipe::Recipe* framework_of(std::string package, lock::Ecosystem ecosystem);
+/// Tells whether a conda package stands for Python, for a component or for the full toolkit.
+bool is_conda_stack_package(const std::string& package);
 /// Tells whether a framework's package is only ever its CPU build, as tensorflow-cpu and onnxruntime are.
 bool is_cpu_package(const recipe::Recipe& recipe, const std::string& name);
 
 /// Collects what a file says about its frameworks, its Python and its components.
 class StackImporter {
  public:
-  StackImporter(Edition edition, ManifestDraft& draft, ImportResult& result)
+  StackImporter(Edition edition, StackDraft& draft, ImportResult& result)
       : edition_(edition), draft_(draft), result_(result) {}
 
   /// Records a version of Python or of a component. Of two versions that agree, such as "11" and "11.8", the more
@@ -46,7 +50,7 @@ class StackImporter {
   void report_other_package(const FrameworkPackage& package);
 
   Edition edition_;
-  ManifestDraft& draft_;
+  StackDraft& draft_;
   ImportResult& result_;
   std::vector<FrameworkPackage> frameworks_;
   std::map<std::string, Evidence> evidence_;

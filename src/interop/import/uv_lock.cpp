@@ -1,6 +1,9 @@
 #include "import/uv_lock.hpp"
 
+#include <fmt/core.h>
+
 #include "gpuenv/fetch/url.hpp"
+#include "import/declared_groups.hpp"
 #include "import/locked_packages.hpp"
 
 namespace gpuenv::interop {
@@ -51,10 +54,12 @@ LockedPackage read_package(const Document& document, const Value& table) {
   return package;
 }
 
-/// Reports the project's extras and groups, and records the locked versions of what its extras hold.
-void leave_out_extras(const Document& document, const Value& project, DependencyFile& declared) {
-  leave_out("the extras", keys_of(project["optional-dependencies"]), declared);
-  leave_out("the groups", keys_of(project["dev-dependencies"]), declared);
+/// Reports the extras and groups that the scope leaves out, and records the locked versions of what its extras hold.
+void note_extras(const Document& document, const Value& project, DependencyFile& declared) {
+  if (declared.scope == Scope::main) {
+    leave_out("the extras", keys_of(project["optional-dependencies"]), declared);
+    leave_out("the groups", keys_of(project["dev-dependencies"]), declared);
+  }
   for (const Value& extra : project["optional-dependencies"].members()) {
     for (const Value& entry : extra.items()) {
       for (const Value& table : document.root["package"].items()) {
@@ -65,18 +70,44 @@ void leave_out_extras(const Document& document, const Value& project, Dependency
   }
 }
 
+/// Adds the extras or the groups in `table`. `project` is the pyproject.toml that says which are installed by default.
+void read_groups(const Value& table, GroupKind kind, const std::optional<DependencyFile>& project,
+                 ForeignLockfile& lockfile, DependencyFile& declared) {
+  ForeignLockfile part = lockfile;
+  part.has_extra_everywhere = true;
+  for (const Value& list : table.members()) {
+    DeclaredGroup& group = add_group(kind, list.key(), declared);
+    const DeclaredGroup* stated = project ? find_group(group.id, *project) : nullptr;
+    group.is_default = stated != nullptr ? stated->is_default : group.id == GroupId{GroupKind::group, "dev"};
+    part.extra = fmt::format("{}-{}-{}-{}", kind == GroupKind::extra ? "extra" : "group", declared.name.size(),
+                             declared.name, group.id.name);
+    try_reading("the packages", group.content.dropped, [&] {
+      part.direct.emplace();
+      for (const LockedDependency& dependency : read_dependencies(list)) {
+        if (dependency.requirement.project() == declared.name) {
+          group.content.pip.emplace_back(dependency.requirement.str());
+        } else {
+          part.direct->push_back(dependency);
+        }
+      }
+      lockfile.in_groups.merge(add_locked_group(part, declared.files.front(), group.content));
+    });
+  }
+}
+
 }  // namespace
 
 void read_uv_lock(const fs::path& file, DependencyFile& declared) {
   const Document document = Document::read_toml(file);
   const Value& root = document.root;
   if (root.required("version").number() != 1) throw root["version"].error("gpuenv reads only version 1 of uv.lock");
-  const bool has_project = read_project_beside(file, declared).has_value();
+  const std::optional<DependencyFile> project = read_project_beside(file, declared);
   ForeignLockfile lockfile{.has_graph = true, .python = root["requires-python"].text_or("")};
   require_python(document.at(root["requires-python"], lockfile.python), declared);
 
   const Strings members = root["manifest"]["members"].texts();
   std::vector<LockedDependency> of_members;
+  const Value* own_table = nullptr;
   for (const Value& table : root.required("package").items()) {
     const LockedPackage& package = lockfile.packages.emplace_back(read_package(document, table));
     const std::vector<LockedDependency>& needs = package.dependencies.at("");
@@ -84,7 +115,8 @@ void read_uv_lock(const fs::path& file, DependencyFile& declared) {
       lockfile.direct = needs;
       declared.name = package.name;
       declared.is_package = package.location.is_editable;
-      leave_out_extras(document, table, declared);
+      note_extras(document, table, declared);
+      own_table = &table;
     } else if (contains(members, package.name) && table["source"]["virtual"].present()) {
       of_members.insert(of_members.end(), needs.begin(), needs.end());
     } else if (contains(members, package.name)) {
@@ -93,7 +125,13 @@ void read_uv_lock(const fs::path& file, DependencyFile& declared) {
   }
   // A workspace whose root is no project installs all of its members.
   if (!lockfile.direct && !of_members.empty()) lockfile.direct = of_members;
-  settle_default_index(lockfile, file, has_project, declared);
+  settle_default_index(lockfile, file, project.has_value(), declared);
+  if (declared.scope == Scope::project && own_table != nullptr) {
+    read_groups((*own_table)["dev-dependencies"], GroupKind::group, project, lockfile, declared);
+    read_groups((*own_table)["optional-dependencies"], GroupKind::extra, project, lockfile, declared);
+  } else if (declared.scope == Scope::project) {
+    read_groups(root["manifest"]["dependency-groups"], GroupKind::group, project, lockfile, declared);
+  }
   add_locked_packages(lockfile, file, declared);
 }
 
