@@ -349,6 +349,10 @@ ffmpeg = "*"
 python = "3.11.*"
 pytorch = {version = "2.5.*", build = "cuda124*"}
 ninja = "*"
+[feature.gpu.tasks]
+start = "new"
+[feature.old.tasks]
+start = "old"
 [feature.old.dependencies]
 python = "3.9.*"
 pytorch = "1.13.*"
@@ -392,11 +396,12 @@ def test_pixi(world):
         "old": {"groups": ["old", "test"], "framework": "pytorch 1.13", "python": "3.9", "cuda": "true"},
         "bare": {"framework": [], "python": "3", "cuda": "false"},
     }
-    assert manifest["tasks"] == {"test": {"run": "pytest", "env": "old"}}
+    assert manifest["tasks"] == {"start": "new", "test": {"run": "pytest", "env": "old"}}
     dropped = [line.partition(": ")[0] for line in result["dropped"]]
     for what in ("lint", "mac", "clash"):
         assert f"the environment {what}" in dropped
-    assert {"the feature mac", "the task spare", "b in the group test", "python 3.8.* in the group spare"} < {*dropped}
+    assert {"the task spare of the feature spare", "the task start of the environment old"} < {*dropped}
+    assert {"the feature mac", "b in the group test", "python 3.8.* in the group spare"} < {*dropped}
 
 
 TASKS = """\

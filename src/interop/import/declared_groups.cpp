@@ -66,7 +66,7 @@ void add_report(const ImportResult& report, const std::string& part, ImportResul
 
 void include_own_extras(DependencyFile& declared) {
   for (DeclaredGroup& group : declared.groups) {
-    if (group.is_main) continue;
+    if (group.id.kind == GroupKind::feature) continue;
     for (Value& entry : std::exchange(group.content.pip, {})) {
       const auto requirement = python::Requirement::parse(entry.text());
       if (!requirement || !requirement->url.empty() ||

@@ -25,7 +25,7 @@ bool try_reading(const std::string& what, Strings& dropped, const std::function<
 /// Adds the lines of `report` that `result` lacks, and says in each that it is about `part`, such as "the group test".
 void add_report(const ImportResult& report, const std::string& part, ImportResult& result);
 
-/// Turns each requirement on the project itself, such as "project[a,b]", into the inclusion of those extras.
+/// Makes an extra or a dependency group that requires the project itself, as in "project[a,b]", include those extras.
 void include_own_extras(DependencyFile& declared);
 
 }  // namespace gpuenv::interop

@@ -14,16 +14,26 @@ namespace {
 
 constexpr std::size_t max_tasks = 1000;  // A manifest can have no more.
 
-/// Returns the environment in which a feature's task runs. That is empty if the default environment has the feature.
-std::string environment_of(const DeclaredTask& task, const DependencyFile& declared, const ManifestDraft& draft) {
-  if (task.feature.empty()) return "";
+/// Lists the environments that have a feature's task. The list is empty if the default environment has it.
+Strings environments_with(const DeclaredTask& task, const DependencyFile& declared, const ManifestDraft& draft) {
   const DeclaredGroup* group = find_group({GroupKind::feature, task.feature}, declared);
   const std::string name = group != nullptr ? manifest_name(*group, declared) : "";
-  if (contains(draft.default_groups, name)) return "";
+  if (task.feature.empty() || contains(draft.default_groups, name)) return {};
+  Strings names;
   for (const EnvironmentDraft& environment : draft.environments) {
-    if (contains(environment.groups, name)) return environment.name;
+    if (contains(environment.groups, name)) names.push_back(environment.name);
   }
-  throw Error(Failure::input, "no environment has its feature " + task.feature);
+  if (names.empty()) throw Error(Failure::input, "no environment has that feature");
+  return names;
+}
+
+/// Returns a task's directory as a manifest in `directory` has to write it.
+std::string directory_of(const manifest::Task& task, const DependencyFile& declared, const fs::path& directory) {
+  if (task.script.empty()) return "";
+  if (task.directory.starts_with('/')) return task.directory;
+  const fs::path inside = fs::absolute(declared.files.front()).parent_path() / task.directory / "x";
+  const fs::path relative = inside.lexically_normal().parent_path().lexically_relative(directory);
+  return relative == "." ? "" : relative.string();
 }
 
 /// Throws if a manifest could not have this task.
@@ -36,44 +46,65 @@ void check(manifest::Task task, const fs::path& directory) {
   parse_draft(alone, directory);
 }
 
+/// A manifest has one task of each name. Of several, it keeps that of the default environment, if there is just one.
+void remove_namesakes(std::vector<manifest::Task>& tasks, ImportResult& result) {
+  std::map<std::string, int> in_all;
+  std::map<std::string, int> in_default;
+  for (const manifest::Task& task : tasks) {
+    ++in_all[task.name];
+    if (task.environment.empty()) ++in_default[task.name];
+  }
+  const auto is_ambiguous = [&](const std::string& name) { return in_all[name] > 1; };
+  std::erase_if(tasks, [&](const manifest::Task& task) {
+    const bool is_lost = task.environment.empty()
+                             ? in_default[task.name] > 1
+                             : is_ambiguous(task.name) || std::ranges::any_of(task.needs, is_ambiguous);
+    if (!is_lost) return false;
+    result.dropped.push_back(
+        fmt::format("the task {} of the environment {}: several features define it, or a task that it needs", task.name,
+                    task.environment.empty() ? manifest::default_environment : task.environment));
+    return true;
+  });
+}
+
+/// A task stays once all that it needs do, which also removes those that need each other.
+void remove_incomplete(std::vector<manifest::Task>& tasks, ImportResult& result) {
+  std::set<std::string> complete;
+  const auto is_complete = [&](const std::string& name) { return complete.contains(name); };
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (const manifest::Task& task : tasks) {
+      if (std::ranges::all_of(task.needs, is_complete) && complete.insert(task.name).second) has_grown = true;
+    }
+  }
+  for (const manifest::Task& task : tasks) {
+    if (is_complete(task.name)) continue;
+    result.dropped.push_back(fmt::format("the task {}: it needs a task that is not imported", task.name));
+  }
+  std::erase_if(tasks, [&](const manifest::Task& task) { return !is_complete(task.name); });
+}
+
 }  // namespace
 
 void import_tasks(const DependencyFile& declared, const fs::path& directory, ManifestDraft& draft,
                   ImportResult& result) {
-  const fs::path project = fs::absolute(declared.files.front()).parent_path();
-  std::map<std::string, int> definitions;
-  for (const DeclaredTask& each : declared.tasks) ++definitions[each.task.name];
-  std::vector<manifest::Task> waiting;
   for (const DeclaredTask& each : declared.tasks) {
     manifest::Task task = each.task;
-    try_reading("the task " + task.name, result.dropped, [&] {
-      if (definitions[task.name] > 1) throw Error(Failure::input, "several features have a task of that name");
-      if (waiting.size() == max_tasks)
+    const std::string what = "the task " + task.name + (each.feature.empty() ? "" : " of the feature " + each.feature);
+    try_reading(what, result.dropped, [&] {
+      if (draft.tasks.size() == max_tasks) {
         throw Error(Failure::input, "a manifest has at most " + counted(max_tasks, "task"));
-      task.environment = environment_of(each, declared, draft);
-      const fs::path inside = (project / task.directory / "x").lexically_normal().parent_path();
-      if (!task.directory.starts_with('/')) task.directory = inside.lexically_relative(directory).string();
-      if (task.directory == "." || task.script.empty()) task.directory.clear();
+      }
+      const Strings environments = environments_with(each, declared, draft);
+      if (!environments.empty()) task.environment = environments.front();
+      task.directory = directory_of(task, declared, directory);
       check(task, directory);
-      waiting.push_back(task);
+      draft.tasks.push_back(task);
+      if (environments.size() < 2) return;
+      result.guessed.push_back(fmt::format("the environment {} for {}; --env chooses another", task.environment, what));
     });
   }
-  // A task is taken once all that it needs have been, which also leaves out those that need each other.
-  std::set<std::string> taken;
-  for (std::size_t before = 1; std::exchange(before, taken.size()) != taken.size();) {
-    for (const manifest::Task& task : waiting) {
-      if (std::ranges::all_of(task.needs, [&](const std::string& name) { return taken.contains(name); })) {
-        taken.insert(task.name);
-      }
-    }
-  }
-  for (manifest::Task& task : waiting) {
-    if (taken.contains(task.name)) {
-      draft.tasks.push_back(std::move(task));
-    } else {
-      result.dropped.push_back(fmt::format("the task {}: it needs a task that is not imported", task.name));
-    }
-  }
+  remove_namesakes(draft.tasks, result);
+  remove_incomplete(draft.tasks, result);
 }
 
 }  // namespace gpuenv::interop
