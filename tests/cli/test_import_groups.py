@@ -404,6 +404,15 @@ def test_pixi(world):
     assert {"the feature mac", "b in the group test", "python 3.8.* in the group spare"} < {*dropped}
 
 
+@pytest.mark.parametrize(
+    ("top", "feature", "expected"),
+    [(">=3.9", "3.11.*", "3.11"), ("3.11.*", ">=3.9", None), (">=3.9", "<3.12", "<3.12,>=3.9")],
+)
+def test_a_feature_narrows_python(world, top, feature, expected):
+    text = f"dependencies.python = '{top}'\nfeature.x.dependencies.python = '{feature}'\nenvironments.x = ['x']"
+    assert imported(world, "pixi.toml", text)[1]["environments"]["x"].get("python") == expected
+
+
 TASKS = """\
 [dependencies]
 python = "3.8.*"

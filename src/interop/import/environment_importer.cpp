@@ -34,6 +34,24 @@ void add_stack_requirements(const DependencyFile& part, DependencyFile& stack) {
   }
 }
 
+/// Each feature narrows Python, so one version takes the place of all ranges, and ranges alone all hold.
+void combine_pythons(std::vector<Value>& entries) {
+  const auto version_of = [](const Value& entry) {
+    const conda::MatchSpec spec = conda::MatchSpec::parse(entry.text()).value();
+    return spec.name() == "python" ? bare_version(spec.field("version")) : "";
+  };
+  Strings ranges;
+  bool has_version = false;
+  std::erase_if(entries, [&](const Value& entry) {
+    const std::string version = version_of(entry);
+    if (version.empty() || contains(version, "|")) return false;
+    has_version = has_version || is_digit(version.front());
+    if (!is_digit(version.front())) ranges.push_back(version);
+    return !is_digit(version.front());
+  });
+  if (!has_version && !ranges.empty()) entries.emplace_back("python " + join(ranges, ","));
+}
+
 void add_framework_indexes(const std::vector<DeclaredIndex>& indexes, DependencyFile& stack) {
   for (const DeclaredIndex& index : indexes) {
     if (manifest::is_framework_index(index.url) && find_index(index.url, stack) == nullptr) {
@@ -88,11 +106,8 @@ DependencyFile stack_requirements(const DeclaredEnvironment& environment, const 
     add_stack_requirements(group->content, stack);
     add_framework_indexes(group->content.indexes, stack);
   }
-  // A feature's Python narrows that of the top level, and so takes its place.
-  DependencyFile top{.conda = declared.conda, .pip = declared.pip};
-  const auto is_python = [](const Value& entry) { return entry.text().starts_with("python "); };
-  if (std::ranges::any_of(stack.conda, is_python)) std::erase_if(top.conda, is_python);
-  add_stack_requirements(top, stack);
+  add_stack_requirements(declared, stack);
+  combine_pythons(stack.conda);
   add_framework_indexes(environment.indexes, stack);
   return stack;
 }
@@ -100,8 +115,9 @@ DependencyFile stack_requirements(const DeclaredEnvironment& environment, const 
 EnvironmentDraft environment_draft(const DeclaredEnvironment& environment, const DependencyFile& declared,
                                    StackDraft stack, const ImportResult& report, ImportResult& result) {
   EnvironmentDraft draft{.name = environment.name, .stack = std::move(stack)};
-  for (const GroupId& id : environment.groups)
+  for (const GroupId& id : environment.groups) {
     draft.groups.push_back(manifest_name(*find_group(id, declared), declared));
+  }
   for (const DeclaredGroup* group : with_included(environment.groups, declared)) {
     draft.all_groups.push_back(manifest_name(*group, declared));
   }

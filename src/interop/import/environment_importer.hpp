@@ -10,8 +10,8 @@ namespace gpuenv::interop {
 /// Returns a file with just those requirements of an environment that say something about its stack.
 DependencyFile stack_requirements(const DeclaredEnvironment& environment, const DependencyFile& declared);
 
-/// Returns an environment with the stack that was made of those. `report` is the account of that stack, and what is new
-/// in it is added to `result`.
+/// Returns an environment with its imported `stack`. `report` is the account of that stack, and what is new in it is
+/// added to `result`.
 EnvironmentDraft environment_draft(const DeclaredEnvironment& environment, const DependencyFile& declared,
                                    StackDraft stack, const ImportResult& report, ImportResult& result);
 

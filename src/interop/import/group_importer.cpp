@@ -317,8 +317,9 @@ void import_groups(const DependencyFile& declared, const GroupSettings& settings
     }
   }
   for (const auto& [group, written] : imported) {
-    for (const IncludedGroup& each : group->includes)
+    for (const IncludedGroup& each : group->includes) {
       include(each, *written, declared, settings.pythons, draft, result);
+    }
   }
   std::erase_if(draft.sources, [&](const auto& source) {
     const auto uses_it = [&](const GroupDraft& group) { return group.packages.uses_source(source.first); };

@@ -84,8 +84,9 @@ class Walk {
   void follow(const LockedPackage& package, const std::string& extra) {
     if (!package.dependencies.contains(extra)) return;
     for (const LockedDependency& dependency : package.dependencies.at(extra)) {
-      if (holds(dependency.requirement.marker, python_, lockfile_.has_extra_everywhere ? lockfile_.extra : extra))
+      if (holds(dependency.requirement.marker, python_, lockfile_.has_extra_everywhere ? lockfile_.extra : extra)) {
         take(dependency);
+      }
     }
   }
 
@@ -210,10 +211,11 @@ void add_locked_packages(const ForeignLockfile& lockfile, const fs::path& file, 
     const auto names_it = [&](const auto& tie) { return tie.second == index.name; };
     return index.role == Role::by_name && std::ranges::none_of(declared.index_names, names_it);
   });
-  if (!unused.empty())
+  if (!unused.empty()) {
     declared.dropped.push_back(some_of(unused) + ": no " +
                                (declared.groups.empty() ? "main dependency" : "dependency or group") +
                                " needs that on Linux");
+  }
   declared.dropped.emplace_back(dropped_hashes);
 }
 

@@ -51,8 +51,9 @@ class PixiReader {
       const Value& feature = root["feature"][name.text()];
       const std::vector<GroupId> groups = groups_named(name.text());
       if (!feature.present() && groups.empty()) throw name.error("there is no feature '" + name.text() + "'");
-      for (const GroupId& id : groups)
+      for (const GroupId& id : groups) {
         add_group(id.kind, id.name, declared_).is_default = id.kind != GroupKind::feature;
+      }
       if (feature.present()) keeps_groups ? read_main_feature(feature) : read_feature(feature);
       std::erase(unused, name.text());
     }

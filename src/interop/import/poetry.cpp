@@ -140,8 +140,9 @@ void read_poetry_dependencies(const Document& document, const Value& table, Depe
       continue;
     }
     for (const Value& entry : member.items()) {
-      if (!only_gives_source(entry, listed))
+      if (!only_gives_source(entry, listed)) {
         read_dependency(document, entry, member.items().size() > 1, false, declared);
+      }
     }
   }
 }

@@ -62,8 +62,9 @@ class SetupScript {
     }
     if (const auto extras = argument("extras_require")) {
       note_extras(*extras);
-      if (declared_.scope == Scope::main)
+      if (declared_.scope == Scope::main) {
         declared_.dropped.emplace_back("extras_require: only the main dependencies are read");
+      }
     }
     if (argument("dependency_links")) declared_.dropped.emplace_back("dependency_links: pip ignores them too");
     const auto requirements = argument("install_requires");
