@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "gpuenv/manifest/document.hpp"
+#include "gpuenv/manifest/run_settings.hpp"
 #include "gpuenv/prefix/environments.hpp"
 #include "gpuenv/recipe/index.hpp"
 #include "gpuenv/verify/verify.hpp"

@@ -166,7 +166,14 @@ class EnvironmentsReader {
     }
     Requirements requirements;
     read_stack(stack, recipes_, requirements);
-    for (const Value* section : sections) read_additions(*section, sources_, requirements);
+    for (std::size_t i = 0; i < sections.size(); ++i) {
+      const std::size_t pip = requirements.pip.size();
+      const std::size_t conda = requirements.conda.size();
+      read_additions(*sections[i], sources_, requirements);
+      if (i == 0 || i > groups.size()) continue;
+      for (PypiRequirement& added : std::span(requirements.pip).subspan(pip)) added.is_in_group = true;
+      for (CondaRequirement& added : std::span(requirements.conda).subspan(conda)) added.is_in_group = true;
+    }
     warn_about_names(requirements, warnings_);
     return requirements;
   }

@@ -28,7 +28,8 @@ bool is_exact(const conda::MatchSpec& spec) {
   return numbers && (!text.ends_with('*') || numbers->size() >= parts_of_a_release);
 }
 
-/// Finds the exact pin that was published last. Python's own pin does not count, since people keep that for years.
+/// Finds the exact pin that was published last. Python's own pin does not count, since people keep that for years,
+/// and neither do those of groups, whose tools are updated without regard to the code.
 class NewestPin {
  public:
   NewestPin(const ResolveRequest& request, distribution::MetadataProvider& metadata)
@@ -39,13 +40,15 @@ class NewestPin {
     };
     const manifest::Requirements& requirements = request.requirements;
     for (const auto& each : requirements.frameworks) add(each.project, each.version.range.specifiers);
-    for (const auto& each : requirements.pip) add(each.requirement.project(), each.requirement.specifiers);
+    for (const auto& each : requirements.pip) {
+      if (!each.is_in_group) add(each.requirement.project(), each.requirement.specifiers);
+    }
     for (const auto& each : request.manifest.constraints) add(each.requirement.project(), each.requirement.specifiers);
     // All pages are requested before the first is read.
     for (const auto& pin : pins) metadata.prefetch(indexes_of(pin.first).front(), pin.first);
     for (const auto& [name, version] : pins) add_python_package(name, version);
     for (const manifest::CondaRequirement& each : requirements.conda) {
-      if (is_exact(each.spec)) add_conda_package(each.spec);
+      if (!each.is_in_group && is_exact(each.spec)) add_conda_package(each.spec);
     }
   }
 

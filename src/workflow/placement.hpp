@@ -1,7 +1,7 @@
 // Decides which environment of the home `create` installs into, and which target it takes.
 #pragma once
 
-#include "gpuenv/workflow/create.hpp"
+#include "gpuenv/workflow/create_options.hpp"
 
 namespace gpuenv::workflow {
 

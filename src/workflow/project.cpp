@@ -74,7 +74,7 @@ manifest::Manifest read_project(const fs::path& file, Reporter& reporter) {
   for (const std::string& guess : imported.guessed) reporter.note("Assuming " + guess);
   if (!imported.dropped.empty()) {
     reporter.note("Leaving out " + counted(imported.dropped.size(), "item") + ", which 'gpuenv import --dry-run " +
-                  shell_quote(file.string()) + "' lists");
+                  shell_quote(file.string()) + "' shows");
   }
   for (const std::string& warning : imported.warnings) reporter.warn(warning);
   return imported_manifest(imported, file);

@@ -30,7 +30,16 @@ def test_every_command_finds_the_project_from_a_subdirectory(world):
     world.lock("pip: [a]")
     commit(root, {})
     enter(world, root / "src/deep")
-    for command in ("lock --check", "plan", "tree", "why a", "export --format requirements", "create", "add b", "update"):
+    for command in (
+        "lock --check",
+        "plan",
+        "tree",
+        "why a",
+        "export --format requirements",
+        "create",
+        "add b",
+        "update",
+    ):
         world.gpuenv(*command.split())
     for command in ("remove a", "list", "verify", "rollback", "activate", "shell", "pack", "config"):
         world.gpuenv(*command.split())

@@ -44,6 +44,23 @@ def test_the_culprit_is_bounded_by_the_date_of_the_package_that_it_broke(world):
     assert fix(world, text) == ([], text)
 
 
+def test_changes_go_into_a_pyproject_toml(world):
+    add_tuner(world)
+    file = world.project / "pyproject.toml"
+    file.write_text('[project]\nname = "p"\ndependencies = ["tuner"]\n\n[tool.gpuenv]\n')
+    assert world.json("create", "--fix")["ok"]
+    world.gpuenv("lock", "--check")
+    assert "[tool.gpuenv]\nconstraints = [\n    # tuner 1.0 fails with engine 3.0" in file.read_text()
+
+
+def test_a_package_for_one_environment_goes_into_that_environment(world):
+    release(world, "helper", "1.0", 2018)
+    release(world, "tuner", "1.0", 2020, "import helper")
+    changes, _ = fix(world, "groups: {g: {pip: tuner}}\nenvironments: {x: {groups: g}}", "--env", "x")
+    assert changes == ["pip: helper"]
+    assert [each["environment"] for each in world.json("lock")["packages"] if each["name"] == "helper"] == ["x"]
+
+
 def test_the_broken_package_moves_when_the_culprit_is_pinned(world):
     release(world, "engine", "1.0", 2020, "old = 1")
     release(world, "tuner", "1.0", 2019, "from engine import old", ["engine"])

@@ -131,6 +131,13 @@ def test_moving_packages_into_the_default_environments_groups_keeps_the_lockfile
     world.gpuenv("lock", "--check", status=5)
 
 
+def test_a_groups_pins_do_not_move_the_date(world):
+    for name, version, year in [("old", "1.0.0", 2020), ("x", "1", 2019), ("x", "2", 2022), ("linter", "1.0.0", 2024)]:
+        world.registry.wheel(name, version, uploaded=f"{year}-01-01T00:00:00Z")
+    manifest = "as-of: pins\npip: [old==1.0.0, x]\ngroups: {dev: {pip: [linter==1.0.0]}}"
+    assert versions(world, "x", manifest) == {"default": "1"}
+
+
 def test_a_lockfile_without_one_environment_is_incomplete(world):
     world.lock(MANIFEST)
     locked = world.lock_file.read_text()

@@ -35,11 +35,13 @@ struct PypiRequirement {
   python::Requirement requirement;
   std::string source;  // This is empty unless the manifest ties the package to a source.
   Location where;
+  bool is_in_group = false;
 };
 
 struct CondaRequirement {
   conda::MatchSpec spec;
   Location where;
+  bool is_in_group = false;
 };
 
 /// Everything that one environment is to hold.
