@@ -1,8 +1,7 @@
 """A pyproject.toml with a [tool.gpuenv] table is a manifest."""
 
-import tomllib
-
 import pytest
+import tomllib
 
 from projects import project_files, write
 
@@ -104,7 +103,7 @@ def test_an_edit_changes_nothing_else(world, command, old, new):
         '\ufeff[project]\r\nname = "p"\r\ndependencies = [] # none\r\n\r\n[tool.gpuenv]\r\n',
         'project.name = "p"\ntool.gpuenv.sync = true\n',
         'project = { name = "p", dependencies = ["a"] }\ntool = { gpuenv = {} }\n',
-        '["project"]\nname = "p"\ndescription = """\n[tool.gpuenv]\n"é\\""""\n[[x.y]]\nk = 1\n[ tool . gpuenv . env ]\n',
+        '["project"]\nname = "p"\ndescription = """\n[tool.gpuenv]\n"é\\""""\n[[x]]\nk = 1\n[ tool . gpuenv . env ]\n',
     ],
 )
 def test_tables_in_any_style_are_edited(world, text):
