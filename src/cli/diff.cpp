@@ -25,7 +25,7 @@ std::string cell(const lock::Package* package, const lock::Package* other) {
 
 /// Returns a target's stack, and the oldest driver that it runs on.
 std::string describe(const lock::Target* target) {
-  if (target == nullptr) return "no such target";
+  if (target == nullptr) return "not locked";
   const std::string stack = describe_stack(*target);
   return (stack.empty() ? "no stack" : stack) +
          (target->needs.driver ? ", for driver " + target->needs.driver->str() + " or newer" : "");

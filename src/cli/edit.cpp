@@ -44,8 +44,9 @@ workflow::Edit read_edit(Kind kind, const Arguments& arguments, const fs::path& 
                       .environment = arguments.value("--env"),
                       .target = arguments.value("--target")};
   for (const std::string& directory : arguments.values("--editable")) edit.packages.push_back("-e " + directory);
-  if (arguments.has("--dev") && arguments.has("--group"))
+  if (arguments.has("--dev") && arguments.has("--group")) {
     throw Error(Failure::input, "--dev means --group dev, so give only one");
+  }
   if (!edit.target.empty() && !(edit.group.empty() && edit.environment.empty())) {
     throw Error(Failure::input,
                 "a target's packages are in every environment, so --target takes no group or environment");

@@ -18,11 +18,15 @@ int run_envs(const Invocation& invocation) {
     const bool active = os::lookup(invocation.settings.environment, activate::name_variable) == name;
     Value numbers = Value::list();
     for (const prefix::Generation& generation : environments.generations(name)) numbers.push(generation.number);
+    std::error_code unreachable;
     const bool is_behind = workflow::warn_if_behind(current, current.owner, invocation.console);
     rows.push_back(
         {name + (active ? " *" : ""),
          fmt::format("{} (has {})", current.number, join(numbers.texts(), ", ")) + (is_behind ? ", behind" : ""),
-         current.target, current.membership.is_cached ? "the cache of 'gpuenv run'" : current.owner});
+         current.target,
+         current.membership.is_cached
+             ? "the cache of 'gpuenv run'"
+             : current.owner + (fs::exists(current.owner, unreachable) || unreachable ? "" : " (gone)")});
     Value entry = Value::map()
                       .set("name", name)
                       .set("prefix", current.prefix.string())

@@ -23,8 +23,9 @@ int run_lock(const Invocation& invocation) {
 
   if (invocation.json()) {
     Value packages = Value::list();
-    for (const lock::Target& target : result.lock.targets)
+    for (const lock::Target& target : result.lock.targets) {
       add_packages(packages, target.packages, target.name, target.environment);
+    }
     print_json(Value::map()
                    .set("lock", result.file.string())
                    .set("changed", result.changed)

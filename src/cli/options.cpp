@@ -118,7 +118,8 @@ std::optional<fs::path> manifest_file_if_any(const Arguments& arguments) {
 fs::path manifest_file(const Arguments& arguments) {
   if (auto file = manifest_file_if_any(arguments)) return std::move(*file);
   throw Error(Failure::input, "there is no gpuenv.yaml in this directory or above it")
-      .with_hint("'gpuenv init' or 'gpuenv import' writes one; or name a file with -f");
+      .with_hint("'gpuenv init' or 'gpuenv import' writes one; or name a file with -f")
+      .with_hint(workflow::pyproject_hint());
 }
 
 fs::path project_file(const Arguments& arguments) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpuenv/interop/import.hpp"
+#include "gpuenv/manifest/document.hpp"
 #include "gpuenv/manifest/standard_sources.hpp"
 #include "gpuenv/os/files.hpp"
 #include "import/formats.hpp"
@@ -22,7 +23,7 @@ bool is_candidate(const fs::path& file) {
   if (!rank_of(file) || !fs::is_regular_file(file, ignored)) return false;
   if (file.extension() == ".txt" && file.parent_path().filename() == "requirements") return true;
   try {
-    return is_importable(file);
+    return is_importable(file) || manifest::is_pyproject_manifest(file);
   } catch (const Error&) {
     // Any YAML file may be invalid. Only one with the name of an environment file is worth a report.
     return lower(file.filename().string()).starts_with("environment");

@@ -47,11 +47,11 @@ Value parse_document(std::string_view bytes, const fs::path& file) {
     throw Error(Failure::input,
                 fmt::format("not valid {}: this is a merge-conflict marker", is_pyproject(file) ? "TOML" : "YAML"))
         .at({file.string(), static_cast<int>(marker - lines.begin()) + 1, *marker})
-        .with_hint("'gpuenv lock' settles a merge in which both branches have only added packages");
+        .with_hint("'gpuenv lock' settles the changes of two branches, unless they contradict each other");
   }
 }
 
-std::optional<Value> script_document(std::string_view bytes, const fs::path& file) {
+std::optional<ScriptHeader> read_script_header(std::string_view bytes, const fs::path& file) {
   const Strings lines = split(decode_text(bytes), '\n');
   const auto is_opening = [](const std::string& line) { return line.starts_with('#') && trim(line) == "# /// script"; };
   const auto error_at = [&](Strings::const_iterator line, const char* message) {
@@ -73,7 +73,14 @@ std::optional<Value> script_document(std::string_view bytes, const fs::path& fil
   }
   std::string text(static_cast<std::size_t>(opening - lines.begin()) + 1, '\n');  // This keeps the lines' numbers.
   for (auto line = opening + 1; line != closing; ++line) text += line->substr(line->starts_with("# ") ? 2 : 1) + "\n";
-  return document_of_script(parse_toml(std::move(text), file));
+  const Value toml = parse_toml(std::move(text), file);
+  toml.allow_keys({"dependencies", "requires-python", "tool"});
+  ScriptHeader header{document_of_script(toml)};
+  if (const Value& uv = toml["tool"]["uv"]; uv.present() && !toml["tool"]["gpuenv"].present()) {
+    header.warnings.push_back(uv.location().str() +
+                              ": gpuenv does not read [tool.uv]; say the same under [tool.gpuenv]");
+  }
+  return header;
 }
 
 }  // namespace gpuenv::manifest

@@ -19,6 +19,14 @@ Value with_items(const Value& map, const std::string& key, Value items) {
   return result.set_if_any(key, std::move(items));
 }
 
+Value with_member(const Value& map, const std::string& key, Value value) {
+  Value result = Value::map();
+  for (const Value& member : map.members()) {
+    if (member.key() != key) result.set(member.key(), member);
+  }
+  return result.set(key, std::move(value));
+}
+
 Value with_default(Value map, const std::string& key, const Value& value) {
   for (const Value& member : map.members()) {
     if (lower(member.key()) == key) return map;
@@ -86,6 +94,13 @@ Value document_of_pyproject(const Value& pyproject) {
     if (member.key() != "groups") document.set(member.key(), member);
   }
   document = with_dependencies(document.set_if_any("groups", groups_of(pyproject)), project);
+  // No tool installs an extra unasked, so one that is called `dev` must not pass for the group of that name.
+  if (project["optional-dependencies"]["dev"].present() && !pyproject["dependency-groups"]["dev"].present() &&
+      !pyproject["tool"]["gpuenv"]["groups"]["dev"].present()) {
+    document = with_member(document, "environments",
+                           with_default(document["environments"].present() ? document["environments"] : Value::map(),
+                                        default_environment, Value::map()));
+  }
   return is_valid_name(project["name"].text_or("")) ? with_default(document, "name", project["name"]) : document;
 }
 

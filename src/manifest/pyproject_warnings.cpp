@@ -54,6 +54,25 @@ void warn_about_uv(const Value& uv, const Strings& with_origin, bool has_sources
   }
 }
 
+/// Warns about each setting that changes uv's packages, unless the manifest has the key that takes its place.
+void warn_about_settings(const Value& pyproject, const fs::path& file, Strings& warnings) {
+  const Value& own = pyproject["tool"]["gpuenv"];
+  const TextMap counterparts{{"constraint-dependencies", "constraints"},
+                             {"default-groups", "environments"},
+                             {"dev-dependencies", "groups"},
+                             {"exclude-newer", "exclude-newer"},
+                             {"override-dependencies", "overrides"}};
+  for (const auto& [key, counterpart] : counterparts) {
+    if (const Value& setting = pyproject["tool"]["uv"][key]; setting.present() && !own[counterpart].present()) {
+      warnings.push_back(fmt::format("{}: gpuenv does not read uv's '{}'; '{}' under [tool.gpuenv] does the same",
+                                     setting.location().str(), key, counterpart));
+    }
+  }
+  if (!own["python"].present() && fs::exists(file.parent_path() / ".python-version")) {
+    warnings.emplace_back("gpuenv does not read .python-version; 'python' under [tool.gpuenv] does the same");
+  }
+}
+
 void warn_about_unread_dependencies(const Value& pyproject, Strings& warnings) {
   if (const Value& dynamic = pyproject["project"]["dynamic"]; contains(dynamic.texts(), "dependencies")) {
     warnings.push_back(dynamic.location().str() +
@@ -69,6 +88,9 @@ void warn_about_unread_dependencies(const Value& pyproject, Strings& warnings) {
 
 void warn_about_other_tools(const fs::path& file, const std::vector<Environment>& environments, bool has_sources,
                             Strings& warnings) {
+  if (file.stem() == "gpuenv" && is_pyproject_manifest(file.parent_path() / "pyproject.toml")) {
+    warnings.push_back(file.string() + " hides the table [tool.gpuenv] of the pyproject.toml beside it");
+  }
   if (!is_pyproject_manifest(file)) return;
   try {
     const Value pyproject =
@@ -77,6 +99,7 @@ void warn_about_other_tools(const fs::path& file, const std::vector<Environment>
     if (std::ranges::count(environments.front().requirements.direct, ".", &DirectRequirement::location) == 0) {
       warn_about_unread_dependencies(pyproject, warnings);
     }
+    warn_about_settings(pyproject, file, warnings);
     warn_about_uv(pyproject["tool"]["uv"], packages_with_origin(environments), has_sources, warnings);
   } catch (const Error&) {
     return;  // A mistake in another tool's table is for that tool to report.

@@ -74,8 +74,9 @@ void require_no_circle(const Task& task, const RunSettings& settings, const Valu
                                    "' needs itself: " + join({first, chain.end()}, " needs ") + " needs " + task.name);
   }
   chain.push_back(task.name);
-  for (const std::string& needed : task.needs)
+  for (const std::string& needed : task.needs) {
     require_no_circle(*settings.task(needed), settings, written, chain, sound);
+  }
   chain.pop_back();
   sound.insert(task.name);
 }

@@ -62,6 +62,8 @@ class TomlEditor final : public Editor {
   }
 
   bool remove_items(const KeyPath& path, const Test& is_meant) override {
+    // An entry that names the project itself includes a group, and is no item of the manifest.
+    if (index_of(at(path), is_meant) == at(path).items().size()) return false;
     for (const Strings& keys : tables_for(path)) {
       const Value list = written_at(keys);
       const std::size_t index = index_of(list, is_meant);
@@ -128,8 +130,9 @@ class TomlEditor final : public Editor {
     own.insert(own.end(), path.begin(), path.end());
     const Value project = written_at({"project"});
     // A [project] table without a name is invalid, and so is one that has a key which it calls dynamic.
-    if (path != KeyPath{"pip"} || !project.present() || contains(project["dynamic"].texts(), "dependencies"))
+    if (path != KeyPath{"pip"} || !project.present() || contains(project["dynamic"].texts(), "dependencies")) {
       return {own};
+    }
     return {{"project", "dependencies"}, own};
   }
 

@@ -87,8 +87,9 @@ class YamlEditor final : public Editor {
     if (written.empty()) return replace(block.begin, block.end, "", path);
     if (!at(path).present()) return fill(extent, written, path);
     if (extent.is_flow) return replace(extent.start, extent.closing + 1, written, path);
-    if (at(path).is_map() || at(path).is_list())
+    if (at(path).is_map() || at(path).is_list()) {
       return replace(extent.colon + 1, block.end, " " + written + "\n", path);
+    }
     replace(extent.items.front().begin, extent.items.front().end, written, path);
   }
 

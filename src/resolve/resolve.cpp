@@ -18,7 +18,7 @@ lock::Lockfile resolve(const manifest::Manifest& manifest, const std::vector<man
   while (true) {
     try {
       LockSolver solver(metadata, reporter);
-      SharedVersions shared(manifest, targets, solver);
+      SharedVersions shared(manifest, targets, previous, solver);
       lock::Lockfile lockfile{manifest.name, manifest.fingerprint};
       for (std::size_t i = 0; i < targets.size(); ++i) {
         requests[i].as_of = find_as_of(requests[i], metadata, reporter);

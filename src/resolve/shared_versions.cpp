@@ -94,11 +94,16 @@ SharedVersions::Joint SharedVersions::solve_jointly(const manifest::Target& firs
   Joint joint{.environments = {first.environment}, .first = first.environment};
   manifest::Target together = first;
   together.requirements = request.requirements;
-  for (const manifest::Target* partner : partners_of(first)) {
+  const std::vector<const manifest::Target*> partners = partners_of(first);
+  std::vector<lock::Package> pins = request.pins;
+  for (const manifest::Target* partner : partners) {
+    std::ranges::move(pins_for(*partner, targets_, {}, previous_), std::back_inserter(pins));
+  }
+  for (const manifest::Target* partner : partners) {
     manifest::Target wider = together;
     if (add_missing(wider.requirements, partner->requirements)) {
       ResolveRequest trial = ResolveRequest::of(manifest_, wider);
-      trial.pins = request.pins;
+      trial.pins = pins;
       trial.as_of = request.as_of;
       trial.local_archives = request.local_archives;
       try {

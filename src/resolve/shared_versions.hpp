@@ -17,8 +17,9 @@ std::vector<lock::Package> pins_for(const manifest::Target& target, const std::v
 /// pin yet. So the environments that differ only in their groups are first solved as one, on each target.
 class SharedVersions {
  public:
-  SharedVersions(const manifest::Manifest& manifest, const std::vector<manifest::Target>& targets, LockSolver& solver)
-      : manifest_(manifest), targets_(targets), solver_(solver) {}
+  SharedVersions(const manifest::Manifest& manifest, const std::vector<manifest::Target>& targets,
+                 const lock::Lockfile* previous, LockSolver& solver)
+      : manifest_(manifest), targets_(targets), previous_(previous), solver_(solver) {}
 
   /// Puts that joint solution ahead of the request's pins, if the target's environment has a part in it. The targets
   /// must come in order, and `so_far` has the solutions of the earlier ones.
@@ -37,6 +38,7 @@ class SharedVersions {
 
   const manifest::Manifest& manifest_;
   const std::vector<manifest::Target>& targets_;
+  const lock::Lockfile* previous_;
   LockSolver& solver_;
   std::map<std::string, Joint> joints_;  // The keys are the names of targets.
 };

@@ -70,8 +70,9 @@ Unchecked unchecked_requirements(const manifest::Manifest& manifest, const lock:
   Unchecked result;
   for (manifest::Target& target : manifest::all_targets(manifest, {})) {
     for (const lock::Target& locked : lockfile.targets) {
-      if (locked.environment != target.environment || (locked.name != target.name && !manifest.targets.empty()))
+      if (locked.environment != target.environment || (locked.name != target.name && !manifest.targets.empty())) {
         continue;
+      }
       target.host = locked.host;
       result.uncovered.merge(unchecked_requirements(manifest, target, &locked).uncovered);
     }

@@ -64,7 +64,7 @@ class Comparison {
 
   std::optional<Lag> run() {
     if (!locked_ && !asked_) return std::nullopt;
-    if (!generation_.is_owned_by(owner_)) return lag("the move of its project, so its editable packages are lost");
+    if (!generation_.is_owned_by(owner_)) return lag("its project, which has moved away from its editable packages");
     const std::string recorded = os::try_read_file(agreement_file(generation_)).value_or("");
     const auto [digest, files] = cut(trim(recorded), "\n");
     if (digest == digest_with(files.empty() ? Strings() : split(files, '\n'))) return std::nullopt;
@@ -72,7 +72,11 @@ class Comparison {
       return compare();
     } catch (const Error& error) {
       if (error.failure() == Failure::interrupted) throw;
-      return lag(fmt::format("its project, or may be: {}: {}", error.location().str(), error.what()));
+      Lag unknown = lag("");
+      unknown.problem = fmt::format(
+          "{} may be behind, but {} cannot be read", generation_.name,
+          shown(error.location().file.empty() ? owner_ : fs::absolute(error.location().file).lexically_normal()));
+      return unknown;
     }
   }
 
@@ -92,6 +96,14 @@ class Comparison {
   std::optional<Lag> compare() {
     std::optional<manifest::Manifest> manifest;
     if (asked_) manifest = interop::is_importable(owner_) ? owning_manifest(owner_) : manifest::read_manifest(owner_);
+    if (manifest) {
+      name_ = manifest->name;
+      if (std::ranges::count(manifest->environments, generation_.membership.environment,
+                             &manifest::Environment::name) == 0) {
+        return Lag{generation_.name + " is no longer one of the environments of " + shown(owner_),
+                   "gpuenv delete " + generation_.name, "removes"};
+      }
+    }
     if (!locked_) return lag(shown(owner_) + ", which has no lockfile");
     if (has_conflict_markers(*locked_)) return lag(shown(lockfile_) + ", which has merge conflicts");
     const lock::Lockfile lockfile = lock::parse_lockfile(parse_yaml(*locked_, shown(lockfile_)));
@@ -102,7 +114,7 @@ class Comparison {
     const auto target = std::ranges::find_if(lockfile.targets, [&](const lock::Target& each) {
       return each.name == generation_.target && each.environment == generation_.membership.environment;
     });
-    name_ = lockfile.name;
+    if (!manifest) name_ = lockfile.name;
     if (target == lockfile.targets.end() || !holds(generation_, *target)) return lag(shown(lockfile_));
     if (manifest && !reason_for_staleness(lockfile, lockfile_, *manifest).empty()) {
       return lag(is_lock_of(lockfile, *manifest) ? "a local package, which has changed since it was locked"
@@ -128,8 +140,9 @@ class Comparison {
       command += " -f " + shell_quote(shown(owner_));
     }
     if (membership.environment != manifest::default_environment) command += " --env " + membership.environment;
-    if (membership.project.empty() && generation_.name != project_name(name_, owner_))
-      command += " -n " + generation_.name;
+    const bool has_other_name = membership.project.empty() ? generation_.name != project_name(name_, owner_)
+                                                           : !name_.empty() && name_ != membership.project;
+    if (has_other_name) command += " -n " + generation_.name;
     return {fmt::format("{} {}is behind {}", generation_.name, membership.is_rolled_back ? "was rolled back, and " : "",
                         what),
             command};
@@ -140,7 +153,7 @@ class Comparison {
   fs::path lockfile_;
   std::optional<std::string> locked_;
   std::optional<std::string> asked_;
-  std::string name_;  // This is the name that the lockfile states, once that has been read.
+  std::string name_;  // This is the name that the project states, once that has been read.
 };
 
 }  // namespace

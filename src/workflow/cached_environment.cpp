@@ -34,8 +34,9 @@ manifest::Manifest manifest_of(const Strings& with) {
 void add_packages(manifest::Manifest& manifest, manifest::Requirements added) {
   for (manifest::DirectRequirement& each : added.direct) {
     using Kind = manifest::DirectRequirement::Kind;
-    if (each.kind == Kind::directory || each.kind == Kind::file)
+    if (each.kind == Kind::directory || each.kind == Kind::file) {
       each.location = lock::local_location(each.location, "x").string();
+    }
   }
   const auto add_to = [&](manifest::Requirements& requirements) {
     for (const manifest::PypiRequirement& package : added.pip) {
@@ -137,11 +138,17 @@ prefix::Generation environment_with(const FoundEnvironment& base, const Strings&
   for (const std::string& warning : added.warnings) reporter.warn(warning);
   os::catch_interrupts();
   lock::Lockfile lockfile = solve_manifest(manifest, installed.host, {.targets = {installed}}, settings, reporter);
+  Strings gained;
   for (const auto& [before, after] : lock::changes_between(installed.packages, lockfile.targets.front().packages)) {
-    if (before == nullptr || (after != nullptr && after->version == before->version)) continue;
-    reporter.note(fmt::format("  It has {} in place of {} {}", after != nullptr ? after->version : "nothing",
-                              before->name, before->version));
+    if (before == nullptr) {
+      gained.push_back(after->name);
+    } else if (after == nullptr) {
+      reporter.note("  It lacks " + before->name);
+    } else if (after->version != before->version) {
+      reporter.note(fmt::format("  It has {} {} in place of {}", after->name, after->version, before->version));
+    }
   }
+  if (!gained.empty()) reporter.note("  It adds " + some_of(gained));
   return install(name, manifest, std::move(lockfile), settings, reporter);
 }
 

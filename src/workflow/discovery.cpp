@@ -13,8 +13,9 @@ std::optional<fs::path> find_upwards(const Strings& names) {
   for (fs::path directory = fs::current_path(ignored);; directory = directory.parent_path(), up /= "..") {
     for (const std::string& name : names) {
       const fs::path file = up / name;
-      if (!fs::exists(file, ignored) || (manifest::is_pyproject(file) && !manifest::is_pyproject_manifest(file)))
+      if (!fs::exists(file, ignored) || (manifest::is_pyproject(file) && !manifest::is_pyproject_manifest(file))) {
         continue;
+      }
       // Anyone can leave a manifest in /tmp, and it must not run its code for those who work below that directory.
       if (up.empty() || !os::is_strangers_file(file)) return file;
     }
@@ -30,6 +31,11 @@ std::optional<fs::path> local_manifest() {
 
 std::optional<fs::path> local_project() {
   return find_upwards({"gpuenv.yaml", "gpuenv.yml", "pyproject.toml", "gpuenv.lock"});
+}
+
+std::string pyproject_hint() {
+  std::error_code ignored;
+  return fs::exists("pyproject.toml", ignored) ? "the line [tool.gpuenv] makes pyproject.toml a manifest" : "";
 }
 
 bool is_inside_project(const fs::path& file) {

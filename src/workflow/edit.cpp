@@ -83,7 +83,7 @@ std::optional<EditResult> try_to_edit(const fs::path& file, const Edit& edit, co
   std::string edited = original;
   if (!is_update) {
     const auto editor = manifest::open_editor(original, file);
-    apply_edit(*editor, edit, manifest, reporter);
+    apply_edit(*editor, edit, manifest, result.before.value_or(lock::Lockfile()), reporter);
     edited = editor->bytes();
     manifest = manifest::parse_manifest(editor->document(), file);
   }
@@ -155,8 +155,9 @@ std::vector<EnvironmentUpdate> update_environments(const fs::path& file, const l
     }
     const CreateOptions options{
         .file = file, .frozen = true, .dry_run = dry_run, .environment = target.environment, .is_update = true};
-    if (auto outcome = update_one(options, lockfile, settings, reporter))
+    if (auto outcome = update_one(options, lockfile, settings, reporter)) {
       updates.push_back({*before, std::move(*outcome)});
+    }
     if (!updates.empty() && updates.back().outcome.plan.action == install::Action::rejected) break;
   }
   return updates;

@@ -1,5 +1,7 @@
 #include "gpuenv/workflow/edit_request.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "gpuenv/interop/import.hpp"
@@ -25,8 +27,9 @@ KeyPath section_of(const manifest::Editor& editor, const Edit& edit) {
         .with_hint(names.empty() ? "describe the machine under 'targets:' first"
                                  : nearest_or_all(edit.target, names, "targets"));
   }
-  if (edit.group.empty())
+  if (edit.group.empty()) {
     return edit.environment.empty() ? KeyPath() : KeyPath{"environments", checked_name(edit.environment)};
+  }
   for (const Value& group : editor.at({"groups"}).members()) {
     if (python::normalize_name(group.key()) == python::normalize_name(edit.group)) return {"groups", group.key()};
   }
@@ -42,8 +45,9 @@ void list_group(manifest::Editor& editor, const std::string& environment, const 
 /// The default environment has the group `dev` only until the manifest says more, so that is written out first.
 void spell_out_default(manifest::Editor& editor, const manifest::Manifest& manifest) {
   if (manifest.environments.front().groups.empty() ||
-      !editor.at({"environments", manifest::default_environment}).key().empty())
+      !editor.at({"environments", manifest::default_environment}).key().empty()) {
     return;
+  }
   list_group(editor, manifest::default_environment, "dev");
 }
 
@@ -96,8 +100,9 @@ void add_file(manifest::Editor& editor, const KeyPath& section, const fs::path& 
   }
   for (const std::string& line : imported.dropped) reporter.note("Dropped " + line);
   for (const char* key : {"framework", "pip", "conda"}) {
-    for (const Value& item : document[key].items())
+    for (const Value& item : document[key].items()) {
       add_package(editor, section, item.text(), item.key() == "conda", *manifest.recipes);
+    }
   }
   for (const std::string& component : manifest.recipes->component_names()) {
     const std::string version = document[component].text_or("");
@@ -110,13 +115,53 @@ void add_file(manifest::Editor& editor, const KeyPath& section, const fs::path& 
   }
 }
 
+/// The manifest lists a local package by its path, and only the lockfile knows its name.
+std::string as_listed(const std::string& text, const manifest::Manifest& manifest, const lock::Lockfile& locked) {
+  for (const manifest::Target& target : manifest::all_targets(manifest, {})) {
+    for (const manifest::DirectRequirement& entry : target.requirements.direct) {
+      const auto is_it = [&](const lock::Package& each) {
+        return each.location() == entry.location && each.name == python::normalize_name(text);
+      };
+      const auto has_it = [&](const lock::Target& each) { return std::ranges::any_of(each.packages, is_it); };
+      if (entry.requirement.name.empty() && entry.kind == manifest::DirectRequirement::Kind::directory &&
+          std::ranges::any_of(locked.targets, has_it)) {
+        return entry.location + "/";
+      }
+    }
+  }
+  return "";
+}
+
+/// Says what was made and where it is installed, since a mistyped name makes a group or an environment too.
+void describe_sections(const Edit& edit, const manifest::Manifest& before, const manifest::Editor& editor,
+                       Reporter& reporter) {
+  Strings names;
+  for (const manifest::Environment& environment : before.environments) names.push_back(environment.name);
+  if (!edit.environment.empty() && !contains(names, edit.environment)) {
+    const std::string nearest = did_you_mean(edit.environment, names);
+    reporter.note("Adding the environment '" + edit.environment + "'" + (nearest.empty() ? "" : "; " + nearest));
+  }
+  Strings holders;
+  const manifest::Manifest after = manifest::parse_manifest(editor.document(), editor.file());
+  for (const manifest::Environment& environment : after.environments) {
+    if (contains(environment.groups, python::normalize_name(edit.group))) holders.push_back(environment.name);
+  }
+  if (!holders.empty()) {
+    reporter.note(fmt::format("The group '{}' is in the environment{} {}", edit.group, holders.size() > 1 ? "s" : "",
+                              listed(holders)));
+  }
+}
+
 }  // namespace
 
-void apply_edit(manifest::Editor& editor, const Edit& edit, const manifest::Manifest& manifest, Reporter& reporter) {
+void apply_edit(manifest::Editor& editor, const Edit& edit, const manifest::Manifest& manifest,
+                const lock::Lockfile& locked, Reporter& reporter) {
   const KeyPath section = section_of(editor, edit);
   if (edit.kind == Edit::Kind::remove) {
-    for (const std::string& text : edit.packages)
-      remove_package(editor, section, rebased(text, edit.subdirectory), *manifest.recipes);
+    for (const std::string& text : edit.packages) {
+      const std::string path = as_listed(text, manifest, locked);
+      remove_package(editor, section, path.empty() ? rebased(text, edit.subdirectory) : path, *manifest.recipes);
+    }
     return;
   }
   if (section == KeyPath{"environments", manifest::default_environment}) spell_out_default(editor, manifest);
@@ -125,6 +170,7 @@ void apply_edit(manifest::Editor& editor, const Edit& edit, const manifest::Mani
     add_package(editor, section, edit.conda ? text : rebased(text, edit.subdirectory), edit.conda, *manifest.recipes);
   }
   if (!edit.group.empty()) install_group(editor, edit, section.back());
+  describe_sections(edit, manifest, editor, reporter);
 }
 
 }  // namespace gpuenv::workflow

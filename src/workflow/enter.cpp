@@ -58,9 +58,10 @@ FoundEnvironment prepare_environment(FoundEnvironment found, const EnterOptions&
 os::Environment variables_inside(const prefix::Generation& generation, const std::optional<Project>& project,
                                  const Settings& settings, Reporter& reporter) {
   activate::ProjectVariables own;
-  if (project)
+  if (project) {
     own = {fs::absolute(project->file).lexically_normal().parent_path(), project->settings.path,
            project->settings.vars};
+  }
   return activate::activated(generation, settings.environment, reporter, own);
 }
 

@@ -73,8 +73,9 @@ std::optional<Project> implied_project(const EnvironmentChoice& choice, const Se
         ProjectEnvironment(*file, project.settings.name, manifest::default_environment, settings.home).find();
     // The only environment that was made there may have been given another name.
     if (!is_installed && made_near_here(environments, fs::canonical(file->parent_path()).parent_path()).size() == 1 &&
-        project.settings.environments.size() == 1)
+        project.settings.environments.size() == 1) {
       return std::nullopt;
+    }
     return project;
   }
   try {
@@ -119,24 +120,27 @@ std::string name_without_project(const EnvironmentChoice& choice, const Settings
       return environments.current(name).membership.environment != manifest::default_environment;
     });
   }
-  if (near.size() != 1) throw Error(Failure::input, "name an environment").with_hint("'gpuenv envs' lists them");
+  if (near.size() != 1) {
+    throw Error(Failure::input, "name an environment")
+        .with_hint("'gpuenv envs' lists them")
+        .with_hint(pyproject_hint());
+  }
   return near.front();
 }
 
-/// In a clone that has no environment yet, the project's name still means that of the first clone.
-void warn_if_of_another_clone(const prefix::Generation& generation, Reporter& reporter) {
-  const std::optional<fs::path> file = is_inside_project(generation.owner) ? std::nullopt : local_manifest();
-  if (!file || generation.membership.project.empty()) return;
-  try {
-    if (project_name(read_project_at(*file).settings.name, *file) != generation.name) return;
-  } catch (const Error&) {
-    return;
-  }
-  reporter.warn(generation.name + " belongs to " + generation.owner +
-                "; 'gpuenv create' gives this directory one of its own");
-}
-
 }  // namespace
+
+std::optional<Project> clone_without_environment(const prefix::Generation& generation) {
+  const std::optional<fs::path> file = is_inside_project(generation.owner) ? std::nullopt : local_manifest();
+  if (!file || generation.membership.project.empty()) return std::nullopt;
+  try {
+    Project project = read_project_at(*file);
+    if (project_name(project.settings.name, *file) == generation.name) return project;
+  } catch (const Error&) {
+    // An invalid manifest is no project's clone.
+  }
+  return std::nullopt;
+}
 
 bool means_local_project(const EnvironmentChoice& choice, const Settings& settings) {
   const std::optional<fs::path> file = choice.name.empty() ? local_project() : std::nullopt;
@@ -171,7 +175,10 @@ bool hold_found(const FoundEnvironment& found, const Settings& settings, Reporte
                 const os::ProcessId& holder) {
   const prefix::Generation generation = installed_generation(found, settings);
   if (!prefix::hold(generation, holder)) return false;
-  if (!found.is_local && !found.is_exact) warn_if_of_another_clone(generation, reporter);
+  if (!found.is_local && !found.is_exact && clone_without_environment(generation)) {
+    reporter.warn(generation.name + " belongs to " + generation.owner +
+                  "; 'gpuenv create' gives this directory one of its own");
+  }
   if (const auto installation = prefix::read_installation(generation.prefix);
       installation.has_moved_to(generation.prefix)) {
     reporter.warn(generation.name + " was installed at " + installation.location.string() +

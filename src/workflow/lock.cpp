@@ -89,8 +89,9 @@ LockResult lock_manifest(const manifest::Manifest& manifest, const LockOptions& 
     for (const std::string& warning : manifest.warnings) reporter.warn(warning);
   }
   if (is_fresh) return {previous.lock.value(), file, false, previous.bytes};
-  if (previous.has_conflicts)
+  if (previous.has_conflicts) {
     reporter.note("Settling the conflicts in " + file.string() + " with the pins of both sides");
+  }
 
   const manifest::Manifest request = with_inferences(manifest, {!options.no_as_of, settings.environment}, reporter);
   lock::Lockfile pins = options.unpin_all ? lock::Lockfile() : previous.lock.value_or(lock::Lockfile());
@@ -121,7 +122,7 @@ LockResult lock_project(const fs::path& file, LockOptions options, const Setting
   if (lock::is_lockfile(file)) {
     throw Error(Failure::input, file.string() + " is a lockfile; 'gpuenv lock' takes the manifest");
   }
-  if (!options.check && !options.dry_run) settle_added_packages(file, settings, reporter);
+  if (!options.check && !options.dry_run) settle_manifest(file, settings, reporter);
   const manifest::Manifest manifest = read_project(file, reporter);
   if (options.machine.any() && !manifest.targets.empty()) {
     throw Error(Failure::input, "the manifest has 'targets', so flags cannot describe the machine")

@@ -191,7 +191,9 @@ std::string subject_of(std::string_view text) {
   if (contains(text, "::")) text = cut(text, "::").second;
   if (text.starts_with("-e ")) text = trim(text.substr(3));
   const std::string_view name = text.substr(0, text.find_first_of(" =<>!~[;@("));
-  return is_word(name, "._-") && is_alnum(name.front()) ? python::normalize_name(name) : std::string(text);
+  if (is_word(name, "._-") && is_alnum(name.front())) return python::normalize_name(name);
+  if (contains(text, ":")) return std::string(text);
+  return (fs::path(trim(text.substr(0, text.find_first_of("[;")))) / "").lexically_normal().string();
 }
 
 void add_package(manifest::Editor& editor, const KeyPath& section, const std::string& text, bool conda,

@@ -10,8 +10,8 @@
 
 namespace gpuenv::workflow {
 
-/// Returns the name of the package that an item of a list, or a word on the command line, is about. A path or a URL
-/// that has no name is returned as it is.
+/// Returns the name of the package that an item of a list, or a word on the command line, is about. For a path
+/// or a URL that has no name, it returns that.
 std::string subject_of(std::string_view text);
 
 /// Adds a package. For one that the section lists already, this changes only what `text` states: a bare name changes

@@ -22,7 +22,8 @@ std::string plain_name_of(const std::string& project, const std::string& environ
   return manifest::is_valid_name(name) ? name : with_digest(name, name);
 }
 
-/// Another environment's record may be damaged or closed to this user, which must not stop a search among them all.
+}  // namespace
+
 std::optional<prefix::Generation> find_if_readable(const prefix::Environments& environments, const std::string& name) {
   try {
     return environments.find(name);
@@ -30,8 +31,6 @@ std::optional<prefix::Generation> find_if_readable(const prefix::Environments& e
     return std::nullopt;
   }
 }
-
-}  // namespace
 
 std::string project_name(const std::string& given, const fs::path& file) {
   if (manifest::is_valid_name(given)) return given;

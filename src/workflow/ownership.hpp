@@ -12,6 +12,9 @@ namespace gpuenv::workflow {
 /// Returns `given` if it is not empty, and otherwise a name made from that of the directory that holds `file`.
 std::string project_name(const std::string& given, const fs::path& file);
 
+/// Returns an environment's current generation, or nothing if its record is damaged or closed to this user.
+std::optional<prefix::Generation> find_if_readable(const prefix::Environments& environments, const std::string& name);
+
 /// One of a project's environments, whether or not it is installed.
 class ProjectEnvironment {
  public:

@@ -16,8 +16,9 @@ namespace {
 /// or if its first line has it started by gpuenv.
 std::optional<std::string> python_file(const std::string& word) {
   std::error_code ignored;
-  if ((!word.ends_with(".py") && !contains(word, "/")) || !fs::is_regular_file(word, ignored)) return std::nullopt;
-  if (word.ends_with(".py")) return os::try_read_file(word);
+  const bool has_extension = lower(word).ends_with(".py");
+  if ((!has_extension && !contains(word, "/")) || !fs::is_regular_file(word, ignored)) return std::nullopt;
+  if (has_extension) return os::try_read_file(word);
   try {
     const std::string start = os::File::open(word).read_at(0, 256);
     const bool is_ours = start.starts_with("#!") && contains(cut(start, "\n").first, "gpuenv run");
@@ -49,8 +50,11 @@ class Runner {
     if (words.empty()) throw nothing_to_run();
     const std::optional<std::string> text = python_file(words.front());
     const bool is_chosen = !choice_.name.empty() || !choice_.environment.empty();
-    if (const auto header = text && !is_chosen ? manifest::script_document(*text, words.front()) : std::nullopt) {
-      run_alone(*header, words.front(), with_python(words));
+    if (text && is_chosen && contains(*text, "# /// script")) {
+      reporter_.warn("the header of " + words.front() + " is ignored, since an environment was named");
+    } else if (const auto header = text ? manifest::read_script_header(*text, words.front()) : std::nullopt) {
+      for (const std::string& warning : header->warnings) reporter_.warn(warning);
+      run_alone(header->document, words.front(), with_python(words));
     }
     if (!options_.with.empty() && !is_chosen && !has_environment()) {
       run_alone(Value::map(), "gpuenv.yaml", text ? with_python(words) : words);
@@ -64,8 +68,8 @@ class Runner {
     try {
       os::execute(text && needs_python(words.front(), *text, variables) ? with_python(words) : words, variables);
     } catch (const Error& error) {
-      throw error.with_hint(error.failure() == Failure::command_not_found ? did_you_mean(words.front(), tasks_of(found))
-                                                                          : "");
+      const Strings tasks = error.failure() == Failure::command_not_found ? tasks_of(found) : Strings();
+      throw error.with_hint(tasks.empty() ? "" : nearest_or_all(words.front(), tasks, "tasks"));
     }
   }
 
@@ -115,7 +119,11 @@ class Runner {
     if (!has_command(last) && !arguments.empty()) {
       throw Error(Failure::input, "the task '" + last.name + "' only runs other tasks, and so takes no arguments");
     }
-    const bool is_chosen = last.environment.empty() || !choice_.environment.empty();
+    // The project's own name says which project is meant, and any other name says which environment.
+    const bool is_named =
+        !choice_.name.empty() && found.generation &&
+        (found.generation->membership.project.empty() || found.environment != manifest::default_environment);
+    const bool is_chosen = last.environment.empty() || !choice_.environment.empty() || is_named;
     const std::vector<Step> steps = steps_of(last, is_chosen ? found.environment : last.environment, project.settings);
 
     // Every environment is made ready first, so that a missing one does not show only after hours of training.
@@ -126,21 +134,26 @@ class Runner {
       variables[step.environment] = enter(
           step.environment == found.environment ? found : find_environment({name, step.environment, true}, settings_));
     }
+    std::vector<std::pair<const manifest::Task*, os::Command>> commands;
     for (const Step& step : steps) {
       if (!has_command(*step.task)) continue;
-      const bool is_last = &step == &steps.back();
-      const os::Command command =
-          command_of(*step.task, is_last ? arguments : Strings(), project, variables.at(step.environment));
-      if (steps.size() > 1) reporter_.note("Running " + step.task->name);
-      if (is_last) {
+      commands.emplace_back(step.task, command_of(*step.task, &step == &steps.back() ? arguments : Strings(), project,
+                                                  variables.at(step.environment)));
+    }
+    for (const auto& [task, command] : commands) {
+      if (steps.size() > 1) reporter_.note("Running " + task->name);
+      const bool is_last = &command == &commands.back().second;
+      if (is_last && !needs_supervision(*task)) {
         fs::current_path(command.directory);
         os::execute(command.arguments, command.environment);
       }
-      if (const int status = os::run_in_foreground(command); status != 0) {
-        reporter_.note(
-            fmt::format("The task '{}' ended with status {}, so '{}' stops", step.task->name, status, last.name));
-        return status;
+      const int status =
+          os::run_in_foreground(command, needs_supervision(*task) ? os::Foreground::shell : os::Foreground::program);
+      if (status == 0) continue;
+      if (!is_last) {
+        reporter_.note(fmt::format("The task '{}' ended with status {}, so '{}' stops", task->name, status, last.name));
       }
+      return status;
     }
     return 0;
   }

@@ -1,5 +1,7 @@
 #include "silent_install.hpp"
 
+#include "gpuenv/lock/graph.hpp"
+
 namespace gpuenv::workflow {
 
 prefix::Generation install_silently(const CreateOptions& options, const Settings& settings, Reporter& reporter) {
@@ -12,6 +14,13 @@ prefix::Generation install_silently(const CreateOptions& options, const Settings
   if (!outcome.generation) {
     throw Error(Failure::verification, "verification failed, so nothing was installed").with_details(findings);
   }
+  Strings changes;
+  for (const auto& [before, after] :
+       lock::changes_between(outcome.plan.before, outcome.plan.request.target().packages)) {
+    changes.push_back(after == nullptr ? "-" + before->name
+                                       : (before == nullptr ? "+" : "") + after->name + " " + after->version);
+  }
+  if (!outcome.plan.before.empty() && !changes.empty()) reporter.note("Changed " + some_of(changes));
   for (const std::string& finding : findings) reporter.warn(finding);
   os::check_interrupt();
   return *outcome.generation;

@@ -14,8 +14,9 @@ lock::Lockfile solve_manifest(const manifest::Manifest& manifest, const nvidia::
   distribution::DistributionDatabase database(database_options(settings), &manifest, manifest.file, reporter);
   warn_if_outranked(manifest, database.sources(), reporter);
   lock::Lockfile lock = resolve::resolve(manifest, targets, &pins, database.metadata(), reporter);
-  while (prefer_other_pins(pins, lock))
+  while (prefer_other_pins(pins, lock)) {
     lock = resolve::resolve(manifest, targets, &pins, database.metadata(), reporter);
+  }
 
   const lock::Target& first = lock.targets.front();
   if (manifest.targets.empty() && first.host.gpus.empty() && !first.host.driver && !first.host.cpu_only &&

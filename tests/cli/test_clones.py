@@ -62,8 +62,10 @@ def test_a_path_is_given_from_the_subdirectory(world):
     enter(world, write(root / "libs/mine", project_files("mine")))
     world.gpuenv("add", "-e", ".")
     assert (root / "gpuenv.yaml").read_text() == "pip:\n  - -e ./libs/mine\n"
-    world.gpuenv("remove", ".")
-    assert "mine" not in (root / "gpuenv.yaml").read_text()
+    for word in (".", "Mine"):
+        world.gpuenv("add", "-e", ".")
+        world.gpuenv("remove", word)
+        assert "mine" not in (root / "gpuenv.yaml").read_text()
 
 
 def test_in_a_subdirectory_another_active_environment_wins_unless_the_project_syncs(world):
@@ -112,6 +114,15 @@ def test_a_clone_without_an_environment_is_told_that_the_name_means_another(worl
     assert "demo belongs to" in world.gpuenv("run", "-n", "demo", "true").stderr
     own = world.json("create")["name"]
     assert world.json("delete", "demo")["name"] == own != "demo"
+
+
+def test_delete_in_a_new_clone_spares_the_first_ones_environment(world):
+    first = world.project
+    world.create("name: demo\nsync: true")
+    enter(world, shutil.copytree(world.project, world.directory / "copy"))
+    assert "this clone has no environment" in world.gpuenv("delete", "demo", status=2).stderr
+    shutil.rmtree(first)
+    assert "(gone)" in world.gpuenv("envs").stdout
 
 
 def test_a_clone_of_a_manifest_with_another_file_name(world):

@@ -91,6 +91,16 @@ def test_they_do_not_drift_apart_after_an_edit(world):
     assert world.lock_file.read_text() == before
 
 
+def test_the_packages_of_another_environments_group_keep_their_pins(world):
+    world.lock("groups: {test: {pip: tester}}\nenvironments: {x: {groups: test}}")
+    world.registry.wheel("tester", "2")
+    world.forget_everything()
+    world.gpuenv("add", "lib")
+    assert versions(world, "tester") == {"x": "1"}
+    world.gpuenv("update", "tester")
+    assert versions(world, "tester") == {"x": "2"}
+
+
 def test_groups_that_conflict_get_a_version_each(world):
     manifest = "pip: [lib]\ngroups: {a: {pip: eager}, b: {pip: fussy}}\nenvironments: {x: {groups: a}, y: {groups: b}}"
     assert versions(world, "lib", manifest) == {"default": "2", "x": "2", "y": "1"}
@@ -183,6 +193,12 @@ def test_an_edit_of_a_section(world, before, command, after):
     world.gpuenv(*command.split())
     assert text(world) == after
     world.gpuenv("lock", "--check")
+
+
+def test_add_says_what_it_makes_and_where_a_group_is_installed(world):
+    world.manifest(MANIFEST)
+    assert "Adding the environment 'serv'; did you mean 'serve'?" in world.gpuenv("add", "--env", "serv", "lib").stderr
+    assert "The group 'dev' is in the environment default" in world.gpuenv("add", "--dev", "lib").stderr
 
 
 def test_a_framework_goes_into_a_group_as_its_package(world):

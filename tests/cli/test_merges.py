@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+import yaml
 
 from projects import commit, git, write
 
@@ -92,13 +93,65 @@ def test_the_same_holds_in_pyproject_toml(world):
     assert settled(world).keys() == {"a", "b", "c"}
 
 
-@pytest.mark.parametrize(("ours", "theirs"), [("add b==1", "add b<2"), ("remove m", "add z"), ("add m==1", "add z")])
-def test_other_conflicts_in_the_manifest_are_left_to_the_user(world, ours, theirs):
+def merge_commands(world, manifest, ours, theirs):
     change = [lambda words=words: world.gpuenv(*words.split()) for words in (ours, theirs)]
-    assert "gpuenv.yaml" in merge(world, "pip:\n  - a\n  - m\n", *change)
-    before = (world.project / "gpuenv.yaml").read_text()
-    assert "merge-conflict marker" in world.gpuenv("lock", status=2).stderr
-    assert (world.project / "gpuenv.yaml").read_text() == before
+    assert "gpuenv.yaml" in merge(world, manifest, *change)
+
+
+@pytest.mark.parametrize("swap", [False, True])
+@pytest.mark.parametrize(
+    ("ours", "theirs", "expected"),
+    [
+        ("remove m", "add z", {"pip": ["a", "z"]}),
+        ("add m==1", "add z", {"pip": ["a", "m==1", "z"]}),
+        (
+            "add --dev b",
+            "add --group docs c",
+            {
+                "groups": {"dev": {"pip": ["b"]}, "docs": {"pip": ["c"]}},
+                "environments": {"default": {"groups": ["docs", "dev"]}},
+            },
+        ),
+        (
+            "add --env x b",
+            "add --env x python=3.8",
+            {"environments": {"x": {"pip": ["b"], "python": 3.8}}},
+        ),
+    ],
+)
+def test_neighbouring_changes_are_merged_by_their_meaning(world, ours, theirs, expected, swap):
+    merge_commands(world, "pip:\n  - a\n  - m\n", *((theirs, ours) if swap else (ours, theirs)))
+    settled(world)
+    assert yaml.safe_load((world.project / "gpuenv.yaml").read_text()) == {"pip": ["a", "m"], **expected}
+
+
+def assert_left_to_the_user(world, file, reason):
+    before = (world.project / file).read_text()
+    refusal = world.gpuenv("lock", status=2).stderr
+    assert reason in refusal
+    assert "by hand" in refusal
+    assert (world.project / file).read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "reason"),
+    [("add b==1", "add b<2", "on b"), ("remove m", "add m==1", "on m"), ("add python=3", "add python=3.8", "'python'")],
+)
+def test_contradictions_are_left_to_the_user(world, ours, theirs, reason):
+    merge_commands(world, "pip:\n  - a\n  - m\n", ours, theirs)
+    assert_left_to_the_user(world, "gpuenv.yaml", reason)
+
+
+def test_a_comment_is_not_lost(world):
+    merge(world, "pip:\n  - a\n", adding(world, "b"), lambda: world.manifest("pip:\n  - a\n  - c  # for plots\n"))
+    assert_left_to_the_user(world, "gpuenv.yaml", "a comment would be lost")
+
+
+def test_a_conflict_in_another_tools_table_is_not_touched(world):
+    text = "[tool.gpuenv]\n[tool.ruff]\nline-length = {}\n"
+    change = [lambda n=n: write(world.project, {"pyproject.toml": text.format(n)}) for n in (90, 100)]
+    merge(world, text.format(80), *change, file="pyproject.toml")
+    assert_left_to_the_user(world, "pyproject.toml", "outside the manifest's keys")
 
 
 def test_sync_settles_the_lockfile(world):

@@ -68,8 +68,16 @@ def test_it_is_found_locked_installed_and_run(world):
 
 def test_without_the_table_it_is_no_manifest(world):
     write(world.project, {"pyproject.toml": '[project]\nname = "gpuenv-user"\ndependencies = ["a"]\n'})
-    assert "there is no gpuenv.yaml" in world.gpuenv("lock", status=2).stderr
+    assert "[tool.gpuenv] makes pyproject.toml a manifest" in world.gpuenv("lock", status=2).stderr
     assert "[tool.gpuenv]" in world.gpuenv("add", "-f", "pyproject.toml", "b", status=2).stderr
+
+
+def test_an_extra_called_dev_is_not_installed_unasked(world):
+    text = '[project]\nname = "p"\n[project.optional-dependencies]\ndev = ["a"]\n[tool.gpuenv]\n'
+    edited(world, text, "lock")
+    assert "a" not in {each["name"] for each in world.json("lock")["packages"]}
+    edited(world, text, "add", "--dev", "b")
+    assert {"a", "b"} <= {each["name"] for each in world.json("lock")["packages"]}
 
 
 def test_targets_keep_their_order(world):
@@ -145,6 +153,7 @@ def test_the_project_may_be_its_own_editable_package(world):
         ('[tool.gpuenv]\npyhton = "3"', "pyproject.toml:2: unknown key 'pyhton'"),
         ("[tool.gpuenv]\npython = ", "pyproject.toml:2: not valid TOML"),
         ('[project]\ndynamic = ["dependencies"]\n[tool.gpuenv]', "'gpuenv add -e .'"),
+        ('[tool.uv]\noverride-dependencies = ["a"]\n[tool.gpuenv]', "'overrides' under [tool.gpuenv] does the same"),
         ('[tool.poetry.dependencies]\na = "1"\n[tool.gpuenv]', "'gpuenv import'"),
         ('[project]\ndependencies = ["a"]\n[tool.uv.sources]\na = {index = "corp"}\n[tool.gpuenv]', "public package"),
     ],
@@ -157,3 +166,6 @@ def test_what_is_wrong_or_not_read_is_named(world, text, message):
 def test_init_does_not_hide_it(world):
     write(world.project, {"pyproject.toml": PYPROJECT})
     assert "is a manifest already" in world.gpuenv("init", status=2).stderr
+    assert "- z" in world.gpuenv("import", "--dry-run").stdout
+    world.gpuenv("init", "--force")
+    assert "hides the table" in world.gpuenv("lock").stderr

@@ -55,6 +55,13 @@ def test_a_header_outranks_the_project_but_not_a_name(world):
     assert (run(world, "s.py"), run(world, "-n", "demo", "s.py"), run(world, *VERSION)) == ("1\n", "2\n", "2\n")
 
 
+def test_what_is_not_read_of_a_header_is_named(world):
+    world.create("pip: [a]")
+    write(world.project, {"s.py": HEADER.replace("# ]\n", '# ]\n# [tool.uv]\n# prerelease = "allow"\n') + CODE})
+    assert "does not read [tool.uv]" in world.gpuenv("run", "s.py").stderr
+    assert "the header of s.py is ignored" in world.gpuenv("run", "-n", "demo", "s.py").stderr
+
+
 def test_a_scripts_environment_fits_this_gpu(world):
     world.add_gpu_stack()
     header = '# /// script\n# requires-python = ">=3"\n# [tool.gpuenv]\n# cuda = "11.2"\n# ///\n'
@@ -73,6 +80,7 @@ def test_a_scripts_environment_fits_this_gpu(world):
     [
         ('# /// script\n# dependencies = ["a"]\n', "s.py:1: this header is never closed"),
         ('\n# /// script\n# dependencies = ["a=1"]\n# ///\n', "s.py:3: 'a=1' is not a Python requirement"),
+        ('# /// script\n# dependancies = ["a"]\n# ///\n', "did you mean 'dependencies'?"),
         ("# /// script\n# dependencies = [a]\n# ///\n", "s.py:2: not valid TOML"),
         ("# /// script\n# ///\n\n# /// script\n# ///\n", "s.py:4: a script may have only one header"),
     ],
@@ -92,7 +100,7 @@ def test_with_adds_a_package_for_one_run(world):
     run(world, "t", status=1)
     result = world.gpuenv("run", "--with", "a==2", "--with=b", *VERSION)
     assert result.stdout == "2\n"
-    assert "It has 2 in place of a 1" in result.stderr
+    assert "It has a 2 in place of 1" in result.stderr
     assert world.lock_file.read_text() == before
     assert "nowhere" in world.gpuenv("run", "--with", "nowhere", "true", status=125).stderr
 

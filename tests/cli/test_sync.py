@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from packages import sha256
 from projects import project_files, write
 from world import BUILD
 
@@ -49,6 +50,14 @@ def test_the_command_that_is_named_updates_that_environment(world):
     assert (result.stdout, result.stderr) == ("2\n", "")
 
 
+@pytest.mark.parametrize("manifest", ["name: x", "name: y\npip: [b]\nenvironments: {ci: }"])
+def test_the_named_command_also_works_once_the_manifest_has_dropped_the_name(world, manifest):
+    world.create("name: x\nenvironments: {ci: }", "--env", "ci")
+    world.lock(manifest)
+    world.gpuenv(*world.gpuenv("envs").stderr.split("'")[1].split()[1:])
+    assert "warning" not in world.gpuenv("envs").stderr
+
+
 def test_changes_that_do_not_concern_the_environment_are_not_reported(world):
     world.create("pip: [a]\ntargets: {here: , there: }")
     world.lock("# note\npip: [a]\ntasks: {t: 'true'}\nsync: false\ntargets: {here: , there: {pip: [b]}}")
@@ -60,7 +69,7 @@ def test_changes_that_do_not_concern_the_environment_are_not_reported(world):
 def test_a_damaged_lockfile_does_not_stop_a_program(world):
     world.create("pip: [a]")
     world.lock_file.write_text("format: [")
-    assert "or may be: gpuenv.lock:1" in world.gpuenv("run", "true").stderr
+    assert "demo may be behind, but gpuenv.lock cannot be read" in world.gpuenv("run", "true").stderr
 
 
 def test_sync_installs_what_was_pulled(world):
@@ -69,6 +78,7 @@ def test_sync_installs_what_was_pulled(world):
     result = world.gpuenv("run", *VERSION)
     assert result.stdout == "2\n"
     assert "Updating, since demo is behind gpuenv.lock" in result.stderr
+    assert "Changed a 2\n" in result.stderr
     world.registry.requests.clear()
     assert world.gpuenv("run", *VERSION).stderr == ""
     assert world.registry.requests == []
@@ -145,6 +155,16 @@ def test_sync_follows_a_local_package_but_not_its_linter(world):
     world.gpuenv("lock", "--check", status=5)
     write(world.project, project_files("mine", requires=["a==2"]))
     assert world.gpuenv("run", *VERSION).stdout == "2\n"
+
+
+def test_a_lockfile_with_an_earlier_releases_digest_of_a_directory_stays_fresh(world):
+    files = project_files("mine")
+    write(world.project, files)
+    world.lock("pip: [-e .]")
+    former = sha256("".join(sha256(text.encode()) for text in (files["pyproject.toml"], "", "")).encode())
+    assert former != world.locked("mine")["sha256"]
+    world.lock_file.write_text(world.lock_file.read_text().replace(world.locked("mine")["sha256"], former))
+    world.gpuenv("lock", "--check")
 
 
 def test_init_writes_sync(world):

@@ -30,9 +30,17 @@ def test_arguments_pass_through_as_text(world, task):
     assert json.loads(run(world, "show")) == []
 
 
-def test_arguments_never_become_a_command(world):
-    world.create("tasks: {t: 'true &'}")
-    assert "could take arguments" in world.gpuenv("run", "t", "echo", status=125).stderr
+@pytest.mark.parametrize("task", ["true &", "echo | tee log", "for x in 1; do echo; done", "cat <<E\nx\nE", "(true)"])
+def test_arguments_that_have_no_place_are_refused(world, task):
+    world.create(json.dumps({"tasks": {"first": "echo first", "t": {"run": task, "needs": "first"}}}))
+    result = world.gpuenv("run", "t", "echo", status=125)
+    assert (result.stdout, 'write "$@"' in result.stderr) == ("", True)
+
+
+def test_arguments_that_a_script_does_not_place_follow(world):
+    world.create(json.dumps({"tasks": {"t": 'echo --config "$1"', "f": 'f() { echo "${1}"; }\nf hi\necho'}}))
+    assert run(world, "t", "a.yaml", "--lr", "1") == "--config a.yaml --lr 1\n"
+    assert run(world, "f", "--lr", "1") == "hi\n--lr 1\n"
 
 
 def test_tasks_and_environments_are_completed(world):
@@ -56,16 +64,27 @@ def test_needed_tasks_run_first_and_once(world):
     assert "did you mean 'build'?" in world.gpuenv("run", "biuld", status=127).stderr
 
 
+def test_a_failure_in_a_pipeline_counts(world):
+    world.create("tasks: {t: sh -c 'exit 3' | tee log}")
+    run(world, "t", status=3)
+
+
 def test_a_failed_task_stops_the_rest_with_its_status(world):
     world.create('tasks: {bad: exit 7, next: {run: echo next, needs: bad}, lines: "false\\necho on"}')
     assert run(world, "next", status=7) == run(world, "bad", status=7) == run(world, "lines", status=1) == ""
 
 
-@pytest.mark.parametrize("task", ["wait", "after"])
+@pytest.mark.parametrize("task", ["wait", "after", "chain", "logged"])
 def test_a_signal_reaches_the_program_and_nothing_follows(world, task):
     code = "import pathlib, signal, sys, time\nsignal.signal(signal.SIGTERM, lambda *_: sys.exit(print('saved')))\n"
     write(world.project, {"wait.py": code + "pathlib.Path('ready').touch()\ntime.sleep(60)"})
-    world.create("tasks: {wait: python wait.py, after: {run: echo after, needs: wait}}")
+    world.create("""
+    tasks:
+      wait: python wait.py
+      after: {run: echo after, needs: wait}
+      chain: python wait.py && echo done
+      logged: python wait.py | tee log
+    """)
     process = world.start("run", task, stdout=subprocess.PIPE)
     wait_until((world.project / "ready").exists)
     process.send_signal(signal.SIGTERM)
@@ -91,6 +110,13 @@ def test_a_task_has_its_own_environment_variables_and_directory(world):
     assert run(world, "--env", "docs", "name") == "demo-docs\n"
     world.project = world.directory
     assert run(world, "-n", "demo", "name") == "demo\n"
+
+
+def test_a_named_environment_outranks_a_tasks_own(world):
+    world.manifest("environments: {a: , b: }\ntasks: {t: {run: printenv GPUENV_NAME, env: a}}")
+    for name in ("default", "a", "b"):
+        world.gpuenv("create", "--env", name)
+    assert (run(world, "-n", "demo", "t"), run(world, "-n", "demo-b", "t")) == ("demo-a\n", "demo-b\n")
 
 
 def test_path_and_vars_are_expanded_and_undone(world):

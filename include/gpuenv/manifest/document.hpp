@@ -21,7 +21,11 @@ std::string read_bytes(const fs::path& file);
 /// Parses the bytes of a manifest, in the language that its name implies. A mistake throws Failure::input.
 Value parse_document(std::string_view bytes, const fs::path& file);
 
-/// Returns the document of a Python script's PEP 723 header, or nothing if it has none.
-std::optional<Value> script_document(std::string_view bytes, const fs::path& file);
+struct ScriptHeader {
+  Value document;
+  Strings warnings;
+};
+/// Reads a Python script's PEP 723 header. Returns nothing if it has none.
+std::optional<ScriptHeader> read_script_header(std::string_view bytes, const fs::path& file);
 
 }  // namespace gpuenv::manifest

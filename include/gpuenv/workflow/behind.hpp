@@ -12,8 +12,9 @@ namespace gpuenv::workflow {
 struct Lag {
   std::string problem;  // This is a sentence such as "train is behind gpuenv.lock".
   std::string command;  // This brings the environment up to date.
+  const char* effect = "updates";
 
-  [[nodiscard]] std::string str() const { return problem + "; '" + command + "' updates it"; }
+  [[nodiscard]] std::string str() const { return problem + "; '" + command + "' " + effect + " it"; }
 };
 
 /// Compares a generation with `owner`, which is a manifest or a lockfile. Returns nothing if they agree, and also if

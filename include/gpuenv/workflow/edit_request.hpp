@@ -2,8 +2,8 @@
 #pragma once
 
 #include "gpuenv/base/reporter.hpp"
+#include "gpuenv/lock/lockfile.hpp"
 #include "gpuenv/manifest/edit.hpp"
-#include "gpuenv/manifest/manifest.hpp"
 
 namespace gpuenv::workflow {
 
@@ -22,7 +22,9 @@ struct Edit {
   fs::path subdirectory;  // The paths among `packages` start from here, which is relative to the manifest.
 };
 
-/// Makes the changes of an `add` or a `remove`. `manifest` is what the editor's text says before that.
-void apply_edit(manifest::Editor& editor, const Edit& edit, const manifest::Manifest& manifest, Reporter& reporter);
+/// Makes the changes of an `add` or a `remove`. `manifest` is what the editor's text says before that, and
+/// `locked` is its lockfile, which may be empty.
+void apply_edit(manifest::Editor& editor, const Edit& edit, const manifest::Manifest& manifest,
+                const lock::Lockfile& locked, Reporter& reporter);
 
 }  // namespace gpuenv::workflow

@@ -35,6 +35,9 @@ struct FoundEnvironment {
   [[nodiscard]] fs::path owner() const { return is_local ? project.value().file : fs::path(generation.value().owner); }
 };
 
+/// Returns the project of the working directory if that has the generation's name, and is not the one that made it.
+std::optional<Project> clone_without_environment(const prefix::Generation& generation);
+
 /// Tells whether a command that is given no environment is about the project that the working directory lies in.
 bool means_local_project(const EnvironmentChoice& choice, const Settings& settings);
 

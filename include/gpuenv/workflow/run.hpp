@@ -12,8 +12,8 @@ struct RunOptions {
 };
 
 /// Runs the tasks that have to come first, and then replaces this process with the program. Its exit status and signals
-/// therefore need no forwarding, and it inherits the lease that keeps `gc` from removing the generation. This returns
-/// only if there is no such program, or if a task has failed, and then gives that task's exit status.
+/// therefore need no forwarding, and it inherits the lease that keeps `gc` from removing the generation. It returns
+/// the exit status only of a task that has failed on the way, or whose script gpuenv has had to wait for.
 int run(const RunOptions& options, const Settings& settings, Reporter& reporter);
 
 }  // namespace gpuenv::workflow
