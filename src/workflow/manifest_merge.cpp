@@ -3,6 +3,8 @@
 // that.
 #include "manifest_merge.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -192,10 +194,11 @@ void settle_manifest(const fs::path& file, const Settings& settings, Reporter& r
   } catch (const Error& error) {
     if (error.failure() == Failure::interrupted) throw;
     const int line = static_cast<int>(hunks.front().ours.size()) + 1;
-    throw Error(Failure::input,
-                std::string("this is a merge-conflict marker, and gpuenv cannot settle the merge: ") + error.what())
+    throw Error(Failure::input, fmt::format("not valid {}: this is a merge-conflict marker",
+                                            manifest::is_pyproject(file) ? "TOML" : "YAML"))
         .at(Origin{file.string(), text}.locate(line))
-        .with_hint("resolve the conflicts in this file by hand, and then run 'gpuenv lock' again");
+        .with_hint(fmt::format(
+            "resolve the conflicts by hand, and then run 'gpuenv lock' again; gpuenv cannot, since {}", error.what()));
   }
   if (os::save_if_unchanged(file, original, merged)) {
     reporter.note("Settled the conflicts in " + file.string() + " with the changes of both sides");
