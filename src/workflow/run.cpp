@@ -1,11 +1,8 @@
 #include "gpuenv/workflow/run.hpp"
 
-#include <fmt/core.h>
-
 #include "cached_environment.hpp"
 #include "gpuenv/manifest/document.hpp"
 #include "gpuenv/os/files.hpp"
-#include "gpuenv/os/foreground.hpp"
 #include "gpuenv/workflow/discovery.hpp"
 #include "tasks.hpp"
 
@@ -134,28 +131,13 @@ class Runner {
       variables[step.environment] = enter(
           step.environment == found.environment ? found : find_environment({name, step.environment, true}, settings_));
     }
-    std::vector<std::pair<const manifest::Task*, os::Command>> commands;
+    std::vector<TaskCommand> commands;
     for (const Step& step : steps) {
       if (!has_command(*step.task)) continue;
-      commands.emplace_back(step.task, command_of(*step.task, &step == &steps.back() ? arguments : Strings(), project,
-                                                  variables.at(step.environment)));
+      commands.push_back({step.task, command_of(*step.task, &step == &steps.back() ? arguments : Strings(), project,
+                                                variables.at(step.environment))});
     }
-    for (const auto& [task, command] : commands) {
-      if (steps.size() > 1) reporter_.note("Running " + task->name);
-      const bool is_last = &command == &commands.back().second;
-      if (is_last && !needs_supervision(*task)) {
-        fs::current_path(command.directory);
-        os::execute(command.arguments, command.environment);
-      }
-      const int status =
-          os::run_in_foreground(command, needs_supervision(*task) ? os::Foreground::shell : os::Foreground::program);
-      if (status == 0) continue;
-      if (!is_last) {
-        reporter_.note(fmt::format("The task '{}' ended with status {}, so '{}' stops", task->name, status, last.name));
-      }
-      return status;
-    }
-    return 0;
+    return run_in_turn(commands, last.name, reporter_);
   }
 
   const RunOptions& options_;

@@ -1,8 +1,11 @@
 #include "tasks.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "gpuenv/activate/expansion.hpp"
+#include "gpuenv/os/foreground.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "task_script.hpp"
 
@@ -31,17 +34,14 @@ std::vector<Step> steps_of(const manifest::Task& last, const std::string& enviro
   return steps;
 }
 
-bool needs_supervision(const manifest::Task& task) {
-  return !is_plain_command(task.script);
-}
-
 os::Command command_of(const manifest::Task& task, const Strings& arguments, const Project& project,
                        os::Environment variables) {
   for (const auto& [name, value] : task.env) variables[name] = value;
   activate::set_expanded(task.vars, variables);
   os::Command command{task.arguments};
   if (task.arguments.empty()) {
-    const std::string script = (needs_supervision(task) ? traps : "") + script_with_arguments(task, arguments.size());
+    const std::string script =
+        (is_plain_command(task.script) ? "" : traps) + script_with_arguments(task, arguments.size());
     command.arguments = {prefix::Layout::native().script_shell, "--norc", "-eo", "pipefail", "-c", script, task.name};
   }
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
@@ -49,6 +49,25 @@ os::Command command_of(const manifest::Task& task, const Strings& arguments, con
   variables["PWD"] = fs::weakly_canonical(command.directory / "x").parent_path().string();
   command.environment = std::move(variables);
   return command;
+}
+
+int run_in_turn(const std::vector<TaskCommand>& commands, const std::string& goal, Reporter& reporter) {
+  for (const auto& [task, command] : commands) {
+    if (commands.size() > 1) reporter.note("Running " + task->name);
+    const bool is_last = &command == &commands.back().command;
+    const bool is_plain = is_plain_command(task->script);
+    if (is_last && is_plain) {
+      fs::current_path(command.directory);
+      os::execute(command.arguments, command.environment);
+    }
+    const int status = os::run_in_foreground(command, is_plain ? os::Foreground::program : os::Foreground::shell);
+    if (status == 0) continue;
+    if (!is_last) {
+      reporter.note(fmt::format("The task '{}' ended with status {}, so '{}' stops", task->name, status, goal));
+    }
+    return status;
+  }
+  return 0;
 }
 
 }  // namespace gpuenv::workflow

@@ -16,11 +16,17 @@ struct Step {
 std::vector<Step> steps_of(const manifest::Task& last, const std::string& environment,
                            const manifest::RunSettings& settings);
 
-/// Tells whether a shell stays between gpuenv and the task's programs, so that gpuenv has to stay too and signal them.
-bool needs_supervision(const manifest::Task& task);
-
 /// Returns the command of a task that has one. `arguments` reach its program as they are, unseen by any shell.
 os::Command command_of(const manifest::Task& task, const Strings& arguments, const Project& project,
                        os::Environment variables);
+
+struct TaskCommand {
+  const manifest::Task* task = nullptr;
+  os::Command command;
+};
+
+/// Runs the commands that the task `goal` takes until one fails, and returns that one's exit status. The last one
+/// replaces this process, unless a shell stays between gpuenv and its programs.
+int run_in_turn(const std::vector<TaskCommand>& commands, const std::string& goal, Reporter& reporter);
 
 }  // namespace gpuenv::workflow
