@@ -30,8 +30,7 @@ bool is_read_by_build(const std::string& tool, const Value& pyproject) {
 /// Returns what a build can learn from a pyproject.toml. A file that does not parse counts whole.
 std::string build_part_of_pyproject(const std::string& text) {
   try {
-    const Value pyproject =
-        python::parse_toml(std::make_shared<const Origin>(Origin{"", text}), python::KeyOrder::sorted);
+    const Value pyproject = python::parse_toml(text, "", python::KeyOrder::sorted);
     Value part = Value::map().set("build-system", pyproject["build-system"]).set("project", pyproject["project"]);
     for (const Value& tool : pyproject["tool"].members()) {
       if (is_read_by_build(tool.key(), pyproject)) part.set("tool." + tool.key(), tool);

@@ -6,6 +6,7 @@
 
 #include "changes.hpp"
 #include "console.hpp"
+#include "packages.hpp"
 
 namespace gpuenv::cli {
 namespace {
@@ -145,7 +146,7 @@ Value outdated_json(const Targets& targets) {
                         .set("target", target.name)
                         .set("requested", package.is_requested)
                         .set("locked", package.locked)
-                        .set("update", package.update.empty() ? Value() : Value(package.update))
+                        .set("update", or_null(package.update))
                         .set("newest", package.newest)
                         .set("held_by", std::move(holds)));
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "console.hpp"
+#include "packages.hpp"
 #include "plan_output.hpp"
 
 namespace gpuenv::cli {
@@ -12,10 +13,6 @@ namespace {
 
 using resolve::FoundRelease;
 using resolve::ReleaseFit;
-
-Value text_or_null(const std::string& text) {
-  return text.empty() ? Value() : Value(text);
-}
 
 std::string heading_of(const resolve::SearchTarget& each) {
   return each.target.name.empty() ? "Machine" : each.target.name;
@@ -99,12 +96,12 @@ void print_coverage(const workflow::Search& search) {
 
 Value fit_json(const ReleaseFit& fit, const resolve::SearchTarget& each) {
   return Value::map()
-      .set("target", text_or_null(each.target.name))
+      .set("target", or_null(each.target.name))
       .set("verdict", to_string(fit.verdict))
       .set("cause", to_string(fit.cause))
-      .set("reason", text_or_null(fit.reason))
+      .set("reason", or_null(fit.reason))
       .set("details", fit.details)
-      .set("build", text_or_null(fit.build))
+      .set("build", or_null(fit.build))
       .set("recipe", fit.has_recipe)
       .set("locked", fit.is_locked);
 }
@@ -132,10 +129,10 @@ Value search_json(const workflow::Search& search) {
   for (std::size_t i = 0; i < search.targets.size(); ++i) {
     const resolve::SearchTarget& each = search.targets[i];
     targets.push(Value::map()
-                     .set("name", text_or_null(each.target.name))
+                     .set("name", or_null(each.target.name))
                      .set("machine", describe_host(each.target.host))
-                     .set("python", text_or_null(python_of(each)))
-                     .set("newest", text_or_null(search.result.newest_fits[i])));
+                     .set("python", or_null(python_of(each)))
+                     .set("newest", or_null(search.result.newest_fits[i])));
   }
   Value releases = Value::list();
   for (const FoundRelease& release : search.result.releases) {

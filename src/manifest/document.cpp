@@ -14,8 +14,7 @@ namespace {
 constexpr std::uint64_t max_manifest_size = 1'000'000;
 
 Value parse_toml(std::string text, const fs::path& file) {
-  return python::parse_toml(std::make_shared<const Origin>(Origin{file.string(), std::move(text)}),
-                            python::KeyOrder::as_written);
+  return python::parse_toml(std::move(text), file.string(), python::KeyOrder::as_written);
 }
 
 }  // namespace

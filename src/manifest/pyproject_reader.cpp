@@ -2,6 +2,7 @@
 
 #include "gpuenv/manifest/names.hpp"
 #include "gpuenv/python/requirement.hpp"
+#include "normalize.hpp"
 
 namespace gpuenv::manifest {
 namespace {
@@ -28,10 +29,8 @@ Value with_member(const Value& map, const std::string& key, Value value) {
 }
 
 Value with_default(Value map, const std::string& key, const Value& value) {
-  for (const Value& member : map.members()) {
-    if (lower(member.key()) == key) return map;
-  }
-  return value.present() ? map.set(key, value) : map;
+  const bool has_key = !member_in_any_case(map, key).key().empty();
+  return !has_key && value.present() ? map.set(key, value) : map;
 }
 
 /// Reads `dependencies` and `requires-python` from `project` into the table of gpuenv's own keys.

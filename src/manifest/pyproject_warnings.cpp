@@ -94,8 +94,7 @@ void warn_about_other_tools(const fs::path& file, const std::vector<Environment>
   if (!is_pyproject_manifest(file)) return;
   try {
     const Value pyproject =
-        python::parse_toml(std::make_shared<const Origin>(Origin{file.string(), decode_text(read_bytes(file))}),
-                           python::KeyOrder::as_written);
+        python::parse_toml(decode_text(read_bytes(file)), file.string(), python::KeyOrder::as_written);
     if (std::ranges::count(environments.front().requirements.direct, ".", &DirectRequirement::location) == 0) {
       warn_about_unread_dependencies(pyproject, warnings);
     }

@@ -49,7 +49,8 @@ class TomlEditor final : public Editor {
     const bool is_standard =
         requirement && !item.starts_with('-') && (requirement->url.empty() || contains(item, "://"));
     const auto holder = std::ranges::find_if(all, [&](const Strings& keys) {
-      return index_of(written_at(keys), is_same) < written_at(keys).items().size();
+      const Value list = written_at(keys);
+      return index_of(list, is_same) < list.items().size();
     });
     if (holder == all.end() || (!is_standard && *holder != all.back())) {
       if (holder != all.end()) remove_items(path, is_same);
@@ -101,8 +102,7 @@ class TomlEditor final : public Editor {
   [[nodiscard]] std::size_t next_line(std::size_t at) const { return text().find('\n', at) + 1; }
 
   [[nodiscard]] Value written_at(const Strings& keys) const {
-    Value value = python::parse_toml(std::make_shared<const Origin>(Origin{file().string(), text()}),
-                                     python::KeyOrder::as_written);
+    Value value = python::parse_toml(text(), file().string(), python::KeyOrder::as_written);
     for (const std::string& key : keys) value = Value(value[key]);
     return value;
   }

@@ -90,4 +90,8 @@ Value parse_toml(const std::shared_ptr<const Origin>& origin, KeyOrder order) {
   throw Error(Failure::input, problem).at(origin->locate(line));
 }
 
+Value parse_toml(std::string text, std::string file, KeyOrder order) {
+  return parse_toml(std::make_shared<const Origin>(Origin{std::move(file), std::move(text)}), order);
+}
+
 }  // namespace gpuenv::python

@@ -141,6 +141,7 @@ void describe_sections(const Edit& edit, const manifest::Manifest& before, const
     const std::string nearest = did_you_mean(edit.environment, names);
     reporter.note("Adding the environment '" + edit.environment + "'" + (nearest.empty() ? "" : "; " + nearest));
   }
+  if (edit.group.empty()) return;
   Strings holders;
   const manifest::Manifest after = manifest::parse_manifest(editor.document(), editor.file());
   for (const manifest::Environment& environment : after.environments) {

@@ -17,10 +17,15 @@ bool is_stack_key(const std::string& name, const recipe::RecipeIndex& recipes) {
   return name == "python" || contains(recipes.component_names(), name);
 }
 
+/// An item of a list is its text, or a map that has the text under `name`.
+std::string text_of(const Value& item) {
+  return (item.is_map() ? item["name"] : item).text_or("");
+}
+
 /// Returns a test for the list items that name `subject`, or that name the same framework by another name.
 manifest::Editor::Test is_about(const std::string& subject, const recipe::RecipeIndex& recipes) {
   return [subject, &recipes](const Value& item) {
-    const std::string other = subject_of((item.is_map() ? item["name"] : item).text_or(""));
+    const std::string other = package_of(item);
     return other == subject ||
            (recipes.framework(other) != nullptr && recipes.framework(other) == recipes.framework(subject));
   };
@@ -101,7 +106,7 @@ void add_framework(manifest::Editor& editor, const KeyPath& list, const std::str
 }
 
 std::optional<python::Requirement> requirement_of(const Value& item) {
-  return python::Requirement::parse((item.is_map() ? item["name"] : item).text_or(""));
+  return python::Requirement::parse(text_of(item));
 }
 
 void add_pip(manifest::Editor& editor, const KeyPath& list, const std::string& text,
@@ -170,7 +175,7 @@ bool remove_from(manifest::Editor& editor, const KeyPath& section, const std::st
   for (const char* key : {"framework", "pip", "conda"}) {
     found = editor.remove_items(below(section, key), is_about(subject, recipes)) || found;
     for (const Value& item : editor.at(below(section, key)).items()) {
-      listed.push_back(subject_of((item.is_map() ? item["name"] : item).text_or("")));
+      listed.push_back(package_of(item));
     }
   }
   return found;
@@ -194,6 +199,10 @@ std::string subject_of(std::string_view text) {
   if (is_word(name, "._-") && is_alnum(name.front())) return python::normalize_name(name);
   if (contains(text, ":")) return std::string(text);
   return (fs::path(trim(text.substr(0, text.find_first_of("[;")))) / "").lexically_normal().string();
+}
+
+std::string package_of(const Value& item) {
+  return subject_of(text_of(item));
 }
 
 void add_package(manifest::Editor& editor, const KeyPath& section, const std::string& text, bool conda,

@@ -13,6 +13,8 @@ namespace gpuenv::workflow {
 /// Returns the name of the package that an item of a list, or a word on the command line, is about. For a path
 /// or a URL that has no name, it returns that.
 std::string subject_of(std::string_view text);
+/// Returns the subject of an item of a list, which may be text or a map.
+std::string package_of(const Value& item);
 
 /// Adds a package. For one that the section lists already, this changes only what `text` states: a bare name changes
 /// nothing, a version leaves the extras, marker, channel and source alone, and extras leave the version alone.

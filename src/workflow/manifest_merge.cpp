@@ -49,10 +49,6 @@ bool has_item(const Value& list, const Value& item) {
   return std::ranges::any_of(list.items(), [&](const Value& each) { return to_json(each) == to_json(item); });
 }
 
-std::string package_of(const Value& item) {
-  return subject_of((item.is_map() ? item["name"] : item).text_or(""));
-}
-
 /// Returns the entries that a list has for one package.
 std::string entries_for(const std::string& package, const Value& list) {
   std::string text;
@@ -153,8 +149,7 @@ void require_comments_kept(const std::vector<Hunk>& hunks, const std::string& an
 
 /// Describes what a pyproject.toml holds besides the manifest.
 std::string rest_of_pyproject(const std::string& bytes) {
-  const Value pyproject =
-      python::parse_toml(std::make_shared<const Origin>(Origin{"", decode_text(bytes)}), python::KeyOrder::sorted);
+  const Value pyproject = python::parse_toml(decode_text(bytes), "", python::KeyOrder::sorted);
   std::string rest;
   for (const Value& table : pyproject.members()) {
     if (table.key() == "dependency-groups") continue;

@@ -16,5 +16,7 @@ enum class KeyOrder { as_written, sorted };
 
 /// Parses a TOML document into values that know their lines. A syntax error throws Failure::input, with its line.
 Value parse_toml(const std::shared_ptr<const Origin>& origin, KeyOrder order);
+/// `file` is what an error calls the document.
+Value parse_toml(std::string text, std::string file, KeyOrder order);
 
 }  // namespace gpuenv::python
