@@ -22,8 +22,13 @@ bool reads_as_text(const std::string& text) {
 }
 
 void emit_text(YAML::Emitter& out, const std::string& text) {
-  if (!reads_as_text(text)) out << YAML::DoubleQuoted;
-  out << text;
+  // The call for numbers prints any text as it is. The usual one examines it again, which takes ten times as long.
+  constexpr std::size_t longest_key = 1024;
+  if (!reads_as_text(text)) {
+    out << YAML::DoubleQuoted << text;
+  } else {
+    text.size() <= longest_key ? out.WriteIntegralType(text) : out << text;
+  }
 }
 
 void emit(YAML::Emitter& out, const Value& value) {

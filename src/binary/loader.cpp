@@ -62,8 +62,8 @@ const Loader& Loader::native() {
 
 bool Loader::is_shared_library(std::string_view file_name) const {
   if (format == Format::pe) return lower(file_name).ends_with(library_suffix) || lower(file_name).ends_with(".pyd");
-  const std::string_view version = version_in_name(file_name);
-  return file_name.ends_with(library_suffix) || (!version.empty() && is_digit(version.back()));
+  if (file_name.ends_with(library_suffix)) return true;
+  return !file_name.empty() && is_digit(file_name.back()) && !version_in_name(file_name).empty();
 }
 
 std::string_view Loader::version_in_name(std::string_view file_name) const {

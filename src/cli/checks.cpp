@@ -29,14 +29,33 @@ std::string summary_of(const verify::Report& report) {
   return report.gpu_verified() ? "Verified, on the GPU too." : "Nothing failed, but " + unverified;
 }
 
+std::string remark_on_memory(const verify::Check& check) {
+  if (!check.is_remembered) return "";
+  return check.remembered_for.empty() ? " (remembered)" : " (remembered for " + some_of(check.remembered_for) + ")";
+}
+
 }  // namespace
+
+std::string describe_remembered(const verify::Report& report) {
+  Strings names;
+  for (const verify::Check& check : report.checks) {
+    const std::string name = check.remembered_for.empty() ? check.name : "some " + check.name;
+    if (check.is_remembered && check.applies && !contains(names, name)) names.push_back(name);
+  }
+  return names.empty()
+             ? ""
+             : fmt::format("Remembered from earlier checks: {}; 'gpuenv verify' runs them afresh", join(names, ", "));
+}
 
 void add_report(Value& json, const verify::Report& report) {
   Value checks = Value::list();
   for (const verify::Check& check : report.checks) {
     Value entry = Value::map().set("name", check.name).set("status", to_string(check.status));
     const Value cause = check.findings.empty() ? Value() : Value(check.findings.front().cause.str());
-    checks.push(entry.set("detail", check.detail).set("cause", cause).set("facts", check.facts));
+    checks.push(entry.set("detail", check.detail)
+                    .set("cause", cause)
+                    .set("facts", check.facts)
+                    .set("remembered", check.is_remembered));
   }
   Value findings = Value::list();
   for (const verify::Finding& finding : report.findings()) {
@@ -53,8 +72,8 @@ void print_checks(const verify::Report& report) {
     if (!check.applies) continue;
     const std::size_t count = check.findings.size();
     const std::string more = count > 1 ? fmt::format(" (and {} more, below)", count - 1) : "";
-    rows.push_back(
-        {to_string(check.status), check.name, count > 0 ? check.findings.front().detail + more : check.detail});
+    const std::string detail = count > 0 ? check.findings.front().detail + more : check.detail;
+    rows.push_back({to_string(check.status), check.name, detail + remark_on_memory(check)});
   }
   print_table(rows, "  ");
   const std::vector<verify::Finding> findings = report.findings();
@@ -67,6 +86,9 @@ void print_checks(const verify::Report& report) {
 
 void print_report(const verify::Report& report) {
   print_checks(report);
+  if (!describe_remembered(report).empty()) {
+    print("Nothing that a remembered result depends on has changed. 'gpuenv verify' runs every check afresh.\n");
+  }
   if (report.ok()) print(summary_of(report) + "\n");
 }
 

@@ -20,4 +20,7 @@ int fail_verification(const Invocation& invocation, Value json, const std::strin
 /// Shows how recipes compare with their packages, and returns the exit code. `if_none` is printed if there is no check.
 int finish_audit(const Invocation& invocation, Value json, const verify::Report& report, const std::string& if_none);
 
+/// Returns a line that names the checks whose results are remembered, or an empty string if there are none.
+std::string describe_remembered(const verify::Report& report);
+
 }  // namespace gpuenv::cli

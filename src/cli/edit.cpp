@@ -28,6 +28,7 @@ void print_update(const workflow::EnvironmentUpdate& update, const Invocation& i
   for (const verify::Finding& finding : outcome.report->findings()) {
     invocation.console.warn(finding.cause.str() + ": " + finding.detail);
   }
+  if (const std::string line = describe_remembered(*outcome.report); !line.empty()) invocation.console.note(line);
   if (invocation.json()) return;
   print_offer_to_fix(*outcome.report);
   if (outcome.generation.value().prefix == update.before.prefix) return;

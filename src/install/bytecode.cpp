@@ -1,8 +1,53 @@
 #include "bytecode.hpp"
 
+#include <algorithm>
+
+#include "gpuenv/os/directories.hpp"
 #include "gpuenv/prefix/layout.hpp"
 
 namespace gpuenv::install {
+
+BytecodeExchange::BytecodeExchange(const InstallPlan& plan, PackageSource& packages) : plan_(plan) {
+  const lock::Target& target = plan.request.target();
+  if (plan.existing || plan.request.is_standalone() || !prefix::PythonLayout::of(target.packages)) return;
+  for (const lock::Package& package : target.packages) {
+    directories_[package.file] = packages.store().bytecode_directory(packages.entry_of(package, target));
+  }
+}
+
+void BytecodeExchange::prepare() const {
+  if (plan_.request.mode != Mode::update) {
+    for (const auto& [file, directory] : directories_) os::remove_tree(directory);
+    return;
+  }
+  // A package that gpuenv builds may have had other content under the same name.
+  prefix::BytecodeDirectories same;
+  for (const lock::Package& package : plan_.request.target().packages) {
+    const auto is_same = [&](const lock::Package& old) {
+      return old.file == package.file && old.sha256 == package.sha256;
+    };
+    if (!directories_.empty() && !package.is_built() && std::ranges::any_of(plan_.before, is_same)) {
+      same[package.file] = directories_.at(package.file);
+    }
+  }
+  try {
+    if (!same.empty())
+      prefix::save_bytecode(plan_.replaced, prefix::FileManifest::read(plan_.replaced), same, plan_.link_mode);
+  } catch (const Error&) {
+    os::check_interrupt();  // Otherwise that generation is damaged, or has been collected.
+  }
+}
+
+void BytecodeExchange::restore(const fs::path& root) const {
+  if (directories_.empty()) return;
+  prefix::restore_bytecode(root, prefix::FileManifest::read(root), directories_,
+                           prefix::PythonLayout::of(plan_.request.target().packages).value(), plan_.link_mode);
+}
+
+void BytecodeExchange::save(const fs::path& root) const {
+  if (!directories_.empty())
+    prefix::save_bytecode(root, prefix::FileManifest::read(root), directories_, plan_.link_mode);
+}
 
 void compile_bytecode(const fs::path& root, const lock::Target& target, const os::Environment& environment,
                       Reporter& reporter) {

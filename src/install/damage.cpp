@@ -18,9 +18,9 @@ std::set<std::string> owners_of_damaged_files(const prefix::Generation& generati
   try {
     const verify::Check check = verify::check_files(generation, true);
     if (check.status != verify::Status::failed) return {};
-    const prefix::FileManifest file_manifest = prefix::read_file_manifest(generation.prefix);
+    const prefix::FileManifest file_manifest = prefix::FileManifest::read(generation.prefix);
     std::set<std::string> owners{prefix::own_files};
-    for (const std::string& path : check.facts["damaged"].texts()) owners.insert(file_manifest.at(path).owner);
+    for (const std::string& path : check.facts["damaged"].texts()) owners.emplace(file_manifest.find(path)->owner);
     return owners;
   } catch (const Error& error) {
     if (error.failure() == Failure::interrupted) throw;

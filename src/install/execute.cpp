@@ -6,6 +6,7 @@
 #include "damage.hpp"
 #include "destination.hpp"
 #include "gpuenv/activate/undo.hpp"
+#include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/install/notices.hpp"
 #include "gpuenv/os/umask.hpp"
 #include "gpuenv/prefix/digests.hpp"
@@ -44,9 +45,12 @@ prefix::EntryOf fill_store(InstallPlan& plan, PackageSource& packages) {
 /// Some packages list wrong digests for their files. A file that has just come out of a checked archive is right all
 /// the same, so its digest is recorded, or else each repair would find the same damage again.
 void trust_fresh_files(const fs::path& root, const Strings& fetched) {
-  prefix::FileManifest fresh = prefix::read_file_manifest(root);
-  std::erase_if(fresh, [&](const auto& entry) { return !contains(fetched, entry.second.owner); });
-  prefix::note_digests(root, prefix::rehash(root, fresh).changed);
+  const auto file_manifest = prefix::FileManifest::read(root);
+  Strings fresh;
+  for (const auto& [path, file] : file_manifest) {
+    if (contains(fetched, file.owner) && !path.ends_with(".pyc")) fresh.emplace_back(path);
+  }
+  prefix::note_digests(root, prefix::rehash(root, file_manifest, fresh).changed);
 }
 
 /// Sets one flag in the prefix's record, from which the next generation inherits it.
@@ -60,8 +64,8 @@ void remember(const fs::path& root, bool prefix::Installation::*flag) {
 }
 
 /// Links the packages into a new prefix, and adds to a new or an existing one what the plan asks for besides.
-void fill_prefix(const InstallPlan& plan, const fs::path& root, const prefix::EntryOf& entry_of, const Context& context,
-                 Reporter& reporter) {
+void fill_prefix(const InstallPlan& plan, const fs::path& root, const prefix::EntryOf& entry_of,
+                 const BytecodeExchange& bytecode, const Context& context, Reporter& reporter) {
   const lock::Target& target = plan.request.target();
   const bool is_repair = plan.request.mode == Mode::repair;
   const os::Environment environment = registry::without_secrets(activate::deactivated(context.environment));
@@ -70,7 +74,9 @@ void fill_prefix(const InstallPlan& plan, const fs::path& root, const prefix::En
 
   if (!plan.existing) {
     reporter.note("Installing " + counted(target.packages.size(), "package"));
+    bytecode.prepare();
     prefix::install(root, target, entry_of, plan.link_mode, environment, reporter);
+    bytecode.restore(root);
     if (is_repair) trust_fresh_files(root, plan.fetched_files());
   } else if (plan.link_mode == prefix::LinkMode::copy && !is_repair) {
     remember(root, &prefix::Installation::copied);  // Planning has found that it has no hard links.
@@ -79,6 +85,19 @@ void fill_prefix(const InstallPlan& plan, const fs::path& root, const prefix::En
     compile_bytecode(root, target, environment, reporter);
     remember(root, &prefix::Installation::compiled);
   }
+}
+
+/// Flushing a new prefix during its checks leaves little to do for the flush that precedes the switch.
+std::optional<verify::Report> verify_while_flushing(const InstallPlan& plan, const prefix::Generation& generation,
+                                                    const Context& context, Reporter& reporter) {
+  if (!context.verify) return std::nullopt;
+  reporter.note("Verifying");
+  if (plan.existing) return context.verify(generation, plan);
+  WorkerPool pool(1);
+  auto flush = pool.submit([&] { os::File::open(generation.prefix).sync_filesystem(); });
+  verify::Report report = context.verify(generation, plan);
+  flush.get();
+  return report;
 }
 
 }  // namespace
@@ -90,13 +109,11 @@ Outcome execute(InstallPlan plan, PackageSource& packages, const Context& contex
 
   const prefix::EntryOf entry_of = fill_store(plan, packages);
   prefix::Generation generation = destination->open();
-  fill_prefix(plan, generation.prefix, entry_of, context, reporter);
+  const BytecodeExchange bytecode(plan, packages);
+  fill_prefix(plan, generation.prefix, entry_of, bytecode, context, reporter);
 
-  std::optional<verify::Report> report;
-  if (context.verify) {
-    reporter.note("Verifying");
-    report = context.verify(generation, plan.request.target());
-  }
+  std::optional<verify::Report> report = verify_while_flushing(plan, generation, context, reporter);
+  if (report || plan.compiles) bytecode.save(generation.prefix);
   if (report && !(context.accept ? context.accept(*report) : report->ok())) {
     plan.action = Action::rejected;
     return {std::move(plan), std::nullopt, std::move(report)};

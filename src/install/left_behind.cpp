@@ -6,10 +6,12 @@
 namespace gpuenv::install {
 
 Strings describe_left_behind(const prefix::Generation& generation) {
+  const Strings changes = prefix::user_changes(generation.prefix, prefix::Listing::changed);
+  if (changes.empty()) return {};
   Strings added;
   try {
     added = prefix::added_distributions(generation.prefix, generation.read_target(),
-                                        prefix::read_file_manifest(generation.prefix));
+                                        prefix::FileManifest::read(generation.prefix));
   } catch (const Error&) {
     return {};  // The generation's records are damaged.
   }
@@ -17,10 +19,8 @@ Strings describe_left_behind(const prefix::Generation& generation) {
   if (!added.empty()) {
     warnings.push_back("installed by hand, and not carried over unless listed under 'pip:': " + join(added, ", "));
   }
-  if (const Strings changes = prefix::user_changes(generation.prefix); !changes.empty()) {
-    warnings.push_back("added or changed by hand, and left behind in " + generation.prefix.string() + ": " +
-                       some_of(changes));
-  }
+  warnings.push_back("added or changed by hand, and left behind in " + generation.prefix.string() + ": " +
+                     some_of(changes));
   return warnings;
 }
 

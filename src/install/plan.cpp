@@ -29,6 +29,7 @@ void note_replaced(InstallPlan& plan, const prefix::Generation& replaced) {
   } catch (const Error&) {
     return;  // A damaged generation must not stand in the way of its replacement.
   }
+  plan.replaced = replaced.prefix;
   plan.warnings = describe_left_behind(replaced);
 }
 

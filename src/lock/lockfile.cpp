@@ -61,15 +61,6 @@ fs::path path_beside(const fs::path& manifest) {
                                                               : plain;
 }
 
-Lockfile read_lockfile(const fs::path& file) {
-  const std::string bytes = os::read_input_file(file, max_file_size);
-  try {
-    return parse_lockfile(parse_yaml(bytes, file.string()));
-  } catch (const Error& error) {
-    throw error.with_hint(contains(bytes, "\n<<<<<<<") ? "'gpuenv lock' settles the conflicts of a merge" : "");
-  }
-}
-
 Lockfile parse_lockfile(const Value& document) {
   document.require_format(format_version);
   document.allow_keys({"format", "name", "manifest", "targets"});

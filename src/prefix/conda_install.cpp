@@ -159,7 +159,7 @@ void install_conda_package(Linker& linker, const lock::Package& package, CondaPl
     } else if (on_windows && file.binary && !file.placeholder.empty() && !path.ends_with(".exe")) {
       linker.place_unlisted(path, plan.entry, member);  // Windows' packages are built to need no change to a binary.
     } else if (!on_windows && file.binary && !file.placeholder.empty()) {
-      linker.place_relocated(path, plan.entry, member, file.placeholder);
+      linker.place_relocated(path, plan.entry, member, file.placeholder, Sha256::parse(file.sha256).has_value());
     } else {
       linker.write(path, relocated(file, os::read_file(plan.entry.root / file.path), linker.root().string()),
                    member.type == archive::Member::Type::program);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "gpuenv/binary/elf.hpp"
 #include "gpuenv/nvidia/redist.hpp"
@@ -77,9 +78,15 @@ class CudaHome {
     // A framework's release that no recipe describes brings the wheels that it declares, and may not find them unaided.
     const bool all_wheels =
         target_.full_toolkit || (!target_.stack.empty() && target_.part("cuda") == nullptr && !target_.host.cpu_only);
-    for (const auto& [path, file] : linker_.file_manifest()) {
-      const bool is_tool = contains(tools, file.owner);
-      if (!is_tool && !contains(components, file.owner) && !(all_wheels && contains(path, nvidia_directory))) continue;
+    std::string_view owner;
+    bool is_tool = false;
+    bool is_component = false;
+    for (const auto& [path, file] : linker_.files()) {
+      if (std::exchange(owner, file.owner) != file.owner) {
+        is_tool = contains(tools, owner);
+        is_component = contains(components, owner);
+      }
+      if (!is_tool && !is_component && !(all_wheels && contains(path, nvidia_directory))) continue;
       const std::string destination = destination_of(path);
       // conda's packages have symlinks to whole directories, which are skipped. They also have some tools under two
       // names, of which the real file wins.
@@ -98,8 +105,8 @@ class CudaHome {
     };
     std::vector<fs::path> candidates;
     std::set<fs::path> directories;
-    for (const auto& [path, file] : linker_.file_manifest()) {
-      if (!contains(components, file.owner) || !layout_.loader().is_shared_library(path)) continue;
+    for (const auto& [path, file] : linker_.files()) {
+      if (!layout_.loader().is_shared_library(path) || !contains(components, file.owner)) continue;
       const fs::path& library = candidates.emplace_back(path);
       if (contains(named, library.filename().native()) && !links_.contains(in_home(library))) {
         directories.insert(library.parent_path());

@@ -1,6 +1,7 @@
 // Packages list the digests of their own files: a wheel in RECORD, a conda package in paths.json. Those
 // lists reach the prefix, so an installation hashes only what it makes itself. That goes into
-// .gpuenv/digests, as lines "<digest> <path>", and covers the installed lists too.
+// .gpuenv/digests, as lines "<digest> <path>", and covers the installed lists too. A large relocated binary
+// has no line there, and is compared with its package's digest after the relocation has been undone.
 #include "gpuenv/prefix/digests.hpp"
 
 #include <fmt/core.h>
@@ -10,38 +11,50 @@
 #include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/conda/package.hpp"
 #include "gpuenv/os/system.hpp"
+#include "gpuenv/prefix/installation.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "gpuenv/python/metadata.hpp"
+#include "relocated_binary.hpp"
 
 namespace gpuenv::prefix {
 namespace {
 
-void add_hex(TextMap& digests, const std::string& path, const std::string& hex) {
-  if (const auto digest = Sha256::parse(hex)) digests[path] = digest->base64();
+struct ListedDigest {
+  std::string base64;
+  std::string placeholder;  // If this is set, the digest is that of the file before the prefix took its place.
+};
+using ListedDigests = std::map<std::string, ListedDigest>;
+
+void add_hex(ListedDigests& digests, const std::string& path, const std::string& hex, std::string placeholder = "") {
+  if (const auto digest = Sha256::parse(hex)) digests[path] = {digest->base64(), std::move(placeholder)};
 }
 
 /// Adds the digests from a wheel's RECORD. `record` is relative to `root`, and the paths in it are relative to the
 /// directory that holds the .dist-info directory.
-void add_record(TextMap& digests, const fs::path& root, const fs::path& record) {
+void add_record(ListedDigests& digests, const fs::path& root, const fs::path& record) {
   for (const python::RecordRow& row : python::parse_record(os::read_file(root / record))) {
     const auto [algorithm, digest] = cut(row.hash, "=");
     if (algorithm != "sha256") continue;
     const std::string path = (record.parent_path().parent_path() / row.path).lexically_normal().generic_string();
-    if (const auto base64 = cut(digest, "=").first; base64.size() == Sha256().base64().size()) digests[path] = base64;
+    if (const auto base64 = cut(digest, "=").first; base64.size() == Sha256().base64().size()) {
+      digests[path] = {std::string(base64)};
+    }
     add_hex(digests, path, std::string(digest));  // Some tools write the digest in hexadecimal.
   }
 }
 
-void add_conda_meta(TextMap& digests, const fs::path& file) {
+void add_conda_meta(ListedDigests& digests, const fs::path& file) {
   const Value record = parse_json(os::read_file(file), file.string());
   for (const Value& entry : record["paths_data"]["paths"].items()) {
-    if (entry["prefix_placeholder"].present() || entry["path_type"].text_or("") != "hardlink") continue;
-    add_hex(digests, entry["_path"].text(), entry["sha256"].text_or(""));
+    const std::string placeholder = entry["prefix_placeholder"].text_or("");
+    const bool is_reversible = entry["file_mode"].text_or("") == "binary" && is_linux(os::platform());
+    if ((!placeholder.empty() && !is_reversible) || entry["path_type"].text_or("") != "hardlink") continue;
+    add_hex(digests, entry["_path"].text(), entry["sha256"].text_or(""), placeholder);
   }
 }
 
-TextMap read_digests(const fs::path& prefix, const FileManifest& file_manifest) {
-  TextMap digests;
+ListedDigests read_digests(const fs::path& prefix, const FileManifest& file_manifest) {
+  ListedDigests digests;
   for (const auto& [path, file] : file_manifest) {
     try {
       // A conda package may hold a RECORD from before its files were stripped and relocated.
@@ -52,26 +65,44 @@ TextMap read_digests(const fs::path& prefix, const FileManifest& file_manifest) 
         add_record(digests, prefix, path);
       }
     } catch (const Error&) {
-      digests[path] = "unreadable";
+      digests[std::string(path)] = {"unreadable"};
     }
+  }
+  // Without its record, a prefix of an early release does not tell for certain which path its binaries hold.
+  if (read_installation(prefix).location.empty()) {
+    std::erase_if(digests, [](const auto& listed) { return !listed.second.placeholder.empty(); });
   }
   for (const std::string& line : split(os::try_read_file(digests_file(prefix)).value_or(""), '\n')) {
     const auto [digest, path] = cut(line, " ");
-    digests[std::string(path)] = digest;
+    digests[std::string(path)] = {std::string(digest)};
   }
   return digests;
 }
 
+bool has_digest(const fs::path& file, const ListedDigest& listed, const fs::path& installed_at) {
+  if (listed.placeholder.empty()) return digest_of(file) == listed.base64;
+  try {
+    if (std::error_code missing; !fs::is_regular_file(file, missing)) return false;
+    const auto found = digest_before_relocation(os::File::open(file), listed.placeholder, installed_at.native());
+    return found && found->base64() == listed.base64;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 /// Returns those of `paths` under `root` whose content does not have the expected digest.
-Strings differing(const fs::path& root, const Strings& paths, const TextMap& digests) {
-  std::vector<char> differs(paths.size());
+Strings differing(const fs::path& root, const Strings& paths, const ListedDigests& digests,
+                  const fs::path& installed_at = {}) {
+  std::vector<char> matches(paths.size());
   parallel_for(
       os::core_count(), paths.size(),
-      [&](std::size_t i) { differs[i] = static_cast<char>(digest_of(root / paths[i]) != digests.at(paths[i])); },
+      [&](std::size_t i) {
+        matches[i] = static_cast<char>(has_digest(root / paths[i], digests.at(paths[i]), installed_at));
+      },
       os::check_interrupt);
   Strings found;
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    if (differs[i] != 0) found.push_back(paths[i]);
+    if (matches[i] == 0) found.push_back(paths[i]);
   }
   return found;
 }
@@ -96,18 +127,18 @@ void note_digests(const fs::path& prefix, const Strings& paths) {
   std::string text = os::try_read_file(digests_file(prefix)).value_or("");
   Strings digests(paths.size());
   parallel_for(
-      os::core_count(), paths.size(), [&](std::size_t i) { digests[i] = digest_of(prefix / paths[i]); },
+      os::core_count(), paths.size(), [&](std::size_t i) { digests[i] = digest_of(prefix.native() + '/' + paths[i]); },
       os::check_interrupt);
   for (std::size_t i = 0; i < paths.size(); ++i) text += fmt::format("{} {}\n", digests[i], paths[i]);
   os::replace_file(digests_file(prefix), text, os::Durability::cache);
 }
 
-void note_aliases(const fs::path& prefix, const FileManifest& file_manifest, const TextMap& aliases) {
+void note_aliases(const fs::path& prefix, const TextMap& aliases) {
   if (aliases.empty()) return;
-  const TextMap digests = read_digests(prefix, file_manifest);
+  const ListedDigests digests = read_digests(prefix, FileManifest::read(prefix));
   std::string text = os::read_file(digests_file(prefix));
   for (const auto& [path, existing] : aliases) {
-    if (digests.contains(existing)) text += fmt::format("{} {}\n", digests.at(existing), path);
+    if (digests.contains(existing)) text += fmt::format("{} {}\n", digests.at(existing).base64, path);
   }
   os::replace_file(digests_file(prefix), text, os::Durability::cache);
 }
@@ -115,23 +146,23 @@ void note_aliases(const fs::path& prefix, const FileManifest& file_manifest, con
 Rehashed rehash(const fs::path& prefix, const FileManifest& file_manifest) {
   Strings paths;
   for (const auto& [path, file] : file_manifest) {
-    if (!path.ends_with(".pyc")) paths.push_back(path);
+    if (!path.ends_with(".pyc")) paths.emplace_back(path);
   }
   return rehash(prefix, file_manifest, paths);
 }
 
 Rehashed rehash(const fs::path& prefix, const FileManifest& file_manifest, const Strings& paths) {
   if (paths.empty()) return {};
-  const TextMap digests = read_digests(prefix, file_manifest);
+  const ListedDigests digests = read_digests(prefix, file_manifest);
   Rehashed result;
   Strings known;
   for (const std::string& path : paths) (digests.contains(path) ? known : result.unknown).push_back(path);
-  result.changed = differing(prefix, known, digests);
+  result.changed = differing(prefix, known, digests, read_installation(prefix).location);
   return result;
 }
 
 bool has_listed_content(const store::Entry& entry, bool is_conda) {
-  TextMap digests;
+  ListedDigests digests;
   try {
     if (is_conda) {
       for (const conda::PackagePath& file : conda::read_package_info(entry.root).paths) {

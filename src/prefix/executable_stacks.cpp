@@ -11,12 +11,12 @@ namespace gpuenv::prefix {
 void clear_executable_stacks(Linker& linker, const lock::Target& target) {
   const NumericVersion strict = NumericVersion::of(2, 41);
   if (os::glibc_version() < strict && target.host.glibc < strict) return;
-  for (const auto& [path, file] : linker.file_manifest()) {
-    if (file.is_link || !contains(fs::path(path).filename().native(), binary::Loader::native().library_suffix)) {
+  for (const auto& [path, file] : linker.files()) {
+    if (file.is_link || !contains(path.substr(directory_of(path).size()), binary::Loader::native().library_suffix)) {
       continue;
     }
     if (const auto patch = binary::executable_stack_patch(linker.root() / path)) {
-      linker.patch(path, patch->offset, patch->bytes);
+      linker.patch(std::string(path), patch->offset, patch->bytes);
     }
   }
 }

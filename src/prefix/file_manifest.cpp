@@ -1,8 +1,9 @@
 // The file begins with the line "gpuenv-files 1". A line "= <owner>" names the owner of the lines that follow it, which
-// are "f <size> <path>" for a file and "l 0 <path>" for a symlink.
+// are "f <size> <path>" for a file and "l 0 <path>" for a symlink. They are sorted by path.
 #include "gpuenv/prefix/file_manifest.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <charconv>
 
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/prefix/layout.hpp"
@@ -19,37 +20,56 @@ bool InstalledFile::matches(const fs::path& path) const {
   return is_link ? fs::is_symlink(path, problem) : fs::file_size(path, problem) == size;
 }
 
+FileManifest FileManifest::read(const fs::path& prefix) {
+  constexpr std::size_t short_line = 40;
+  const fs::path file = file_manifest_path(prefix);
+  FileManifest manifest;
+  manifest.text_ = std::make_shared<const std::string>(os::read_file(file));
+  std::string_view rest = *manifest.text_;
+  if (!rest.starts_with(header)) throw Error(Failure::other, "cannot read " + file.string());
+  manifest.entries_.reserve(rest.size() / short_line);
+  for (std::string_view owner; !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+    if (line.starts_with("= ")) owner = line.substr(2);
+    if (!line.starts_with("f ") && !line.starts_with("l ")) continue;
+    InstalledFile installed{.is_link = line.front() == 'l', .owner = owner};
+    const char* end = std::from_chars(line.data() + 2, line.data() + line.size(), installed.size).ptr;
+    const auto path_start = std::min(line.size(), static_cast<std::size_t>(end - line.data()) + 1);
+    manifest.entries_.emplace_back(line.substr(path_start), installed);
+  }
+  return manifest;
+}
+
+const InstalledFile* FileManifest::find(std::string_view path) const {
+  const auto found = std::ranges::lower_bound(entries_, path, {}, &Entry::first);
+  return found != entries_.end() && found->first == path ? &found->second : nullptr;
+}
+
+std::span<const FileManifest::Entry> FileManifest::under(std::string_view directory) const {
+  return std::ranges::equal_range(entries_, directory, {},
+                                  [&](const Entry& entry) { return entry.first.substr(0, directory.size()); });
+}
+
 fs::path file_manifest_path(const fs::path& prefix) {
   return records_directory(prefix) / "files";
 }
 
-void write_file_manifest(const fs::path& prefix, const FileManifest& file_manifest) {
+void write_file_manifest(const fs::path& prefix, const InstalledFiles& files) {
+  constexpr std::size_t long_line = 120;
   std::string text(header);
+  text.reserve(files.size() * long_line);
   std::string_view owner;
-  for (const auto& [path, file] : file_manifest) {
-    if (file.owner != owner) text += fmt::format("= {}\n", file.owner);
+  for (const auto& [path, file] : files) {
+    if (file.owner != owner) text.append("= ").append(file.owner).append("\n");
     owner = file.owner;
-    text += fmt::format("{} {} {}\n", file.is_link ? 'l' : 'f', file.size, path);
+    text.append(file.is_link ? "l " : "f ").append(std::to_string(file.size)).append(" ").append(path).append("\n");
   }
   os::replace_file(file_manifest_path(prefix), text, os::Durability::cache);
 }
 
-FileManifest read_file_manifest(const fs::path& prefix) {
-  const fs::path file = file_manifest_path(prefix);
-  const std::string text = os::read_file(file);
-  if (!text.starts_with(header)) throw Error(Failure::other, "cannot read " + file.string());
-  FileManifest file_manifest;
-  std::string owner;
-  for (const std::string& line : split(std::string_view(text).substr(header.size()), '\n')) {
-    const auto [type, rest] = cut(line, " ");
-    const auto [size, path] = cut(rest, " ");
-    if (type == "=") owner = rest;
-    if (type == "f" || type == "l") {
-      file_manifest.emplace_hint(file_manifest.end(), path,
-                                 InstalledFile{type == "l", parse_unsigned(size).value_or(0), owner});
-    }
-  }
-  return file_manifest;
+std::string_view common_directory(std::string_view a, std::string_view b) {
+  return directory_of({a.begin(), std::ranges::mismatch(a, b).in1});
 }
 
 Strings added_distributions(const fs::path& prefix, const lock::Target& target, const FileManifest& file_manifest) {
@@ -61,8 +81,7 @@ Strings added_distributions(const fs::path& prefix, const lock::Target& target, 
       continue;
     }
     const std::string path = python->site_packages + "/" + entry.filename().string();
-    const auto inside = file_manifest.lower_bound(path + "/");
-    if (!file_manifest.contains(path) && (inside == file_manifest.end() || !inside->first.starts_with(path + "/"))) {
+    if (file_manifest.find(path) == nullptr && file_manifest.under(path + "/").empty()) {
       added.push_back(entry.stem().string());
     }
   }

@@ -1,5 +1,7 @@
 #include "gpuenv/prefix/generation.hpp"
 
+#include <algorithm>
+
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/temporary.hpp"
 #include "gpuenv/prefix/layout.hpp"
@@ -22,7 +24,13 @@ lock::Target Generation::read_target() const {
 }
 
 bool Generation::holds(const lock::Target& other) const {
-  return content_of(read_target()) == content_of(other);
+  // An environment may have hundreds of generations, most of which can be ruled out without being parsed.
+  const std::optional<std::string> text = os::try_read_file(lockfile_in(prefix));
+  const auto is_lacking = [&](const lock::Package& package) {
+    return text && (package.is_conda() || package.kind() == lock::Kind::wheel) &&
+           !contains(*text, package.sha256.hex());
+  };
+  return std::ranges::none_of(other.packages, is_lacking) && content_of(read_target()) == content_of(other);
 }
 
 bool Generation::has_lockfile(const std::string& text) const {

@@ -93,10 +93,13 @@ void require_room_for_copies(const fs::path& prefix, const lock::Target& target,
 
 /// Other files, such as TensorFlow's deepest headers, are seldom opened.
 void warn_of_long_paths(Linker& linker, Reporter& reporter) {
+  if (is_linux(os::platform())) return;
   Strings paths;
-  for (const auto& [path, file] : linker.file_manifest()) {
+  for (const auto& [path, file] : linker.files()) {
     const bool is_code = path.ends_with(".py") || Layout::native().loader().is_shared_library(path);
-    if (is_code && os::is_too_long_for_others(linker.root().native() + '/' + path)) paths.push_back(path);
+    if (is_code && os::is_too_long_for_others(linker.root().native() + '/' + std::string(path))) {
+      paths.emplace_back(path);
+    }
   }
   if (paths.empty()) return;
   reporter.warn(fmt::format(
@@ -121,7 +124,6 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
     }
   }
   install_conda_packages(linker, order, entry_of, python);
-  linker.settle();
   run_post_link_scripts(linker, order, environment, reporter);
   for (const lock::Package& package : target.packages) {
     if (!package.is_python()) continue;
@@ -145,14 +147,10 @@ void install(const fs::path& prefix, const lock::Target& target, const EntryOf& 
   linker.settle();
   for (const std::string& clash : linker.clashes()) reporter.warn(clash);
   warn_of_long_paths(linker, reporter);
-  // Flushing while the digests are computed leaves little to do for the flush that precedes the switch.
-  WorkerPool pool(1);
-  auto flush = pool.submit([&] { os::File::open(prefix).sync_filesystem(); });
   write_installation(prefix, {prefix, link_mode == LinkMode::copy});
-  write_file_manifest(prefix, linker.file_manifest());
+  write_file_manifest(prefix, linker.files());
   note_digests(prefix, linker.own_work());
-  note_aliases(prefix, linker.file_manifest(), linker.aliases());
-  flush.get();
+  note_aliases(prefix, linker.aliases());
 }
 
 std::vector<const lock::Package*> in_dependency_order(const std::vector<lock::Package>& packages) {

@@ -62,7 +62,7 @@ std::optional<fs::path> moved_from(const fs::path& prefix) {
 }
 
 bool has_hard_links(const fs::path& prefix) {
-  const FileManifest file_manifest = read_file_manifest(prefix);
+  const FileManifest file_manifest = FileManifest::read(prefix);
   return std::any_of(file_manifest.begin(), file_manifest.end(), [&](const auto& file) {
     return os::status_of(prefix / file.first).value_or(os::FileStatus{}).names > 1;
   });

@@ -17,12 +17,12 @@ void link_libpython(Linker& linker, const lock::Target& target) {
   const Layout& layout = Layout::native();
   const std::string_view origin = layout.loader().origin;
   std::map<fs::path, fs::path> links;
-  for (const auto& [path, file] : linker.file_manifest()) {
+  for (const auto& [path, file] : linker.files()) {
     if (file.is_link || !path.ends_with(layout.loader().library_suffix) || !contains(owners, file.owner)) continue;
     const binary::Linkage linkage = binary::read_linkage(linker.root() / path);
     for (const std::string& name : linkage.needed) {
       const std::string library = (fs::path(layout.lib) / name).string();
-      if (!name.starts_with("libpython") || !linker.file_manifest().contains(library)) continue;
+      if (!name.starts_with("libpython") || !linker.files().contains(library)) continue;
       for (const std::string& directory : linkage.run_path) {
         if (!directory.starts_with(origin)) continue;
         links.emplace((fs::path(path).parent_path().concat(directory.substr(origin.size())) / name).lexically_normal(),
@@ -31,7 +31,7 @@ void link_libpython(Linker& linker, const lock::Target& target) {
     }
   }
   for (const auto& [link, library] : links) {
-    if (os::is_contained_path(link.native()) && !linker.file_manifest().contains(link.native())) {
+    if (os::is_contained_path(link.native()) && !linker.files().contains(link.native())) {
       linker.link(link.native(), library.lexically_relative(link.parent_path()));
     }
   }

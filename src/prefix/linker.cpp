@@ -5,9 +5,10 @@
 #include <utility>
 
 #include "gpuenv/binary/loader.hpp"
-#include "gpuenv/conda/relocate.hpp"
 #include "gpuenv/os/system.hpp"
 #include "gpuenv/prefix/digests.hpp"
+#include "gpuenv/prefix/generation.hpp"
+#include "relocated_binary.hpp"
 
 namespace gpuenv::prefix {
 namespace {
@@ -16,19 +17,20 @@ constexpr std::size_t most_threads = 8;  // More threads would only wait for the
 /// A longer chain of symlinks is taken for a loop, as it is by Linux.
 constexpr int most_links = 40;
 constexpr const char* records_name = ".gpuenv";
-constexpr std::size_t chunk = 1U << 20U;
+/// The pool starts a job of this weight at once.
+constexpr std::size_t whole_job = 1U << 20U;
 
-std::pair<std::string, std::string> split_last(const std::string& path) {
+std::pair<std::string_view, std::string_view> split_last(std::string_view path) {
   const std::size_t slash = path.rfind('/');
   return {slash == std::string::npos ? "" : path.substr(0, slash), path.substr(slash + 1)};
 }
 
-std::string joined(const std::string& directory, const std::string& name) {
-  return directory.empty() ? name : directory + "/" + name;
+std::string joined(std::string_view directory, std::string_view name) {
+  return directory.empty() ? std::string(name) : fmt::format("{}/{}", directory, name);
 }
 
-Error escape(const std::string& path) {
-  return {Failure::download, "'" + path + "' would land outside the environment"};
+Error escape(std::string_view path) {
+  return {Failure::download, fmt::format("'{}' would land outside the environment", path)};
 }
 
 os::Access access_of(bool program) {
@@ -45,22 +47,6 @@ bool is_editable(const archive::Member& member) {
          !path.ends_with(loader.static_library_suffix) && loader.unversioned_name(path).empty();
 }
 
-/// Copies a binary and replaces the placeholder in it, piece by piece so as to bound the memory used. Each piece ends
-/// after a NUL, so no C string is cut in two.
-void copy_relocated(const os::File& from, os::File to, std::string_view placeholder, std::string_view prefix) {
-  std::uint64_t offset = 0;
-  for (std::size_t length = std::min<std::uint64_t>(chunk, from.size() + 1);;) {
-    std::string piece = from.read_at(offset, length);
-    const bool is_last = piece.size() < length;
-    if (!is_last) piece.resize(piece.rfind('\0') + 1);
-    if (piece.empty()) length *= 2;
-    offset += piece.size();
-    to.write(conda::relocate_binary(std::move(piece), placeholder, prefix));
-    if (is_last) break;
-  }
-  if (offset > chunk) to.start_sync();
-}
-
 }  // namespace
 
 Linker::Linker(const fs::path& root, LinkMode link_mode)
@@ -72,104 +58,144 @@ Linker::Linker(const fs::path& root, LinkMode link_mode)
   spelling_of(records_name);
 }
 
+std::string_view Linker::keep(std::string_view text) {
+  char* bytes = static_cast<char*>(memory_.allocate(text.size(), 1));
+  return {bytes, text.copy(bytes, text.size())};
+}
+
 // An earlier package may have installed any part of the path as a symlink. Each part is therefore resolved in turn and
 // checked to lie inside the prefix, before anything is created beneath it.
-std::string Linker::make_directory(const std::string& path, int links_followed) {
-  if (path.empty()) return path;
+std::string_view Linker::make_directory(std::string_view path, int links_followed) {
+  if (path.empty()) return {};
   if (auto known = real_directories_.find(path); known != real_directories_.end()) return known->second;
   if (!os::is_contained_path(path) || links_followed > most_links) throw escape(path);
   const auto [parent, name] = split_last(path);
-  const std::string real = spelling_of(joined(make_directory(parent, links_followed), name));
+  const std::string_view real = spelling_of(keep(joined(make_directory(parent, links_followed), name)));
   if (real == records_name) throw escape(path);
-  const fs::path destination = root_ / real;
-  if (const auto taken = file_manifest_.find(real); taken != file_manifest_.end()) {
-    jobs_.drain();
+  const fs::path destination = root_.native() + '/' + std::string(real);
+  if (const auto taken = files_.find(real); taken != files_.end()) {
+    finish_jobs();
     if (!taken->second.is_link) {
-      clashes_[{taken->second.owner, owner_}].push_back(real);
+      clashes_[{taken->second.owner, owner_}].emplace_back(real);
       fs::remove(destination);
-      file_manifest_.erase(taken);
+      after_last_ = files_.erase(taken);
     }
   }
   std::error_code problem;
   if (!fs::create_directory(destination, problem) && fs::is_symlink(destination)) {
-    jobs_.drain();
+    finish_jobs();
     const fs::path target = fs::weakly_canonical((real_root_ / real).parent_path() / fs::read_symlink(destination));
     if (!os::is_within(target, real_root_)) throw escape(path);
     const std::string inner = target == real_root_ ? "" : target.lexically_relative(real_root_).generic_string();
-    return real_directories_[path] =
+    return real_directories_[keep(path)] =
                make_directory(inner.ends_with('/') ? split_last(inner).first : inner, links_followed + 1);
   }
   if (problem) throw fs::filesystem_error("", destination, problem);
   directory_owners_.emplace(real, owner_);
-  return real_directories_[path] = real;
+  return real_directories_[path == real ? real : keep(path)] = real;
+}
+
+Linker::Slot Linker::claim(std::string_view path, bool is_link, std::uint64_t size) {
+  const auto [parent, name] = split_last(path);
+  const std::string_view real_parent = make_directory(parent, 0);
+  const std::string_view real = real_parent == parent ? keep(path) : keep(joined(real_parent, name));
+  const std::string_view known = spelling_of(real);
+  if (path.starts_with('/') || !os::is_contained_path(name) || known == records_name) throw escape(path);
+  if (const auto directory = directory_owners_.find(known); directory != directory_owners_.end()) {
+    if (directory->second != owner_) clashes_[{owner_, directory->second}].emplace_back(known);
+    return {known, Slot::Holds::directory};
+  }
+  if (known != real) respell(known, real);
+  if (folds_case_ && real != path) own_work_.emplace(real);  // Its package lists its digest under another spelling.
+  const std::size_t before = files_.size();
+  after_last_ = files_.try_emplace(after_last_, real);
+  const InstalledFile old = std::exchange(after_last_++->second, {is_link, size, owner_});
+  return {real, files_.size() > before ? Slot::Holds::nothing : Slot::Holds::file, old};
 }
 
 std::string Linker::put(const std::string& path, bool is_link, std::uint64_t size, std::size_t work, Maker make) {
-  const auto [parent, name] = split_last(path);
-  std::string real = joined(make_directory(parent), name);
-  std::string known = spelling_of(real);
-  if (path.starts_with('/') || !os::is_contained_path(name) || known == records_name) throw escape(path);
-  if (const auto directory = directory_owners_.find(known); directory != directory_owners_.end()) {
-    if (directory->second != owner_) clashes_[{owner_, directory->second}].push_back(known);
-    return known;
+  const Slot slot = claim(path, is_link, size);
+  if (slot.holds == Slot::Holds::file) replace(slot, make);
+  if (slot.holds == Slot::Holds::nothing) {
+    jobs_.add([this, make = std::move(make), real = slot.real] { make(root_.native() + '/' + std::string(real)); },
+              work);
   }
-  if (known != real) respell(known, real);
-  if (folds_case_ && real != path) own_work_.insert(real);  // Its package lists its digest under another spelling.
-  const auto [entry, added] = file_manifest_.try_emplace(real);
-  if (added) {
-    jobs_.add([make = std::move(make), to = root_.native() + '/' + real] { make(to); }, work);
-  } else {
-    replace(real, entry->second, make);
-  }
-  entry->second = {is_link, size, owner_};
-  return real;
+  return std::string(slot.real);
 }
 
-std::string Linker::spelling_of(std::string path) {
-  return folds_case_ ? spellings_.try_emplace(os::fold_case(path), std::move(path)).first->second : std::move(path);
+std::string_view Linker::spelling_of(std::string_view path) {
+  return folds_case_ ? spellings_.try_emplace(os::fold_case(path), path).first->second : path;
 }
 
 // The later file keeps its own name, since Python imports a module only under the spelling that its file has.
-void Linker::respell(const std::string& known, const std::string& path) {
+void Linker::respell(std::string_view known, std::string_view path) {
   spellings_[os::fold_case(path)] = path;
-  auto file = file_manifest_.extract(known);
-  if (file.empty()) return;
-  if (file.mapped().owner == owner_) lost_to_case_[owner_].push_back(known);
-  file.key() = path;
-  file_manifest_.insert(std::move(file));
+  const auto found = files_.find(known);
+  if (found == files_.end()) return;
+  const InstalledFile file = found->second;
+  if (file.owner == owner_) lost_to_case_[owner_].emplace_back(known);
+  files_.erase(found);
+  after_last_ = files_.emplace(path, file).first;
 }
 
-void Linker::replace(const std::string& real, const InstalledFile& old, const Maker& make) {
-  jobs_.drain();
-  const fs::path destination = root_ / real;
+void Linker::replace(const Slot& slot, const Maker& make) {
+  finish_jobs();
+  const InstalledFile& old = slot.old;
+  const fs::path destination = root_ / slot.real;
   const std::string before = digest_of(destination);
   fs::remove(destination);
   make(destination);
   const bool equal = old.is_link == fs::is_symlink(destination) && before == digest_of(destination);
-  if (!equal && old.owner != owner_ && !real.ends_with(".pyc")) clashes_[{old.owner, owner_}].push_back(real);
+  if (!equal && old.owner != owner_ && !slot.real.ends_with(".pyc")) {
+    clashes_[{old.owner, owner_}].emplace_back(slot.real);
+  }
   if (old.is_link) real_directories_.clear();
-  own_work_.insert(real);  // Two packages list a digest for this path, so neither can be relied on.
+  own_work_.emplace(slot.real);  // Two packages list a digest for this path, so neither can be relied on.
+}
+
+void Linker::start_batch() {
+  if (batch_.files.empty()) return;
+  jobs_.add([this, batch = std::exchange(batch_, {})] { batch.put_into(root_, sharer_); }, whole_job);
+}
+
+void Linker::finish_jobs() {
+  start_batch();
+  jobs_.drain();
 }
 
 void Linker::settle() {
-  jobs_.drain();
+  finish_jobs();
   real_directories_.clear();
+  after_last_ = files_.end();
 }
 
 void Linker::place(const std::string& path, const store::Entry& entry, const archive::Member& member) {
-  std::string source = entry.root.native() + '/' + member.path;
   if (member.type == archive::Member::Type::directory) {
-    make_directory(path);
-  } else if (member.type == archive::Member::Type::link) {
-    link(path, fs::read_symlink(source));
-  } else {
-    const bool program = member.type == archive::Member::Type::program;
-    const bool copies = link_mode_ == LinkMode::copy || (link_mode_ == LinkMode::automatic && is_editable(member));
-    put(path, false, member.size, copies ? member.size : 0,
-        [this, source = std::move(source), program, copies](const fs::path& to) {
-          copies ? sharer_.copy(source, to, program) : sharer_.share(source, to, program);
-        });
+    make_directory(path, 0);
+    return;
   }
+  if (member.type == archive::Member::Type::link) {
+    const auto make = [source = entry.root.native() + '/' + member.path](const fs::path& to) {
+      fs::create_symlink(fs::read_symlink(source), to);
+    };
+    own_work_.insert(put(path, true, 0, 0, make));
+    return;
+  }
+  const Slot slot = claim(path, false, member.size);
+  if (slot.holds == Slot::Holds::directory) return;
+  const LinkBatch::File file{
+      slot.real.ends_with(member.path) ? slot.real.substr(slot.real.size() - member.path.size()) : keep(member.path),
+      slot.real, member.type == archive::Member::Type::program,
+      link_mode_ == LinkMode::copy || (link_mode_ == LinkMode::automatic && is_editable(member))};
+  if (slot.holds == Slot::Holds::file) {
+    return replace(slot, [&](const fs::path& /*to*/) {
+      LinkBatch{entry.root.native(), {file}}.put_into(root_, sharer_);
+    });
+  }
+  if (batch_.is_full() || batch_.entry_root != entry.root.native()) start_batch();
+  if (batch_.files.empty()) batch_.entry_root = entry.root.native();
+  batch_.files.push_back(file);
+  batch_.bytes += file.must_copy ? member.size : 0;
 }
 
 void Linker::place_unlisted(const std::string& path, const store::Entry& entry, const archive::Member& member) {
@@ -178,17 +204,20 @@ void Linker::place_unlisted(const std::string& path, const store::Entry& entry, 
 }
 
 void Linker::place_relocated(const std::string& path, const store::Entry& entry, const archive::Member& member,
-                             const std::string& placeholder) {
+                             const std::string& placeholder, bool is_listed) {
   const os::Access access = access_of(member.type == archive::Member::Type::program);
-  own_work_.insert(
-      put(path, false, member.size, member.size,
-          [this, source = entry.root / member.path, access, placeholder, owner = owner_](const fs::path& to) {
-            try {
-              copy_relocated(os::File::open(source), os::File::create(to, access), placeholder, root_.native());
-            } catch (const Error& error) {
-              throw error.within(owner);
-            }
-          }));
+  const auto make = [this, source = entry.root / member.path, access, placeholder, owner = owner_](const fs::path& to) {
+    try {
+      copy_relocated(os::File::open(source), os::File::create(to, access), placeholder, root_.native());
+    } catch (const Error& error) {
+      throw error.within(std::string(owner));
+    }
+  };
+  std::string real = put(path, false, member.size, member.size, make);
+  // A large file is not hashed now, if its relocation can be undone when it is checked. That takes a path which no
+  // package holds already, and that of a generation has a random part.
+  const bool is_reversible = is_listed && real == path && generation_number(root_.filename().native());
+  if (!is_reversible || member.size < whole_job) own_work_.insert(std::move(real));
 }
 
 void Linker::write(const std::string& path, std::string bytes, bool program) {
@@ -213,7 +242,7 @@ void Linker::alias(const std::string& path, const std::string& existing) {
 }
 
 void Linker::patch(const std::string& path, std::uint64_t offset, std::string_view bytes) {
-  jobs_.drain();
+  finish_jobs();
   const fs::path destination = root_ / path;
   const os::File shared = os::File::open(destination);
   fs::remove(destination);
@@ -226,7 +255,7 @@ void Linker::patch(const std::string& path, std::uint64_t offset, std::string_vi
 Strings Linker::own_work() const {
   Strings paths;
   for (const std::string& path : own_work_) {
-    if (file_manifest_.contains(path)) paths.push_back(path);
+    if (files_.contains(path)) paths.push_back(path);
   }
   return paths;
 }

@@ -49,17 +49,17 @@ void run_script(const fs::path& prefix, const lock::Package& package, os::Enviro
                      : "");
 }
 
-/// Tells for each file of the file manifest, in order, whether it still has the listed kind and size.
-std::vector<char> survey(const fs::path& root, const FileManifest& file_manifest) {
+/// Tells for each installed file, in order, whether it still has the listed kind and size.
+std::vector<char> find_matches(const fs::path& root, const InstalledFiles& installed) {
   constexpr std::size_t share = 256;
-  std::vector<const FileManifest::value_type*> files;
-  for (const auto& file : file_manifest) files.push_back(&file);
+  std::vector<const InstalledFiles::value_type*> files;
+  for (const auto& file : installed) files.push_back(&file);
   std::vector<char> matches(files.size());
   parallel_for(
       os::core_count(), (files.size() + share - 1) / share,
       [&](std::size_t part) {
         for (std::size_t i = part * share; i < std::min(files.size(), (part + 1) * share); ++i) {
-          matches[i] = static_cast<char>(files[i]->second.matches(root.native() + '/' + files[i]->first));
+          matches[i] = static_cast<char>(files[i]->second.matches(root.native() + '/' + std::string(files[i]->first)));
         }
       },
       os::check_interrupt);
@@ -70,20 +70,21 @@ std::vector<char> survey(const fs::path& root, const FileManifest& file_manifest
 
 void run_post_link_scripts(Linker& linker, const std::vector<const lock::Package*>& packages,
                            const os::Environment& environment, Reporter& reporter) {
-  FileManifest& file_manifest = linker.file_manifest();
+  InstalledFiles& installed = linker.files();
   std::vector<const lock::Package*> scripted;
   std::copy_if(packages.begin(), packages.end(), std::back_inserter(scripted),
-               [&](const lock::Package* package) { return file_manifest.contains(script_of(*package)); });
+               [&](const lock::Package* package) { return installed.contains(script_of(*package)); });
   if (scripted.empty()) return;
+  linker.settle();
 
   // A file that a script changes leaves the file manifest, so that `verify` does not take it for damaged. A file that
   // was wrong before the scripts ran stays listed.
-  const std::vector<char> before = survey(linker.root(), file_manifest);
+  const std::vector<char> before = find_matches(linker.root(), installed);
   for (const lock::Package* package : scripted) run_script(linker.root(), *package, environment, reporter);
-  const std::vector<char> after = survey(linker.root(), file_manifest);
-  auto file = file_manifest.begin();
+  const std::vector<char> after = find_matches(linker.root(), installed);
+  auto file = installed.begin();
   for (std::size_t i = 0; i < before.size(); ++i) {
-    file = before[i] > after[i] ? file_manifest.erase(file) : std::next(file);
+    file = before[i] > after[i] ? installed.erase(file) : std::next(file);
   }
 }
 

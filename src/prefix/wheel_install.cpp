@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "gpuenv/conda/relocate.hpp"
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/prefix/launcher.hpp"
@@ -28,6 +30,13 @@ Value direct_url(const lock::Package& package) {
   return origin.set_if_any("subdirectory", package.build.subdirectory);
 }
 
+/// Sorts the rows, and keeps the last of those that have one path.
+void sort_by_path(std::vector<python::RecordRow>& rows) {
+  std::ranges::stable_sort(rows, {}, &python::RecordRow::path);
+  const auto same_path = [](const auto& a, const auto& b) { return a.path == b.path; };
+  rows.erase(rows.begin(), std::unique(rows.rbegin(), rows.rend(), same_path).base());
+}
+
 class WheelInstaller {
  public:
   WheelInstaller(Linker& linker, const lock::Package& package, const store::Entry& entry, const PythonLayout& python)
@@ -35,8 +44,10 @@ class WheelInstaller {
         package_(package),
         entry_(entry),
         python_(python),
-        dist_info_(python::find_dist_info(entry.paths(), package.name)) {
-    for (python::RecordRow& row : python::parse_record(read_info("RECORD"))) shipped_[row.path] = std::move(row.hash);
+        dist_info_(python::find_dist_info(entry.paths(), package.name)),
+        shipped_(python::parse_record(read_info("RECORD"))) {
+    sort_by_path(shipped_);
+    rows_.reserve(entry.members.size());
   }
 
   void install() {
@@ -56,10 +67,9 @@ class WheelInstaller {
       write(in_site_packages(dist_info_ + "/direct_url.json"), to_json(origin), false);
     }
 
-    rows_[dist_info_ + "/RECORD"] = {};
-    std::vector<python::RecordRow> rows;
-    for (auto& [path, row] : rows_) rows.push_back({path, std::move(row.hash), std::move(row.size)});
-    linker_.write(in_site_packages(dist_info_ + "/RECORD"), python::format_record(rows));
+    rows_.push_back({dist_info_ + "/RECORD"});
+    sort_by_path(rows_);
+    linker_.write(in_site_packages(dist_info_ + "/RECORD"), python::format_record(rows_));
   }
 
  private:
@@ -67,7 +77,7 @@ class WheelInstaller {
     return os::try_read_file(entry_.root / dist_info_ / name).value_or("");
   }
   [[nodiscard]] std::string in_site_packages(std::string_view path) const {
-    return fmt::format("{}/{}", python_.site_packages, path);
+    return std::string(site_packages_).append(path);
   }
 
   void install_member(const archive::Member& member) {
@@ -117,9 +127,11 @@ class WheelInstaller {
   /// Installs a member and lists it in RECORD. The archive's digest vouches for the content, so the hash in the wheel's
   /// own RECORD is passed on unchecked. A file that has no hash there is hashed once it is installed.
   void place(const std::string& path, const archive::Member& member) {
-    const bool is_listed = shipped_[member.path].starts_with("sha256=") || path.ends_with(".pyc");
+    const auto row = std::ranges::lower_bound(shipped_, member.path, {}, &python::RecordRow::path);
+    std::string hash = row != shipped_.end() && row->path == member.path ? std::move(row->hash) : "";
+    const bool is_listed = hash.starts_with("sha256=") || path.ends_with(".pyc");
     is_listed ? linker_.place(path, entry_, member) : linker_.place_unlisted(path, entry_, member);
-    note(path, shipped_[member.path], member.size);
+    note(path, std::move(hash), member.size);
   }
 
   void write(const std::string& path, const std::string& text, bool program) {
@@ -127,20 +139,21 @@ class WheelInstaller {
     note(path, "sha256=" + Sha256::of(text).base64(), text.size());
   }
 
-  void note(const std::string& path, const std::string& hash, std::uint64_t size) {
-    const bool inside = path.starts_with(python_.site_packages + "/");
-    const std::string relative = inside ? path.substr(python_.site_packages.size() + 1)
-                                        : fs::path(path).lexically_relative(python_.site_packages).generic_string();
-    rows_.insert_or_assign(rows_.end(), relative, python::RecordRow{.hash = hash, .size = std::to_string(size)});
+  void note(const std::string& path, std::string hash, std::uint64_t size) {
+    std::string relative = path.starts_with(site_packages_)
+                               ? path.substr(site_packages_.size())
+                               : fs::path(path).lexically_relative(python_.site_packages).generic_string();
+    rows_.push_back({std::move(relative), std::move(hash), std::to_string(size)});
   }
 
   Linker& linker_;
   const lock::Package& package_;
   const store::Entry& entry_;
   const PythonLayout& python_;
+  const std::string site_packages_ = python_.site_packages + "/";
   std::string dist_info_;
-  std::unordered_map<std::string, std::string> shipped_;
-  std::map<std::string, python::RecordRow> rows_;
+  std::vector<python::RecordRow> shipped_;  // These are the rows of the wheel's own RECORD, sorted.
+  std::vector<python::RecordRow> rows_;
 };
 
 }  // namespace

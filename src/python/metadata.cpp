@@ -102,9 +102,16 @@ Strings entry_points_in(std::string_view entry_points_txt, std::string_view grou
 
 std::vector<RecordRow> parse_record(std::string_view csv) {
   std::vector<RecordRow> rows;
-  for (const std::string& line : split(decode_text(csv), '\n')) {
-    if (Strings fields = csv_fields(line); fields.size() >= 3) {
-      rows.push_back({std::move(fields[0]), std::move(fields[1]), std::move(fields[2])});
+  const std::string text = decode_text(csv);
+  for (std::string_view rest = text; !rest.empty();) {
+    const auto [line, later] = cut(rest, "\n");
+    rest = later;
+    if (contains(line, "\"")) {
+      if (const Strings fields = csv_fields(line); fields.size() >= 3)
+        rows.push_back({fields[0], fields[1], fields[2]});
+    } else if (const auto [path, others] = cut(line, ","); contains(others, ",")) {
+      const auto [hash, size] = cut(others, ",");
+      rows.push_back({std::string(path), std::string(hash), std::string(cut(size, ",").first)});
     }
   }
   return rows;
@@ -113,9 +120,9 @@ std::vector<RecordRow> parse_record(std::string_view csv) {
 std::string format_record(const std::vector<RecordRow>& rows) {
   std::string csv;
   for (const RecordRow& row : rows) {
-    const bool plain = row.path.find_first_of(",\"") == std::string::npos;
-    csv += fmt::format("{},{},{}\n", plain ? row.path : '"' + replace_all(row.path, "\"", "\"\"") + '"', row.hash,
-                       row.size);
+    const bool plain = !contains(row.path, ",") && !contains(row.path, "\"");
+    plain ? csv.append(row.path) : csv.append('"' + replace_all(row.path, "\"", "\"\"") + '"');
+    csv.append(",").append(row.hash).append(",").append(row.size).append("\n");
   }
   return csv;
 }

@@ -102,6 +102,10 @@ void Store::drop(const Sha256& sha256) const {
   fs::rename(directory, scratch().path() / "damaged");
 }
 
+fs::path Store::bytecode_directory(const Sha256& sha256) const {
+  return entry_directory(home_, sha256) / "bytecode";
+}
+
 std::optional<Sha256> Store::find_built(const Sha256& key) const {
   auto wheel = Sha256::parse(trim(os::try_read_file(home_ / "built" / key.hex()).value_or("")));
   return wheel && contains(*wheel) ? wheel : std::nullopt;

@@ -124,7 +124,7 @@ ExtensionFacts facts_of(const lock::Package& package, const lock::Target& target
 Report audit(const prefix::Generation& generation, const recipe::RecipeIndex& recipes) {
   const lock::Target target = generation.read_target();
   const std::vector<Binary> binaries =
-      read_binaries(generation.prefix, target, prefix::read_file_manifest(generation.prefix), {});
+      read_binaries(generation.prefix, target, prefix::FileManifest::read(generation.prefix), {});
   Report report;
   for (const lock::Part& part : target.stack) {
     const recipe::Release* release = release_of(part, target, recipes);

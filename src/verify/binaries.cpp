@@ -119,10 +119,10 @@ bool is_plugin(const std::string& project, const std::string& recipe) {
 
 std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& target,
                                   const prefix::FileManifest& file_manifest, const fs::path& cache) {
-  std::map<std::string, Strings> paths;  // The key is the file name of the package that owns the paths.
+  std::map<std::string_view, Strings> paths;  // The key is the file name of the package that owns the paths.
   for (const auto& [path, file] : file_manifest) {
     if (!file.is_link && binary::Loader::native().is_shared_library(path.substr(path.rfind('/') + 1))) {
-      paths[file.owner].push_back(path);
+      paths[file.owner].emplace_back(path);
     }
   }
   std::vector<Binary> binaries;
@@ -140,7 +140,7 @@ std::vector<Binary> read_binaries(const fs::path& root, const lock::Target& targ
     const bool is_cached = !cache.empty() && !package.is_built() && package.kind() != lock::Kind::archive;
     read_package(by_key, is_cached ? cache / package.sha256.hex() : fs::path(),
                  std::all_of(own.begin(), own.end(),
-                             [&](const std::string& path) { return file_manifest.at(path).matches(root / path); }));
+                             [&](const std::string& path) { return file_manifest.find(path)->matches(root / path); }));
   }
   return binaries;
 }

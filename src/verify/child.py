@@ -15,6 +15,8 @@ sys.path[:] = [directory for directory in sys.path if directory]
 import json  # noqa: E402
 import os  # noqa: E402
 
+import gpuenv_usage  # noqa: E402
+
 MYPY = False
 if MYPY:
     from typing import Any  # noqa: F401
@@ -22,15 +24,6 @@ if MYPY:
 WINDOWS = os.name == "nt"
 if WINDOWS:
     import gpuenv_dlls
-
-
-def mapped_files():
-    # type: () -> list[str]
-    """Lists the shared libraries that this process has loaded."""
-    if WINDOWS:
-        return gpuenv_dlls.loaded_dlls()
-    with open("/proc/self/maps") as maps:
-        return sorted({line[line.index("/") : -1] for line in maps if "/" in line and ".so" in line})
 
 
 def survey():
@@ -86,7 +79,7 @@ def load(modules, *names):
     # Windows, cuDNN ends the process if it is asked for its version and cannot find its parts.
     for name in names:
         load_one(name, asks_version=not WINDOWS)
-    return {"libraries": {name: load_one(name) for name in names}, "loaded": mapped_files()}
+    return {"libraries": {name: load_one(name) for name in names}, "loaded": gpuenv_usage.mapped_files()}
 
 
 def call(module_name, code, function_name):
@@ -109,7 +102,7 @@ def call(module_name, code, function_name):
         answer["traceback"] = traceback.format_exc()
         if WINDOWS:
             answer["dll"] = gpuenv_dlls.describe_dll_failure(error)
-    answer["loaded"] = mapped_files()
+    answer["loaded"] = gpuenv_usage.mapped_files()
     built_with = recipe.get("built_with")
     if callable(built_with) and function_name == "is_cuda_build":
         try:
@@ -126,6 +119,7 @@ def main():
     if WINDOWS:
         gpuenv_dlls.prepare()
     answer = survey() if question == "survey" else load(*arguments) if question == "load" else call(*arguments)
+    answer["used"] = gpuenv_usage.describe_usage()
     sys.stdout.write(marker + json.dumps(answer) + marker)
 
 

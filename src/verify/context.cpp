@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "gpuenv/base/embedded.hpp"
 #include "gpuenv/logs/explain.hpp"
@@ -60,6 +61,7 @@ Answer ask(const Context& context, Strings command, const Strings& question) {
   Answer answer{.timed_out = outcome.timed_out, .log = fmt::format("{}\n{}", printed, outcome.errors)};
   if (outcome.ok() && contains(after_marker, answer_marker)) {
     answer.value = parse_json(cut(after_marker, answer_marker).first, "a check's answer");
+    if (context.usage) context.usage->add_answer(answer.value);
     return answer;
   }
   const Strings words = last_lines(answer.log, 1);
@@ -95,6 +97,21 @@ std::string Context::shown(const fs::path& file) const {
   return holds(file) ? fs::relative(file, root, ignored).generic_string() : file.string();
 }
 
+Check recall_or_run(Context& context, const std::string& id, const std::function<Check()>& run) {
+  if (std::optional<Check> remembered = context.memory->recall_check(id)) return std::move(*remembered);
+  context.usage = context.memory->watch();
+  Check check = run();
+  context.memory->keep_check(id, check, *std::exchange(context.usage, nullptr));
+  return check;
+}
+
+Check recall_or_compute(Context& context, const std::string& name, const std::function<Check()>& run) {
+  const std::string id = std::string(gpu_check_kind) + name;
+  if (!context.selection.is_empty() && context.selection.remark().empty()) return recall_or_run(context, id, run);
+  context.memory->forget(id);
+  return run();
+}
+
 std::string reason_for_no_gpu(const nvidia::HostFacts& host) {
   if (!host.problem.empty()) return "the driver does not work: " + host.problem;
   return host.gpus.empty() ? "no GPU on this host" : "";
@@ -114,7 +131,7 @@ std::string python_script(std::string_view script) {
     return std::string(
         std::ranges::find_if(files, [&](const EmbeddedFile& one) { return one.name.ends_with(name); })->text);
   };
-  return (on_windows() ? text_of("gpuenv_dlls.py") : "") + text_of(script);
+  return (on_windows() ? text_of("gpuenv_dlls.py") : "") + text_of("gpuenv_usage.py") + text_of(script);
 }
 
 bool on_windows() {

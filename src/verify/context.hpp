@@ -9,6 +9,7 @@
 #include "gpuenv/nvidia/detect.hpp"
 #include "gpuenv/recipe/index.hpp"
 #include "gpuenv/verify/report.hpp"
+#include "memory.hpp"
 
 namespace gpuenv::verify {
 
@@ -30,6 +31,8 @@ struct Context {
   GpuSelection selection;   // NCCL, the frameworks and the imports get these GPUs.
   bool needs_nccl = false;  // The manifest names NCCL, so a failure of NCCL is more than a warning.
   fs::path base_python;     // On Windows a venv's Python only starts this one, whose directory is searched for DLLs.
+  std::shared_ptr<Memory> memory = std::make_shared<Memory>();
+  std::shared_ptr<Usage> usage;  // If this is set, it collects what the child processes use.
 
   /// Returns the program that loads the frameworks' libraries.
   [[nodiscard]] const fs::path& loading_python() const { return base_python.empty() ? python : base_python; }
@@ -44,9 +47,15 @@ struct Context {
   [[nodiscard]] std::string shown(const fs::path& file) const;
 };
 
+/// Returns the result that the memory has for `id`, or else that of `run`, whose processes must get `context`.
+Check recall_or_run(Context& context, const std::string& id, const std::function<Check()>& run);
+/// The id of each check that computes on the GPUs begins with this.
+inline constexpr std::string_view gpu_check_kind = "gpu ";
+/// Works like `recall_or_run` for such a check. Nothing is recalled or kept while a GPU is hidden from it.
+Check recall_or_compute(Context& context, const std::string& name, const std::function<Check()>& run);
+
 /// Says why the host cannot run the GPU checks, or returns an empty string if it has a GPU that works.
 std::string reason_for_no_gpu(const nvidia::HostFacts& host);
-inline constexpr const char* skipped_as_asked = "--skip was given";
 
 /// Libraries may print anything to standard output, so a child prints its JSON between two of these markers.
 inline constexpr std::string_view answer_marker = "\n@gpuenv-answer\n";

@@ -10,28 +10,29 @@
 namespace gpuenv::verify {
 
 Check check_files(const prefix::Generation& generation, bool deep) {
-  return check_files(generation.prefix, generation.read_target(), prefix::read_file_manifest(generation.prefix), deep);
+  const auto file_manifest = prefix::FileManifest::read(generation.prefix);
+  return check_files(generation.prefix, generation.read_target(), file_manifest,
+                     prefix::survey(generation.prefix, file_manifest), deep);
 }
 
 Check check_files(const fs::path& root, const lock::Target& target, const prefix::FileManifest& file_manifest,
-                  bool deep) {
+                  const prefix::Survey& survey, bool deep) {
   const prefix::Rehashed rehashed = deep ? prefix::rehash(root, file_manifest) : prefix::Rehashed{};
   std::set<std::string> damaged(rehashed.changed.begin(), rehashed.changed.end());
-  std::set<std::string> owners;
-  for (const auto& [path, file] : file_manifest) {
-    owners.insert(file.owner);
-    // Python may rewrite a .pyc file at any time, so a change to one is not damage.
-    if (!path.ends_with(".pyc") && !file.matches(root / path)) damaged.insert(path);
+  damaged.insert(survey.missing.begin(), survey.missing.end());
+  for (const std::string& path : survey.altered) {
+    // A symlink to the file in another place does as well as the file.
+    if (!file_manifest.find(path)->matches(root / path)) damaged.insert(path);
   }
   Strings problems;
   for (const std::string& path : damaged) {
     std::error_code ignored;
     const bool exists = fs::exists(fs::symlink_status(root / path, ignored));
     problems.push_back(
-        fmt::format("{} of {} {}", path, file_manifest.at(path).owner, exists ? "has changed" : "is missing"));
+        fmt::format("{} of {} {}", path, file_manifest.find(path)->owner, exists ? "has changed" : "is missing"));
   }
   for (const lock::Package& package : target.packages) {
-    if (!owners.contains(package.file)) problems.push_back(package.file + " is not installed");
+    if (!survey.stamps.contains(package.file)) problems.push_back(package.file + " is not installed");
   }
 
   std::string summary = fmt::format("{} of {} are in place", counted(file_manifest.size(), "file"),

@@ -81,7 +81,8 @@ Check compute_on(const GpuSelection& gpus, Context& context, const Framework& fr
   if (answer.timed_out && context.compiles_ptx) return skipped_for_ptx(context, name, answer.problem);
   const std::string raised = answer.value["raised"].text_or("");
   if (name == "framework-xla" && raised.starts_with(declined)) {
-    return {.name = name, .detail = raised.substr(declined.size()), .facts = Value::map().set("applies", false)};
+    const Value facts = Value::map().set("applies", false);
+    return {.name = name, .detail = raised.substr(declined.size()), .facts = facts, .is_settled = true};
   }
 
   std::string problem = problem_of(answer);
@@ -113,7 +114,8 @@ Check check_computation(Context& context, const Framework& framework, const Comp
   if (contains(context.skip, computation.name)) return {computation.name, Status::skipped, skipped_as_asked};
   if (!context.no_gpu.empty()) return {computation.name, Status::skipped, context.no_gpu};
   if (context.selection.is_empty()) return {computation.name, Status::skipped, no_gpu_selected};
-  return compute_on(context.selection, context, framework, computation);
+  return recall_or_compute(context, fmt::format("{} {}", computation.name, framework.name),
+                           [&] { return compute_on(context.selection, context, framework, computation); });
 }
 
 }  // namespace
@@ -138,7 +140,8 @@ Import check_import(const Context& context, const Framework& framework, bool nee
   }
   const Answer answer = ask_python(context, {"call", framework.module, framework.code, "is_cuda_build"});
   if (lacks_only_the_driver(context, answer)) {
-    return {{"framework", Status::skipped, framework.name + " links against the driver, which this host lacks"}};
+    const std::string detail = framework.name + " links against the driver, which this host lacks";
+    return {{.name = "framework", .detail = detail, .is_settled = true}};
   }
   const Strings loaded = answer.value["loaded"].texts();
   Import import{.loaded = {loaded.begin(), loaded.end()},

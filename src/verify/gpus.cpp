@@ -138,14 +138,16 @@ Check run_trial(Context& context, const Trial& trial, const GpuLibraries& librar
     return not_applicable(trial.name, fmt::format("the environment has no {} to load", trial.title));
   }
   Check check{trial.name, Status::skipped, contains(context.skip, trial.name) ? skipped_as_asked : context.no_gpu};
-  if (check.detail.empty()) {
+  const auto run = [&] {
     Strings question{trial.name};
     const auto library = libraries.find(trial.is_kernel() ? "nvrtc" : trial.name);
     if (library != libraries.end()) question.push_back(library->second);
     const Answer answer = ask_probe(context, question);
-    check = judge(context, trial, answer, question.size() > 1);
+    Check judged = judge(context, trial, answer, question.size() > 1);
     if (trial.is_kernel()) context.selection = GpuSelection(answer.value["gpus"], context.environment);
-  }
+    return judged;
+  };
+  if (check.detail.empty()) check = recall_or_compute(context, trial.name, run);
   check.needs_gpu = true;
   return check;
 }
@@ -207,6 +209,8 @@ Check check_nvrtc(const Context& context, const GpuLibraries& libraries, const A
 }
 
 std::vector<Check> check_gpus(Context& context, const GpuLibraries& libraries) {
+  // Any later check that has to run needs to know which GPUs are free now.
+  if (!context.memory->has_all(gpu_check_kind)) context.memory->forget(std::string(gpu_check_kind) + kernel_trial.name);
   const auto started = std::chrono::steady_clock::now();
   std::vector<Check> checks{run_trial(context, kernel_trial, libraries)};
   const auto start_up = std::chrono::floor<std::chrono::seconds>(std::chrono::steady_clock::now() - started);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <variant>
 
 #include "dll_failures.hpp"
 #include "gpuenv/logs/advice.hpp"
@@ -38,6 +39,13 @@ struct Job {
 
   [[nodiscard]] std::string title() const {
     return package.empty() ? std::string(cut(steps.front().module, ".").first) : package;
+  }
+
+  /// Returns the name under which the memory has the job's result.
+  [[nodiscard]] std::string id() const {
+    Strings statements;
+    for (const Step& step : steps) statements.push_back(step.statement() + (step.code != nullptr ? " in code" : ""));
+    return join(statements, "; ");
   }
 };
 
@@ -133,8 +141,12 @@ class Results {
   Results(const Context& context, std::vector<ImportFailure>& failures) : context_(context), failures_(failures) {}
 
   /// `result` has the key `failures`, which lists the steps that failed, and `printed`.
-  void add(const Job& job, const Value& result) {
-    if (job.is_pair) return add_pair(job, result);
+  /// Returns whether the result may be remembered.
+  bool add(const Job& job, const Value& result) {
+    if (job.is_pair) {
+      add_pair(job, result);
+      return result["failures"].items().empty();
+    }
     const std::size_t before = findings_.size();
     for (const Value& failed : result["failures"].items()) judge(job, failed);
     if (result["failures"].items().empty()) {
@@ -146,6 +158,7 @@ class Results {
     } else if (!skipped_.contains(job.title())) {
       imported_.push_back(job.title());
     }
+    return findings_.size() == before;
   }
 
   Check conclusion() {
@@ -280,23 +293,50 @@ class Results {
   bool all_pairs_import_ = true;
 };
 
-Check try_jobs(const Context& context, const std::vector<Job>& jobs, std::vector<ImportFailure>& failures) {
-  if (contains(context.skip, name)) return {name, Status::skipped, skipped_as_asked};
+/// Runs the jobs, and returns their results by their numbers. If that is not possible, it returns the whole check.
+std::variant<Value, Check> results_of(const Context& context, const std::vector<Job>& jobs) {
+  if (jobs.empty()) return Value();
   std::optional<os::ScopedDirectory> scratch;
   try {
     scratch.emplace(fs::temp_directory_path() / ("gpuenv-" + os::random_suffix()));
   } catch (const Error& error) {
-    return {name, Status::skipped, fmt::format("it needs a temporary directory, and {}", error.what())};
+    return Check{name, Status::skipped, fmt::format("it needs a temporary directory, and {}", error.what())};
   }
-  const Answer answer = run_jobs(context, jobs, *scratch);
-  if (!answer.value.present()) {
-    const Finding likely{Status::warning, Cause::unknown, "no import was tried, since Python " + answer.problem,
-                         "Fix what the other checks report first."};
-    return conclude(name, {explained(context, answer.log, likely)}, "");
-  }
+  Answer answer = run_jobs(context, jobs, *scratch);
+  if (answer.value.present()) return std::move(answer.value);
+  const Finding likely{Status::warning, Cause::unknown, "no import was tried, since Python " + answer.problem,
+                       "Fix what the other checks report first."};
+  return conclude(name, {explained(context, answer.log, likely)}, "");
+}
+
+Check try_jobs(const Context& context, const std::vector<Job>& jobs, std::vector<ImportFailure>& failures) {
+  if (contains(context.skip, name)) return {name, Status::skipped, skipped_as_asked};
+  Memory& memory = *context.memory;
+  std::vector<Job> to_run;
+  std::ranges::copy_if(jobs, std::back_inserter(to_run), [&](const Job& job) { return !memory.has(job.id()); });
+  for (const Job& job : to_run) memory.forget(job.id());
+  const std::variant<Value, Check> ran = results_of(context, to_run);
+  if (const Check* check = std::get_if<Check>(&ran)) return *check;
+
   Results results(context, failures);
-  for (std::size_t i = 0; i < jobs.size(); ++i) results.add(jobs[i], answer.value.required(std::to_string(i)));
-  return results.conclusion();
+  Strings remembered;
+  std::size_t number = 0;
+  for (const Job& job : jobs) {
+    if (memory.has(job.id())) {
+      results.add(job, memory.recall(job.id()));
+      if (!contains(remembered, job.title())) remembered.push_back(job.title());
+      continue;
+    }
+    const Value& result = std::get<Value>(ran).required(std::to_string(number++));
+    if (!results.add(job, result) || !result["used"].present()) continue;
+    const std::shared_ptr<Usage> usage = memory.watch();
+    usage->add_answer(result);
+    memory.keep(job.id(), Value::map().set("failures", result["failures"]), *usage);
+  }
+  Check check = results.conclusion();
+  check.is_remembered = !remembered.empty();
+  if (!to_run.empty()) check.remembered_for = std::move(remembered);
+  return check;
 }
 
 }  // namespace

@@ -25,6 +25,8 @@ import socket  # noqa: E402
 import time  # noqa: E402
 import traceback  # noqa: E402
 
+import gpuenv_usage  # noqa: E402
+
 MYPY = False
 if MYPY:
     from types import TracebackType  # noqa: F401
@@ -199,7 +201,7 @@ def run_steps(name, steps, slow, frameworks):
             record(name, step=index, **describe_failure(error))
             if not member:
                 failed.append(module)
-    record(name, finished=True)
+    record(name, finished=True, used=gpuenv_usage.describe_usage())
 
 
 class Runner(object):
@@ -286,7 +288,7 @@ class Runner(object):
                 if not any("finished" in event for event in events):
                     step = max(event.get("begins", 0) for event in events)
                     failures.append(dict(ending, step=step, printed=printed_by(name)))
-                self.results[str(job)] = {"failures": failures, "printed": printed_by(name)}
+                self.results[str(job)] = {"failures": failures, "printed": printed_by(name), "used": events[-1].get("used")}
         return waiting
 
     def run_sharing(self, jobs, slow):

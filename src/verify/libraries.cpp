@@ -45,7 +45,7 @@ class LibraryCheck {
     if (const Answer answer = unactivated.get(); findings_.empty()) judge_unactivated(answer);
     for (Finding& finding : obstacles(activated_, binaries_, Status::warning)) findings_.push_back(std::move(finding));
     if (names_.empty() && traced_ == 0 && findings_.empty()) {
-      return {"libraries", Status::skipped, "the framework has its GPU libraries built in"};
+      return {.name = "libraries", .detail = "the framework has its GPU libraries built in", .is_settled = true};
     }
     Check check = conclude("libraries", std::move(findings_), summary());
     check.facts = Value::map().set("libraries", std::move(facts_));
@@ -127,7 +127,7 @@ class LibraryCheck {
   void judge_loaded(const Value& loaded) {
     const std::string& name = loaded.key();
     const fs::path path = loaded["path"].text();
-    const auto file = file_manifest_.find(activated_.shown(original_of(path)));
+    const prefix::InstalledFile* file = file_manifest_.find(activated_.shown(original_of(path)));
     if (!activated_.holds(path)) {
       findings_.push_back(shadowed(activated_, Status::failed, name, path));
       return;
@@ -136,7 +136,7 @@ class LibraryCheck {
       findings_.push_back({Status::failed, cause, detail,
                            "Run 'gpuenv verify --repair', and see what else in the manifest brings this file."});
     };
-    if (file == file_manifest_.end()) {
+    if (file == nullptr) {
       add(Cause::library_shadowed, fmt::format("{} comes from {}, which gpuenv did not install", name, path.string()));
       return;
     }
@@ -145,11 +145,11 @@ class LibraryCheck {
       const auto packages = target_.packages_of(part);
       // conda's cuda-cudart has only symlinks, to the files of cuda-cudart_linux-64.
       const auto holds_it = [&](const lock::Package* package) {
-        return package->file == file->second.owner || file->second.owner.starts_with(package->name + "_linux-");
+        return package->file == file->owner || file->owner.starts_with(package->name + "_linux-");
       };
       if (std::none_of(packages.begin(), packages.end(), holds_it)) {
         add(Cause::library_shadowed,
-            fmt::format("{} comes from {}, not from the locked {}", name, file->second.owner, part.name));
+            fmt::format("{} comes from {}, not from the locked {}", name, file->owner, part.name));
       }
       // CUDA's libraries have version numbers of their own.
       const auto reported = part.name == "cuda" ? std::nullopt : NumericVersion::parse(loaded["version"].text_or(""));

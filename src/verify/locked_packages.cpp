@@ -14,10 +14,22 @@ logs::Installed describe_packages(const fs::path& root, const lock::Target& targ
   const auto python = prefix::PythonLayout::of(target.packages);
   if (!python) return {};
   const std::string site = python->site_packages + "/";
-  std::map<std::string, Strings> files;
-  for (auto entry = file_manifest.lower_bound(site); entry != file_manifest.end() && entry->first.starts_with(site);
-       ++entry) {
-    files[entry->second.owner].push_back(entry->first.substr(site.size()));
+  std::map<std::string_view, Strings> files;
+  for (std::span rest = file_manifest.under(site); !rest.empty();) {
+    const std::string_view path = rest.front().first;
+    const std::string_view top = cut(path.substr(site.size()), "/").first;
+    const std::span inside = path.size() == site.size() + top.size()
+                                 ? rest.first(1)
+                                 : file_manifest.under(path.substr(0, site.size() + top.size() + 1));
+    // The first file of a regular package stands for the others, which may be thousands.
+    const std::string first = std::string(top) + "/__init__.py";
+    const prefix::InstalledFile* package =
+        recipe::is_namespace_module(top) ? nullptr : file_manifest.find(site + first);
+    if (package != nullptr) files[package->owner].push_back(first);
+    for (const auto& [each, file] : inside) {
+      if (package == nullptr || file.owner != package->owner) files[file.owner].emplace_back(each.substr(site.size()));
+    }
+    rest = rest.subspan(inside.size());
   }
   logs::Installed installed{.python = python->minor, .has_manifest = true};
   for (const lock::Package& package : target.packages) {

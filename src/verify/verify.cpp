@@ -105,6 +105,73 @@ Check check_framework(const Context& context, const Framework& framework, bool n
   return conclude("framework", std::move(findings), import.check.detail);
 }
 
+/// Describes what the `imports` check is asked, which is all that may differ between two runs on one generation.
+std::string describe(const ImportsToTry& imports) {
+  Strings parts = imports.packages;
+  for (const python::CodeImport& code : imports.code) parts.push_back(code.module + ":" + join(code.names, ","));
+  return join(parts, " ");
+}
+
+/// Adds the checks of the GPU libraries, and of what they compute without a framework.
+void check_stack(const VerifyInput& input, const prefix::FileManifest& file_manifest, Context& context,
+                 Report& report) {
+  const lock::Target& target = input.target;
+  const std::vector<Binary> binaries = read_binaries(context.root, target, file_manifest, input.cache);
+  const std::vector<const Binary*> judged = deciding(binaries, context.recipes, cuda_of(target));
+  const Check architectures = check_architectures(context, judged, target.needs);
+  Context probing = context;
+  const GpuLibraries libraries = gpu_libraries(target, binaries, probing);
+
+  WorkerPool pool(1);
+  std::future<Answer> compiled;
+  if (!context.memory->has("nvrtc"))
+    compiled = pool.submit([&libraries, probing] { return ask_nvrtc(probing, libraries); });
+  report.checks.push_back(recall_or_run(context, "libraries", [&] {
+    context.usage->add_keyword(keyword::libraries);
+    return check_libraries(context, target, input.unactivated, file_manifest, binaries);
+  }));
+  report.checks.push_back(architectures);
+  report.checks.push_back(check_driver(context, target.needs, Status::warning));
+  report.checks.push_back(
+      recall_or_run(probing, "nvrtc", [&] { return check_nvrtc(probing, libraries, compiled.get()); }));
+  report.missing_code = find_missing_code(context, judged);
+  if (target.full_toolkit)
+    report.checks.push_back(recall_or_run(context, "nvcc", [&] { return check_nvcc(context, target); }));
+  std::ranges::move(check_gpus(probing, libraries), std::back_inserter(report.checks));
+  context.learn_from(probing);
+}
+
+/// Adds the checks that run in the environment's Python.
+void check_python_packages(const lock::Target& target, ImportsToTry imports, Context& context, Report& report) {
+  const recipe::RecipeIndex& recipes = context.recipes;
+  const auto add = [&](const std::vector<Check>& checks) {
+    report.checks.insert(report.checks.end(), checks.begin(), checks.end());
+  };
+  for (const lock::Part& part : target.stack) {
+    if (!part.is_framework()) continue;
+    imports.tried.push_back(part.module);
+    const recipe::Recipe* recipe = part.verify.empty() ? recipes.framework(part.name) : nullptr;
+    const Framework framework{part.name, part.version, part.module, recipe != nullptr ? recipe->verify : part.verify};
+    const recipe::Release* on_cpu = target.host.cpu_only ? nullptr : cpu_fallback_of(part, recipes);
+    const Check imported = recall_or_run(context, "framework " + part.name, [&] {
+      return check_framework(context, framework, !target.host.cpu_only && on_cpu == nullptr, report.import_failures);
+    });
+    if (on_cpu != nullptr) {
+      add({with_caveat(imported, framework, *on_cpu),
+           {"framework-gpu", Status::skipped, part.name + " has no GPU code", true}});
+    } else {
+      report.checks.push_back(imported);
+      add(check_computations(context, framework, imported));
+    }
+  }
+  const bool has_framework =
+      std::any_of(target.stack.begin(), target.stack.end(), [](const lock::Part& part) { return part.is_framework(); });
+  if (const auto python = prefix::PythonLayout::of(target.packages); python && !has_framework) {
+    report.checks.push_back(recall_or_run(context, "python", [&] { return check_python(context, python->minor); }));
+  }
+  check_imports(context, imports, report);
+}
+
 }  // namespace
 
 const Strings& skippable_checks() {
@@ -117,59 +184,31 @@ std::string run_probe(const Strings& arguments) {
   return fmt::format("{0}{1}{0}", answer_marker, to_json(nvidia::probe::answer(arguments)));
 }
 
-Report verify(const VerifyInput& input) {
+Report verify(const VerifyInput& input, const prefix::FileManifest& file_manifest, const prefix::Survey& survey) {
   const lock::Target& target = input.target;
+  const fs::path& root = input.generation.prefix;
+  Report report{{check_files(root, target, file_manifest, survey, input.deep)}};
+  const bool is_damaged = report.checks.front().status == Status::failed;
+  const auto memory = input.remembering == Remembering::none
+                          ? std::make_shared<Memory>()
+                          : std::make_shared<Memory>(input, file_manifest, survey,
+                                                     input.remembering == Remembering::recall && !is_damaged);
+  const ImportsToTry imports{named_packages(target, input.requirements), {}, input.code_imports};
+  if (const auto checks = memory->recall_all(describe(imports))) {
+    report.checks.insert(report.checks.end(), checks->begin(), checks->end());
+    return report;
+  }
+
   const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
   Context context = context_of(input, recipes);
-  const prefix::FileManifest file_manifest = prefix::read_file_manifest(context.root);
-  context.installed =
-      std::make_shared<const logs::Installed>(describe_packages(context.root, target, file_manifest, recipes));
-  const std::vector<Binary> binaries = read_binaries(context.root, target, file_manifest, input.cache);
-  const std::vector<const Binary*> judged = deciding(binaries, recipes, cuda_of(target));
-  const Check architectures = check_architectures(context, judged, target.needs);
-  Context probing = context;
-  const GpuLibraries libraries = gpu_libraries(target, binaries, probing);
-
-  WorkerPool pool(1);
-  auto compiled = pool.submit([&] { return ask_nvrtc(probing, libraries); });
-  Report report{{check_files(context.root, target, file_manifest, input.deep),
-                 check_libraries(context, target, input.unactivated, file_manifest, binaries), architectures,
-                 check_driver(context, target.needs, Status::warning),
-                 check_nvrtc(probing, libraries, compiled.get())}};
-  report.missing_code = find_missing_code(context, judged);
-  const auto add = [&](const std::vector<Check>& checks) {
-    report.checks.insert(report.checks.end(), checks.begin(), checks.end());
-  };
-  if (target.full_toolkit) report.checks.push_back(check_nvcc(context, target));
-  add(check_gpus(probing, libraries));
-  context.learn_from(probing);
-
-  ImportsToTry imports{named_packages(target, input.requirements), {}, input.code_imports};
-  for (const lock::Part& part : target.stack) {
-    if (!part.is_framework()) continue;
-    imports.tried.push_back(part.module);
-    const recipe::Recipe* recipe = part.verify.empty() ? recipes.framework(part.name) : nullptr;
-    const Framework framework{part.name, part.version, part.module, recipe != nullptr ? recipe->verify : part.verify};
-    const recipe::Release* on_cpu = target.host.cpu_only ? nullptr : cpu_fallback_of(part, recipes);
-    const Check imported =
-        check_framework(context, framework, !target.host.cpu_only && on_cpu == nullptr, report.import_failures);
-    if (on_cpu != nullptr) {
-      add({with_caveat(imported, framework, *on_cpu),
-           {"framework-gpu", Status::skipped, part.name + " has no GPU code", true}});
-    } else {
-      report.checks.push_back(imported);
-      add(check_computations(context, framework, imported));
-    }
-  }
-  const bool has_framework =
-      std::any_of(target.stack.begin(), target.stack.end(), [](const lock::Part& part) { return part.is_framework(); });
-  if (const auto python = prefix::PythonLayout::of(target.packages); python && !has_framework) {
-    report.checks.push_back(check_python(context, python->minor));
-  }
-  check_imports(context, imports, report);
+  context.memory = memory;
+  context.installed = std::make_shared<const logs::Installed>(describe_packages(root, target, file_manifest, recipes));
+  check_stack(input, file_manifest, context, report);
+  check_python_packages(target, imports, context, report);
   for (Check& check : report.checks) {
     if (check.needs_gpu && (target.stack.empty() || target.host.cpu_only)) check.applies = false;
   }
+  memory->save(describe(imports), report);
   return report;
 }
 

@@ -7,6 +7,7 @@
 #include "gpuenv/build/definition.hpp"
 #include "gpuenv/interop/import.hpp"
 #include "gpuenv/interop/pack.hpp"
+#include "gpuenv/lock/lockfile_text.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/path_text.hpp"
 #include "gpuenv/prefix/layout.hpp"
@@ -107,7 +108,7 @@ class Comparison {
     }
     if (!locked_) return lag(shown(owner_) + ", which has no lockfile");
     if (has_conflict_markers(*locked_)) return lag(shown(lockfile_) + ", which has merge conflicts");
-    const lock::Lockfile lockfile = lock::parse_lockfile(parse_yaml(*locked_, shown(lockfile_)));
+    const lock::Lockfile lockfile = lock::parse_lockfile_text(*locked_, shown(lockfile_));
     // The digest is taken first, so that a file that changes during the comparison does not count as compared.
     const Strings files = local_files(lockfile, owner_);
     const std::string digest = digest_with(files);

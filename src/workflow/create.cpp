@@ -87,6 +87,16 @@ install::InstallRequest request_for(lock::Lockfile lockfile, const nvidia::Targe
   return request;
 }
 
+/// A rebuild is asked for when something is in doubt, and a standalone prefix is to depend on its lockfile alone.
+VerifyOptions checking(const CreateOptions& options, const install::InstallPlan& plan) {
+  VerifyOptions checks = options.verify;
+  checks.remembering = plan.request.is_standalone() ? verify::Remembering::none
+                       : options.rebuild            ? verify::Remembering::keep
+                                                    : verify::Remembering::recall;
+  checks.predecessor = plan.replaced;
+  return checks;
+}
+
 }  // namespace
 
 install::Outcome create(const CreateOptions& options, const Settings& settings, Reporter& reporter) {
@@ -115,8 +125,8 @@ install::Outcome create(const CreateOptions& options, const Settings& settings, 
   install::Context context{settings.environment, input.manifest ? input.manifest->recipes.get() : nullptr};
   context.accept = options.accept;
   if (!options.no_verify) {
-    context.verify = [&](const prefix::Generation& generation, const lock::Target& target) {
-      return run_checks(generation, target, host.get(), options.verify,
+    context.verify = [&](const prefix::Generation& generation, const install::InstallPlan& done) {
+      return run_checks(generation, done.request.target(), host.get(), checking(options, done),
                         environment_in(input.manifest, options.environment), settings, reporter);
     };
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpuenv/conda/version.hpp"
+#include "gpuenv/lock/lockfile_text.hpp"
 #include "gpuenv/lock/salvage.hpp"
 #include "gpuenv/os/files.hpp"
 #include "merge_conflicts.hpp"
@@ -51,7 +52,7 @@ PreviousLockfile PreviousLockfile::read(const fs::path& file) {
   const bool has_conflicts = has_conflict_markers(bytes);
   try {
     lock::Lockfile lock =
-        has_conflicts ? pins_of_both_sides(bytes, file) : lock::parse_lockfile(parse_yaml(bytes, file.string()));
+        has_conflicts ? pins_of_both_sides(bytes, file) : lock::parse_lockfile_text(bytes, file.string());
     return {std::move(bytes), std::move(lock), has_conflicts};
   } catch (const Error& error) {
     throw error.with_hint(error.hints().empty() ? "restore the lockfile, or delete it to lock afresh" : "");

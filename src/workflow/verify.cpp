@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpuenv/activate/activate.hpp"
+#include "gpuenv/distribution/database.hpp"
 #include "gpuenv/registry/credentials.hpp"
 #include "gpuenv/verify/verify.hpp"
 #include "gpuenv/workflow/project.hpp"
@@ -34,6 +35,15 @@ bool names_nccl(const lock::Target& target, const std::optional<manifest::Manife
                              [](const auto& each) { return each.requirement.project().starts_with("nvidia-nccl"); });
 }
 
+TextMap built_wheels(const lock::Target& target, const fs::path& home) {
+  const store::Store store = store::Store::for_collection(home);
+  TextMap wheels;
+  for (const lock::Package& package : target.packages) {
+    if (package.is_built()) wheels[package.file] = distribution::installed_entry(store, package, target).hex();
+  }
+  return wheels;
+}
+
 }  // namespace
 
 verify::Report verify_environment(const prefix::Generation& generation, const VerifyOptions& options,
@@ -63,11 +73,25 @@ verify::Report run_checks(const prefix::Generation& generation, const lock::Targ
   judged.cpu_only = judged.cpu_only || target.host.cpu_only;
   // The checks run packages' code, which gets no credentials.
   const os::Environment environment = registry::without_secrets(settings.environment);
-  verify::Report report =
-      verify::verify({generation, target, activate::activated(generation, environment, reporter), host, judged,
-                      settings.probe, settings.check_time_limit, activate::deactivated(environment),
-                      settings.home / "cache" / "gpu-code-2", options.deep, options.skip,
-                      requirements_for(target, manifest), options.code_imports, names_nccl(target, manifest)});
+  const verify::VerifyInput input{generation,
+                                  target,
+                                  activate::activated(generation, environment, reporter),
+                                  host,
+                                  judged,
+                                  settings.probe,
+                                  settings.check_time_limit,
+                                  activate::deactivated(environment),
+                                  settings.home / "cache" / "gpu-code-2",
+                                  options.deep,
+                                  options.skip,
+                                  requirements_for(target, manifest),
+                                  options.code_imports,
+                                  names_nccl(target, manifest),
+                                  options.remembering,
+                                  options.predecessor,
+                                  built_wheels(target, settings.home)};
+  const auto file_manifest = prefix::FileManifest::read(generation.prefix);
+  verify::Report report = verify::verify(input, file_manifest, prefix::survey(generation.prefix, file_manifest));
   report.strict = options.strict;
   return report;
 }

@@ -4,7 +4,7 @@
 //     1. take a lease on the generation to reuse, or claim the standalone prefix
 //     2. drop the damaged store entries, then download and build what the store lacks
 //     3. link the packages into a new prefix
-//     4. compile bytecode
+//     4. give it the bytecode that the store has, and compile the rest if that is wanted
 //     5. verify
 //     6. switch to the prefix
 //
@@ -26,7 +26,7 @@ struct Context {
   os::Environment environment;  // These are the user's variables. Packages' code gets them without any credentials.
   const recipe::RecipeIndex* recipes = nullptr;  // If this is null, the built-in recipes give the components' titles.
   /// Checks the prefix before it is put into use. If this is empty, the step is skipped.
-  std::function<verify::Report(const prefix::Generation&, const lock::Target&)> verify;
+  std::function<verify::Report(const prefix::Generation&, const InstallPlan&)> verify;
   /// Decides from the report whether the prefix is put into use. If this is empty, it is when the report is ok.
   std::function<bool(const verify::Report&)> accept;
 };

@@ -59,7 +59,8 @@ struct InstallPlan {
 
   std::vector<lock::Package> damaged;  // The store entries of these packages are dropped and made again.
   std::vector<lock::Package> downloads;
-  std::vector<lock::Package> before;  // These are the packages of the generation that is replaced.
+  fs::path replaced;                  // This is the prefix of the generation that is replaced, if there is one.
+  std::vector<lock::Package> before;  // These are its packages.
   Strings warnings;
 
   /// Lists the files of `damaged` and `downloads`, each once.

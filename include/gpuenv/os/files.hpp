@@ -43,6 +43,8 @@ class FileSharer {
   void share(const fs::path& source, const fs::path& destination, bool program);
   /// Does the same as `share`, but never makes a hard link.
   void copy(const fs::path& source, const fs::path& destination, bool program);
+  /// Tells whether a reflink is still worth trying.
+  [[nodiscard]] bool may_clone() const { return can_clone_; }
 
  private:
   std::atomic<bool> can_clone_{true};

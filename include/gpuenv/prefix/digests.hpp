@@ -14,7 +14,7 @@ std::string digest_of(const fs::path& path);
 /// for files that gpuenv has made or changed.
 void note_digests(const fs::path& prefix, const Strings& paths);
 /// Records for each alias the digest that is known for its file, without hashing anything.
-void note_aliases(const fs::path& prefix, const FileManifest& file_manifest, const TextMap& aliases);
+void note_aliases(const fs::path& prefix, const TextMap& aliases);
 
 /// The paths are relative to the prefix.
 struct Rehashed {

@@ -1,14 +1,13 @@
 // Finds what a user has added to a prefix, or edited in it, since it was installed. No lockfile can restore that.
 #pragma once
 
-#include "gpuenv/base/text.hpp"
-#include "gpuenv/os/file.hpp"
+#include "gpuenv/prefix/survey.hpp"
 
 namespace gpuenv::prefix {
 
 /// Returns the changed paths, sorted and relative to the prefix. A directory that holds several changes and none of
 /// gpuenv's files is listed once, with a final slash. Bytecode and other caches do not count. Whatever cannot be read
 /// counts as changed.
-Strings user_changes(const fs::path& prefix);
+Strings user_changes(const fs::path& prefix, Listing listing = Listing::all);
 
 }  // namespace gpuenv::prefix

@@ -45,6 +45,8 @@ class Store {
   /// Tells whether the entry exists, but has an unreadable index or a file that is missing or of the wrong size.
   [[nodiscard]] bool is_damaged(const Sha256& sha256) const;
   void drop(const Sha256& sha256) const;
+  /// Returns where the bytecode of an entry's modules is kept, which goes when the entry does. It may not exist.
+  [[nodiscard]] fs::path bytecode_directory(const Sha256& sha256) const;
 
   /// Returns the wheel that the build with this `key` produced, if the store still has it.
   [[nodiscard]] std::optional<Sha256> find_built(const Sha256& key) const;

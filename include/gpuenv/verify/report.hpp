@@ -46,9 +46,14 @@ struct Check {
   std::string detail;
   bool needs_gpu = false;
   std::vector<Finding> findings;
-  Value facts;          // This holds what was measured, such as versions, files and times.
-  bool applies = true;  // If this is false, the environment has nothing of what the check is about.
+  Value facts;                 // This holds what was measured, such as versions, files and times.
+  bool applies = true;         // If this is false, the environment has nothing of what the check is about.
+  bool is_settled = false;     // It was skipped for a reason that holds for as long as a pass would.
+  bool is_remembered = false;  // An earlier run has shown this, and nothing that it depends on has changed since.
+  Strings remembered_for;      // If that is true of only some of the packages that it tries, these are they.
 };
+
+inline constexpr const char* skipped_as_asked = "--skip was given";
 
 /// Returns a skipped check that has no bearing on the environment, and that the printed report therefore leaves out.
 Check not_applicable(std::string name, std::string reason);

@@ -7,9 +7,16 @@
 
 #include "gpuenv/nvidia/detect.hpp"
 #include "gpuenv/prefix/generation.hpp"
+#include "gpuenv/prefix/survey.hpp"
 #include "gpuenv/verify/report.hpp"
 
 namespace gpuenv::verify {
+
+enum class Remembering {
+  none,
+  keep,    // Every check runs, and the generation keeps the results.
+  recall,  // Besides, a check does not run if an earlier result still holds.
+};
 
 struct VerifyInput {
   const prefix::Generation& generation;
@@ -30,10 +37,14 @@ struct VerifyInput {
   const manifest::Requirements* requirements = nullptr;
   std::vector<python::CodeImport> code_imports;  // The `imports` check makes these imports as well.
   bool needs_nccl = false;                       // The manifest names NCCL. Otherwise the `nccl` check can only warn.
+
+  Remembering remembering = Remembering::none;
+  fs::path predecessor;  // A generation that has not been checked before may recall the results of this one.
+  TextMap built_wheels;  // This maps the `file` of each package that gpuenv has built to the digest of its wheel.
 };
 
 /// Runs every check that applies to the environment. A check that fails is recorded in the report, and is not thrown.
-Report verify(const VerifyInput& input);
+Report verify(const VerifyInput& input, const prefix::FileManifest& file_manifest, const prefix::Survey& survey);
 /// Lists the checks that `--skip` can leave out, which are those that start a process.
 const Strings& skippable_checks();
 

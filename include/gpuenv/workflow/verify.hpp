@@ -2,7 +2,7 @@
 
 #include "gpuenv/base/reporter.hpp"
 #include "gpuenv/prefix/generation.hpp"
-#include "gpuenv/verify/report.hpp"
+#include "gpuenv/verify/verify.hpp"
 #include "gpuenv/workflow/host.hpp"
 
 namespace gpuenv::workflow {
@@ -14,6 +14,8 @@ struct VerifyOptions {
   Strings skip;
   bool strict = false;                           // A warning counts as a failure.
   std::vector<python::CodeImport> code_imports;  // The `imports` check makes these imports as well.
+  verify::Remembering remembering = verify::Remembering::keep;
+  fs::path predecessor;  // This is `verify::VerifyInput::predecessor`.
 };
 
 /// Runs the command `verify`.

@@ -5,12 +5,17 @@
 #include <unistd.h>
 
 #include "gpuenv/os/system_error.hpp"
+#include "status.hpp"
 
 namespace gpuenv::os {
 
 std::optional<FileStatus> status_of(const fs::path& path) {
+  return status_at(AT_FDCWD, path.c_str());
+}
+
+std::optional<FileStatus> status_at(int directory, const char* path) {
   struct stat status {};
-  if (lstat(path.c_str(), &status) != 0) return std::nullopt;
+  if (fstatat(directory, path, &status, AT_SYMLINK_NOFOLLOW) != 0) return std::nullopt;
   const auto since_1970 = [](const timespec& time) {
     return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
   };

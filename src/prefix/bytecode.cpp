@@ -1,0 +1,136 @@
+// An entry's bytecode lies in one directory. The bytecode of lib/a/b.py is lib/a/__pycache__/b.cpython-312.pyc in a
+// prefix, and is named lib%a%b.cpython-312.pyc there.
+#include "gpuenv/prefix/bytecode.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "gpuenv/os/files.hpp"
+#include "gpuenv/os/open_directory.hpp"
+
+namespace gpuenv::prefix {
+namespace {
+
+constexpr std::string_view slash_in_name = "%";
+constexpr std::string_view cache_directory = "__pycache__";
+
+/// Returns the header's fields after the magic number, for a module with this status. They are those of PEP 552, which
+/// has put a word of flags before the two that older Pythons have.
+std::string fields_for(const os::FileStatus& module) {
+  const auto seconds = static_cast<std::uint64_t>(std::chrono::floor<std::chrono::seconds>(module.modified).count());
+  std::string fields;
+  for (const std::uint64_t word : {std::uint64_t{0}, seconds, module.size}) {
+    for (unsigned shift = 0; shift < 32; shift += 8) fields += static_cast<char>(word >> shift & 0xFFU);
+  }
+  return fields;
+}
+
+bool is_compiled_from(const fs::path& bytecode, const os::FileStatus& module) {
+  const std::string fields = fields_for(module);
+  const std::string found = os::File::open(bytecode).read_at(4, fields.size());
+  return found == fields || found.starts_with(fields.substr(4));
+}
+
+class Saver {
+ public:
+  Saver(const fs::path& prefix, const FileManifest& file_manifest, const BytecodeDirectories& directories,
+        LinkMode link_mode)
+      : prefix_(prefix),
+        root_(prefix.native()),
+        file_manifest_(file_manifest),
+        directories_(directories),
+        link_mode_(link_mode),
+        begun_(os::status_of(lockfile_in(prefix)).value_or(os::FileStatus{}).modified),
+        installed_(os::status_of(file_manifest_path(prefix)).value_or(os::FileStatus{}).modified) {}
+
+  void run() {
+    std::set<std::string_view> seen;
+    for (const auto& [path, file] : file_manifest_) {
+      if (!path.ends_with(".py") || !seen.insert(directory_of(path)).second) continue;
+      const std::string directory(directory_of(path));
+      for (const std::string& name : root_.names_in(directory + std::string(cache_directory)).value_or(Strings())) {
+        try {
+          save(directory, name);
+        } catch (const std::exception&) {
+          continue;
+        }
+      }
+    }
+  }
+
+ private:
+  void save(const std::string& directory, const std::string& name) {
+    // Further dots are in the names of optimised bytecode, of pytest's, and of files that Python is still writing.
+    if (!name.ends_with(".pyc") || std::ranges::count(name, '.') != 2) return;
+    const std::string module = directory + std::string(cut(name, ".").first) + ".py";
+    const InstalledFile* file = file_manifest_.find(module);
+    const auto kept = file != nullptr ? directories_.find(file->owner) : directories_.end();
+    if (kept == directories_.end() || contains(module, slash_in_name)) return;
+    const std::string saved_name = replace_all(directory, "/", slash_in_name) + name;
+    const std::string path = directory + std::string(cache_directory) + '/' + name;
+    if (saved_in(kept->second).contains(saved_name) || file_manifest_.find(path) != nullptr) return;
+
+    // A module that gpuenv has rewritten, or the user, is not older than the prefix.
+    const std::optional<os::FileStatus> status = root_.status_of(module);
+    if (!status || status->is_link || status->size != file->size || status->modified >= begun_) return;
+    if ((status->names == 1 && status->changed > installed_) || !is_compiled_from(prefix_ / path, *status)) return;
+    fs::create_directory(kept->second);
+    os::OpenDirectory store(kept->second.native());
+    if (link_mode_ != LinkMode::copy && store.try_link(saved_name, root_, path)) return;
+    os::replace_file(kept->second / saved_name, os::read_file(prefix_ / path), os::Durability::cache);
+  }
+
+  const std::set<std::string>& saved_in(const fs::path& directory) {
+    const auto [saved, is_new] = saved_.try_emplace(directory.native());
+    if (is_new) {
+      for (std::string& name : os::OpenDirectory(directory.native()).names_in("").value_or(Strings())) {
+        saved->second.insert(std::move(name));
+      }
+    }
+    return saved->second;
+  }
+
+  const fs::path& prefix_;
+  os::OpenDirectory root_;
+  const FileManifest& file_manifest_;
+  const BytecodeDirectories& directories_;
+  const LinkMode link_mode_;
+  const std::chrono::nanoseconds begun_;
+  const std::chrono::nanoseconds installed_;
+  std::map<std::string, std::set<std::string>> saved_;
+};
+
+}  // namespace
+
+void save_bytecode(const fs::path& prefix, const FileManifest& file_manifest, const BytecodeDirectories& directories,
+                   LinkMode link_mode) {
+  Saver(prefix, file_manifest, directories, link_mode).run();
+}
+
+void restore_bytecode(const fs::path& prefix, const FileManifest& file_manifest, const BytecodeDirectories& directories,
+                      const PythonLayout& python, LinkMode link_mode) {
+  const std::string ending = ".cpython-" + replace_all(python.minor, ".", "") + ".pyc";
+  os::OpenDirectory root(prefix.native());
+  std::set<std::string> made;
+  for (const auto& [owner, directory] : directories) {
+    os::OpenDirectory store(directory.native());
+    for (const std::string& name : store.names_in("").value_or(Strings())) {
+      if (!name.ends_with(ending)) continue;
+      const std::string stem = replace_all(name.substr(0, name.size() - ending.size()), slash_in_name, "/");
+      const InstalledFile* module = file_manifest.find(stem + ".py");
+      const std::string cache = std::string(directory_of(stem)).append(cache_directory);
+      // A package may have put a symlink in the place of the cache, which could lead anywhere.
+      if (module == nullptr || module->owner != owner || file_manifest.find(cache) != nullptr) continue;
+      const std::string path = cache + '/' + stem.substr(directory_of(stem).size()) + ending;
+      try {
+        if (made.insert(cache).second) fs::create_directory(prefix / cache);
+        if (link_mode != LinkMode::copy && root.try_link(path, store, name)) continue;
+        os::File::create(prefix / path).copy_from(os::File::open(directory / name));
+      } catch (const std::exception&) {
+        continue;
+      }
+    }
+  }
+}
+
+}  // namespace gpuenv::prefix
