@@ -1,6 +1,6 @@
-"""Runs gpuenv beside pixi, micromamba and uv, on the same files from the same loopback mirror.
+"""Runs gpuenv beside pixi and micromamba, on the same conda packages from the same loopback mirror.
 
-    python3 scripts/mirror run --fill -- python3 bench/peers.py [A] [B] [C] [solve] [slow] [interrupt] [pack]
+    python3 scripts/mirror run --fill -- python3 bench/peers.py [A] [B] [solve] [interrupt] [pack]
 
 Runs are interleaved. Each row has the medians, and gpuenv's ratio to the fastest peer.
 """
@@ -29,7 +29,6 @@ MANIFESTS = {
 }
 TF25 = (REPOSITORY / "examples/envs/tf25.yaml").read_text()
 SOLVE = {"python": "3.8.*", "cudatoolkit": "11.2.*", "cudnn": "8.1.*", "nccl": "*"}
-SLOW_LINK = 50, 50  # MB/s, ms
 MIRROR = [sys.executable, str(REPOSITORY / "scripts/mirror")]
 
 
@@ -38,7 +37,7 @@ def print_row(name: str, figures: dict[str, float], unit: str) -> None:
     cells = [f"{figures[tool]:.3g}" if unit == "s" else f"{figures[tool]:.0f}" for tool in figures]
     shown = dict(zip(figures, cells, strict=True))
     ratio = f"{figures['gpuenv'] / min(peers):.2f}" if peers else ""
-    row = [f"{name}, {unit}", *(shown.get(tool, "") for tool in ("gpuenv", "pixi", "micromamba", "uv")), ratio]
+    row = [f"{name}, {unit}", *(shown.get(tool, "") for tool in ("gpuenv", "pixi", "micromamba")), ratio]
     print("| " + " | ".join(row) + " |", flush=True)
 
 
@@ -109,7 +108,7 @@ def install(setting: Setting, stack: str, peers: list[str], runs: int) -> None:
                 note("activate", tool, tool.run("activate"))
                 note("run", tool, tool.run("run"))
                 if tool.name != "micromamba":
-                    note("nothing to do", tool, tool.run("install"))
+                    note("nothing to do", tool, tool.run("sync"))
             for job in ("verify", "compile") if tool.name == "gpuenv" and run == 0 else ():
                 note(job, tool, tool.run(job))
     for tool in tools:
@@ -136,24 +135,6 @@ def solve(setting: Setting, peers: list[str]) -> None:
 
     print_costs("solve A, cold index", interleaved(tools, 7, cold), True)
     print_costs("solve A, warm index", interleaved(tools, 7, warm))
-
-
-def slow_link(setting: Setting, stack: str) -> None:
-    (gpuenv,), size = contenders(setting, stack, [])
-    gpuenv.forget()
-    with subprocess.Popen([*MIRROR, "serve", "--throttle", *map(str, SLOW_LINK)], stdout=subprocess.PIPE) as mirror:
-        try:
-            assert mirror.stdout is not None
-            for word in mirror.stdout.readline().decode().split()[1:]:
-                name, url = word.split("=")
-                gpuenv.variables[name] = url
-            seconds = gpuenv.run("install").seconds
-        finally:
-            mirror.terminate()
-    gpuenv.forget()
-    transfer = size / SLOW_LINK[0] / 1e6
-    name = f"{stack} at {SLOW_LINK[0]} MB/s and {SLOW_LINK[1]} ms, against {transfer:.1f} s of transfer, s"
-    print(f"| {name} | {seconds:.3g} | | | | {seconds / transfer:.2f} |", flush=True)
 
 
 def pack(setting: Setting, peers: list[str], runs: int) -> None:
@@ -205,19 +186,17 @@ def install_peers(directory: Path, gpuenv: str, names: list[str]) -> Setting:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=[*MANIFESTS, "solve", "slow", "interrupt", "pack"])
+    parser.add_argument("parts", nargs="*", default=["A", "B", "solve", "interrupt", "pack"])
     parser.add_argument("--gpuenv", default=str(REPOSITORY / "build/gpuenv"))
-    parser.add_argument("--peers", nargs="*", default=["pixi", "micromamba", "uv"])
+    parser.add_argument("--peers", nargs="*", default=["pixi", "micromamba"])
     parser.add_argument("--runs", type=int, default=3, help="of each cold installation")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         setting = install_peers(Path(name), arguments.gpuenv, arguments.peers)
-        print("\n| | gpuenv | pixi | micromamba | uv | ratio |\n| --- | --- | --- | --- | --- | --- |")
+        print("\n| | gpuenv | pixi | micromamba | ratio |\n| --- | --- | --- | --- | --- |")
         for part in arguments.parts:
             if part == "solve":
                 solve(setting, arguments.peers)
-            elif part == "slow":
-                slow_link(setting, "B")
             elif part == "pack":
                 pack(setting, arguments.peers, arguments.runs)
             elif part == "interrupt":

@@ -22,7 +22,7 @@ class Cost:
 
 @dataclass
 class Tool:
-    """Commands hold {root} for the tool's directory and {env} for an environment's name."""
+    """Commands hold {root} for the tool's directory, {env} for an environment's name, and {package} for one to add."""
 
     name: str
     root: Path
@@ -30,7 +30,7 @@ class Tool:
     commands: dict[str, str]
     files: dict[str, str] = field(default_factory=dict)  # of each environment's project
 
-    def run(self, job: str, env: str = "one", interrupt_after: float = 0) -> Cost:
+    def run(self, job: str, env: str = "one", interrupt_after: float = 0, package: str = "") -> Cost:
         """An interrupted command is timed from the signal on."""
         project = self.root / env
         project.mkdir(parents=True, exist_ok=True)
@@ -41,7 +41,7 @@ class Tool:
         variables.update(PATH="/usr/bin:/bin", HOME=str(self.root))
         total = Cost(0, 0, 0)
         for line in self.commands[job].split("&&"):
-            words = [word.format(root=self.root, env=env) for word in line.split()]
+            words = [word.format(root=self.root, env=env, package=package) for word in line.split()]
             with (self.root / "log").open("w") as log:
                 start = time.perf_counter()
                 process = subprocess.Popen(words, cwd=project, env=variables, stdout=log, stderr=log)
@@ -81,6 +81,9 @@ class Setting:
         commands = {
             "solve": f"{self.gpuenv} lock",
             "install": f"{self.gpuenv} create --frozen --no-verify -n {{env}}",
+            "sync": f"{self.gpuenv} create",
+            "add": f"{self.gpuenv} add {{package}}",
+            "import": "{root}/envs/{env}/current/bin/python -c __import__('torch')",
             "activate": f"{self.gpuenv} activate {{env}}",
             "run": f"{self.gpuenv} run -n {{env}} -- true",
             "verify": f"{self.gpuenv} verify {{env}}",
@@ -100,6 +103,7 @@ class Setting:
         commands = {
             "solve": f"{pixi} lock",
             "install": f"{pixi} install --frozen",
+            "sync": f"{pixi} install",
             "activate": f"{pixi} shell-hook --frozen",
             "run": f"{pixi} run --frozen true",
         }
@@ -124,12 +128,20 @@ class Setting:
         install = f"{uv} venv -q --python {python} && {uv} pip install -q --no-deps --require-hashes -r pins.txt"
         return self.uv_with({"install": install}, {"pins.txt": "\n".join(pins)})
 
-    def make_uv_project(self, requirements: list[str]) -> Tool:
+    def make_uv_project(self, requirements: list[str], constraints: list[str] | None = None) -> Tool:
         """The project is for one Python and one platform, as a target of gpuenv is."""
         project = f'[project]\nname = "x"\nversion = "1"\nrequires-python = "==3.12.*"\ndependencies = {requirements}\n'
         project += "[tool.uv]\nenvironments = [\"sys_platform == 'linux' and platform_machine == 'x86_64'\"]\n"
-        solve = f"{self.peers / 'uv'} lock --python {self.peers / 'python3.12'}"
-        return self.uv_with({"solve": solve}, {"pyproject.toml": project})
+        project += f"constraint-dependencies = {constraints or []}\n"
+        uv, python = self.peers / "uv", f"--python {self.peers / 'python3.12'}"
+        commands = {
+            "solve": f"{uv} lock {python}",
+            "install": f"{uv} sync --frozen {python}",
+            "sync": f"{uv} sync {python}",
+            "add": f"{uv} add {python} {{package}}",
+            "import": "{root}/{env}/.venv/bin/python -c __import__('torch')",
+        }
+        return self.uv_with(commands, {"pyproject.toml": project})
 
     def uv_with(self, commands: dict[str, str], files: dict[str, str]) -> Tool:
         variables = {"UV_CACHE_DIR": "{root}/cache", "UV_PYTHON_DOWNLOADS": "never", "UV_NO_CONFIG": "1"}

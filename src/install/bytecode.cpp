@@ -9,9 +9,11 @@ namespace gpuenv::install {
 
 BytecodeExchange::BytecodeExchange(const InstallPlan& plan, PackageSource& packages) : plan_(plan) {
   const lock::Target& target = plan.request.target();
-  if (plan.existing || plan.request.is_standalone() || !prefix::PythonLayout::of(target.packages)) return;
+  const auto python = prefix::PythonLayout::of(target.packages);
+  if (plan.existing || plan.request.is_standalone() || !python) return;
   for (const lock::Package& package : target.packages) {
-    directories_[package.file] = packages.store().bytecode_directory(packages.entry_of(package, target));
+    directories_[package.file] =
+        packages.store().bytecode_directory(packages.entry_of(package, target)) / python->minor;
   }
 }
 
@@ -20,13 +22,15 @@ void BytecodeExchange::prepare() const {
     for (const auto& [file, directory] : directories_) os::remove_tree(directory);
     return;
   }
+  const auto python = prefix::PythonLayout::of(plan_.before);
+  if (directories_.empty() || !python || directories_.begin()->second.filename() != python->minor) return;
   // A package that gpuenv builds may have had other content under the same name.
   prefix::BytecodeDirectories same;
   for (const lock::Package& package : plan_.request.target().packages) {
     const auto is_same = [&](const lock::Package& old) {
       return old.file == package.file && old.sha256 == package.sha256;
     };
-    if (!directories_.empty() && !package.is_built() && std::ranges::any_of(plan_.before, is_same)) {
+    if (!package.is_built() && std::ranges::any_of(plan_.before, is_same)) {
       same[package.file] = directories_.at(package.file);
     }
   }
@@ -39,9 +43,8 @@ void BytecodeExchange::prepare() const {
 }
 
 void BytecodeExchange::restore(const fs::path& root) const {
-  if (directories_.empty()) return;
-  prefix::restore_bytecode(root, prefix::FileManifest::read(root), directories_,
-                           prefix::PythonLayout::of(plan_.request.target().packages).value(), plan_.link_mode);
+  if (!directories_.empty())
+    prefix::restore_bytecode(root, prefix::FileManifest::read(root), directories_, plan_.link_mode);
 }
 
 void BytecodeExchange::save(const fs::path& root) const {

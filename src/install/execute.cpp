@@ -74,8 +74,10 @@ void fill_prefix(const InstallPlan& plan, const fs::path& root, const prefix::En
 
   if (!plan.existing) {
     reporter.note("Installing " + counted(target.packages.size(), "package"));
-    bytecode.prepare();
+    WorkerPool pool(1);
+    auto prepared = pool.submit([&] { bytecode.prepare(); });
     prefix::install(root, target, entry_of, plan.link_mode, environment, reporter);
+    prepared.get();
     bytecode.restore(root);
     if (is_repair) trust_fresh_files(root, plan.fetched_files());
   } else if (plan.link_mode == prefix::LinkMode::copy && !is_repair) {
@@ -113,7 +115,8 @@ Outcome execute(InstallPlan plan, PackageSource& packages, const Context& contex
   fill_prefix(plan, generation.prefix, entry_of, bytecode, context, reporter);
 
   std::optional<verify::Report> report = verify_while_flushing(plan, generation, context, reporter);
-  if (report || plan.compiles) bytecode.save(generation.prefix);
+  // What the few checks of an update compile is left for the next update to save.
+  if (plan.compiles || (report && plan.replaced.empty())) bytecode.save(generation.prefix);
   if (report && !(context.accept ? context.accept(*report) : report->ok())) {
     plan.action = Action::rejected;
     return {std::move(plan), std::nullopt, std::move(report)};

@@ -26,7 +26,7 @@ VersionSpec read_version(const Value& value, std::string_view text) {
 void read_framework(const Value& value, const recipe::RecipeIndex& recipes, Requirements& requirements) {
   const std::string_view text = trim(value.text());
   const std::string_view name = text.substr(0, text.find_first_of(" \t=<>!~["));
-  const recipe::Recipe* recipe = recipes.framework(name);
+  const recipe::Recipe* recipe = recipes.find_framework(python::normalize_name(name));
   if (recipe == nullptr) {
     const std::string nearest = did_you_mean(name, recipes.framework_names());
     throw value.error(fmt::format("unknown framework '{}'", name))

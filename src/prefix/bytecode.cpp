@@ -1,5 +1,5 @@
-// An entry's bytecode lies in one directory. The bytecode of lib/a/b.py is lib/a/__pycache__/b.cpython-312.pyc in a
-// prefix, and is named lib%a%b.cpython-312.pyc there.
+// An entry's bytecode for one Python lies in one directory. The bytecode of lib/a/b.py is
+// lib/a/__pycache__/b.cpython-312.pyc in a prefix, and is named lib%a%b.cpython-312.pyc there.
 #include "gpuenv/prefix/bytecode.hpp"
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/open_directory.hpp"
+#include "gpuenv/prefix/layout.hpp"
 
 namespace gpuenv::prefix {
 namespace {
@@ -29,6 +30,10 @@ bool is_compiled_from(const fs::path& bytecode, const os::FileStatus& module) {
   const std::string fields = fields_for(module);
   const std::string found = os::File::open(bytecode).read_at(4, fields.size());
   return found == fields || found.starts_with(fields.substr(4));
+}
+
+std::string module_of(const std::string& directory, const std::string& bytecode_name) {
+  return directory + std::string(cut(bytecode_name, ".").first) + ".py";
 }
 
 class Saver {
@@ -62,7 +67,7 @@ class Saver {
   void save(const std::string& directory, const std::string& name) {
     // Further dots are in the names of optimised bytecode, of pytest's, and of files that Python is still writing.
     if (!name.ends_with(".pyc") || std::ranges::count(name, '.') != 2) return;
-    const std::string module = directory + std::string(cut(name, ".").first) + ".py";
+    const std::string module = module_of(directory, name);
     const InstalledFile* file = file_manifest_.find(module);
     const auto kept = file != nullptr ? directories_.find(file->owner) : directories_.end();
     if (kept == directories_.end() || contains(module, slash_in_name)) return;
@@ -74,7 +79,7 @@ class Saver {
     const std::optional<os::FileStatus> status = root_.status_of(module);
     if (!status || status->is_link || status->size != file->size || status->modified >= begun_) return;
     if ((status->names == 1 && status->changed > installed_) || !is_compiled_from(prefix_ / path, *status)) return;
-    fs::create_directory(kept->second);
+    fs::create_directories(kept->second);
     os::OpenDirectory store(kept->second.native());
     if (link_mode_ != LinkMode::copy && store.try_link(saved_name, root_, path)) return;
     os::replace_file(kept->second / saved_name, os::read_file(prefix_ / path), os::Durability::cache);
@@ -108,20 +113,21 @@ void save_bytecode(const fs::path& prefix, const FileManifest& file_manifest, co
 }
 
 void restore_bytecode(const fs::path& prefix, const FileManifest& file_manifest, const BytecodeDirectories& directories,
-                      const PythonLayout& python, LinkMode link_mode) {
-  const std::string ending = ".cpython-" + replace_all(python.minor, ".", "") + ".pyc";
+                      LinkMode link_mode) {
   os::OpenDirectory root(prefix.native());
   std::set<std::string> made;
   for (const auto& [owner, directory] : directories) {
     os::OpenDirectory store(directory.native());
     for (const std::string& name : store.names_in("").value_or(Strings())) {
-      if (!name.ends_with(ending)) continue;
-      const std::string stem = replace_all(name.substr(0, name.size() - ending.size()), slash_in_name, "/");
-      const InstalledFile* module = file_manifest.find(stem + ".py");
-      const std::string cache = std::string(directory_of(stem)).append(cache_directory);
+      if (!name.ends_with(".pyc")) continue;
+      const std::string beside = replace_all(name, slash_in_name, "/");
+      const std::string above(directory_of(beside));
+      const std::string file_name = beside.substr(above.size());
+      const InstalledFile* module = file_manifest.find(module_of(above, file_name));
+      const std::string cache = above + std::string(cache_directory);
       // A package may have put a symlink in the place of the cache, which could lead anywhere.
       if (module == nullptr || module->owner != owner || file_manifest.find(cache) != nullptr) continue;
-      const std::string path = cache + '/' + stem.substr(directory_of(stem).size()) + ending;
+      const std::string path = cache + '/' + file_name;
       try {
         if (made.insert(cache).second) fs::create_directory(prefix / cache);
         if (link_mode != LinkMode::copy && root.try_link(path, store, name)) continue;

@@ -2,13 +2,15 @@
 
 #include "gpuenv/os/open_directory.hpp"
 #include "gpuenv/prefix/file_manifest.hpp"
+#include "shares.hpp"
 
 namespace gpuenv::prefix {
 
-bool LinkBatch::is_full() const {
-  constexpr std::size_t most_files = 256;
-  constexpr std::uint64_t most_bytes = 2U << 20U;
-  return files.size() >= most_files || bytes >= most_bytes;
+// Two threads that link into one directory take turns at its lock, so a batch does not end within a directory.
+bool LinkBatch::has_room_for(const File& file) const {
+  constexpr std::uint64_t most_bytes = 4U << 20U;
+  return bytes < most_bytes &&
+         (files.size() < files_in_a_share || directory_of(files.back().path) == directory_of(file.path));
 }
 
 void LinkBatch::put_into(const fs::path& prefix, os::FileSharer& sharer) const {

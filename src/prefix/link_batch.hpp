@@ -19,7 +19,7 @@ struct LinkBatch {
   std::vector<File> files;
   std::uint64_t bytes = 0;  // This is the size of the files that must be copied.
 
-  [[nodiscard]] bool is_full() const;
+  [[nodiscard]] bool has_room_for(const File& file) const;
   void put_into(const fs::path& prefix, os::FileSharer& sharer) const;
 };
 

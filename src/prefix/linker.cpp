@@ -9,11 +9,11 @@
 #include "gpuenv/prefix/digests.hpp"
 #include "gpuenv/prefix/generation.hpp"
 #include "relocated_binary.hpp"
+#include "shares.hpp"
 
 namespace gpuenv::prefix {
 namespace {
 
-constexpr std::size_t most_threads = 8;  // More threads would only wait for the filesystem's locks.
 /// A longer chain of symlinks is taken for a loop, as it is by Linux.
 constexpr int most_links = 40;
 constexpr const char* records_name = ".gpuenv";
@@ -54,7 +54,7 @@ Linker::Linker(const fs::path& root, LinkMode link_mode)
       real_root_(fs::canonical(root)),
       link_mode_(link_mode == LinkMode::automatic && !os::overrides_permissions() ? LinkMode::hardlink : link_mode),
       folds_case_(!is_linux(os::platform())),
-      jobs_(std::min(os::core_count(), most_threads)) {
+      jobs_(filesystem_threads() + 1) {  // One may be waiting for the disk.
   spelling_of(records_name);
 }
 
@@ -192,7 +192,7 @@ void Linker::place(const std::string& path, const store::Entry& entry, const arc
       LinkBatch{entry.root.native(), {file}}.put_into(root_, sharer_);
     });
   }
-  if (batch_.is_full() || batch_.entry_root != entry.root.native()) start_batch();
+  if (!batch_.has_room_for(file) || batch_.entry_root != entry.root.native()) start_batch();
   if (batch_.files.empty()) batch_.entry_root = entry.root.native();
   batch_.files.push_back(file);
   batch_.bytes += file.must_copy ? member.size : 0;

@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "conda_install.hpp"
-#include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/os/standard_paths.hpp"
 #include "gpuenv/os/system.hpp"
 #include "gpuenv/prefix/package_activation.hpp"
+#include "shares.hpp"
 
 namespace gpuenv::prefix {
 namespace {
@@ -51,18 +51,14 @@ void run_script(const fs::path& prefix, const lock::Package& package, os::Enviro
 
 /// Tells for each installed file, in order, whether it still has the listed kind and size.
 std::vector<char> find_matches(const fs::path& root, const InstalledFiles& installed) {
-  constexpr std::size_t share = 256;
   std::vector<const InstalledFiles::value_type*> files;
   for (const auto& file : installed) files.push_back(&file);
   std::vector<char> matches(files.size());
-  parallel_for(
-      os::core_count(), (files.size() + share - 1) / share,
-      [&](std::size_t part) {
-        for (std::size_t i = part * share; i < std::min(files.size(), (part + 1) * share); ++i) {
-          matches[i] = static_cast<char>(files[i]->second.matches(root.native() + '/' + std::string(files[i]->first)));
-        }
-      },
-      os::check_interrupt);
+  for_each_share(files.size(), [&](std::size_t /*share*/, std::size_t first, std::size_t count) {
+    for (std::size_t i = first; i < first + count; ++i) {
+      matches[i] = static_cast<char>(files[i]->second.matches(root.native() + '/' + std::string(files[i]->first)));
+    }
+  });
   return matches;
 }
 

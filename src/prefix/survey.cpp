@@ -9,19 +9,14 @@
 #include <algorithm>
 #include <mutex>
 
-#include "gpuenv/base/worker_pool.hpp"
-#include "gpuenv/os/interrupts.hpp"
-#include "gpuenv/os/limits.hpp"
 #include "gpuenv/os/open_directory.hpp"
 #include "gpuenv/prefix/layout.hpp"
+#include "shares.hpp"
 
 namespace gpuenv::prefix {
 namespace {
 
 using Entries = std::span<const FileManifest::Entry>;
-
-constexpr std::size_t files_in_a_share = 256;
-constexpr std::size_t most_surveyors = 8;
 
 std::chrono::nanoseconds time_of(const fs::path& file) {
   return os::status_of(file).value_or(os::FileStatus{}).modified;
@@ -153,8 +148,7 @@ Survey survey(const fs::path& prefix, const FileManifest& file_manifest, Listing
     for (const auto list : lists) (all.*list).insert((all.*list).end(), (found.*list).begin(), (found.*list).end());
     for (const auto& [owner, stamp] : found.stamps) all.stamps[owner] += stamp;
   };
-  parallel_for(std::min(os::core_count(), most_surveyors), 1 + (files.size() + files_in_a_share - 1) / files_in_a_share,
-               do_part, os::check_interrupt);
+  for_each_job(1 + count_shares(files.size()), do_part);
   for (const auto list : lists) std::ranges::sort(all.*list);
   return all;
 }

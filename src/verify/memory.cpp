@@ -4,56 +4,41 @@
 
 #include <algorithm>
 
+#include "check_record.hpp"
 #include "circumstances.hpp"
-#include "gpuenv/os/files.hpp"
 #include "gpuenv/prefix/layout.hpp"
+#include "gpuenv/prefix/watch_list.hpp"
 
 namespace gpuenv::verify {
 namespace {
 
-fs::path checks_file(const fs::path& prefix) {
-  return prefix::records_directory(prefix) / "checks.json";
-}
-
-/// Returns the record of `earlier` as if it were that of `prefix`, or null unless it was made in these circumstances.
-/// Those include gpuenv's own program, so the record needs no format version.
-Value read_record(const fs::path& earlier, const fs::path& prefix, const std::string& circumstances) {
-  try {
-    const std::string text = os::try_read_file(checks_file(earlier)).value_or("{}");
-    Value record = parse_json(replace_all(text, earlier.filename().string(), prefix.filename().string()), "");
-    return record["circumstances"].text_or("") == circumstances ? std::move(record) : Value();
-  } catch (const Error&) {
-    return {};
-  }
-}
-
-Value as_value(const Check& check) {
-  Value value = Value::map().set("name", check.name).set("passed", check.status == Status::passed);
-  value.set("detail", check.detail).set("needs_gpu", check.needs_gpu).set("applies", check.applies);
-  return value.set("facts", check.facts);
-}
-
-Check as_check(const Value& value) {
-  Check check{.name = value.required("name").text(),
-              .status = value.required("passed").flag() ? Status::passed : Status::skipped,
-              .detail = value["detail"].text_or(""),
-              .needs_gpu = value.required("needs_gpu").flag(),
-              .facts = value["facts"],
-              .applies = value.required("applies").flag()};
-  check.is_remembered = check.status == Status::passed;
-  return check;
+bool holds_outside(const Value& entry) {
+  return entry["result"].present() && entry["outside"].text() == state_outside(entry["used"]);
 }
 
 }  // namespace
+
+std::optional<Report> recall_report(const VerifyInput& input, const std::string& question) {
+  const fs::path& prefix = input.generation.prefix;
+  const Value record = read_check_record(prefix, prefix, circumstances_of(input));
+  const Value& whole = record["report"];
+  if (!whole.present() || whole["question"].text_or("") != question ||
+      !std::ranges::all_of(record["results"].members(), holds_outside) ||
+      prefix::watched_state(prefix) != parse_unsigned(whole["watched"].text())) {
+    return std::nullopt;
+  }
+  Report report;
+  std::ranges::transform(whole["checks"].items(), std::back_inserter(report.checks), from_record);
+  return report;
+}
 
 Memory::Memory(const VerifyInput& input, const prefix::FileManifest& file_manifest, const prefix::Survey& survey,
                bool may_recall)
     : prefix_(input.generation.prefix),
       site_packages_(prefix::PythonLayout::of(input.target.packages).value_or(prefix::PythonLayout()).site_packages),
       circumstances_(circumstances_of(input)) {
-  const bool has_own = fs::exists(checks_file(prefix_));
-  const fs::path& earlier = has_own ? prefix_ : input.predecessor;
-  const Value record = may_recall && !earlier.empty() ? read_record(earlier, prefix_, circumstances_) : Value();
+  const fs::path& earlier = has_check_record(prefix_) ? prefix_ : input.predecessor;
+  const Value record = may_recall && !earlier.empty() ? read_check_record(earlier, prefix_, circumstances_) : Value();
 
   const auto identity = [&](const std::string& file, const std::string& digest) {
     const auto stamp = survey.stamps.find(file);
@@ -87,24 +72,15 @@ Memory::Memory(const VerifyInput& input, const prefix::FileManifest& file_manife
     packages_[identities.at(package)] = join(keywords, " ");
   }
   read(record, changed);
-  if (has_own && changed.empty() && outdated_.empty()) whole_ = record["whole"];
 }
 
 void Memory::read(const Value& record, const std::set<std::string>& changed) {
   for (const Value& entry : record["results"].members()) {
     const auto is_changed = [&](const std::string& word) { return changed.contains(word); };
-    const bool holds = entry["result"].present() &&
-                       (changed.empty() || std::ranges::none_of(words(entry["used"]["keywords"].text()), is_changed)) &&
-                       entry["outside"].text() == state_outside(entry["used"]);
+    const bool holds =
+        holds_outside(entry) && std::ranges::none_of(words(entry["used"]["keywords"].text()), is_changed);
     holds ? void(results_.emplace(entry.key(), entry)) : outdated_.push_back(entry.key());
   }
-}
-
-std::optional<std::vector<Check>> Memory::recall_all(const std::string& question) const {
-  if (!whole_.present() || whole_["question"].text_or("") != question) return std::nullopt;
-  std::vector<Check> checks;
-  for (const Value& check : whole_["checks"].items()) checks.push_back(as_check(check));
-  return checks;
 }
 
 bool Memory::has_all(std::string_view kind) const {
@@ -117,7 +93,7 @@ Value Memory::recall(const std::string& id) {
 }
 
 std::optional<Check> Memory::recall_check(const std::string& id) {
-  return has(id) ? std::optional(as_check(recall(id))) : std::nullopt;
+  return has(id) ? std::optional(from_record(recall(id))) : std::nullopt;
 }
 
 std::shared_ptr<Usage> Memory::watch() const {
@@ -139,26 +115,29 @@ void Memory::keep(const std::string& id, Value result, const Usage& usage) {
 void Memory::keep_check(const std::string& id, const Check& check, const Usage& usage) {
   const bool is_settled = check.is_settled || !check.applies || check.detail == skipped_as_asked;
   const bool lasts = check.status == Status::passed || (check.status == Status::skipped && is_settled);
-  keep(id, lasts ? as_value(check) : Value(), usage);
+  keep(id, lasts ? to_record(check) : Value(), usage);
 }
 
-void Memory::save(const std::string& question, const Report& report) const {
-  if (prefix_.empty()) return;
+bool Memory::is_complete() const {
+  return !prefix_.empty() &&
+         std::ranges::all_of(kept_, [](const auto& entry) { return entry.second["result"].present(); });
+}
+
+Value Memory::record() const {
   Value results = Value::map();
   for (const auto& [id, entry] : kept_) results.set(id, entry);
-  Value record = Value::map().set("circumstances", circumstances_).set("packages", packages_);
-  record.set("results", std::move(results));
-  const auto others = std::span(report.checks).subspan(1);
-  if (std::ranges::all_of(others, [](const Check& check) { return check.findings.empty(); })) {
-    Value checks = Value::list();
-    for (const Check& check : others) checks.push(as_value(check));
-    record.set("whole", Value::map().set("question", question).set("checks", std::move(checks)));
-  }
-  try {
-    os::replace_file(checks_file(prefix_), to_json(record), os::Durability::cache);
-  } catch (const std::exception&) {
-    os::check_interrupt();
-  }
+  return Value::map().set("packages", packages_).set("results", std::move(results));
+}
+
+void Memory::save() const {
+  if (!prefix_.empty()) write_check_record(prefix_, circumstances_, record());
+}
+
+void Memory::save_with(const Report& report, const std::string& question, std::uint64_t watched) const {
+  Value checks = Value::list();
+  for (const Check& check : report.checks) checks.push(to_record(check));
+  Value whole = Value::map().set("question", question).set("watched", std::to_string(watched));
+  write_check_record(prefix_, circumstances_, record().set("report", whole.set("checks", std::move(checks))));
 }
 
 }  // namespace gpuenv::verify

@@ -1,4 +1,4 @@
-// Remembers what the checks of a generation have shown, in .gpuenv/checks.json, so that an update runs only those that
+// Remembers what the checks of a generation have shown, so that an update runs only those that
 // it can affect. A result holds for as long as three things stay the same:
 //
 // - the circumstances of all checks, which `circumstances_of` describes,
@@ -16,6 +16,10 @@
 
 namespace gpuenv::verify {
 
+/// Returns the generation's last report, if that answered the same `question`, each of its results holds, and the
+/// prefix has not been touched since. This takes no survey.
+std::optional<Report> recall_report(const VerifyInput& input, const std::string& question);
+
 class Memory {
  public:
   /// Makes a memory that recalls nothing and keeps nothing.
@@ -23,8 +27,6 @@ class Memory {
   Memory(const VerifyInput& input, const prefix::FileManifest& file_manifest, const prefix::Survey& survey,
          bool may_recall);
 
-  /// Returns all checks but `files`, if this very generation has been checked for `question` and nothing needs to run.
-  [[nodiscard]] std::optional<std::vector<Check>> recall_all(const std::string& question) const;
   /// Tells whether a result holds for `id`, which names one check or one import.
   [[nodiscard]] bool has(const std::string& id) const { return results_.contains(id); }
   /// Tells whether a result holds for each id of the record that begins with `kind`.
@@ -42,11 +44,16 @@ class Memory {
   /// Does the same for a check, which has to run again unless it has passed.
   void keep_check(const std::string& id, const Check& check, const Usage& usage);
 
-  /// Replaces the record with what has been recalled or kept, unless the home is read-only.
-  void save(const std::string& question, const Report& report) const;
+  /// Tells whether every check that has started a process can be recalled next time.
+  [[nodiscard]] bool is_complete() const;
+  /// Replaces the generation's record with what has been recalled or kept.
+  void save() const;
+  /// Does the same, and adds the report for `recall_report`. `watched` is the result of `prefix::start_watching`.
+  void save_with(const Report& report, const std::string& question, std::uint64_t watched) const;
 
  private:
   void read(const Value& record, const std::set<std::string>& changed);
+  [[nodiscard]] Value record() const;
 
   fs::path prefix_;
   std::string site_packages_;
@@ -54,7 +61,6 @@ class Memory {
   TextMap packages_;  // This maps a text that identifies a package's files to its keywords.
   std::map<std::string, Value> results_;
   Strings outdated_;
-  Value whole_;
   std::map<std::string, Value> kept_;
 };
 

@@ -11,6 +11,7 @@
 #include "gpuenv/nvidia/library_names.hpp"
 #include "gpuenv/nvidia/probe/probe.hpp"
 #include "gpuenv/prefix/layout.hpp"
+#include "gpuenv/prefix/watch_list.hpp"
 #include "gpuenv/verify/files.hpp"
 #include "gpus.hpp"
 #include "imports.hpp"
@@ -172,6 +173,17 @@ void check_python_packages(const lock::Target& target, ImportsToTry imports, Con
   check_imports(context, imports, report);
 }
 
+/// Starts to watch the prefix, if that lets the next run recall the whole report. An update does not spend time on it.
+std::optional<std::uint64_t> watch(const VerifyInput& input, const Report& report,
+                                   const prefix::FileManifest& file_manifest, const prefix::Survey& checked) {
+  if (!input.predecessor.empty() || input.deep || !report.findings().empty() || !checked.added.empty())
+    return std::nullopt;
+  const fs::path& root = input.generation.prefix;
+  const std::optional<std::uint64_t> state = prefix::start_watching(root, file_manifest);
+  // The state must be that of the files which were checked.
+  return state && prefix::survey(root, file_manifest) == checked ? state : std::nullopt;
+}
+
 }  // namespace
 
 const Strings& skippable_checks() {
@@ -184,21 +196,22 @@ std::string run_probe(const Strings& arguments) {
   return fmt::format("{0}{1}{0}", answer_marker, to_json(nvidia::probe::answer(arguments)));
 }
 
-Report verify(const VerifyInput& input, const prefix::FileManifest& file_manifest, const prefix::Survey& survey) {
+Report verify(const VerifyInput& input) {
   const lock::Target& target = input.target;
   const fs::path& root = input.generation.prefix;
+  const ImportsToTry imports{named_packages(target, input.requirements), {}, input.code_imports};
+  if (input.remembering == Remembering::recall) {
+    if (std::optional<Report> report = recall_report(input, describe(imports))) return std::move(*report);
+  }
+
+  const auto file_manifest = prefix::FileManifest::read(root);
+  const prefix::Survey survey = prefix::survey(root, file_manifest);
   Report report{{check_files(root, target, file_manifest, survey, input.deep)}};
   const bool is_damaged = report.checks.front().status == Status::failed;
   const auto memory = input.remembering == Remembering::none
                           ? std::make_shared<Memory>()
                           : std::make_shared<Memory>(input, file_manifest, survey,
                                                      input.remembering == Remembering::recall && !is_damaged);
-  const ImportsToTry imports{named_packages(target, input.requirements), {}, input.code_imports};
-  if (const auto checks = memory->recall_all(describe(imports))) {
-    report.checks.insert(report.checks.end(), checks->begin(), checks->end());
-    return report;
-  }
-
   const recipe::RecipeIndex recipes = recipe::RecipeIndex::built_in();
   Context context = context_of(input, recipes);
   context.memory = memory;
@@ -208,7 +221,9 @@ Report verify(const VerifyInput& input, const prefix::FileManifest& file_manifes
   for (Check& check : report.checks) {
     if (check.needs_gpu && (target.stack.empty() || target.host.cpu_only)) check.applies = false;
   }
-  memory->save(describe(imports), report);
+  const std::optional<std::uint64_t> watched =
+      memory->is_complete() ? watch(input, report, file_manifest, survey) : std::nullopt;
+  watched ? memory->save_with(report, describe(imports), *watched) : memory->save();
   return report;
 }
 

@@ -90,8 +90,7 @@ verify::Report run_checks(const prefix::Generation& generation, const lock::Targ
                                   options.remembering,
                                   options.predecessor,
                                   built_wheels(target, settings.home)};
-  const auto file_manifest = prefix::FileManifest::read(generation.prefix);
-  verify::Report report = verify::verify(input, file_manifest, prefix::survey(generation.prefix, file_manifest));
+  verify::Report report = verify::verify(input);
   report.strict = options.strict;
   return report;
 }

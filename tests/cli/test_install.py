@@ -147,7 +147,7 @@ def test_the_lock_alone_gives_the_same_environment_from_another_mirror(world):
     mirror.stop()
     assert world.registry.requests == mirror.asked_for("repodata.json.zst") == []
     naming_the_prefix = ["_gpuenv_startup.py", "pip.conf", "generation.json", "digests", "files", "__pycache__"]
-    naming_the_prefix += ["installation.json", "agreement", "pip.ini", "_gpuenv_dll.py"]
+    naming_the_prefix += ["installation.json", "agreement", "checks.json", "pip.ini", "_gpuenv_dll.py"]
     subprocess.run(
         ["diff", "-r", "--no-dereference", *(f"-x{n}" for n in naming_the_prefix), first, second], check=True
     )

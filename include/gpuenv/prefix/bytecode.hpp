@@ -5,18 +5,18 @@
 #pragma once
 
 #include "gpuenv/prefix/file_manifest.hpp"
-#include "gpuenv/prefix/layout.hpp"
 #include "gpuenv/prefix/link_mode.hpp"
 
 namespace gpuenv::prefix {
 
-/// Maps the `file` of a locked package to the `Store::bytecode_directory` of the entry that it is installed from.
+/// Maps the `file` of a locked package to the directory in its store entry that has the bytecode for the prefix's
+/// Python.
 using BytecodeDirectories = std::map<std::string, fs::path, std::less<>>;
 
 /// Adds the bytecode of those of the prefix's modules that are as the store has them.
 void save_bytecode(const fs::path& prefix, const FileManifest& file_manifest, const BytecodeDirectories& directories,
                    LinkMode link_mode);
 void restore_bytecode(const fs::path& prefix, const FileManifest& file_manifest, const BytecodeDirectories& directories,
-                      const PythonLayout& python, LinkMode link_mode);
+                      LinkMode link_mode);
 
 }  // namespace gpuenv::prefix

@@ -16,6 +16,8 @@ struct Survey {
   /// Maps each owner to a number that changes when one of its files does. It is the same in every prefix that has the
   /// package as the store has it. Additions count for `own_files`.
   std::map<std::string, std::uint64_t, std::less<>> stamps;
+
+  bool operator==(const Survey&) const = default;
 };
 
 /// Says which directories are searched for additions.

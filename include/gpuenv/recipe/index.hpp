@@ -31,6 +31,8 @@ class RecipeIndex {
   [[nodiscard]] const Recipe& recipe(const std::string& name) const;
   /// Finds a framework by its name, an alias or one of its packages. Returns null if there is none.
   [[nodiscard]] const Recipe* framework(std::string_view name) const;
+  /// Does the same for a normalised name, and far sooner, since the recipe's releases may stay unread.
+  [[nodiscard]] const Recipe* find_framework(const std::string& name) const;
   [[nodiscard]] Strings framework_names() const;
   /// Lists the recipes of `kind: component`, each after those that it uses.
   [[nodiscard]] const Strings& component_names() const { return components_; }
@@ -87,8 +89,6 @@ class RecipeIndex {
   void add_recipe(Value document, bool built_in);
   void add_extension(Value document, bool built_in);
   void add_tables(const Value& document);
-  /// Takes a normalised name, and returns a recipe whose releases may still be unread.
-  [[nodiscard]] const Recipe* find_framework(const std::string& name) const;
 
   mutable std::map<std::string, Recipe> recipes_;
   mutable std::map<std::string, Value> unread_;  // These are the documents whose releases have not been read yet.

@@ -7,7 +7,6 @@
 
 #include "gpuenv/nvidia/detect.hpp"
 #include "gpuenv/prefix/generation.hpp"
-#include "gpuenv/prefix/survey.hpp"
 #include "gpuenv/verify/report.hpp"
 
 namespace gpuenv::verify {
@@ -44,7 +43,7 @@ struct VerifyInput {
 };
 
 /// Runs every check that applies to the environment. A check that fails is recorded in the report, and is not thrown.
-Report verify(const VerifyInput& input, const prefix::FileManifest& file_manifest, const prefix::Survey& survey);
+Report verify(const VerifyInput& input);
 /// Lists the checks that `--skip` can leave out, which are those that start a process.
 const Strings& skippable_checks();
 
