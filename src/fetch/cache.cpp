@@ -72,7 +72,9 @@ Pending Cache::page(Request request) {
   return [this, key, url, stored, pending = fetcher_.get(request)] {
     Response response = pending();
     if (response.status == 304 && stored) return std::move(*stored);
-    if (response.ok() || response.status == 404) remember(key, serialize(response, url));
+    if (!response.ok() && response.status != 404) return response;
+    // A server that cannot confirm a copy sends the same page each time, and reading it costs less than replacing it.
+    if (const std::string text = serialize(response, url); !stored || recall(key) != text) remember(key, text);
     return response;
   };
 }

@@ -7,10 +7,14 @@
 #include "gpuenv/os/reading.hpp"
 
 namespace gpuenv::lock {
+namespace {
+
+constexpr std::size_t most_texts = 3;
+constexpr std::size_t longest_text = 1'000'000;
+
+}  // namespace
 
 Lockfile parse_lockfile_text(const std::string& bytes, const std::string& file) {
-  constexpr std::size_t most_texts = 3;
-  constexpr std::size_t longest_text = 1'000'000;
   static std::mutex mutex;
   static std::list<std::pair<std::string, Lockfile>> parsed;
   if (bytes.size() > longest_text) return parse_lockfile(parse_yaml(bytes, file));
@@ -28,6 +32,14 @@ Lockfile read_lockfile(const fs::path& file) {
     return parse_lockfile_text(bytes, file.string());
   } catch (const Error& error) {
     throw error.with_hint(contains(bytes, "\n<<<<<<<") ? "'gpuenv lock' settles the conflicts of a merge" : "");
+  }
+}
+
+void read_lockfile_ahead(const fs::path& file) {
+  try {
+    if (fs::file_size(file) <= longest_text) read_lockfile(file);
+  } catch (const std::exception&) {
+    return;  // The step that needs the file reports this.
   }
 }
 

@@ -54,7 +54,7 @@ Linker::Linker(const fs::path& root, LinkMode link_mode)
       real_root_(fs::canonical(root)),
       link_mode_(link_mode == LinkMode::automatic && !os::overrides_permissions() ? LinkMode::hardlink : link_mode),
       folds_case_(!is_linux(os::platform())),
-      jobs_(filesystem_threads() + 1) {  // One may be waiting for the disk.
+      jobs_(filesystem_threads() + 2) {  // Some may be waiting for the disk.
   spelling_of(records_name);
 }
 

@@ -9,7 +9,8 @@ namespace gpuenv::prefix {
 namespace {
 
 constexpr std::size_t piece_size = 256U << 10U;
-constexpr std::uint64_t flush_step = 8U << 20U;
+constexpr std::uint64_t flush_step = 4U << 20U;
+constexpr std::uint64_t largest_to_flush = 64U << 20U;
 
 /// Passes the file's bytes to `take`, which may change them. No piece ends within a C string or the NULs after it.
 template <class Take>
@@ -51,6 +52,9 @@ void copy_relocated(const os::File& from, os::File to, std::string_view placehol
     written += piece.size();
     if (written > piece.size() && written % flush_step < piece.size()) to.start_sync();
   });
+  // A disk with a cache takes as long to empty that as to fill it. Waiting here overlaps that with the linking, but
+  // Ctrl-C cannot end the wait, so it is not for a huge file.
+  if (written > flush_step && written < largest_to_flush) return to.sync();
   if (written > piece_size) to.start_sync();
 }
 

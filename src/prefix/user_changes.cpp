@@ -7,10 +7,8 @@
 #include "gpuenv/prefix/digests.hpp"
 
 namespace gpuenv::prefix {
-namespace {
 
-Strings find_changes(const fs::path& prefix, Listing listing) {
-  const FileManifest file_manifest = FileManifest::read(prefix);
+Strings user_changes(const fs::path& prefix, const FileManifest& file_manifest, Listing listing) {
   const Survey found = survey(prefix, file_manifest, listing);
   const Rehashed rehashed = rehash(prefix, file_manifest, found.suspects);
   Strings changes = found.added;
@@ -27,11 +25,9 @@ Strings find_changes(const fs::path& prefix, Listing listing) {
   return changes;
 }
 
-}  // namespace
-
-Strings user_changes(const fs::path& prefix, Listing listing) {
+Strings user_changes(const fs::path& prefix) {
   try {
-    return find_changes(prefix, listing);
+    return user_changes(prefix, FileManifest::read(prefix), Listing::all);
   } catch (const Error& error) {
     if (error.failure() == Failure::interrupted) throw;
     return {"./"};  // Without the file manifest, any file may be the user's.

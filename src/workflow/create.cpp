@@ -4,6 +4,7 @@
 
 #include "gpuenv/base/worker_pool.hpp"
 #include "gpuenv/distribution/local_projects.hpp"
+#include "gpuenv/lock/lockfile_text.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/workflow/behind.hpp"
 #include "gpuenv/workflow/lock.hpp"
@@ -101,8 +102,9 @@ VerifyOptions checking(const CreateOptions& options, const install::InstallPlan&
 
 install::Outcome create(const CreateOptions& options, const Settings& settings, Reporter& reporter) {
   // The driver can take seconds to start, so it is asked while the files are read and the manifest is solved.
-  WorkerPool pool(1);
+  WorkerPool pool(2);
   const auto host = pool.submit([&] { return detect_as_required(options.verify, settings); }).share();
+  pool.add_each(1, [&](std::size_t /*index*/) { lock::read_lockfile_ahead(lock::path_beside(options.file)); });
 
   Input input = read_input(options, reporter);
   const Placement placement = place(options, input.lockfile ? input.lockfile->name : input.manifest.value().name,

@@ -70,6 +70,7 @@ ssize_t on_write(int descriptor, const void* bytes, size_t size) __asm__("write"
 int on_mkdir(const char* path, mode_t mode) __asm__("mkdir");
 int on_rename(const char* from, const char* to) __asm__("rename");
 int on_link(const char* from, const char* to) __asm__("link");
+int on_linkat(int from_directory, const char* from, int to_directory, const char* to, int flags) __asm__("linkat");
 int on_symlink(const char* target, const char* path) __asm__("symlink");
 int on_unlink(const char* path) __asm__("unlink");
 int on_unlinkat(int directory, const char* path, int flags) __asm__("unlinkat");
@@ -100,6 +101,11 @@ int on_rename(const char* from, const char* to) {
 
 int on_link(const char* from, const char* to) {
   return fault == "no-links" ? failure(EPERM) : step("link", Takes::space, from, to);
+}
+
+int on_linkat(int from_directory, const char* from, int to_directory, const char* to, int flags) {
+  return fault == "no-links" ? failure(EPERM)
+                             : step("linkat", Takes::space, from_directory, from, to_directory, to, flags);
 }
 
 int on_symlink(const char* target, const char* path) {
