@@ -2,27 +2,20 @@
 #pragma once
 
 #include <algorithm>
-
-#include "gpuenv/base/worker_pool.hpp"
-#include "gpuenv/os/interrupts.hpp"
-#include "gpuenv/os/limits.hpp"
+#include <functional>
 
 namespace gpuenv::prefix {
 
 inline constexpr std::size_t files_in_a_share = 256;
 
 /// More threads than this would only wait for the filesystem's locks.
-inline std::size_t filesystem_threads() {
-  return std::min<std::size_t>(os::core_count(), 8);
-}
+std::size_t filesystem_threads();
 
 inline std::size_t count_shares(std::size_t files) {
   return (files + files_in_a_share - 1) / files_in_a_share;
 }
 
-inline void for_each_job(std::size_t count, std::function<void(std::size_t)> job) {
-  parallel_for(filesystem_threads(), count, std::move(job), os::check_interrupt);
-}
+void for_each_job(std::size_t count, const std::function<void(std::size_t)>& job);
 
 /// Calls `job` with the number of each share, the position of its first file, and how many it has.
 template <class Job>

@@ -7,8 +7,10 @@
 #include "gpuenv/prefix/survey.hpp"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 
+#include "gpuenv/os/interrupts.hpp"
 #include "gpuenv/os/open_directory.hpp"
 #include "gpuenv/prefix/layout.hpp"
 #include "shares.hpp"
