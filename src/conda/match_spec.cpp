@@ -188,6 +188,11 @@ bool MatchSpec::matches(const Record& record) const {
          allows("sha256", record.sha256 ? std::string_view(record.sha256->hex()) : "");
 }
 
+bool MatchSpec::is_uniform(const Record& a, const Record& b) const {
+  if (a.track_features != b.track_features || (version_ && !version_->is_uniform(a.version, b.version))) return false;
+  return fields_.size() == (version_ ? 1U : 0U) || (version_ && !version_->matches(a.version));
+}
+
 std::string MatchSpec::str() const {
   Fields rest = fields_;
   std::erase_if(rest, [](const auto& entry) { return entry.second == "*"; });

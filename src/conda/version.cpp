@@ -110,6 +110,10 @@ bool Version::starts_with(const Version& prefix) const {
   return std::is_eq(compare(release_, prefix.release_)) && begins(local_, prefix.local_);
 }
 
+bool Version::is_range_as_prefix() const {
+  return (local_.empty() ? release_ : local_).back().back().word.empty();
+}
+
 std::weak_ordering Version::operator<=>(const Version& other) const {
   const auto order = compare(release_, other.release_);
   return std::is_neq(order) ? order : compare(local_, other.local_);

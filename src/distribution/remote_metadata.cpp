@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "gpuenv/fetch/url.hpp"
 #include "gpuenv/os/system.hpp"
 #include "local_archive.hpp"
@@ -40,12 +42,13 @@ const std::vector<python::IndexFile>& RemoteMetadata::index_files(const std::str
 
 /// The resolver may have got `file` from a mirror that has failed since. This finds the same file on the present one.
 const python::IndexFile& RemoteMetadata::on_current_mirror(const std::string& index, const python::IndexFile& file) {
-  const python::IndexFile* same = nullptr;
-  for (const python::IndexFile& other : registry_.index(index).files(file.parsed.project)) {
-    if (&other == &file) return other;
-    if (other.file == file.file && other.sha256 == file.sha256) same = &other;
-  }
-  if (same == nullptr) throw CandidatesChanged{};
+  const std::vector<python::IndexFile>& files = registry_.index(index).files(file.parsed.project);
+  const std::less<const python::IndexFile*> is_before;
+  if (!is_before(&file, files.data()) && is_before(&file, files.data() + files.size())) return file;
+  const auto same = std::find_if(files.rbegin(), files.rend(), [&](const python::IndexFile& other) {
+    return other.file == file.file && other.sha256 == file.sha256;
+  });
+  if (same == files.rend()) throw CandidatesChanged{};
   return *same;
 }
 

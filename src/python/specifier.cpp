@@ -17,11 +17,15 @@ bool is_operator_character(char c) {
   return std::string_view("~=!<>").find(c) != std::string_view::npos;
 }
 
+/// Compares only the epochs and the first `count` release numbers.
+std::strong_ordering compare_release(const Version& candidate, const Version& bound, std::size_t count) {
+  std::strong_ordering order = candidate.epoch <=> bound.epoch;
+  for (std::size_t i = 0; i < count && std::is_eq(order); ++i) order = candidate.part(i) <=> bound.part(i);
+  return order;
+}
+
 bool shares_release(const Version& candidate, const Version& prefix, std::size_t count) {
-  for (std::size_t i = 0; i < count; ++i) {
-    if (candidate.part(i) != prefix.part(i)) return false;
-  }
-  return candidate.epoch == prefix.epoch;
+  return std::is_eq(compare_release(candidate, prefix, count));
 }
 
 bool is_equal(const Specifier& specifier, const Version& candidate) {
@@ -45,6 +49,23 @@ bool is_greater(const Version& candidate, const Version& bound) {
   const bool same_base = shares_release(candidate, bound, std::max(candidate.release.size(), bound.release.size())) &&
                          candidate.pre == bound.pre;
   return !same_base || !candidate.post || bound.post || bound.dev;
+}
+
+/// The irregular rules of PEP 440 apply only among the versions that have the release numbers of the bound. For any
+/// other version, the answer follows from the side of the bound and of its prefix on which the version lies.
+bool is_uniform_for(const Specifier& clause, const Version& a, const Version& b) {
+  if (clause.op == Op::identical) {
+    const auto version = Version::parse(clause.text);
+    return !version || is_uniform_for({.version = *version}, a, b);
+  }
+  const std::size_t length = clause.version.release.size();
+  const auto are_on_one_side = [&](std::size_t count) {
+    return compare_release(a, clause.version, count) == compare_release(b, clause.version, count);
+  };
+  if (clause.wildcard) return are_on_one_side(length);
+  const std::size_t all = std::max({length, a.release.size(), b.release.size()});
+  return are_on_one_side(all) && !shares_release(a, clause.version, all) &&
+         (clause.op != Op::compatible || are_on_one_side(length - 1));
 }
 
 /// Lists a bound and the versions that come just after it in each of a version's fields. If any version satisfies a set
@@ -179,6 +200,10 @@ std::optional<SpecifierSet> SpecifierSet::repair(std::string_view text) {
 
 bool SpecifierSet::contains(const Version& version) const {
   return std::all_of(clauses.begin(), clauses.end(), [&](const Specifier& clause) { return clause.contains(version); });
+}
+
+bool SpecifierSet::is_uniform(const Version& a, const Version& b) const {
+  return std::ranges::all_of(clauses, [&](const Specifier& clause) { return is_uniform_for(clause, a, b); });
 }
 
 SpecifierSet SpecifierSet::operator&(const SpecifierSet& other) const {

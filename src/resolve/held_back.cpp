@@ -31,14 +31,15 @@ HeldBack describe_fall(const PypiContext& pypi, const SolverPackage& package, co
                        const Dated& wanted, const Dated& chosen) {
   HeldBack held{package.name(), python::Version::parse(package.version(chosen.candidate)).value_or(python::Version())};
   std::set<std::string> skipped;
-  for (std::size_t i = wanted.candidate; i < chosen.candidate; ++i) {
-    if (!allowed.contains(i) || !skipped.insert(package.version(i)).second || held.by_python) continue;
-    held.by_python = std::ranges::any_of(pypi.provider.reasons_against(package, i), is_about_python);
+  CandidateSet best_of_each = package.none();
+  for (std::size_t i = allowed.next(wanted.candidate); i < chosen.candidate; i = allowed.next(i + 1)) {
+    if (skipped.insert(package.version(i)).second) best_of_each.insert(i);
   }
+  held.by_python = std::ranges::any_of(pypi.provider.reasons_against(package, best_of_each), is_about_python);
   held.is_far = wanted.day && chosen.day ? *wanted.day - *chosen.day > far_in_days : skipped.size() >= far_in_versions;
   if (!held.is_far) return held;
 
-  std::vector<const Reason*> reasons = pypi.provider.reasons_against(package, wanted.candidate);
+  std::vector<const Reason*> reasons = pypi.provider.reasons_against(package, package.only(wanted.candidate));
   std::erase_if(reasons,
                 [&](const Reason* reason) { return reason->subject == nullptr && reason->object == &package; });
   Strings lines = explain_rejection(pypi.request, package, wanted.candidate, reasons, most_lines);

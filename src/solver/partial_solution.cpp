@@ -1,12 +1,13 @@
 #include "partial_solution.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace gpuenv::solver {
 
 void PartialSolution::decide(Term term) {
   ++level_;
-  if (!term.or_absent) choices_.set(term.package, term.candidates.members().front());
+  if (!term.or_absent) choices_.set(term.package, term.candidates.front());
   append(std::move(term), std::nullopt);
 }
 
@@ -42,9 +43,11 @@ bool PartialSolution::satisfies(const Term& term) const {
   return known != nullptr && known->implies(term);
 }
 
-bool PartialSolution::contradicts(const Term& term) const {
-  const Term* known = belief(term.package);
-  return known != nullptr && known->contradicts(term);
+bool PartialSolution::contradicts_any(const std::vector<Term>& terms) const {
+  return std::ranges::any_of(terms, [&](const Term& term) {
+    const Term* known = belief(term.package);
+    return known != nullptr && known->contradicts(term);
+  });
 }
 
 std::vector<PackageId> PartialSolution::undecided() const {
@@ -57,11 +60,16 @@ std::vector<PackageId> PartialSolution::undecided() const {
 }
 
 std::size_t PartialSolution::satisfier(const Term& term, const Term* assumed) const {
-  for (const std::size_t position : positions_.at(term.package)) {
+  // Each assignment narrows the package further, so a term that holds after one holds after all later ones.
+  const std::vector<std::size_t>& positions = positions_.at(term.package);
+  const auto found = std::ranges::partition_point(positions, [&](std::size_t position) {
     const Term& known = trail_[position].accumulated;
-    if (assumed != nullptr ? known.intersect(*assumed).implies(term) : known.implies(term)) return position;
+    return !(assumed != nullptr ? known.intersect(*assumed).implies(term) : known.implies(term));
+  });
+  if (found == positions.end()) {
+    throw std::logic_error("the solver looked for the satisfier of a term that does not hold");
   }
-  throw std::logic_error("the solver looked for the satisfier of a term that does not hold");
+  return *found;
 }
 
 }  // namespace gpuenv::solver

@@ -25,13 +25,14 @@ class PartialSolution {
   /// Returns the intersection of a package's terms, or null when it has none yet.
   [[nodiscard]] const Term* belief(PackageId package) const;
   [[nodiscard]] bool satisfies(const Term& term) const;
-  [[nodiscard]] bool contradicts(const Term& term) const;
+  [[nodiscard]] bool contradicts_any(const std::vector<Term>& terms) const;
   /// Lists the packages that must be installed and for which no candidate has been chosen.
   [[nodiscard]] std::vector<PackageId> undecided() const;
 
   /// Returns the position of the earliest assignment after which `term` holds. `assumed`, if given, is taken to hold.
   [[nodiscard]] std::size_t satisfier(const Term& term, const Term* assumed = nullptr) const;
   [[nodiscard]] const Assignment& at(std::size_t position) const { return trail_[position]; }
+  [[nodiscard]] std::size_t level() const { return level_; }
   [[nodiscard]] const Choices& choices() const { return choices_; }
 
  private:

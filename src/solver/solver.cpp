@@ -2,20 +2,15 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 #include <set>
 
+#include "clause.hpp"
 #include "partial_solution.hpp"
+#include "watchers.hpp"
 
 namespace gpuenv::solver {
 namespace {
-
-/// An incompatibility that has at most one term for each package. It was either given by the provider, and then has a
-/// `reason`, or derived during a conflict, and then has two `parents`.
-struct Clause {
-  std::vector<Term> terms;
-  std::optional<std::size_t> reason;
-  std::vector<std::size_t> parents;
-};
 
 /// Merges the terms of each package, and drops those that always hold.
 std::vector<Term> normalized(std::vector<Term> terms) {
@@ -40,15 +35,17 @@ class Search {
   Result run(std::vector<Incompatibility> requirements) {
     learn(std::move(requirements));
     while (propagate()) {
-      if (!decide_next() && !rule_out_one()) return {solution_.choices(), {}};
+      if (!decide_next() && !rule_out_one()) return {.solution = solution_.choices(), .checks = checks_};
     }
-    return {std::nullopt, reasons_behind({*refutation_})};
+    return {.reasons = reasons_behind({*refutation_}), .checks = checks_};
   }
 
-  /// Collects the reasons of the assignment that ruled out a candidate, and of those that it was derived from.
-  [[nodiscard]] std::vector<std::size_t> reasons_against(PackageId package, std::size_t candidate) const {
-    const std::size_t size = solution_.belief(package)->candidates.universe();
-    std::vector<std::size_t> open{solution_.satisfier(Term::not_in(package, CandidateSet::only(size, candidate)))};
+  /// Collects the reasons of the assignments that ruled out some candidates, and of those that they were derived from.
+  [[nodiscard]] std::vector<std::size_t> reasons_against(PackageId package, const CandidateSet& candidates) const {
+    std::vector<std::size_t> open;
+    for (const std::size_t candidate : candidates.members()) {
+      open.push_back(solution_.satisfier(Term::not_in(package, CandidateSet::only(candidates.universe(), candidate))));
+    }
     std::set<std::size_t> causes;
     while (!open.empty()) {
       const Assignment& assignment = solution_.at(open.back());
@@ -58,7 +55,7 @@ class Search {
         if (term.package != assignment.term.package) open.push_back(solution_.satisfier(term));
       }
     }
-    return reasons_behind(causes);
+    return reasons_behind(std::move(causes));
   }
 
  private:
@@ -68,28 +65,29 @@ class Search {
       if (std::any_of(terms.begin(), terms.end(), [](const Term& term) { return term.never_holds(); })) continue;
       if (terms.empty() && !refutation_) refutation_ = clauses_.size();
       clauses_.push_back({std::move(terms), given.reason, {}});
-      watch(clauses_.size() - 1);
+      watchers_.add(clauses_.size() - 1);
       unchecked_.push_back(clauses_.size() - 1);
     }
   }
 
-  void watch(std::size_t clause) {
-    for (const Term& term : clauses_[clause].terms) {
-      if (term.package >= watchers_.size()) watchers_.resize(term.package + 1);
-      watchers_[term.package].push_back(clause);
-    }
-  }
-
   void changed(PackageId package) {
-    unchecked_.insert(unchecked_.end(), watchers_[package].begin(), watchers_[package].end());
+    watchers_.restart(package);
+    changed_.push_back(package);
   }
 
-  /// Performs unit propagation, starting with the newest clause. Returns false once there can be no solution.
+  /// Performs unit propagation, starting with the newest clause, and follows each change to its end before the next
+  /// clause is looked at. Returns false once there can be no solution.
   bool propagate() {
-    while (!refutation_ && !unchecked_.empty()) {
-      const std::size_t clause = unchecked_.back();
-      unchecked_.pop_back();
-      check(clause);
+    while (!refutation_ && !(changed_.empty() && unchecked_.empty())) {
+      if (changed_.empty()) {
+        const std::size_t clause = unchecked_.back();
+        unchecked_.pop_back();
+        if (watchers_.is_awake(clause)) check(clause);
+      } else if (const auto clause = watchers_.next(changed_.back())) {
+        check(*clause);
+      } else {
+        changed_.pop_back();
+      }
     }
     return !refutation_;
   }
@@ -97,19 +95,30 @@ class Search {
   /// If all terms but one hold, the remaining one must not, so its negation is derived. If all hold, that is a
   /// conflict.
   void check(std::size_t clause) {
+    ++checks_;
+    const std::vector<Term>& terms = clauses_[clause].terms;
+    if (solution_.contradicts_any(terms)) return watchers_.put_to_sleep(clause);
     const Term* open = nullptr;
-    for (const Term& term : clauses_[clause].terms) {
+    for (const Term& term : terms) {
       if (solution_.satisfies(term)) continue;
-      if (open != nullptr || solution_.contradicts(term)) return;
+      if (open != nullptr) return;
       open = &term;
     }
-    if (open == nullptr) {
-      unchecked_.push_back(clause);  // The clause may still be broken after the jump back.
-      resolve_conflict(clause);
-    } else {
-      solution_.derive(open->negated(), clause);
-      changed(open->package);
-    }
+    if (open == nullptr) return resolve_conflict(clause);
+    solution_.derive(open->negated(), clause);
+    watchers_.put_to_sleep(clause);
+    changed(open->package);
+  }
+
+  /// Undoes all above a decision level. Propagation was complete at that level, but only for the clauses of that time.
+  /// What the later ones imply there is derived now, so that it stays when the search next jumps back to this level.
+  void jump_back(std::size_t level) {
+    solution_.backtrack(level);
+    watchers_.wake_above(level);
+    changed_.clear();
+    unchecked_.resize(clauses_.size() - clauses_at_level_[level]);
+    std::iota(unchecked_.begin(), unchecked_.end(), clauses_at_level_[level]);
+    clauses_at_level_.resize(level);
   }
 
   /// Finds the root cause of a broken clause, learns it, and jumps back to the level at which it first applies.
@@ -132,8 +141,8 @@ class Search {
       }
 
       if (!satisfier.cause || previous_level < satisfier.level) {
-        solution_.backtrack(previous_level);
-        if (clause != broken) watch(clause);
+        if (clause != broken) watchers_.add(clause);
+        jump_back(previous_level);
         unchecked_.push_back(clause);
         return;
       }
@@ -206,19 +215,19 @@ class Search {
   }
 
   void decide(Term term) {
+    clauses_at_level_.push_back(clauses_.size());
     changed(term.package);
     solution_.decide(std::move(term));
   }
 
-  /// Collects the provider's reasons among the ancestors of some clauses. A clause always comes after its parents.
-  [[nodiscard]] std::vector<std::size_t> reasons_behind(const std::set<std::size_t>& conclusions) const {
+  /// Collects the provider's reasons among some clauses and their ancestors.
+  [[nodiscard]] std::vector<std::size_t> reasons_behind(std::set<std::size_t> open) const {
     std::set<std::size_t> reasons;
-    std::vector<bool> used(clauses_.size());
-    for (const std::size_t conclusion : conclusions) used[conclusion] = true;
-    for (std::size_t clause = clauses_.size(); clause-- > 0;) {
-      if (!used[clause]) continue;
-      if (const auto& reason = clauses_[clause].reason) reasons.insert(*reason);
-      for (const std::size_t parent : clauses_[clause].parents) used[parent] = true;
+    // A clause always comes after its parents, so taking the last one each time visits none twice.
+    while (!open.empty()) {
+      const Clause& clause = clauses_[open.extract(std::prev(open.end())).value()];
+      if (clause.reason) reasons.insert(*clause.reason);
+      open.insert(clause.parents.begin(), clause.parents.end());
     }
     return {reasons.begin(), reasons.end()};
   }
@@ -226,8 +235,11 @@ class Search {
   Provider& provider_;
   PartialSolution solution_;
   std::vector<Clause> clauses_;
-  std::vector<std::vector<std::size_t>> watchers_;  // These are the clauses that name each package.
-  std::vector<std::size_t> unchecked_;
+  std::vector<std::size_t> clauses_at_level_;  // There were this many clauses when the search left each level.
+  Watchers watchers_{clauses_, solution_};
+  std::vector<std::size_t> unchecked_;  // These clauses have not been checked at the present level.
+  std::vector<PackageId> changed_;      // A pass over the clauses of each of these is under way.
+  std::size_t checks_ = 0;
   std::optional<std::size_t> refutation_;  // This is a clause without terms, which nothing can satisfy.
 };
 
@@ -236,8 +248,8 @@ class Search {
 Result solve(Provider& provider, std::vector<Incompatibility> requirements) {
   const auto search = std::make_shared<Search>(provider);
   Result result = search->run(std::move(requirements));
-  result.reasons_against = [search](PackageId package, std::size_t candidate) {
-    return search->reasons_against(package, candidate);
+  result.reasons_against = [search](PackageId package, const CandidateSet& candidates) {
+    return search->reasons_against(package, candidates);
   };
   return result;
 }

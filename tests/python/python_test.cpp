@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "gpuenv/python/index_page.hpp"
 #include "gpuenv/python/interpreter.hpp"
 #include "testing.hpp"
@@ -122,5 +124,34 @@ TEST_CASE("a range overlaps a series exactly when the two together can be satisf
               python::SpecifierSet::parse(join({range, "==" + series + ".*"}, ",")).value().is_satisfiable());
       }
     }
+  }
+}
+
+TEST_CASE("specifiers that are uniform between two versions have one answer for all between them", "[python]") {
+  std::vector<python::Version> versions;
+  for (const char* release :
+       {"0.9", "1", "1.0.0", "1.0.1", "1.4", "1.4.2", "1.4.2.1", "1.4.9", "1.5", "2.0", "1!0.1"}) {
+    for (const std::string suffix : {".dev1", "rc1", "rc1.post1", "", "+cpu", ".post1.dev0", ".post1"}) {
+      versions.push_back(parsed<python::Version>(release + suffix));
+    }
+  }
+  std::ranges::stable_sort(versions);
+  for (const char* text :
+       {"", ">=1.4", ">1.4", ">1.4rc1", "<1.5", "<1.4.post1", "<=1.4.2", "==1.4", "==1.4+cpu", "==1.4.*", "==1.0.*",
+        "!=1.4.*", "!=1.4.2", "~=1.4.2", "~=1.4", "===1.0.0", "===odd", ">=1,<2,!=1.4.2", ">=1!0"}) {
+    const auto specifiers = parsed<python::SpecifierSet>(text);
+    std::size_t uniform_pairs = 0;
+    for (std::size_t first = 0; first < versions.size(); ++first) {
+      bool is_mixed = false;
+      for (std::size_t last = first + 1; last < versions.size(); ++last) {
+        is_mixed = is_mixed || specifiers.contains(versions[last]) != specifiers.contains(versions[first]);
+        if (!specifiers.is_uniform(versions[first], versions[last])) continue;
+        CAPTURE(text, first, last);
+        REQUIRE_FALSE(is_mixed);
+        ++uniform_pairs;
+      }
+    }
+    CAPTURE(text);
+    CHECK(uniform_pairs > versions.size());
   }
 }

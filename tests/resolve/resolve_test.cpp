@@ -30,6 +30,27 @@ TEST_CASE("a conflict reads from the manifest down to what rules it out", "[reso
         "app 1.0 needs lib<2");
 }
 
+TEST_CASE("the search goes back through hundreds of releases, in either ecosystem", "[resolve]") {
+  Universe universe;
+  universe.wheel("url 1.0").wheel("url 2.0").conda("url 1.0").conda("url 2.0");
+  for (int minor = 1; minor <= 300; ++minor) {
+    const std::string version = "1." + std::to_string(minor);
+    const Strings same_base{"base >=" + version + ",<1." + std::to_string(minor + 1)};
+    const Strings url{minor > 70 ? "url >=2" : "url >=1"};
+    universe.wheel("top " + version, same_base).wheel("base " + version, url);
+    universe.conda("top " + version, same_base).conda("base " + version, url);
+  }
+  CHECK(universe.solve("pip: [top, url<2]") == "base 1.70, top 1.70, url 1.0");
+  CHECK(universe.solve("conda: [top, url<2]") == "conda::base 1.70, conda::top 1.70, conda::url 1.0");
+  CHECK(universe.solve("pip: [top>1.70, url<2]") ==
+        "gpuenv.yaml:1 asks for top>1.70\n"
+        "gpuenv.yaml:1 asks for url<2\n"
+        "top 1.71 needs base>=1.71,<1.72\n"
+        "top 1.72 needs base>=1.72,<1.73\n"
+        "and likewise for other versions of top\n"
+        "base 1.71 to 1.300 needs url>=2");
+}
+
 TEST_CASE("a locked version stays until it no longer fits", "[resolve]") {
   Universe universe;
   universe.wheel("a 1.0").wheel("b 1.0");

@@ -27,6 +27,9 @@ class MatchSpec {
   [[nodiscard]] std::optional<MatchSpec> without_newer_keys() const;
   /// Compares all fields but the channel, the extras and the condition, which are left to the caller.
   [[nodiscard]] bool matches(const Record& record) const;
+  /// If this is true, `matches` has one answer for two builds of a package, and for all that `ranks_before` puts
+  /// between them.
+  [[nodiscard]] bool is_uniform(const Record& a, const Record& b) const;
   /// Returns the canonical spelling.
   [[nodiscard]] std::string str() const;
 

@@ -18,6 +18,9 @@ class Version {
   [[nodiscard]] const std::string& str() const { return text_; }
   /// Tells whether the version matches `prefix.*`. For example, 1.8.2 starts with 1.8, but 1.80 does not.
   [[nodiscard]] bool starts_with(const Version& prefix) const;
+  /// Tells whether the versions that start with this one follow each other in the order. That is not so for 1.0d, with
+  /// which both 1.0dev and 1.0d1 start although 1.0a lies between them.
+  [[nodiscard]] bool is_range_as_prefix() const;
 
   std::weak_ordering operator<=>(const Version& other) const;
   bool operator==(const Version& other) const { return std::is_eq(*this <=> other); }

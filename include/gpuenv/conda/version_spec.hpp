@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "gpuenv/conda/version.hpp"
 
@@ -16,11 +17,22 @@ class VersionSpec {
   static std::optional<VersionSpec> parse(std::string_view text);
 
   [[nodiscard]] bool matches(const Version& version) const { return test_(version); }
+  /// If this is true, `matches` has one answer for the two versions and for all between them. That lets a sorted list
+  /// be searched by bisection.
+  [[nodiscard]] bool is_uniform(const Version& a, const Version& b) const;
   [[nodiscard]] const std::string& str() const { return text_; }
+
+  /// The answer can change only at these versions, and at both ends of the versions that start with these prefixes.
+  struct Boundaries {
+    std::vector<Version> versions;
+    std::vector<Version> prefixes;
+    bool has_pattern = false;  // A pattern is matched against the text, so its answer can change anywhere.
+  };
 
  private:
   std::string text_;
   std::function<bool(const Version&)> test_;
+  Boundaries boundaries_;
 };
 
 }  // namespace gpuenv::conda

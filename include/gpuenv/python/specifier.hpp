@@ -38,6 +38,9 @@ struct SpecifierSet {
   static std::optional<SpecifierSet> repair(std::string_view text);
 
   [[nodiscard]] bool contains(const Version& version) const;
+  /// If this is true, `contains` has one answer for the two versions and for all between them. That lets a sorted list
+  /// be searched by bisection.
+  [[nodiscard]] bool is_uniform(const Version& a, const Version& b) const;
   /// Returns the set that has the clauses of both.
   SpecifierSet operator&(const SpecifierSet& other) const;
   /// Tells whether the set contains any version at all, whether or not that was published.

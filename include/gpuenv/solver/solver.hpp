@@ -42,9 +42,11 @@ struct Result {
   std::optional<Choices> solution;
   /// When there is no solution, these are the reasons of the incompatibilities that prove it, in ascending order.
   std::vector<std::size_t> reasons;
-  /// When there is a solution, this returns the reasons that ruled a candidate out before its package was decided. It
-  /// returns none for a candidate that was only passed over.
-  std::function<std::vector<std::size_t>(PackageId package, std::size_t candidate)> reasons_against;
+  /// When there is a solution, this returns the reasons that ruled out any of `candidates` before their package was
+  /// decided. It returns none for a candidate that was only passed over.
+  std::function<std::vector<std::size_t>(PackageId package, const CandidateSet& candidates)> reasons_against;
+  /// This counts how often the search compared an incompatibility with its assignments, which is most of its work.
+  std::size_t checks = 0;
 };
 
 Result solve(Provider& provider, std::vector<Incompatibility> requirements);

@@ -4,51 +4,14 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <vector>
+#include <utility>
+
+#include "gpuenv/solver/candidate_set.hpp"
 
 namespace gpuenv::solver {
 
 /// The provider numbers the packages consecutively from 0.
 using PackageId = std::size_t;
-
-/// A subset of one package's candidates. `universe` is the number of those candidates, and two sets can be combined or
-/// compared only if it is the same for both.
-class CandidateSet {
- public:
-  CandidateSet() = default;
-  explicit CandidateSet(std::size_t universe) : universe_(universe), words_((universe + 63) / 64) {}
-  static CandidateSet only(std::size_t universe, std::size_t candidate);
-
-  template <class Predicate>
-  static CandidateSet where(std::size_t universe, Predicate holds) {
-    CandidateSet set(universe);
-    for (std::size_t i = 0; i < universe; ++i) {
-      if (holds(i)) set.insert(i);
-    }
-    return set;
-  }
-
-  void insert(std::size_t candidate) { words_[candidate / 64] |= std::uint64_t{1} << (candidate % 64); }
-  [[nodiscard]] bool contains(std::size_t candidate) const {
-    return ((words_[candidate / 64] >> (candidate % 64)) & 1U) != 0;
-  }
-  [[nodiscard]] std::size_t universe() const { return universe_; }
-  [[nodiscard]] std::size_t count() const;
-  [[nodiscard]] bool empty() const { return count() == 0; }
-  /// Lists the members in ascending order.
-  [[nodiscard]] std::vector<std::size_t> members() const;
-  [[nodiscard]] bool is_subset_of(const CandidateSet& other) const;
-  [[nodiscard]] bool intersects(const CandidateSet& other) const;
-
-  CandidateSet operator~() const;
-  CandidateSet operator&(const CandidateSet& other) const;
-  CandidateSet operator|(const CandidateSet& other) const;
-
- private:
-  std::size_t universe_ = 0;
-  std::vector<std::uint64_t> words_;
-};
 
 /// A statement about one package. It holds if the package is one of `candidates` or, with `or_absent`, is not
 /// installed.

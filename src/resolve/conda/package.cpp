@@ -48,17 +48,16 @@ void add_spec(CondaContext& conda, Reason reason, const conda::MatchSpec& spec, 
   }
 }
 
-/// Adds the lines of one build's `depends` or `constrains`, which `lines_of` gives for any build. Each incompatibility
-/// covers every build that has the same line, so that one conflict rules them all out.
-template <class Lines>
-void add_lines(CondaContext& conda, SolverPackage& subject, std::size_t candidate, Because kind, Lines lines_of) {
-  Strings lines = lines_of(candidate);
+/// Adds the lines of one build's `depends` or `constrains`. Each incompatibility covers every build that has the same
+/// line, so that one conflict rules them all out.
+void add_lines(CondaContext& conda, SolverPackage& subject, std::size_t candidate, Because kind, BuildLines& all) {
+  Strings lines = all.of(candidate);
   std::erase_if(lines, [&](const std::string& text) {
     return !subject.first_time(kind == Because::depends ? text : "constrains " + text);
   });
   if (kind == Because::depends && conda.prefetcher) conda.prefetcher->follow(lines);
   for (const std::string& text : lines) {
-    Reason reason{&subject, subject.where([&](std::size_t i) { return contains(lines_of(i), text); }), kind, {text}};
+    Reason reason{&subject, all.builds_with(text), kind, {text}};
     if (const auto spec = conda::MatchSpec::parse(text)) {
       on_condition(conda, *spec, [&conda, reason, spec](std::vector<Term> terms) {
         add_spec(conda, reason, *spec, std::move(terms));
@@ -78,7 +77,8 @@ void on_condition(CondaContext& conda, const conda::MatchSpec& spec,
   for (const std::vector<conda::MatchSpec>& specs : spec.conditions()) on_all(conda, specs, {}, action);
 }
 
-CondaPackage::CondaPackage(CondaContext& conda, std::string name) : conda_(conda), name_(std::move(name)) {
+CondaPackage::CondaPackage(CondaContext& conda, std::string name)
+    : conda_(conda), name_(std::move(name)), pin_(conda.provider.request().pin(lock::Ecosystem::conda, name_)) {
   const ResolveRequest& request = conda.provider.request();
   const Strings channels = request.channels_of(name_);
   channel_ = channels.front();
@@ -89,6 +89,11 @@ CondaPackage::CondaPackage(CondaContext& conda, std::string name) : conda_(conda
     }
     if (!builds_.empty()) break;
   }
+  depends_ = {size(), [this](std::size_t i) -> const Strings& { return build(i).depends; }};
+  constrains_ = {size(), [this](std::size_t i) -> const Strings& { return build(i).constrains; }};
+  if (pin_ == nullptr) return;
+  locked_file_ = where([&](std::size_t i) { return build(i).file == pin_->file; });
+  locked_version_ = where([&](std::size_t i) { return build(i).version.str() == pin_->version; });
 }
 
 python::Version CondaPackage::python_version(std::size_t candidate) const {
@@ -102,7 +107,11 @@ bool CondaPackage::installs_python_package(std::size_t candidate) const {
 
 const CandidateSet& CondaPackage::matching(const conda::MatchSpec& spec) {
   const auto [entry, added] = matches_.try_emplace(spec.str());
-  if (added) entry->second = where([&](std::size_t i) { return spec.matches(build(i)); });
+  if (added) {
+    entry->second = CandidateSet::where(
+        size(), [&](std::size_t i) { return spec.matches(build(i)); },
+        [&](std::size_t a, std::size_t b) { return spec.is_uniform(build(a), build(b)); });
+  }
   return entry->second;
 }
 
@@ -122,8 +131,10 @@ Day CondaPackage::first_day_of_series(std::size_t candidate) {
 void CondaPackage::require(Reason reason, const conda::MatchSpec& spec, std::string_view typed,
                            const std::vector<Term>& conditions) {
   std::optional<Day> first;
-  for (const conda::Record* record : excluded_) {
-    if (matching(spec).empty() && spec.matches(*record)) first = earlier(first, day_of(*record));
+  if (matching(spec).empty()) {
+    for (const conda::Record* record : excluded_) {
+      if (spec.matches(*record)) first = earlier(first, day_of(*record));
+    }
   }
   if (first) reason.unmet = {.first_day = manifest::format_day(*first)};
   require(reason, matching(spec), typed, conditions);
@@ -147,37 +158,31 @@ void CondaPackage::require(Reason reason, const CandidateSet& wanted, std::strin
   conda_.provider.require(std::move(reason), *this, wanted, std::move(conditions));
 }
 
-const lock::Package* CondaPackage::pin() const {
-  return conda_.provider.request().pin(lock::Ecosystem::conda, name_);
-}
-
 /// Returns the locked build, or else the other builds of its version.
 CandidateSet CondaPackage::pinned(const CandidateSet& allowed) const {
-  const lock::Package* locked = pin();
-  if (locked == nullptr) return none();
-  CandidateSet same_file = allowed & where([&](std::size_t i) { return build(i).file == locked->file; });
-  if (!same_file.empty()) return same_file;
-  return allowed & where([&](std::size_t i) { return build(i).version.str() == locked->version; });
+  if (pin_ == nullptr) return none();
+  return allowed & (allowed.intersects(locked_file_) ? locked_file_ : locked_version_);
 }
 
 /// Within the stage, forced packages come first, then locked ones, then those that the manifest names.
 Priority CondaPackage::priority(const CandidateSet& allowed) const {
   const Stage stage = name_ == "python" ? Stage::python : Stage::conda;
   if (allowed.count() == 1) return {stage, 0};
-  if (pin() != nullptr) return {stage, 1};
+  if (pin_ != nullptr) return {stage, 1};
   const auto names_it = [&](const manifest::CondaRequirement& requested) { return requested.spec.name() == name_; };
   return {stage, std::ranges::any_of(conda_.provider.request().requirements.conda, names_it) ? 2 : 3};
 }
 
 /// Narrows `allowed` to the builds that are least late for `as-of`, among those with the fewest tracked features.
-CandidateSet CondaPackage::of_the_day(const CandidateSet& allowed, const Choices& so_far) const {
+CandidateSet CondaPackage::of_the_day(const CandidateSet& allowed, const Choices& so_far) {
   const std::optional<Day> day = preferred_day(conda_.provider, name_, so_far);
   if (!day) return allowed;
-  const auto demerit = [&](std::size_t i) {
-    return std::pair(build(i).track_features, lateness(day_of(build(i)), day));
-  };
-  const auto least = demerit(std::ranges::min(allowed.members(), {}, demerit));
-  return allowed & where([&](std::size_t i) { return demerit(i) == least; });
+  const auto [entry, added] = rankings_.try_emplace(*day);
+  if (added) {
+    entry->second = Ranking::by(
+        size(), [&](std::size_t i) { return std::pair(build(i).track_features, lateness(day_of(build(i)), day)); });
+  }
+  return entry->second.best_of(allowed);
 }
 
 /// Prefers the locked build, then those of the `as-of` day, and then follows the channel's ranking. As in conda, a tie
@@ -187,10 +192,10 @@ std::size_t CondaPackage::choose(const CandidateSet& allowed, const Choices& so_
   if (choice.empty()) {
     choice = of_the_day(name_ == "python" ? conda_.preferred_pythons(allowed, so_far) : allowed, so_far);
   }
-  const std::vector<std::size_t> members = choice.members();
-  std::size_t best = members.front();
-  for (std::size_t i = 1; i < members.size() && conda::are_variants(build(members[i]), build(best)); ++i) {
-    if (has_newer_dependencies(members[i], best)) best = members[i];
+  std::size_t best = choice.front();
+  for (std::size_t i = choice.next(best + 1); i < size() && conda::are_variants(build(i), build(best));
+       i = choice.next(i + 1)) {
+    if (has_newer_dependencies(i, best)) best = i;
   }
   return best;
 }
@@ -201,8 +206,8 @@ bool CondaPackage::has_newer_dependencies(std::size_t a, std::size_t b) {
     const auto spec = conda::MatchSpec::parse(text);
     if (!spec || is_virtual(spec->name())) return std::nullopt;
     CondaPackage& dependency = conda_package(conda_, spec->name());
-    const std::vector<std::size_t> members = dependency.matching(*spec).members();
-    return members.empty() ? std::nullopt : std::optional(dependency.build(members.front()).version);
+    const CandidateSet& builds = dependency.matching(*spec);
+    return builds.empty() ? std::nullopt : std::optional(dependency.build(builds.front()).version);
   };
   int lead = 0;
   for (const std::string& mine : build(a).depends) {
@@ -219,10 +224,8 @@ bool CondaPackage::has_newer_dependencies(std::size_t a, std::size_t b) {
 
 void CondaPackage::add_dependencies(std::size_t candidate, const Choices& /*so_far*/) {
   note_python_package(candidate);
-  add_lines(conda_, *this, candidate, Because::depends,
-            [&](std::size_t i) -> const Strings& { return build(i).depends; });
-  add_lines(conda_, *this, candidate, Because::allows_only,
-            [&](std::size_t i) -> const Strings& { return build(i).constrains; });
+  add_lines(conda_, *this, candidate, Because::depends, depends_);
+  add_lines(conda_, *this, candidate, Because::allows_only, constrains_);
 }
 
 /// The Python package of the same content has to offer conda's versions as candidates, or it could be installed twice.
@@ -247,16 +250,17 @@ std::size_t CondaExtraPackage::choose(const CandidateSet& allowed, const Choices
   return decided && allowed.contains(*decided) ? *decided : base_.choose(allowed, so_far);
 }
 
-Strings CondaExtraPackage::depends(std::size_t candidate) const {
+const Strings& CondaExtraPackage::depends(std::size_t candidate) const {
+  static const Strings nothing;
   const auto& groups = base_.build(candidate).extra_depends;
-  return groups.contains(extra_) ? groups.at(extra_) : Strings();
+  return groups.contains(extra_) ? groups.at(extra_) : nothing;
 }
 
 void CondaExtraPackage::add_dependencies(std::size_t candidate, const Choices& /*so_far*/) {
   if (first_time("build " + std::to_string(candidate))) {
     conda_.provider.require({this, only(candidate)}, base_, only(candidate));
   }
-  add_lines(conda_, *this, candidate, Because::depends, [&](std::size_t i) { return depends(i); });
+  add_lines(conda_, *this, candidate, Because::depends, lines_);
 }
 
 std::optional<Day> preferred_day(const DependencyProvider& provider, const std::string& name, const Choices& so_far) {

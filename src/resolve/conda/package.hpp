@@ -1,7 +1,9 @@
 #pragma once
 
+#include "conda/build_lines.hpp"
 #include "conda/prefetcher.hpp"
 #include "core/dependency_provider.hpp"
+#include "core/ranking.hpp"
 #include "gpuenv/distribution/metadata_provider.hpp"
 
 namespace gpuenv::resolve {
@@ -50,19 +52,24 @@ class CondaPackage final : public SolverPackage {
                const std::vector<Term>& conditions = {});
 
  private:
-  [[nodiscard]] const lock::Package* pin() const;
   [[nodiscard]] CandidateSet pinned(const CandidateSet& allowed) const;
-  [[nodiscard]] CandidateSet of_the_day(const CandidateSet& allowed, const Choices& so_far) const;
+  [[nodiscard]] CandidateSet of_the_day(const CandidateSet& allowed, const Choices& so_far);
   [[nodiscard]] bool has_newer_dependencies(std::size_t a, std::size_t b);
   void note_python_package(std::size_t candidate);
 
   CondaContext& conda_;
   std::string name_;
+  const lock::Package* pin_;
   std::string channel_;
   std::vector<const conda::Record*> builds_;
   std::vector<const conda::Record*> excluded_;  // `exclude-newer` hides these.
   std::map<std::pair<std::uint64_t, std::uint64_t>, Day> first_days_;
   std::map<std::string, CandidateSet> matches_;
+  std::map<Day, Ranking> rankings_;
+  CandidateSet locked_file_;
+  CandidateSet locked_version_;
+  BuildLines depends_;
+  BuildLines constrains_;
 };
 
 /// `name[extras=group]`, which is the same build as the package itself, with more dependencies (CEP 44).
@@ -71,7 +78,10 @@ class CondaExtraPackage final : public SolverPackage {
   static constexpr PackageKind kind = PackageKind::conda_extra;
 
   CondaExtraPackage(CondaContext& conda, CondaPackage& base, std::string extra)
-      : conda_(conda), base_(base), extra_(std::move(extra)) {}
+      : conda_(conda),
+        base_(base),
+        extra_(std::move(extra)),
+        lines_(base.size(), [this](std::size_t i) -> const Strings& { return depends(i); }) {}
 
   [[nodiscard]] std::string name() const override { return base_.name() + "[" + extra_ + "]"; }
   [[nodiscard]] std::size_t size() const override { return base_.size(); }
@@ -82,12 +92,13 @@ class CondaExtraPackage final : public SolverPackage {
 
   [[nodiscard]] const CondaPackage& base() const { return base_; }
   /// Lists what the extra adds to a build. A build that lacks the group adds nothing.
-  [[nodiscard]] Strings depends(std::size_t candidate) const;
+  [[nodiscard]] const Strings& depends(std::size_t candidate) const;
 
  private:
   CondaContext& conda_;
   CondaPackage& base_;
   std::string extra_;
+  BuildLines lines_;
 };
 
 /// Calls `action` with the terms of each way in which the spec's condition can hold, once the packages that it names

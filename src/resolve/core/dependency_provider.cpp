@@ -68,9 +68,9 @@ Outcome DependencyProvider::solve() {
 }
 
 std::vector<const Reason*> DependencyProvider::reasons_against(const SolverPackage& package,
-                                                               std::size_t candidate) const {
+                                                               const CandidateSet& candidates) const {
   std::vector<const Reason*> reasons;
-  for (const std::size_t reason : result_.reasons_against(package.id, candidate)) {
+  for (const std::size_t reason : result_.reasons_against(package.id, candidates)) {
     reasons.push_back(&reasons_.at(reason));
   }
   return reasons;

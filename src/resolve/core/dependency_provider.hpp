@@ -136,8 +136,9 @@ class DependencyProvider final : private solver::Provider {
 
   /// Runs the solver. If the conflict rests on soft constraints, this relaxes them and throws `Restart`.
   Outcome solve();
-  /// Once there is a solution, this returns what ruled out another candidate of one of its packages.
-  [[nodiscard]] std::vector<const Reason*> reasons_against(const SolverPackage& package, std::size_t candidate) const;
+  /// Once there is a solution, this returns what ruled out other candidates of one of its packages.
+  [[nodiscard]] std::vector<const Reason*> reasons_against(const SolverPackage& package,
+                                                           const CandidateSet& candidates) const;
 
  private:
   struct Entry {

@@ -75,9 +75,8 @@ class SolverPackage {
 
   [[nodiscard]] virtual Priority priority(const CandidateSet& allowed) const = 0;
   /// Returns the preferred one of `allowed`, which is never empty. All version preferences live in these functions.
-  virtual std::size_t choose(const CandidateSet& allowed, const Choices& /*so_far*/) {
-    return allowed.members().front();
-  }
+  /// This is called again after each rejected candidate, so a package that may have thousands keeps a `Ranking`.
+  virtual std::size_t choose(const CandidateSet& allowed, const Choices& /*so_far*/) { return allowed.front(); }
 
   /// Adds what holds whichever candidate is tried. It is called once, when the package is created.
   virtual void add_constraints() {}

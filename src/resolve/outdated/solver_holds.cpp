@@ -28,7 +28,7 @@ class Relevant {
  public:
   Relevant(const PypiContext& pypi, const SolverPackage& package, const CandidateSet& candidates) {
     for (const std::size_t i : candidates.members()) {
-      std::ranges::copy(pypi.provider.reasons_against(package, i), std::back_inserter(unused_));
+      std::ranges::copy(pypi.provider.reasons_against(package, package.only(i)), std::back_inserter(unused_));
     }
     // A trial solve on an older Python asks for that, although the manifest does not.
     std::erase_if(unused_, [](const Reason* reason) { return reason->kind == Because::requested_python; });

@@ -14,7 +14,7 @@ namespace {
 
 /// After this many of its releases have been tried, a package is decided before those that it conflicts with.
 /// Otherwise the newest numpy would push numba back to its first releases.
-constexpr std::ptrdiff_t tries_before_promotion = 5;
+constexpr std::size_t tries_before_promotion = 5;
 
 /// With an `extra`, a requirement applies only if it does not apply without it.
 bool applies(const python::Requirement& requirement, const Python& python, const std::string& extra) {
@@ -34,19 +34,23 @@ PypiPackage::PypiPackage(PypiContext& pypi, std::string name)
       pin_(pypi.request.pin(lock::Ecosystem::pypi, name_)),
       pinned_version_(pin_ != nullptr ? python::Version::parse(pin_->version) : std::nullopt),
       releases_(list_releases(pypi, name_, framework_)),
-      files_(pypi, *this, releases_.all, pin_) {}
+      files_(pypi, *this, releases_.all, pin_),
+      unread_(where([&](std::size_t i) { return release(i).is_placeholder(); })),
+      published_(where([&](std::size_t i) { return !release(i).from_conda; })),
+      has_placeholders_(!unread_.empty() || std::ranges::any_of(releases_.all, &PypiRelease::placeholder_for)) {}
 
 CandidateSet PypiPackage::matching(const python::SpecifierSet& specifiers) const {
-  return where([&](std::size_t i) {
+  const auto matches = [&](std::size_t i) {
     const PypiRelease& each = release(i);
     if (each.is_placeholder()) return true;
     return each.placeholder_for != nullptr ? may_meet(*framework_, *each.placeholder_for, name_, specifiers)
                                            : specifiers.contains(each.version);
+  };
+  if (has_placeholders_) return where(matches);
+  return CandidateSet::where(size(), matches, [&](std::size_t a, std::size_t b) {
+    return release(a).from_conda == release(b).from_conda &&
+           specifiers.is_uniform(release(a).version, release(b).version);
   });
-}
-
-CandidateSet PypiPackage::published() const {
-  return where([&](std::size_t i) { return !release(i).from_conda; });
 }
 
 CandidateSet PypiPackage::builds_of(std::size_t candidate, const FrameworkPackage& framework) const {
@@ -84,9 +88,23 @@ std::size_t PypiPackage::preferred(const CandidateSet& allowed, const Choices& s
                       !has_pinned_label, !each.is_prebuilt, each.yanked, is_unwanted_prerelease,
                       is_beyond ? size() - i : 0, lateness(each.day, day));
   };
-  const std::vector<std::size_t> members = allowed.members();
-  return *std::min_element(members.begin(), members.end(),
-                           [&](std::size_t a, std::size_t b) { return demerit(a) < demerit(b); });
+  const auto [entry, added] = rankings_.try_emplace({day, series});
+  if (added) entry->second = Ranking::by(size(), demerit);
+  return entry->second.best_of(allowed).front();
+}
+
+/// Returns the releases with a wheel for this Python that may take the place of one that must be compiled.
+const CandidateSet& PypiPackage::with_wheels(const Python& python) {
+  const auto [entry, added] = with_wheels_.try_emplace(python.first_build);
+  if (!added) return entry->second;
+  entry->second = where([&](std::size_t i) {
+    const PypiRelease& each = release(i);
+    if (each.from_conda || each.yanked) return false;
+    if (each.version.is_prerelease() && !pypi_.request.manifest.prereleases) return false;
+    const python::IndexFile* its = files_.best_file(i, python);
+    return its != nullptr && its->parsed.is_wheel();
+  });
+  return entry->second;
 }
 
 /// A release with a wheel goes before one that must be compiled, unless that one is locked. A package that publishes
@@ -95,20 +113,14 @@ std::size_t PypiPackage::choose(const CandidateSet& allowed, const Choices& so_f
   last_allowed_ = allowed;
   const std::size_t best = preferred(allowed, so_far);
   // The makers' wheels are looked for first, unless the lockfile has the package from its usual index.
-  const CandidateSet unread = allowed & where([&](std::size_t i) { return release(i).is_placeholder(); });
-  if (!unread.empty() && !(is_locked(best) && pin_->source_path() == source())) return unread.members().front();
+  const CandidateSet unread = allowed & unread_;
+  if (!unread.empty() && !(is_locked(best) && pin_->source_path() == source())) return unread.front();
   if (is_locked(best) || allowed.count() == 1 || release(best).from_conda) return best;
   const Python& python = pypi_.pythons().chosen(so_far);
   const python::IndexFile* file = files_.best_file(best, python);
   if (file == nullptr || file->parsed.is_wheel()) return best;
 
-  const CandidateSet with_wheel = where([&](std::size_t i) {
-    const PypiRelease& each = release(i);
-    if (!allowed.contains(i) || each.from_conda || each.yanked) return false;
-    if (each.version.is_prerelease() && !pypi_.request.manifest.prereleases) return false;
-    const python::IndexFile* its = files_.best_file(i, python);
-    return its != nullptr && its->parsed.is_wheel();
-  });
+  const CandidateSet with_wheel = allowed & with_wheels(python);
   if (with_wheel.empty()) return best;
   const std::size_t other = preferred(with_wheel, so_far);
   if ((binary_tags(best).empty() && binary_tags(other).empty()) || !is_compiled(best, so_far)) return best;
@@ -190,7 +202,7 @@ void PypiPackage::add_dependencies(std::size_t candidate, const Choices& so_far)
   }
   Interpreters& pythons = pypi_.pythons();
   const Python& python = pythons.chosen(so_far);
-  if (release(candidate).from_conda || !tried_.emplace(candidate, python.first_build).second ||
+  if (release(candidate).from_conda || !tried_[python.first_build].insert(candidate).second ||
       files_.exclude_missing_wheels(candidate, python)) {
     if (release(candidate).is_prebuilt) prefer_python_with_wheel(candidate);
     return;
@@ -218,9 +230,11 @@ void PypiPackage::add_dependencies(std::size_t candidate, const Choices& so_far)
 /// Once a release has failed, the next ones are likely to fail too, so their metadata is fetched in a growing batch.
 void PypiPackage::prefetch_older(std::size_t candidate, const Python& python) {
   constexpr std::size_t largest_batch = 40;
-  std::size_t left = std::min(largest_batch, 8 * (tried_.size() - 1));
-  for (std::size_t i = candidate + 1; i < size() && left > 0; ++i) {
-    if (!last_allowed_.contains(i) || release(i).from_conda) continue;
+  std::size_t tries = 0;
+  for (const auto& on_one_python : tried_) tries += on_one_python.second.size();
+  std::size_t left = std::min(largest_batch, 8 * (tries - 1));
+  const CandidateSet older = last_allowed_ & published_;
+  for (std::size_t i = older.next(candidate + 1); i < size() && left > 0; i = older.next(i + 1)) {
     --left;
     if (prefetched_.contains(i)) continue;
     prefetched_.insert(i);
@@ -230,7 +244,7 @@ void PypiPackage::prefetch_older(std::size_t candidate, const Python& python) {
 }
 
 void PypiPackage::promote_if_losing(const Python& python) {
-  const auto tries = std::ranges::count_if(tried_, [&](const auto& each) { return each.second == python.first_build; });
+  const std::size_t tries = tried_.at(python.first_build).size();
   if (tries > tries_before_promotion && pypi_.provider.retry().decide_early.insert(name_).second) throw Restart{};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ranking.hpp"
 #include "pypi/file_selection.hpp"
 #include "stack/framework.hpp"
 
@@ -28,7 +29,7 @@ class PypiPackage final : public SolverPackage {
   [[nodiscard]] const std::string& source() const { return releases_.source; }
   [[nodiscard]] CandidateSet matching(const python::SpecifierSet& specifiers) const;
   /// Returns all candidates but those that conda installs.
-  [[nodiscard]] CandidateSet published() const;
+  [[nodiscard]] const CandidateSet& published() const { return published_; }
   /// Returns the builds of `framework` that a candidate belongs to.
   [[nodiscard]] CandidateSet builds_of(std::size_t candidate, const FrameworkPackage& framework) const;
   /// Returns the one of `allowed` that would be chosen if it made no difference whether it has to be compiled.
@@ -55,6 +56,7 @@ class PypiPackage final : public SolverPackage {
  private:
   void link_to_conda(const CondaPackage& twin);
   [[nodiscard]] bool is_locked(std::size_t candidate) const;
+  const CandidateSet& with_wheels(const Python& python);
   [[nodiscard]] Strings binary_tags(std::size_t candidate) const;
   void prefetch_older(std::size_t candidate, const Python& python);
   void promote_if_losing(const Python& python);
@@ -69,7 +71,14 @@ class PypiPackage final : public SolverPackage {
   std::optional<python::Version> pinned_version_;
   PypiReleases releases_;
   FileSelection files_;
-  std::set<std::pair<std::size_t, std::size_t>> tried_;  // Each has a candidate and the Python that it was tried on.
+  CandidateSet unread_;  // These stand for prebuilt wheels on indexes that have not been read.
+  CandidateSet published_;
+  bool has_placeholders_;
+  /// The key is the preferred day, and the series of NVIDIA's toolkit.
+  mutable std::map<std::pair<std::optional<Day>, std::optional<NumericVersion>>, Ranking> rankings_;
+  // The key of these two is the first build of a Python.
+  std::map<std::size_t, CandidateSet> with_wheels_;
+  std::map<std::size_t, std::set<std::size_t>> tried_;
   CandidateSet last_allowed_ = none();
   CandidateSet prefetched_ = none();
 };

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "gpuenv/base/shared_results.hpp"
+#include "gpuenv/solver/candidate_set.hpp"
 #include "pypi/file_merit.hpp"
 #include "stack/builds.hpp"
 
@@ -33,6 +35,9 @@ struct PypiPrefetcher::Walk : std::enable_shared_from_this<Walk> {
   std::map<std::string, lock::Package> pins;
   std::optional<Day> day;
 
+  using Wheels = std::vector<const python::IndexFile*>;
+  mutable SharedResults<const std::vector<python::IndexFile>*, Wheels> wheels_by_page;
+
   [[nodiscard]] bool first_time(const std::string& what) const {
     return visited->first_time(fmt::format("{} {} {}", to_string(interpreter.platform), interpreter.abi(), what));
   }
@@ -49,28 +54,46 @@ struct PypiPrefetcher::Walk : std::enable_shared_from_this<Walk> {
     return order;
   }
 
+  /// Lists the wheels on a page whose tags suit the interpreter, newest first.
+  [[nodiscard]] const Wheels& wheels_on(const std::vector<python::IndexFile>& page) const {
+    return wheels_by_page.get(&page, [&] {
+      Wheels wheels;
+      for (const python::IndexFile& file : page) {
+        if (file.parsed.is_wheel() && tags.rank(file.parsed.tags)) wheels.push_back(&file);
+      }
+      std::ranges::sort(wheels, [](const auto* a, const auto* b) { return a->parsed.version > b->parsed.version; });
+      return wheels;
+    });
+  }
+
   [[nodiscard]] const python::IndexFile* likely_wheel(const std::vector<python::IndexFile>& files,
                                                       const python::Requirement& requirement) const {
     const std::string name = requirement.project();
     python::SpecifierSet wanted = overrides.contains(name) ? overrides.at(name) : requirement.specifiers;
     if (bounds.contains(name)) wanted = wanted & bounds.at(name);
     const lock::Package* pin = pins.contains(name) ? &pins.at(name) : nullptr;
+    using Merit = std::tuple<bool, bool, bool, Day, const python::Version&>;
     const auto merit = [&](const python::IndexFile& file) {
       const python::Version& version = file.parsed.version;
-      return std::tuple<bool, bool, bool, Day, const python::Version&>(pin != nullptr && pin->file == file.file,
-                                                                       !file.yanked, !version.is_prerelease(),
-                                                                       day ? -lateness(day_of(file), day) : 0, version);
+      return Merit(pin != nullptr && pin->file == file.file, !file.yanked, !version.is_prerelease(),
+                   day ? -lateness(day_of(file), day) : 0, version);
     };
+    const Wheels& wheels = wheels_on(files);
+    const auto version_at = [&](std::size_t i) -> const python::Version& { return wheels[i]->parsed.version; };
+    const auto matching = solver::CandidateSet::where(
+        wheels.size(), [&](std::size_t i) { return wanted.contains(version_at(i)); },
+        [&](std::size_t a, std::size_t b) { return wanted.is_uniform(version_at(a), version_at(b)); });
     const python::IndexFile* best = nullptr;
-    // Pages mostly list the newest release last, and beginning there spares parsing most Requires-Python.
-    for (auto file = files.rbegin(); file != files.rend(); ++file) {
-      if (!file->parsed.is_wheel() || (best != nullptr && merit(*file) < merit(*best)) ||
-          !tags.rank(file->parsed.tags) || !wanted.contains(file->parsed.version) ||
-          !interpreter.satisfies(
-              python::SpecifierSet::repair(file->requires_python).value_or(python::SpecifierSet()))) {
+    for (std::size_t i = matching.front(); i < wheels.size(); i = matching.next(i + 1)) {
+      const python::IndexFile& file = *wheels[i];
+      // The wheels only get older from here on, so none can have more merit than this.
+      const Merit utmost{pin != nullptr, true, true, 0, file.parsed.version};
+      if (best != nullptr && utmost < merit(*best)) break;
+      if ((best != nullptr && merit(file) < merit(*best)) ||
+          !interpreter.satisfies(python::SpecifierSet::repair(file.requires_python).value_or(python::SpecifierSet()))) {
         continue;
       }
-      if (best == nullptr || merit(*best) < merit(*file) || is_better_file(*file, *best, tags, pin)) best = &*file;
+      if (best == nullptr || merit(*best) < merit(file) || is_better_file(file, *best, tags, pin)) best = &file;
     }
     return best;
   }

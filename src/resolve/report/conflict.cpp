@@ -29,26 +29,40 @@ struct Line {
 };
 
 /// One incompatibility covers many versions, of which only those that the rest of the proof asks for are worth naming.
-CandidateSet relevant_versions(const Reason& reason, const std::vector<const Reason*>& reasons) {
-  if (reason.subject == nullptr) return reason.versions;
-  CandidateSet by_manifest = reason.subject->all();
-  CandidateSet by_any = reason.subject->none();
-  for (const Reason* other : reasons) {
-    if (other->object != reason.subject || !other->wanted) continue;
-    by_any = by_any | *other->wanted;
-    if (other->subject == nullptr) by_manifest = by_manifest & *other->wanted;
+class RelevantVersions {
+ public:
+  explicit RelevantVersions(const std::vector<const Reason*>& reasons) {
+    for (const Reason* reason : reasons) {
+      if (!reason->wanted || reason->object == nullptr) continue;
+      Asked& asked = asked_.try_emplace(reason->object, Asked{*reason->wanted, reason->object->all()}).first->second;
+      asked.by_any = asked.by_any | *reason->wanted;
+      if (reason->subject == nullptr) asked.by_manifest = asked.by_manifest & *reason->wanted;
+    }
   }
-  const CandidateSet relevant = reason.versions & by_any & by_manifest;
-  return relevant.empty() ? reason.versions : relevant;
-}
 
-bool is_same_requirement(const Reason& a, const Reason& b) {
-  const auto clauses = [](const Reason& reason) {
-    const auto requirement = python::Requirement::parse(reason.arguments.at(0));
-    const Strings texts = requirement ? split(requirement->specifiers.str(), ',') : reason.arguments;
-    return std::set<std::string>(texts.begin(), texts.end());
+  [[nodiscard]] CandidateSet of(const Reason& reason) const {
+    const auto asked = asked_.find(reason.subject);
+    if (asked == asked_.end()) return reason.versions;
+    const CandidateSet relevant = reason.versions & asked->second.by_any & asked->second.by_manifest;
+    return relevant.empty() ? reason.versions : relevant;
+  }
+
+ private:
+  struct Asked {
+    CandidateSet by_any;
+    CandidateSet by_manifest;
   };
-  return clauses(a) == clauses(b);
+
+  std::map<const SolverPackage*, Asked> asked_;
+};
+
+/// Returns a text that is the same for all spellings of a requirement's versions, which two wheels of one release may
+/// have.
+std::string sorted_clauses(const Reason& reason) {
+  const auto requirement = python::Requirement::parse(reason.arguments.at(0));
+  const Strings texts = requirement ? split(requirement->specifiers.str(), ',') : reason.arguments;
+  const std::set<std::string> clauses(texts.begin(), texts.end());
+  return join({clauses.begin(), clauses.end()}, "\n");
 }
 
 /// The solver tries every Python before it gives up, but nobody who did not ask for one of these means it.
@@ -61,21 +75,28 @@ bool is_about_forgotten_python(const ResolveRequest& request, const Reason& reas
 }
 
 std::vector<Line> merged_lines(const ResolveRequest& request, const std::vector<const Reason*>& reasons) {
+  using Key = std::tuple<const SolverPackage*, const SolverPackage*, decltype(Location::line), std::string>;
+  const RelevantVersions relevant(reasons);
   std::vector<Line> lines;
+  std::map<Key, std::size_t> by_statement;
+  std::map<Key, std::size_t> by_clauses;
   for (const Reason* reason : reasons) {
-    Line line{reason, relevant_versions(*reason, reasons), statement_of(request, *reason),
+    Line line{reason, relevant.of(*reason), statement_of(request, *reason),
               is_minor(*reason) || is_about_forgotten_python(request, *reason)};
-    const auto same = std::ranges::find_if(lines, [&](const Line& other) {
-      // Two wheels of one release may spell the same requirement differently.
-      const bool is_respelled = reason->kind == Because::depends && other.reason->kind == Because::depends &&
-                                is_same_requirement(*reason, *other.reason);
-      return other.subject() == reason->subject && (other.statement == line.statement || is_respelled) &&
-             other.reason->object == reason->object && other.reason->where.line == reason->where.line;
-    });
-    if (same == lines.end()) {
+    const auto key = [&](std::string text) {
+      return Key(reason->subject, reason->object, reason->where.line, std::move(text));
+    };
+    const bool is_dependency = reason->kind == Because::depends;
+    const Key statement = key(line.statement);
+    const Key clauses = key(is_dependency ? sorted_clauses(*reason) : "");
+    std::size_t same = by_statement.contains(statement) ? by_statement.at(statement) : lines.size();
+    if (is_dependency && by_clauses.contains(clauses)) same = std::min(same, by_clauses.at(clauses));
+    if (same == lines.size()) {
+      by_statement.emplace(statement, same);
+      if (is_dependency) by_clauses.emplace(clauses, same);
       lines.push_back(std::move(line));
     } else if (reason->subject != nullptr) {
-      same->versions = same->versions | line.versions;
+      lines[same].versions = lines[same].versions | line.versions;
     }
   }
   return lines;
@@ -103,7 +124,7 @@ class Chain {
     }
     // The oldest versions come first. They ask for the least, so what stops them is the nearest miss.
     const auto position = [](const Line* line) {
-      return std::pair(line->reason->where.line, line->versions.empty() ? 0 : ~line->versions.members().back());
+      return std::pair(line->reason->where.line, line->versions.empty() ? 0 : ~line->versions.back());
     };
     std::stable_sort(own.begin(), own.end(), [&](const Line* a, const Line* b) { return position(a) < position(b); });
     std::copy_if(own.begin(), own.end(), std::back_inserter(ordered_),
@@ -118,20 +139,29 @@ class Chain {
 
 /// Drops repetitions, and cuts a long chain in the middle, since its end says what finally stands in the way.
 Strings shortened(const std::vector<const Line*>& chain, std::size_t most) {
-  Strings sentences;
-  for (const Line* line : chain) sentences.push_back(line->sentence());
+  // Naming a line's versions takes a pass over its subject's candidates, so only the lines that may be shown get that.
+  std::multimap<std::string_view, const Line*> by_statement;
+  for (const Line* line : chain) by_statement.emplace(line->statement, line);
+  const auto is_said_at_length = [&](const Line& line, const std::string& sentence) {
+    const std::string start = line.statement + ", but ";
+    for (auto other = by_statement.lower_bound(start); other != by_statement.end() && other->first.starts_with(start);
+         ++other) {
+      if (other->second->sentence().starts_with(sentence + ", but ")) return true;
+    }
+    return false;
+  };
 
   Strings kept;
   std::map<std::tuple<const SolverPackage*, const SolverPackage*, bool>, std::size_t> of_a_kind;
-  for (std::size_t i = 0; i < chain.size(); ++i) {
-    const Reason& reason = *chain[i]->reason;
-    const auto says_more = [&](const std::string& other) { return other.starts_with(sentences[i] + ", but "); };
-    if (contains(kept, sentences[i]) || std::ranges::any_of(sentences, says_more)) continue;
-    const std::size_t count = reason.subject != nullptr
-                                  ? ++of_a_kind[{reason.subject, reason.object, reason.kind == Because::does_not_fit}]
-                                  : 0;
+  for (const Line* line : chain) {
+    const Reason& reason = *line->reason;
+    std::size_t& seen = of_a_kind[{reason.subject, reason.object, reason.kind == Because::does_not_fit}];
+    if (seen > max_lines_of_a_kind) continue;
+    const std::string sentence = line->sentence();
+    if (contains(kept, sentence) || is_said_at_length(*line, sentence)) continue;
+    const std::size_t count = reason.subject != nullptr ? ++seen : 0;
     if (count <= max_lines_of_a_kind) {
-      kept.push_back(sentences[i]);
+      kept.push_back(sentence);
     } else if (count == max_lines_of_a_kind + 1) {
       kept.push_back("and likewise for other versions of " + reason.subject->name());
     }
