@@ -51,4 +51,9 @@ std::string decompress_zstd(std::string_view bytes, std::uint64_t size_limit) {
   return result;
 }
 
+void decompress_zstd(std::string_view bytes, std::uint64_t size_limit,
+                     const std::function<void(std::string_view)>& take) {
+  decode(bytes, size_limit, take);
+}
+
 }  // namespace gpuenv::archive

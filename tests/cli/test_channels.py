@@ -208,3 +208,51 @@ def test_names_keep_their_unicode_form(world, extension, locale):
     world.env["LC_ALL"] = locale
     prefix = world.create("conda: [odd]")
     assert {name: (prefix / name).read_text() for name in files} == files
+
+
+def fill_up(registry):
+    """Makes the repodata larger than gpuenv keeps in memory."""
+    for number in range(3000):
+        record = {"name": f"filler{number}", "version": "1", "build": "0", "license": "x" * 1000}
+        registry.records[SUBDIR][f"filler{number}-1-0.conda"] = record
+
+
+@pytest.mark.parametrize("zstd", [True, False])
+def test_large_repodata_is_revalidated_and_serves_offline(world, channel, zstd):
+    fill_up(channel)
+    channel.zstd = zstd
+    file = f"/{SUBDIR}/repodata.json" + ".zst" * zstd
+    assert world.lock("conda: [tool]")["tool"] == "2.0"
+    world.gpuenv("lock", "--refresh")
+    assert channel.asked_for(file)[-1]["If-None-Match"].startswith('"')
+    channel.conda("tool", "3.0")
+    world.gpuenv("update")
+    world.lock_file.unlink()
+    channel.requests.clear()
+    world.gpuenv("lock", "--offline")
+    assert world.locked("tool")["version"] == "3.0"
+    assert channel.requests == []
+
+
+def test_plain_repodata_begins_again_after_a_cut_connection(world, channel):
+    fill_up(channel)
+    channel.zstd = False
+    channel.faults[f"/{SUBDIR}/repodata.json"] = ["cut"]
+    assert world.lock("conda: [tool]")["tool"] == "2.0"
+    assert len(channel.asked_for(f"/{SUBDIR}/repodata.json")) == 2
+
+
+def test_a_large_channel_in_a_directory_leaves_nothing_in_the_cache(world, channel):
+    fill_up(channel)
+    for subdir in (SUBDIR, "noarch"):
+        (world.project / "channel" / subdir).mkdir(parents=True)
+        (world.project / "channel" / subdir / "repodata.json").write_bytes(channel.repodata(subdir))
+    assert world.lock("sources: {local: ./channel}\nconda: [local::tool]")["tool"] == "2.0"
+    assert list((world.home / "cache/files").glob("*/*")) == []
+
+
+def test_a_missing_subdir_is_known_offline(world, channel):
+    channel.hook = lambda request: (404, {}, b"") if f"/{SUBDIR}/" in request.path else None
+    world.lock("conda: [lib]")
+    world.gpuenv("lock", "--refresh", "--offline")
+    assert world.locked("lib")["version"] == "2.0"

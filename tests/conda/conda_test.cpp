@@ -1,6 +1,7 @@
+#include <algorithm>
+
 #include "gpuenv/conda/match_spec.hpp"
 #include "gpuenv/conda/relocate.hpp"
-#include "gpuenv/conda/repodata.hpp"
 #include "testing.hpp"
 
 using namespace gpuenv;
@@ -42,54 +43,44 @@ TEST_CASE("a spec's condition is split into alternatives", "[conda]") {
   CHECK(alternatives(std::string(100'000, '(')) == "malformed");
 }
 
-TEST_CASE("repodata merges its two lists and survives a bad record", "[conda]") {
-  const conda::Repodata repodata(R"({"packages": {
-      "a-b-1-0.tar.bz2": {"name": "a-b", "version": "1", "build": "0"},
-      "a-b-2-0.tar.bz2": {"name": "a-b", "version": "2", "build": "0", "sha256": null, "timestamp": 1600000000, "track_features": "x, y"},
-      "a-b-3-0.tar.bz2": {"name": "a-b", "version": "3..", "build": "0"}},
-    "removed": [], "packages.conda": {"a-b-1-0.conda": {"name": "a-b", "version": "1", "build": "0", "depends": ["c >=1"]}},
-    "info": {"base_url": "../pool"}})",
-                                 "noarch", "test");
-  const std::vector<conda::Record> records = repodata.records("a-b");
-  REQUIRE(records.size() == 2);
-  CHECK(records[0].file == "a-b-1-0.conda");
-  CHECK(records[0].depends == Strings{"c >=1"});
-  CHECK_FALSE(records[1].sha256);
-  CHECK(records[1].timestamp == 1600000000000);
-  CHECK(records[1].track_features == 2);
-  CHECK(repodata.base_url() == "../pool");
-}
-
-TEST_CASE("empty repodata is valid, and a web page is not", "[conda]") {
-  CHECK(conda::Repodata("", "noarch", "test").names().empty());
-  CHECK(thrown_by([] { conda::Repodata("<html>Sign in</html>", "noarch", "test"); }).failure() == Failure::download);
-}
-
-TEST_CASE("saved repodata gives the same records, unless it was cut short", "[conda][linux]") {
-  const os::ScopedDirectory directory = temporary_directory();
-  const fs::path path = directory.path() / "saved";
-  conda::Repodata(R"({"info": {"base_url": "../pool"}, "packages": {
-      "a-1-0.tar.bz2": {"name": "a", "version": "1", "build": "0"},
-      "b-1-0.tar.bz2": {"name": "b", "version": "1", "build": "0"},
-      "b-2-0.tar.bz2": {"name": "b", "version": "2", "build": "0"}}})",
-                  "noarch", "test")
-      .save(path, "If-None-Match: x");
-  const auto saved = conda::Repodata::open(path, "noarch");
-  REQUIRE(saved);
-  CHECK(saved->names() == Strings{"a", "b"});
-  CHECK(saved->records("b").size() == 2);
-  CHECK(saved->records("c").empty());
-  CHECK(saved->base_url() == "../pool");
-  CHECK(saved->validator() == "If-None-Match: x");
-  fs::resize_file(path, fs::file_size(path) - 1);
-  CHECK_FALSE(conda::Repodata::open(path, "noarch"));
-}
-
 TEST_CASE("a regular expression matches whole texts, and only a bounded one is accepted", "[conda]") {
   const auto spec = parsed<conda::MatchSpec>(R"(a * ^py3\d{1,2}_h[0-9a-f]{7}_0$)");
   CHECK(spec.matches({.name = "a", .build = "py310_h0123abc_0"}));
   CHECK_FALSE(spec.matches({.name = "a", .build = "py310_h0123abc_01"}));
   for (const char* text : {R"(^(1)\1$)", "^(1$", "^((1{1000}){1000}){1000}$"}) {
     CHECK_FALSE(conda::VersionSpec::parse(text));
+  }
+}
+
+TEST_CASE("a spec that is uniform between two builds has one answer for all between them", "[conda]") {
+  std::vector<conda::Record> builds;
+  for (const char* version :
+       {"0.9",    "1.0dev", "1.0a",    "1.0d1", "1.0rc1", "1",    "1.0.0", "1.0+1", "1.0+2", "1.0.1",
+        "1.0.2a", "1.0.2",  "1.0post", "1.1",   "1.1.1",  "1.10", "2a",    "2.0",   "2.1",   "1!0.5"}) {
+    for (const char* build : {"a_0", "b_0", "c_0"}) {
+      builds.push_back({.name = "p",
+                        .version = parsed<conda::Version>(version),
+                        .build = build,
+                        .file = build,
+                        .track_features = *build == 'c' ? 1U : 0U});
+    }
+  }
+  std::ranges::sort(builds, conda::ranks_before);
+  for (const std::string text : {"", ">=1.0.1", "<2", "1.0", "1.0.*", "!=1.0.*", "!=1.1", "1.0d*", "=1", ">1.0.*",
+                                 "~=1.0.1", "1.0+1.*", ">=1,<1.1|>2", "*.1", "^1.1.*$", "1.1 a*", "* b_0", ">=1 a_0"}) {
+    const auto spec = parsed<conda::MatchSpec>("p " + text);
+    std::size_t uniform_pairs = 0;
+    for (std::size_t first = 0; first < builds.size(); ++first) {
+      bool is_mixed = false;
+      for (std::size_t last = first + 1; last < builds.size(); ++last) {
+        is_mixed = is_mixed || spec.matches(builds[last]) != spec.matches(builds[first]);
+        if (!spec.is_uniform(builds[first], builds[last])) continue;
+        CAPTURE(text, first, last);
+        REQUIRE_FALSE(is_mixed);
+        ++uniform_pairs;
+      }
+    }
+    CAPTURE(text);
+    CHECK((uniform_pairs == 0) == contains(Strings{"1.0d*", "*.1", "^1.1.*$", "* b_0"}, text));
   }
 }

@@ -25,6 +25,9 @@ struct Request {
   /// Not all servers understand this request, and the caller has another way. Status 500 is then an answer, and not a
   /// reason to try again.
   bool is_optional = false;
+  /// If this is set, it gets the body piece by piece on the fetcher's thread, and the response has none. A retry begins
+  /// again with a first piece. What it throws ends the request.
+  std::function<void(std::string_view piece, bool is_first)> sink;
 };
 
 struct Response {
