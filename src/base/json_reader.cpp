@@ -1,5 +1,6 @@
 #include <simdjson.h>
 
+#include "gpuenv/base/json_document.hpp"
 #include "gpuenv/base/value.hpp"
 
 namespace gpuenv {
@@ -34,15 +35,46 @@ Value convert(simdjson::dom::element element, const std::shared_ptr<const Origin
   return value;
 }
 
-}  // namespace
-
-Value parse_json(std::string_view text, const std::string& file) {
-  thread_local simdjson::dom::parser parser;
+simdjson::dom::element parse_with(simdjson::dom::parser& parser, std::string_view text, const std::string& file) {
   simdjson::dom::element root;
   if (const auto problem = parser.parse(text.data(), text.size()).get(root); problem != simdjson::SUCCESS) {
     throw Error(Failure::input, std::string("not valid JSON: ") + simdjson::error_message(problem)).at({file});
   }
-  return convert(root, std::make_shared<Origin>(Origin{file, ""}));
+  return root;
+}
+
+}  // namespace
+
+Value parse_json(std::string_view text, const std::string& file) {
+  thread_local simdjson::dom::parser parser;
+  return convert(parse_with(parser, text, file), std::make_shared<Origin>(Origin{file, ""}));
+}
+
+/// A parser keeps the buffers of its largest text, so each document has its own and frees them with it.
+struct JsonDocument::Parsed {
+  simdjson::dom::parser parser;
+  simdjson::dom::element root;
+  std::shared_ptr<const Origin> origin;
+};
+
+JsonDocument::JsonDocument(std::string_view text, const std::string& file) : parsed_(std::make_unique<Parsed>()) {
+  parsed_->root = parse_with(parsed_->parser, text, file);
+  parsed_->origin = std::make_shared<Origin>(Origin{file, ""});
+}
+
+JsonDocument::~JsonDocument() = default;
+
+Value JsonDocument::member(std::string_view key) const {
+  simdjson::dom::element element;
+  return parsed_->root[key].get(element) == simdjson::SUCCESS ? convert(element, parsed_->origin) : Value();
+}
+
+void JsonDocument::for_each_item(std::string_view key, const std::function<void(const Value&)>& take) const {
+  if (simdjson::dom::array list; parsed_->root[key].get(list) == simdjson::SUCCESS) {
+    for (const simdjson::dom::element item : list) take(convert(item, parsed_->origin));
+  } else if (const Value single = member(key); single.present()) {
+    take(single);
+  }
 }
 
 }  // namespace gpuenv

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "gpuenv/base/value.hpp"
+#include "gpuenv/base/json_document.hpp"
 #include "gpuenv/python/name.hpp"
 #include "html.hpp"
 
@@ -94,12 +94,12 @@ bool is_set(const Value& value) {
 }
 
 std::vector<IndexFile> parse_json_page(const fetch::Response& page, const std::string& package) {
-  const Value document = parse_json(page.body, "");
-  require_api_version(document["meta"]["api-version"].text_or("1.0"));
+  const JsonDocument document(page.body, "");
+  require_api_version(document.member("meta")["api-version"].text_or("1.0"));
   std::vector<IndexFile> files;
-  for (const Value& entry : document["files"].items()) {
+  document.for_each_item("files", [&](const Value& entry) {
     auto file = file_at(page.url, entry["url"].text_or(""), entry["filename"].text_or(""), package);
-    if (!file) continue;
+    if (!file) return;
     if (auto digest = Sha256::parse(entry["hashes"]["sha256"].text_or(""))) file->sha256 = std::move(digest);
     for (const std::string& algorithm : Digest::algorithms()) {
       if (file->sha256 || file->other_digest) break;
@@ -113,7 +113,7 @@ std::vector<IndexFile> parse_json_page(const fetch::Response& page, const std::s
     file->requires_python = entry["requires-python"].text_or("");
     file->uploaded = entry["upload-time"].text_or("");
     files.push_back(std::move(*file));
-  }
+  });
   return files;
 }
 
