@@ -73,14 +73,18 @@ Lockfile parse_lockfile(const Value& document) {
 
 std::string format_lockfile(const Lockfile& lock) {
   std::uint64_t format = 1;
-  Value targets = Value::list();
+  for (const Target& target : lock.targets) format = std::max(format, oldest_format(target));
+  const Value head =
+      Value::map().set("format", format).set_if_any("name", lock.name).set("manifest", lock.manifest.hex());
+  std::string text = std::string(heading) + " Commit this file, and edit the manifest instead.\n" + to_yaml(head);
+  text += lock.targets.empty() ? "targets: []\n" : "targets:\n";
+  // A target's tree takes many times the memory of its text, so only one exists at a time.
   for (const Target& target : lock.targets) {
-    format = std::max(format, oldest_format(target));
-    targets.push(target_value(target));
+    Value list = Value::list();
+    list.push(target_value(target));
+    text += cut(to_yaml(Value::map().set("targets", std::move(list))), "\n").second;
   }
-  Value document = Value::map().set("format", format).set_if_any("name", lock.name);
-  document.set("manifest", lock.manifest.hex()).set("targets", std::move(targets));
-  return std::string(heading) + " Commit this file, and edit the manifest instead.\n" + to_yaml(document);
+  return text;
 }
 
 }  // namespace gpuenv::lock

@@ -21,10 +21,11 @@ lock::Lockfile resolve(const manifest::Manifest& manifest, const std::vector<man
       SharedVersions shared(manifest, targets, previous, solver);
       lock::Lockfile lockfile{manifest.name, manifest.fingerprint};
       for (std::size_t i = 0; i < targets.size(); ++i) {
-        requests[i].as_of = find_as_of(requests[i], metadata, reporter);
-        requests[i].pins = pins_for(targets[i], targets, lockfile, previous);
-        shared.put_first(targets[i], requests[i], lockfile);
-        Resolution resolution = solver.solve(requests[i]);
+        ResolveRequest request = requests[i];
+        request.as_of = find_as_of(request, metadata, reporter);
+        request.pins = pins_for(targets[i], targets, lockfile, previous);
+        shared.put_first(targets[i], request, lockfile);
+        Resolution resolution = solver.solve(request);
         for (const std::string& warning : resolution.warnings) reporter.warn(warning);
         resolution.target.name = targets[i].name;
         resolution.target.environment = targets[i].environment;

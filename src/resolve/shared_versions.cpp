@@ -9,6 +9,12 @@ bool is_solution_of(const lock::Target& locked, const manifest::Target& target) 
   return locked.name == target.name && locked.environment == target.environment;
 }
 
+using Identity = std::tuple<std::string_view, std::string_view, std::string>;
+
+Identity identity_of(const lock::Package& package) {
+  return {package.name, package.file, package.source_path()};
+}
+
 /// Adds the entries that `all` lacks, and tells whether there were any. `text_of` identifies an entry.
 template <class Entry, class Text>
 bool add_missing(std::vector<Entry>& all, const std::vector<Entry>& more, Text text_of) {
@@ -40,9 +46,9 @@ std::vector<lock::Package> pins_for(const manifest::Target& target, const std::v
     return manifest::stack_digest(lender->requirements) == stack ||
            (lender->name == target.name && lender->environment == manifest::default_environment);
   };
-  std::vector<lock::Package> own;
-  std::vector<lock::Package> same_environment;
-  std::vector<lock::Package> others;
+  std::vector<const lock::Target*> own;
+  std::vector<const lock::Target*> same_environment;
+  std::vector<const lock::Target*> others;
   for (const lock::Lockfile* lockfile : {&so_far, previous}) {
     if (lockfile == nullptr) continue;
     for (const lock::Target& locked : lockfile->targets) {
@@ -50,13 +56,20 @@ std::vector<lock::Package> pins_for(const manifest::Target& target, const std::v
       const bool is_same_environment = locked.environment == target.environment;
       // What another environment has asked for by its own keys must not hold the default one back.
       if (!is_own && (!may_lend(locked) || (!is_same_environment && lockfile == previous))) continue;
-      auto& pins = is_own ? own : is_same_environment ? same_environment : others;
-      pins.insert(pins.end(), locked.packages.begin(), locked.packages.end());
+      (is_own ? own : is_same_environment ? same_environment : others).push_back(&locked);
     }
   }
-  own.insert(own.end(), same_environment.begin(), same_environment.end());
-  own.insert(own.end(), others.begin(), others.end());
-  return own;
+  // Targets share most of their packages, and a second copy of one would never count.
+  std::vector<lock::Package> pins;
+  std::set<Identity> seen;
+  for (const auto* lenders : {&own, &same_environment, &others}) {
+    for (const lock::Target* locked : *lenders) {
+      std::ranges::copy_if(locked->packages, std::back_inserter(pins), [&](const lock::Package& package) {
+        return package.is_direct() || seen.insert(identity_of(package)).second;
+      });
+    }
+  }
+  return pins;
 }
 
 void SharedVersions::put_first(const manifest::Target& target, ResolveRequest& request, const lock::Lockfile& so_far) {

@@ -26,15 +26,20 @@ bool may_use_yanked(const ResolveRequest& request, const python::IndexFile& file
 void add_index_releases(PypiContext& pypi, const std::string& name, const std::string& index, PypiReleases& releases) {
   const std::optional<std::int64_t>& last_day = pypi.request.manifest.exclude_newer;
   std::map<python::Version, PypiRelease> by_version;
+  const python::IndexFile* previous = nullptr;
+  std::optional<Day> day;
   for (const python::IndexFile& file : pypi.metadata.index_files(index, name)) {
-    const std::optional<Day> day = day_of(file);
+    // The many files of a release follow each other, and mostly have one date.
+    if (previous == nullptr || cut(previous->uploaded, "T").first != cut(file.uploaded, "T").first) day = day_of(file);
+    previous = &file;
     if (lateness(day, last_day) > 0) {
       releases.excluded.push_back(&file);
       continue;
     }
     const python::Version& version = file.parsed.version;
-    PypiRelease& release =
-        by_version.try_emplace(version, PypiRelease{.version = version, .index = index, .yanked = true}).first->second;
+    const auto [entry, added] = by_version.try_emplace(version);
+    PypiRelease& release = entry->second;
+    if (added) release = {.version = version, .index = index, .yanked = true};
     release.day = earlier(release.day, day);
     release.yanked = release.yanked && file.yanked;
     if (!file.yanked || may_use_yanked(pypi.request, file)) release.files.push_back(&file);
