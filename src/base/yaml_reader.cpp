@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 #include <yaml-cpp/depthguard.h>
-#include <yaml-cpp/yaml.h>
+#include <yaml-cpp/exceptions.h>
 
 #include <algorithm>
 
 #include "gpuenv/base/value.hpp"
+#include "yaml_tree.hpp"
 
 namespace gpuenv {
 namespace {
@@ -58,23 +59,23 @@ std::pair<int, char> unclosed_bracket(std::string_view text) {
   return open.empty() ? std::pair(0, ' ') : open.front();
 }
 
-/// Copies yaml-cpp's nodes into a `Value`, and enforces the limits on depth and on aliases.
+/// Copies the parser's nodes into a `Value`, and enforces the limits on depth and on aliases.
 class Converter {
  public:
   explicit Converter(std::shared_ptr<const Origin> origin) : origin_(std::move(origin)) {}
 
-  Value convert(const YAML::Node& node, int line, int depth) {
+  Value convert(const YamlNode& node, int line, int depth) {
     if (depth > max_depth) throw problem(line, too_deep);
-    spend(node.IsScalar() ? node.Scalar().size() : 0, line);
+    spend(node.scalar.size(), line);
     Value value;
-    if (node.IsScalar()) {
-      value = node.Scalar();
-    } else if (node.IsSequence()) {
+    if (node.kind == YamlNode::Kind::scalar) {
+      value = node.scalar;
+    } else if (node.kind == YamlNode::Kind::sequence) {
       value = Value::list();
-      for (const YAML::Node& item : node) {
-        value.push(convert(item, item.IsNull() ? line : item.Mark().line + 1, depth + 1));
+      for (const YamlNode* item : node.children) {
+        value.push(convert(*item, item->kind == YamlNode::Kind::null ? line : item->line, depth + 1));
       }
-    } else if (node.IsMap()) {
+    } else if (node.kind == YamlNode::Kind::map) {
       value = convert_map(node, depth);
     }
     value.set_origin(origin_, line);
@@ -103,22 +104,25 @@ class Converter {
     }
   }
 
-  Value convert_map(const YAML::Node& node, int depth) {
+  Value convert_map(const YamlNode& node, int depth) {
     Value map = Value::map();
     std::map<std::string, int> seen;
-    for (const auto& member : node) {
-      const int line = member.first.Mark().line + 1;
-      if (!member.first.IsScalar()) throw syntax_problem(line, "a key must be a single word");
-      const std::string& key = member.first.Scalar();
+    for (std::size_t i = 0; i + 1 < node.children.size(); i += 2) {
+      const YamlNode& name = *node.children[i];
+      const YamlNode& content = *node.children[i + 1];
+      const int line = name.line;
+      if (name.kind != YamlNode::Kind::scalar) throw syntax_problem(line, "a key must be a single word");
+      const std::string& key = name.scalar;
       spend(key.size(), line);
       // The parser takes a last line without a proper colon for a key without a value.
-      if (member.second.IsNull() && trim(origin_->locate(line).excerpt).starts_with(key) && !is_word(key, "-_./")) {
+      if (content.kind == YamlNode::Kind::null && trim(origin_->locate(line).excerpt).starts_with(key) &&
+          !is_word(key, "-_./")) {
         throw syntax_problem(line, "expected 'key: value'");
       }
       if (const auto [first, added] = seen.emplace(key, line); !added) {
         throw problem(line, fmt::format("'{}' is given twice; the first is on line {}", key, first->second));
       }
-      map.set(key, convert(member.second, line, depth + 1));
+      map.set(key, convert(content, line, depth + 1));
     }
     return map;
   }
@@ -142,15 +146,17 @@ Value parse_yaml(std::string_view bytes, const std::string& file) {
   }
   Converter converter(origin);
   try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(origin->text);
-    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-    if (documents.empty()) return converter.convert(YAML::Node(), 0, 0);
-    const int line = documents.back().Mark().line + 1;
+    const YamlTree tree(origin->text);
+    const std::vector<const YamlNode*>& documents = tree.documents();
+    if (documents.empty()) return converter.convert(YamlNode(), 0, 0);
+    const int line = documents.back()->line;
     if (documents.size() > 1) {
       throw converter.syntax_problem(line, "a second document starts here; check the indentation and any '---'");
     }
-    if (documents.front().IsScalar()) throw converter.syntax_problem(line, "expected 'key: value' lines");
-    return converter.convert(documents.front(), line, 0);
+    if (documents.front()->kind == YamlNode::Kind::scalar) {
+      throw converter.syntax_problem(line, "expected 'key: value' lines");
+    }
+    return converter.convert(*documents.front(), line, 0);
   } catch (const YAML::DeepRecursion& problem) {
     throw Error(Failure::input, too_deep).at(origin->locate(problem.mark.line + 1));
   } catch (const YAML::Exception& problem) {

@@ -83,3 +83,8 @@ TEST_CASE("written YAML quotes what other readers would not take for text", "[ba
                 "\n");
   CHECK(parse_yaml(yaml, "f")["k"].texts() == texts);
 }
+
+TEST_CASE("a stray comma is not an endless row of empty YAML documents", "[base]") {
+  CHECK(contains(thrown_by([] { parse_yaml(",\n", "test"); }).what(), "not valid YAML"));
+  CHECK(parse_yaml("---\n---\na: &x [1]\nb: *x\n---\n", "test")["b"].texts() == Strings{"1"});
+}
