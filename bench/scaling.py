@@ -1,14 +1,13 @@
-"""Shows how time and memory grow with the number of packages, and with the size of a channel's index.
+"""Shows how time and memory grow with the number of packages, and with the size and form of a channel's index.
 
     python3 bench/scaling.py
 
-The packages and the indexes are made up, and served on loopback.
+The packages and the indexes are made up, and served on loopback or read from a directory.
 """
 
 from __future__ import annotations
 
 import argparse
-import functools
 import hashlib
 import io
 import json
@@ -16,23 +15,16 @@ import statistics
 import subprocess
 import tarfile
 import tempfile
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from loopback import serve
 from timing import REPOSITORY
 from tools import Setting
 
 FILES_A_PACKAGE = 50
 RECORD_BYTES = 400
-
-
-class Quiet(SimpleHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def log_message(self, *_: object) -> None:
-        pass
+# Each row has a number of packages, the megabytes of the index, and its form.
+ROWS = [(100, 40, "zst"), (1000, 40, "zst"), (100, 400, "zst"), (100, 400, "plain"), (100, 400, "directory")]
 
 
 def make_package(directory: Path, number: int) -> tuple[str, dict[str, object]]:
@@ -51,11 +43,11 @@ def make_package(directory: Path, number: int) -> tuple[str, dict[str, object]]:
     return file.name, {**record, "size": file.stat().st_size, "sha256": hashlib.sha256(file.read_bytes()).hexdigest()}
 
 
-def make_channel(directory: Path, packages: int, megabytes: int) -> None:
+def make_channel(directory: Path, packages: int, megabytes: int, is_compressed: bool) -> None:
     """The index is filled up with the records of other packages, thirty versions of each."""
     directory.mkdir(parents=True)
     records = dict(make_package(directory, number) for number in range(packages))
-    with (directory / "index").open("w") as index:
+    with (directory / "repodata.json").open("w") as index:
         index.write('{"packages": ' + json.dumps(records) + ', "packages.conda": {"": {}')
         for i in range(megabytes * 1_000_000 // RECORD_BYTES):
             record = {"name": f"other{i // 30}", "version": f"{i % 30}.0", "build": "py312h0123456_0", "size": i}
@@ -64,7 +56,8 @@ def make_channel(directory: Path, packages: int, megabytes: int) -> None:
             text = f',"{record["name"]}-{record["version"]}-{record["build"]}.conda": {json.dumps(record)}'
             index.write(text.ljust(RECORD_BYTES))
         index.write("}}")
-    subprocess.run(["zstd", "-q", "--rm", directory / "index", "-o", directory / "repodata.json.zst"], check=True)
+    if is_compressed:
+        subprocess.run(["zstd", "-q", "--rm", directory / "repodata.json"], check=True)
 
 
 def main() -> None:
@@ -74,15 +67,12 @@ def main() -> None:
     arguments = parser.parse_args()
     jobs = {"lock, cold": ("solve", "one"), "lock, warm": ("solve", "two")}
     jobs.update({"create, cold": ("install", "one"), "create, second": ("install", "two")})
-    print("| Packages | Index, MB | " + " | ".join(jobs) + " |\n" + "| --- " * (len(jobs) + 2) + "|")
-    with tempfile.TemporaryDirectory() as name:
-        server = ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Quiet, directory=name))
-        server.socket.listen(64)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        for packages, megabytes in ((100, 40), (1000, 40), (100, 400)):
-            channel = f"{packages}-{megabytes}"
-            make_channel(Path(name, channel, "linux-64"), packages, megabytes)
-            sources = {"GPUENV_SOURCE_CONDA_FORGE": f"http://127.0.0.1:{server.server_port}/{channel}"}
+    print("| Packages | Index | " + " | ".join(jobs) + " |\n" + "| --- " * (len(jobs) + 2) + "|")
+    for packages, megabytes, form in ROWS:
+        with tempfile.TemporaryDirectory() as name:
+            channel = Path(name, "channel")
+            make_channel(channel / "linux-64", packages, megabytes, is_compressed=form == "zst")
+            sources = {"GPUENV_SOURCE_CONDA_FORGE": channel.as_uri() if form == "directory" else serve(channel)}
             tool = Setting(Path(name), arguments.gpuenv, Path(), sources).make_gpuenv(f"conda: [p{packages - 1}]\n")
             runs = []
             for _ in range(arguments.runs):
@@ -92,7 +82,7 @@ def main() -> None:
                 f"{statistics.median(c.seconds for c in costs):.2f} s, {max(c.peak_mib for c in costs):.0f} MiB"
                 for costs in zip(*runs, strict=True)
             ]
-            print(f"| {packages} | {megabytes} | " + " | ".join(cells) + " |", flush=True)
+            print(f"| {packages} | {megabytes} MB, {form} | " + " | ".join(cells) + " |", flush=True)
 
 
 if __name__ == "__main__":
