@@ -148,3 +148,12 @@ def test_a_login_nodes_limit_on_addresses_leaves_room_for_the_solve(world):
     world.registry.conda("large", "1", description="x" * 20_000_000)
     world.manifest(f"pip: {NAMES}")
     world.execute("bash", "-c", "ulimit -v 800000; exec gpuenv lock")
+
+
+def test_an_update_asks_for_the_pages_of_all_pins_at_once(world):
+    for name, requires in {"a": ["b"], "b": ["c"], "c": [], "new": []}.items():
+        world.registry.wheel(name, "1", requires=requires)
+    world.lock("pip: [a]")
+    met = together(world.registry, 4, lambda request: "/simple/" in request.path)
+    world.gpuenv("add", "new")
+    assert met()

@@ -199,6 +199,14 @@ void PypiPrefetcher::follow(const python::IndexFile& wheel, const std::string& i
       [walk = walk_, &wheel, index](BackgroundReader& reader) { walk->read_wheel(reader, wheel, index, {}); });
 }
 
+void PypiPrefetcher::follow_pin(const lock::Package& pin) const {
+  const auto* origin = pin.from<lock::IndexOrigin>();
+  const Strings indexes = origin != nullptr ? walk_->indexes_for(pin.name, "") : Strings();
+  if (!indexes.empty() && indexes.front() == origin->index() && walk_->first_time("pin " + pin.name)) {
+    metadata_.prefetch(indexes.front(), pin.name);
+  }
+}
+
 void prefetch_planned(const ResolveRequest& request, distribution::MetadataProvider& metadata,
                       std::shared_ptr<Visited> visited) {
   // The name of a package from a path or a URL is not known yet, and an index must not be asked for it.
@@ -234,6 +242,8 @@ void prefetch_planned(const ResolveRequest& request, distribution::MetadataProvi
   for (const manifest::PypiRequirement& requested : requirements.pip) {
     if (!requested.requirement.marker) follow(requested.requirement);
   }
+  // An update keeps most pins, and finding them level by level would take a round trip for each level.
+  for (const lock::Package& kept : request.pins) prefetcher.follow_pin(kept);
 }
 
 }  // namespace gpuenv::resolve

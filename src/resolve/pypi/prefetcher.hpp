@@ -31,6 +31,8 @@ class PypiPrefetcher {
   void follow_build(const python::Requirement& framework) const;
   /// Follows a wheel that the solver may come to try.
   void follow(const python::IndexFile& wheel, const std::string& index) const;
+  /// Reads the page of a package of the previous lockfile, if the solver would still ask that index first.
+  void follow_pin(const lock::Package& pin) const;
 
  private:
   struct Walk;
