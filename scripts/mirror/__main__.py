@@ -51,6 +51,7 @@ def parse_arguments() -> argparse.Namespace:
         action.add_argument(
             "--throttle", nargs=2, type=float, metavar=("MB/S", "MS"), help="a slow link's rate and latency"
         )
+        action.add_argument("--throttle-each", type=float, metavar="MB/S", help="the rate of each connection")
     run.add_argument("command", nargs="+")
     return parser.parse_args()
 
@@ -84,6 +85,7 @@ def main() -> int:
 
         server = stack.enter_context(MirrorServer(arguments.port, conda, pypi))
         server.link = Link(*arguments.throttle) if arguments.throttle else None
+        server.connection_rate = arguments.throttle_each
         if arguments.action == "run":
             threading.Thread(target=server.serve_forever, daemon=True).start()
             return run_command(arguments.command, server.variables())

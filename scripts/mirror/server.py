@@ -24,9 +24,9 @@ PAGE_TYPE = "application/vnd.pypi.simple.v1+json"
 
 
 class Link:
-    """A slow network link, which all connections share."""
+    """A slow network link, which all connections share or which one has to itself."""
 
-    def __init__(self, megabytes_a_second: float, latency_ms: float) -> None:
+    def __init__(self, megabytes_a_second: float, latency_ms: float = 0) -> None:
         self.rate = megabytes_a_second * 1e6
         self.latency = latency_ms / 1000
         self.free_at = 0.0
@@ -50,6 +50,7 @@ class SizeOnly:
 class MirrorServer(ThreadingHTTPServer):
     request_queue_size = 128
     link: Link | None = None
+    connection_rate: float | None = None  # in MB/s
 
     def __init__(self, port: int, conda: CondaMirror, pypi: PypiMirror) -> None:
         super().__init__(("127.0.0.1", port), Handler)
@@ -88,6 +89,8 @@ class Handler(BaseHTTPRequestHandler):
     server: MirrorServer
 
     def handle(self) -> None:
+        own_link = Link(self.server.connection_rate) if self.server.connection_rate else None
+        self.links = [link for link in (own_link, self.server.link) if link]
         with contextlib.suppress(ConnectionError):
             super().handle()
 
@@ -137,10 +140,10 @@ class Handler(BaseHTTPRequestHandler):
         self.send_head(206 if asked else 200, end - start, headers)
         if self.command == "GET" and end > start:
             with path.open("rb") as file:
-                step = 1 << 18 if self.server.link else end
+                step = 1 << 18 if self.links else end
                 for offset in range(start, end, step):
-                    if self.server.link:
-                        self.server.link.wait_to_send(min(step, end - offset))
+                    for link in self.links:
+                        link.wait_to_send(min(step, end - offset))
                     self.connection.sendfile(file, offset, min(step, end - offset))
 
     def send_head(self, status: int, length: int, headers: dict[str, str]) -> None:
