@@ -19,7 +19,6 @@ constexpr std::uint64_t unquestioned_size = 1'000'000'000;
 constexpr std::uint64_t max_ratio = 200;
 constexpr std::size_t longest_name = 4096;
 constexpr int most_links = 40;
-constexpr std::uint64_t sync_step = 16U << 20U;
 
 std::string parent_of(const std::string& path) {
   const std::size_t slash = path.rfind('/');
@@ -29,7 +28,7 @@ std::string parent_of(const std::string& path) {
 }  // namespace
 
 TreeWriter::TreeWriter(fs::path root, const std::atomic<std::uint64_t>& consumed)
-    : root_(std::move(root)), consumed_(consumed) {
+    : root_(std::move(root)), consumed_(consumed), write_behind_(fs::absolute(root_).parent_path()) {
   fs::create_directory(root_);
 }
 
@@ -97,7 +96,8 @@ void TreeWriter::add_directory(const std::string& path) {
 void TreeWriter::add_file(const std::string& path, bool program, std::int64_t modified,
                           const std::function<std::string_view()>& next_chunk) {
   Member& member = claim(path, program ? Member::Type::program : Member::Type::file);
-  os::File file = os::File::create(root_ / path, program ? os::Access::read_only_program : os::Access::read_only);
+  const fs::path destination = root_ / path;
+  os::File file = os::File::create(destination, program ? os::Access::read_only_program : os::Access::read_only);
   for (std::string_view chunk = next_chunk(); !chunk.empty(); chunk = next_chunk()) {
     member.size += chunk.size();
     total_size_ += chunk.size();
@@ -106,8 +106,9 @@ void TreeWriter::add_file(const std::string& path, bool program, std::int64_t mo
       throw refused("it expands beyond " + format_bytes(limit));
     }
     file.write(chunk);
-    if (member.size % sync_step < chunk.size()) file.start_sync();
+    write_behind_.note_growth(file, destination, member.size, chunk.size());
   }
+  write_behind_.note_end(destination, member.size);
   file.set_modified(modified);
 }
 

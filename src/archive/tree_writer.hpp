@@ -8,6 +8,7 @@
 
 #include "gpuenv/archive/member.hpp"
 #include "gpuenv/os/file.hpp"
+#include "write_behind.hpp"
 
 namespace gpuenv::archive {
 
@@ -50,6 +51,7 @@ class TreeWriter {
 
   fs::path root_;
   const std::atomic<std::uint64_t>& consumed_;
+  WriteBehind write_behind_;
   std::size_t seen_ = 0;
   std::map<std::string, Member> members_;
   std::set<std::string> directories_;

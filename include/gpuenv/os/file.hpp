@@ -63,6 +63,8 @@ class File {
   void copy_from(const File& source);
   /// Starts writing the data to the disk without waiting, so that a later sync has less to do.
   void start_sync();
+  /// Lets the system reuse the memory that caches a part of the file, as far as that part has reached the disk.
+  void release_cache(std::uint64_t offset, std::uint64_t length);
   /// Makes what was written visible to the other hosts of a network filesystem. It costs nothing on a local one.
   void flush();
   void sync();

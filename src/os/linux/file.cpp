@@ -145,6 +145,10 @@ void File::start_sync() {
   sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);  // This is only a hint, so it may fail.
 }
 
+void File::release_cache(std::uint64_t offset, std::uint64_t length) {
+  posix_fadvise(descriptor_, static_cast<off_t>(offset), static_cast<off_t>(length), POSIX_FADV_DONTNEED);
+}
+
 void File::sync_filesystem() {
   // syncfs can take seconds and no signal ends it, so it runs in a child that Ctrl-C need not wait for.
   const auto flush_all = [this] { return syncfs(descriptor_) == 0 ? 0 : errno; };

@@ -178,6 +178,10 @@ void File::start_sync() {
   // Windows begins to write within a second by itself.
 }
 
+void File::release_cache(std::uint64_t /*offset*/, std::uint64_t /*length*/) {
+  // Windows has no such hint for a part of a file.
+}
+
 void File::sync_filesystem() {
   std::vector<fs::path> files;
   std::error_code gone;
