@@ -76,7 +76,7 @@ Attempt::Attempt(Transfer& transfer, Request request, AttemptState& state, Route
   curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, connect_seconds);
   curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, slowest_rate);
   curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, static_cast<long>(options.stall_limit.count()));
-  if (transfer.is_download()) curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, buffer_bytes);
+  if (transfer.kind() != Transfer::Kind::request) curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, buffer_bytes);
   curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, message_.data());
   curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
   curl_easy_setopt(easy, CURLOPT_HEADERDATA, this);
@@ -113,9 +113,9 @@ void Attempt::apply_route() {
     set(CURLOPT_CAPATH, is_directory ? route_.authorities : nullptr);
     if (!is_directory) set(CURLOPT_PROXY_CAINFO, route_.authorities);
   }
-  if (route_.proxy != nullptr && !can_multiplex_through_proxies()) {
+  if (request_.has_own_connection || (route_.proxy != nullptr && !can_multiplex_through_proxies())) {
     curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
-  } else if (!transfer_.is_download() && url_.server().scheme == "https") {
+  } else if (transfer_.kind() == Transfer::Kind::request && url_.server().scheme == "https") {
     // A small request waits for a connection that is being opened, since that may offer HTTP/2 and so serve them all.
     curl_easy_setopt(easy, CURLOPT_PIPEWAIT, 1L);
   }
@@ -137,7 +137,9 @@ std::size_t Attempt::on_header(char* data, std::size_t size, std::size_t count, 
 std::size_t Attempt::on_body(char* data, std::size_t size, std::size_t count, void* self) {
   Attempt& attempt = *static_cast<Attempt*>(self);
   try {
-    attempt.note_status();
+    if (attempt.response_.status == 0) attempt.note_status();
+    attempt.is_paused_ = attempt.response_.ok() && !attempt.transfer_.has_room(size * count);
+    if (attempt.is_paused_) return CURL_WRITEFUNC_PAUSE;
     // The body of a failed request is read only so that the connection can be reused. It may have no end, so that is
     // bounded.
     attempt.declined_ = !attempt.response_.ok() ? (attempt.ignored_ += size * count) > buffer_bytes
@@ -149,6 +151,12 @@ std::size_t Attempt::on_body(char* data, std::size_t size, std::size_t count, vo
     attempt.failure_ = std::current_exception();
   }
   return attempt.declined_ || attempt.failure_ ? 0 : size * count;
+}
+
+CURLcode Attempt::resume() {
+  if (!is_paused_ || !transfer_.should_resume()) return CURLE_OK;
+  is_paused_ = false;
+  return curl_easy_pause(handle(), CURLPAUSE_CONT);
 }
 
 long Attempt::info(CURLINFO what) const {

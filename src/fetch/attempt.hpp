@@ -35,6 +35,9 @@ class Attempt {
   ~Attempt() = default;
 
   [[nodiscard]] CURL* handle() const { return handle_.get(); }
+  /// Goes on receiving, if the attempt is paused and the transfer has room again. libcurl then hands over the bytes
+  /// that it has kept, so this may fail, and the caller must conclude the attempt if it does.
+  CURLcode resume();
 
   struct Completed {};
   /// The state has changed, and the next attempt can start at once.
@@ -67,6 +70,7 @@ class Attempt {
   Route route_;
   Response response_;
   bool declined_ = false;  // This is set when the rest of the body is not wanted.
+  bool is_paused_ = false;
   std::size_t ignored_ = 0;
   std::exception_ptr failure_;
   std::optional<Error> retryable_failure_;

@@ -8,12 +8,13 @@
 
 #include "attempt.hpp"
 #include "file_transfer.hpp"
+#include "link.hpp"
 #include "memory_transfer.hpp"
 
 namespace gpuenv::fetch {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using Kind = Transfer::Kind;
 
 /// A transfer whose connection keeps breaking gets this many attempts in all, as long as they deliver new bytes.
 constexpr int max_attempts = 50;
@@ -40,7 +41,9 @@ Error abandonment() {
 class Fetcher::Loop {
  public:
   Loop(FetchOptions options, std::function<NetworkSettings()> settings)
-      : options_(std::move(options)), router_(std::move(settings)) {}
+      : options_(std::move(options)),
+        router_(std::move(settings)),
+        link_(std::min(options_.download_connections, options_.requests)) {}
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
 
@@ -77,6 +80,13 @@ class Fetcher::Loop {
     curl_multi_wakeup(multi_.get());
   }
 
+  std::shared_ptr<Download> download(const Url& url, const fs::path& destination, const DownloadOptions& options) {
+    auto buffer = std::make_shared<DownloadBuffer>(destination, [this] { curl_multi_wakeup(multi_.get()); });
+    const auto transfer = std::make_shared<FileTransfer>(url, options, std::move(buffer), link_);
+    submit(transfer);
+    return transfer;
+  }
+
   [[nodiscard]] const FetchOptions& options() const { return options_; }
   Router& router() { return router_; }
 
@@ -85,10 +95,12 @@ class Fetcher::Loop {
     while (!stop.stop_requested()) {
       admit();
       start_waiting_jobs();
+      add_ranges();
       int running = 0;
       curl_multi_perform(multi_.get(), &running);
       const bool has_concluded = conclude_finished_attempts();
-      if (jobs_.remove_if([](const Job& job) { return job.ended; }) == 0 && !has_concluded) {
+      const bool is_busy = advance_jobs();
+      if (jobs_.remove_if([](const Job& job) { return job.ended; }) == 0 && !has_concluded && !is_busy) {
         curl_multi_poll(multi_.get(), nullptr, 0, 50, nullptr);
       }
     }
@@ -99,29 +111,81 @@ class Fetcher::Loop {
     jobs_.splice(jobs_.end(), submitted_);
   }
 
+  /// Counts the connections in use. A range keeps its place while it follows a redirect.
+  [[nodiscard]] std::size_t running(Kind kind) const {
+    return static_cast<std::size_t>(std::ranges::count_if(jobs_, [&](const Job& job) {
+      return (job.attempt || kind == Kind::range) && !job.ended && job.transfer->kind() == kind;
+    }));
+  }
+
   void start_waiting_jobs() {
-    std::size_t free_downloads = std::min(options_.downloads, options_.requests);
-    std::size_t free_requests = options_.requests;
-    const auto free_for = [&](const Job& job) -> std::size_t& {
-      return job.transfer->is_download() ? free_downloads : free_requests;
-    };
-    for (const Job& job : jobs_) free_for(job) -= job.attempt ? 1 : 0;
+    std::size_t free_downloads =
+        std::min(options_.downloads, link_.most_connections() - running(Kind::range)) - running(Kind::download);
+    std::size_t free_requests = options_.requests - running(Kind::request);
+    const Clock::time_point now = Clock::now();
     for (Job& job : jobs_) {
+      const Kind kind = job.transfer->kind();
+      std::size_t& free = kind == Kind::request ? free_requests : free_downloads;
       if (job.transfer->abandoned()) {
         detach(job);
         job.ended = true;
-      } else if (!job.attempt && free_for(job) > 0 && job.not_before <= Clock::now()) {
-        --free_for(job);
-        job.started = Clock::now();
-        guarded(job, [&] {
-          Request request = job.transfer->next_request();
-          job.ended = job.transfer->is_whole();
-          if (job.ended) return job.transfer->complete({.status = 200});
-          job.attempt = std::make_unique<Attempt>(*job.transfer, std::move(request), job.state, router_, options_);
-          curl_multi_add_handle(multi_.get(), job.attempt->handle());
-        });
+      } else if (!job.attempt && kind == Kind::range) {
+        start(job);
+      } else if (!job.attempt && free > 0 && job.not_before <= now && job.transfer->is_ready()) {
+        --free;
+        start(job);
       }
     }
+  }
+
+  void start(Job& job) {
+    job.started = Clock::now();
+    guarded(job, [&] {
+      Request request = job.transfer->next_request();
+      job.ended = job.transfer->is_whole();
+      if (job.ended) return job.transfer->complete({.status = 200});
+      job.attempt = std::make_unique<Attempt>(*job.transfer, std::move(request), job.state, router_, options_);
+      curl_multi_add_handle(multi_.get(), job.attempt->handle());
+    });
+  }
+
+  /// Gives the connections that the link has use for to the downloads that are furthest from their end.
+  void add_ranges() {
+    std::size_t connections = running(Kind::download) + running(Kind::range);
+    FileTransfer* download = furthest_from_end();
+    link_.observe(Clock::now(), connections, download != nullptr);
+    for (; download != nullptr && connections < link_.useful_connections(); ++connections) {
+      start(jobs_.emplace_back(Job{download->split()}));
+      download = furthest_from_end();
+    }
+  }
+
+  [[nodiscard]] FileTransfer* furthest_from_end() const {
+    FileTransfer* furthest = nullptr;
+    std::uint64_t most = 0;
+    for (const Job& job : jobs_) {
+      if (!job.attempt || job.transfer->kind() != Kind::download) continue;
+      auto& download = static_cast<FileTransfer&>(*job.transfer);
+      if (const std::uint64_t backlog = download.backlog(); backlog > most) {
+        most = backlog;
+        furthest = &download;
+      }
+    }
+    return furthest;
+  }
+
+  /// Returns whether some job has more to do at once.
+  bool advance_jobs() {
+    bool is_busy = false;
+    for (Job& job : jobs_) {
+      if (const CURLcode code = job.attempt ? job.attempt->resume() : CURLE_OK; code != CURLE_OK) {
+        conclude(job, code);
+        is_busy = true;
+      }
+      if (!job.ended) guarded(job, [&] { is_busy |= job.transfer->advance(); });
+      if (job.ended) detach(job);
+    }
+    return is_busy;
   }
 
   /// Returns whether there were any.
@@ -133,18 +197,25 @@ class Fetcher::Loop {
         return each.attempt && each.attempt->handle() == message->easy_handle;
       });
       if (message->msg != CURLMSG_DONE || job == jobs_.end()) continue;
-      guarded(*job, [&] {
-        const Attempt::Outcome outcome = job->attempt->conclude(message->data.result);
-        job->ended = std::holds_alternative<Attempt::Completed>(outcome);
-        if (const auto* retryable = std::get_if<Attempt::RetryableError>(&outcome)) schedule_retry(*job, *retryable);
-      });
-      detach(*job);
+      conclude(*job, message->data.result);
       has_concluded = true;
     }
     return has_concluded;
   }
 
+  void conclude(Job& job, CURLcode code) {
+    guarded(job, [&] {
+      const Attempt::Outcome outcome = job.attempt->conclude(code);
+      if (const auto* retryable = std::get_if<Attempt::RetryableError>(&outcome)) schedule_retry(job, *retryable);
+      if (!std::holds_alternative<Attempt::Completed>(outcome)) return;
+      job.ended = !job.transfer->continues();
+      job.state = {};
+    });
+    detach(job);
+  }
+
   void schedule_retry(Job& job, const Attempt::RetryableError& retryable) const {
+    if (!job.transfer->wants_retry()) throw Error(retryable.error);
     // A trickle adds a few bytes with each attempt, and would otherwise be given all of them.
     const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(Clock::now() - job.started).count();
     const bool is_fruitful = job.transfer->kept() > job.kept + static_cast<std::uint64_t>(seconds * slowest_rate);
@@ -178,6 +249,7 @@ class Fetcher::Loop {
 
   const FetchOptions options_;
   Router router_;
+  Link link_;
   std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi_{nullptr, curl_multi_cleanup};
   std::mutex mutex_;
   bool is_closed_ = false;
@@ -198,10 +270,8 @@ Pending Fetcher::get(Request request) {
 }
 
 std::shared_ptr<Download> Fetcher::download(const Url& url, const fs::path& destination,
-                                            std::optional<std::uint64_t> size_limit) {
-  auto [transfer, download] = make_file_transfer(url, destination, size_limit);
-  loop_->submit(transfer);
-  return download;
+                                            const DownloadOptions& options) {
+  return loop_->download(url, destination, options);
 }
 
 void Fetcher::add_channel(const Url& channel) {

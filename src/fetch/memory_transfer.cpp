@@ -22,7 +22,7 @@ class MemoryTransfer final : public Transfer {
     return request_;
   }
 
-  [[nodiscard]] bool is_download() const override { return false; }
+  [[nodiscard]] Kind kind() const override { return Kind::request; }
   [[nodiscard]] bool compressible() const override { return request_.range.empty() && !request_.headers_only; }
 
   bool receive(const Response& head, std::string_view bytes) override {

@@ -16,6 +16,11 @@ std::optional<std::uint64_t> Response::range_start() const {
   return parse_unsigned(cut(cut(range, " ").second, "-").first);
 }
 
+std::optional<std::uint64_t> Response::file_size() const {
+  const std::string range = header("content-range");
+  return status == 206 ? parse_unsigned(cut(range, "/").second) : parse_unsigned(header("content-length"));
+}
+
 std::string Response::validator() const {
   if (const std::string tag = header("etag"); !tag.empty()) return "If-None-Match: " + tag;
   const std::string date = header("last-modified");

@@ -1,9 +1,10 @@
 // The pipeline turns URLs into entries in four overlapping stages:
 //
-//     1. The fetcher's thread receives a file, hashes it and appends it to a partial download.
-//     2. A worker reads that file as it grows, and unpacks it into a staging directory.
+//     1. The fetcher's thread receives a file and hashes it. It appends the bytes to a partial download, or hands them
+//        on in memory if the link is fast.
+//     2. A worker reads them as they come, and unpacks them into a staging directory.
 //     3. The same worker compares the digest.
-//     4. Any thread syncs and renames the entries that have passed, a batch at a time.
+//     4. The publisher syncs and renames the entries that have passed, a batch at a time.
 //
 // Each worker needs only a few buffers, whatever the size of a package. Bytes are unpacked before their digest is
 // known, but only into a private directory, and nothing is run or published until the digest is right.
@@ -22,23 +23,19 @@
 #include "gpuenv/os/interrupts.hpp"
 #include "gpuenv/os/limits.hpp"
 #include "partial_downloads.hpp"
+#include "publisher.hpp"
 #include "staging.hpp"
 
 namespace gpuenv::store {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-/// Workers also wait for the network, so there are several even on one core.
-constexpr std::size_t min_workers = 4;
 /// This many downloads may be ahead of the unpacking. Each of them holds a file descriptor.
 constexpr std::size_t window = 128;
-/// Publishing more often would lose less finished work to a kill, but each time syncs the whole filesystem.
-constexpr std::chrono::seconds publish_interval{30};
 
 struct Job {
   const Artifact* artifact = nullptr;
   fs::path partial;
+  fetch::DownloadOptions options;
   std::atomic<std::uint64_t> consumed{0};
   // The pipeline's mutex guards the rest.
   std::shared_ptr<fetch::Download> download;  // This is null before the download starts and once the job has passed.
@@ -48,6 +45,13 @@ struct Job {
 
 bool is_about_the_bytes(const Error& error) {
   return error.cause() == Cause::wrong_bytes;
+}
+
+fetch::DownloadOptions options_for(const Artifact& artifact) {
+  // Another digest is computed in a second reading.
+  return {.size = artifact.size,
+          .allows_ranges = artifact.sha256 || artifact.other_digest,
+          .allows_streaming = artifact.sha256 && is_read_in_order(artifact.file)};
 }
 
 void check_other_digest(const Digest& expected, fetch::Download& download) {
@@ -81,11 +85,13 @@ class Pipeline {
     std::exception_ptr failure;
     {
       for (std::size_t i = 0; i < window; ++i) start_next_download();
-      WorkerPool pool(std::clamp(os::core_count(), min_workers, window));
+      // Each running download has a worker, or else its bytes would pile up to be unpacked after the last one has come.
+      WorkerPool pool(std::clamp(os::core_count(), fetcher_.options().downloads, window));
       try {
         pool.add_each(jobs_.size(), [this](std::size_t index) { work(index); });
         pool.drain([&] {
           os::check_interrupt();
+          publisher_.poll();
           reporter.progress(progress());
         });
         reporter.progress(progress());
@@ -97,7 +103,7 @@ class Pipeline {
     reporter.end_progress();
     keep_partial_downloads(home_, scratch_.path());
     os::check_interrupt();
-    publish(home_, passed_);
+    publisher_.finish();
     if (failure) std::rethrow_exception(failure);
     if (set_aside_) throw Error(*set_aside_);
   }
@@ -125,7 +131,8 @@ class Pipeline {
     job.partial = sha256 && resumable_.insert(sha256->hex()).second
                       ? take_partial_download(home_, scratch_.path(), *sha256)
                       : path_of(started_, "spool");
-    job.download = fetcher_.download(job.artifact->url, job.partial, job.artifact->size);
+    job.options = options_for(*job.artifact);
+    job.download = fetcher_.download(job.artifact->url, job.partial, job.options);
     ++started_;
   }
 
@@ -138,32 +145,42 @@ class Pipeline {
     }
   }
 
-  /// Returns the job's download, which `afresh` starts again. Returns null once the pipeline is cancelled.
-  std::shared_ptr<fetch::Download> download_of(Job& job, bool afresh) {
+  /// Returns the job's download, or a new one if `again` is set. Returns null once the pipeline is cancelled.
+  std::shared_ptr<fetch::Download> download_of(Job& job, bool again) {
     const std::lock_guard lock(mutex_);
     if (cancelled_) return nullptr;
-    if (afresh) job.download = fetcher_.download(job.artifact->url, job.partial, job.artifact->size);
+    if (again) job.download = fetcher_.download(job.artifact->url, job.partial, job.options);
     return job.download;
   }
 
-  /// Unpacks a download into `directory`. A resumed download with wrong bytes is fetched once more from the start,
-  /// since the file may have changed on the server in between.
-  std::shared_ptr<fetch::Download> receive(Job& job, const fs::path& directory, bool afresh) {
-    auto download = download_of(job, afresh);
-    try {
-      if (download) unpack_and_check(job, *download, directory);
-      return download;
-    } catch (const Error& error) {
-      if (!is_about_the_bytes(error)) throw;
-      download->cancel();
-      // On Windows a removed file may keep its name for as long as it is open.
-      const fs::path aside = os::staged_sibling(job.partial);
-      if (fs::exists(job.partial)) fs::rename(job.partial, aside);
-      fs::remove(aside);
-      if (afresh || !download->was_resumed()) throw;
+  /// Unpacks a download into `directory`. If wrong bytes came from several responses, the file may have changed on the
+  /// server in between, so it is fetched once more from the start and on one connection.
+  std::shared_ptr<fetch::Download> receive(Job& job, const fs::path& directory) {
+    for (bool again = false, is_afresh = false;; again = true) {
+      auto download = download_of(job, again);
+      try {
+        if (download) unpack_and_check(job, *download, directory);
+        return download;
+      } catch (const Error& error) {
+        if (download->needs_disk()) {
+          job.options.allows_streaming = false;
+        } else {
+          if (!is_about_the_bytes(error)) throw;
+          discard(job, *download);
+          if (std::exchange(is_afresh, true) || !download->was_resumed()) throw;
+          job.options.allows_ranges = false;
+        }
+      }
+      os::remove_tree(directory);
     }
-    os::remove_tree(directory);
-    return receive(job, directory, true);
+  }
+
+  static void discard(const Job& job, fetch::Download& download) {
+    download.cancel();
+    // On Windows a removed file may keep its name for as long as it is open.
+    const fs::path aside = os::staged_sibling(job.partial);
+    if (fs::exists(job.partial)) fs::rename(job.partial, aside);
+    fs::remove(aside);
   }
 
   void work(std::size_t index) {
@@ -171,7 +188,7 @@ class Pipeline {
     const AwaitedSource awaited(job.artifact->source);
     std::shared_ptr<fetch::Download> download;
     try {
-      download = receive(job, path_of(index, "entry"), false);
+      download = receive(job, path_of(index, "entry"));
     } catch (const Error& error) {
       give_up(*job.artifact, error);
     }
@@ -180,17 +197,12 @@ class Pipeline {
     const Staged staged{path_of(index, "entry"), download->finish()};
     claims_.add(staged.sha256);
     fs::remove(job.partial);
+    publisher_.add(staged);
 
-    std::unique_lock lock(mutex_);
+    const std::lock_guard lock(mutex_);
     job.digest = staged.sha256;
     job.received = download->received();
     job.download.reset();
-    passed_.push_back(staged);
-    if (Clock::now() - published_ < publish_interval) return;
-    published_ = Clock::now();
-    const std::vector<Staged> batch = std::exchange(passed_, {});
-    lock.unlock();
-    publish(home_, batch);
   }
 
   /// Throws the error of an artifact, or sets it aside until the end if the source's next mirror may have the file. The
@@ -264,8 +276,7 @@ class Pipeline {
   bool cancelled_ = false;
   std::set<std::string> resumable_;
   std::optional<Error> set_aside_;
-  std::vector<Staged> passed_;
-  Clock::time_point published_ = Clock::now();
+  Publisher publisher_{home_};
 };
 
 }  // namespace

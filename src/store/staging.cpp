@@ -65,6 +65,10 @@ void write_index(const fs::path& directory, std::uint64_t size, const std::vecto
   os::write_file(directory / "index", index, os::Access::read_only);
 }
 
+bool is_read_in_order(std::string_view file) {
+  return file.ends_with(".whl") || file.ends_with(".conda");
+}
+
 void stage(const archive::Source& source, const std::string& file, const fs::path& directory) {
   fs::create_directory(directory);
   const std::vector<archive::Member> members =

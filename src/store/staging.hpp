@@ -19,6 +19,8 @@ Entry read_entry(const fs::path& directory, const Sha256& sha256);
 
 void write_index(const fs::path& directory, std::uint64_t size, const std::vector<archive::Member>& members);
 
+/// Tells whether `stage` reads a file of this name from front to back as a rule, apart from the directory at its end.
+bool is_read_in_order(std::string_view file);
 /// Unpacks an archive into a new entry directory. The ending of the name `file` tells the format.
 void stage(const archive::Source& source, const std::string& file, const fs::path& directory);
 

@@ -35,6 +35,7 @@ http {{
         auth_basic_user_file users;
         root www;
         autoindex on;
+        if (-f $document_root/throttle) {{ set $limit_rate 2m; }}
         location ~ ^/(simple|packages)/ {{ proxy_pass {index}; proxy_set_header Host $http_host; }}
     }}
 }}
@@ -73,7 +74,10 @@ def pypiserver(directory):
 
 
 def nginx(directory, index, verify_client="off"):
-    """Serves `directory`/www with TLS, HTTP/2, a password and autoindex, and passes /simple on to `index`."""
+    """Serves `directory`/www with TLS, HTTP/2, a password and autoindex, and passes /simple on to `index`.
+
+    While www/throttle exists, each request gets 2 MiB/s.
+    """
     port = free_port()
     certify(directory / "tls")
     (directory / "users").write_text(f"{USER}:{{PLAIN}}{PASSWORD}\n")

@@ -8,7 +8,7 @@ import pytest
 
 import servers
 from servers import PASSWORD, USER
-from world import PIP_CONF
+from world import PIP_CONF, SITE_PACKAGES
 
 NAMES = [f"p{i}" for i in range(12)]
 MANIFEST = f"""
@@ -59,6 +59,24 @@ def lock_and_install(world):
     assert world.python("import trainer, sys; print(open(sys.prefix + '/share/tool').read())") == "conda"
     assert PASSWORD not in output + world.lock_file.read_text()
     return output
+
+
+@pytest.mark.linux("tls")
+def test_ranges_get_connections_of_their_own_from_a_server_with_http2(world, company):
+    site = company(pip="cert = {tls}/ca.pem", conda="ssl_verify: {tls}/ca.pem")
+    wheel, noise = "trainer-2-py3-none-any.whl", random.Random(0).randbytes(9_000_000)
+    world.registry.wheel("trainer", "2", {"noise": noise})
+    (site.root / "www/wheels" / wheel).write_bytes(world.registry.files[f"/files/{wheel}"])
+    world.gpuenv("lock")
+    world.forget_everything()
+    (site.root / "www/throttle").touch()
+    earlier = len((site.root / "access.log").read_text())
+    world.gpuenv("create", "--locked")
+    assert (world.current() / SITE_PACKAGES / "noise").read_bytes() == noise
+    requests = [line.split() for line in (site.root / "access.log").read_text()[earlier:].splitlines()]
+    ranges = [words for words in requests if words[2] == "206"]
+    assert {words[0] for words in ranges} == {"HTTP/1.1"}
+    assert len({words[1] for words in ranges}) >= 3
 
 
 @pytest.mark.linux("tls")

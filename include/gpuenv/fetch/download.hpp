@@ -1,15 +1,24 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "gpuenv/base/sha256.hpp"
 
 namespace gpuenv::fetch {
 
-/// A file on its way to the disk, which is hashed as it arrives and can be read while it grows. The disk is the only
-/// buffer between the network and the reader, so memory use does not depend on the file's size and a slow reader never
-/// holds up the transfer. All methods are thread-safe.
+struct DownloadOptions {
+  std::optional<std::uint64_t> size;  // The download fails if the file is larger than this.
+  /// The caller checks the digest, so parts of a large file may come over several connections.
+  bool allows_ranges = false;
+  /// The caller reads on one thread from front to back, and goes back only within the file's last megabytes. On a fast
+  /// link the bytes may then pass through memory, where they are lost to a later run and to a second reading.
+  bool allows_streaming = false;
+};
+
+/// A file that is hashed as it arrives, and can be read while it grows. Memory use does not depend on the file's size.
+/// All methods are thread-safe.
 class Download {
  public:
   virtual ~Download() = default;
@@ -22,7 +31,9 @@ class Download {
   /// Stops the transfer and makes the waiting readers throw.
   virtual void cancel() = 0;
   /// Tells whether the bytes came from more than one response.
-  [[nodiscard]] virtual bool was_resumed() const { return false; }
+  [[nodiscard]] virtual bool was_resumed() const = 0;
+  /// Tells whether the download has failed only because it was streamed, so that one without streaming should follow.
+  [[nodiscard]] virtual bool needs_disk() const = 0;
 };
 
 }  // namespace gpuenv::fetch

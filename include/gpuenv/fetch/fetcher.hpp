@@ -25,10 +25,9 @@ class Fetcher {
   /// Starts a request whose body is kept in memory. Transfers start in the order of the calls, as connections come
   /// free.
   Pending get(Request request);
-  /// Starts a download into `destination`, and resumes after any bytes which that file already holds. The transfer
-  /// fails if the file grows beyond `size_limit`.
-  std::shared_ptr<Download> download(const Url& url, const fs::path& destination,
-                                     std::optional<std::uint64_t> size_limit);
+  /// Starts a download into `destination`, and resumes after any bytes which that file already holds. At any
+  /// moment the file holds a beginning of the download. Temporary files may lie beside it.
+  std::shared_ptr<Download> download(const Url& url, const fs::path& destination, const DownloadOptions& options);
 
   /// Declares that the URLs under `channel` are those of a conda channel, to which conda's settings apply.
   void add_channel(const Url& channel);

@@ -28,6 +28,8 @@ struct Request {
   /// If this is set, it gets the body piece by piece on the fetcher's thread, and the response has none. A retry begins
   /// again with a first piece. What it throws ends the request.
   std::function<void(std::string_view piece, bool is_first)> sink;
+  /// The request shares its connection with no other, as it might under HTTP/2.
+  bool has_own_connection = false;
 };
 
 struct Response {
@@ -46,6 +48,8 @@ struct Response {
   [[nodiscard]] bool is_html() const { return contains(header("content-type"), "html"); }
   /// Returns the offset at which Content-Range says that the body begins.
   [[nodiscard]] std::optional<std::uint64_t> range_start() const;
+  /// Returns the size of the whole file, from Content-Range or else from Content-Length.
+  [[nodiscard]] std::optional<std::uint64_t> file_size() const;
   /// Returns the request header that asks whether this response is still current. It is empty if the server sent
   /// neither an ETag nor a date.
   [[nodiscard]] std::string validator() const;
