@@ -174,6 +174,7 @@ void TreeWriter::replace_symlinks() {
 }
 
 std::vector<Member> TreeWriter::finish() {
+  write_behind_.stop();
   if (!is_linux(os::platform())) replace_symlinks();
   for (const auto& [path, target] : link_targets_) fs::create_symlink(target, root_ / path);
   for (const auto& [folded, spellings] : spellings_) {
