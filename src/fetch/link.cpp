@@ -10,9 +10,12 @@ using namespace std::chrono_literals;
 // The rates are in bytes a second. A gigabit link does not count as fast.
 constexpr double fast_rate = 150e6;
 constexpr double slow_rate = 20e6;
-/// The speed is judged on more bytes than the buffers of the sockets hold, unless those take too long to come.
+/// The speed is judged after this many bytes or this much time, whichever comes first.
 constexpr std::uint64_t speed_bytes = 32U << 20U;
 constexpr auto speed_time = 5s;
+/// After a delay on this machine, the sockets deliver what they have gathered in one burst. A link therefore counts as
+/// fast only over this many measurements, which cover more bytes than the sockets hold.
+constexpr std::size_t measurements_for_fast = 4;
 
 constexpr auto sample_time = 500ms;
 /// A new connection to a distant server takes a second or two to reach its rate.
@@ -28,16 +31,17 @@ void Link::add_bytes(Clock::time_point now, std::size_t bytes) {
   now_ = now;
   bytes_ += bytes;
   // On a fast link, libcurl may deliver hundreds of megabytes before it returns to the loop.
-  if (bytes_ - speed_mark_.bytes >= speed_bytes) judge_speed();
+  if (bytes_ - speed_marks_.back().bytes >= speed_bytes) judge_speed();
 }
 
 void Link::observe(Clock::time_point now, std::size_t connections, bool can_split) {
   now_ = now;
   if (connections == 0 || bytes_ == 0) {
-    speed_mark_ = sample_mark_ = {now, bytes_};
+    sample_mark_ = {now, bytes_};
+    speed_marks_.assign(1, sample_mark_);
     return;
   }
-  if (now - speed_mark_.time >= speed_time) judge_speed();
+  if (now - speed_marks_.back().time >= speed_time) judge_speed();
   if (now - sample_mark_.time < sample_time) return;
   const Sample sample{now, rate_since(sample_mark_), connections};
   sample_mark_ = {now, bytes_};
@@ -55,13 +59,13 @@ double Link::rate_since(const Mark& mark) const {
 }
 
 void Link::judge_speed() {
-  const double rate = rate_since(speed_mark_);
-  if (rate >= fast_rate) {
+  if (rate_since(speed_marks_.front()) >= fast_rate) {
     speed_ = Speed::fast;
   } else if (!has_paused_) {
-    speed_ = rate < slow_rate ? Speed::slow : Speed::moderate;
+    speed_ = rate_since(speed_marks_.back()) < slow_rate ? Speed::slow : Speed::moderate;
   }
-  speed_mark_ = {now_, bytes_};
+  speed_marks_.push_back({now_, bytes_});
+  if (speed_marks_.size() > measurements_for_fast) speed_marks_.pop_front();
   has_paused_ = false;
 }
 

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -64,7 +65,7 @@ class Link {
   Clock::time_point now_;
   std::uint64_t bytes_ = 0;
 
-  Mark speed_mark_;
+  std::deque<Mark> speed_marks_{Mark{}};  // These begin the latest measurements of the speed, and the newest is last.
   bool has_paused_ = false;
   Speed speed_ = Speed::moderate;
 

@@ -76,6 +76,16 @@ TEST_CASE("a slow reader does not make the link slow", "[fetch]") {
   CHECK(network.link.speed() == Speed::moderate);
 }
 
+TEST_CASE("the burst after a delay does not make the link fast", "[fetch]") {
+  Network network{.total_rate = 50, .connection_rate = 50};
+  network.run(5s);
+  network.now += 2s;
+  for (int megabyte = 0; megabyte < 96; ++megabyte) {
+    network.link.add_bytes(network.now += 1ms, 1'000'000);
+    REQUIRE(network.link.speed() != Speed::fast);
+  }
+}
+
 TEST_CASE("a refusal holds for its host, and for a while", "[fetch]") {
   Network network{.total_rate = 1, .connection_rate = 1};
   network.link.note_refusal("a");
