@@ -19,8 +19,9 @@ constexpr std::size_t packet = 15'000;
 const std::string& content() {
   static const std::string bytes = [] {
     std::string text;
-    for (std::size_t line = 0; text.size() < 12 * mebibyte; ++line)
+    for (std::size_t line = 0; text.size() < 12 * mebibyte; ++line) {
       text += std::to_string(line) + std::string(999, '.');
+    }
     return text;
   }();
   return bytes;
