@@ -40,7 +40,9 @@ class Table:
         }
         cells = [f"{medians[name]:.3g}" if name in medians else "" for name in ("gpuenv", peer)]
         cells.append(f"{medians['gpuenv'] / medians[peer]:.2f}")
-        cells += [f"{medians[AS_ROOT]:.3g}", f"{medians[AS_ROOT] / medians[peer]:.2f}"] if AS_ROOT in medians else [""] * 2
+        cells += (
+            [f"{medians[AS_ROOT]:.3g}", f"{medians[AS_ROOT] / medians[peer]:.2f}"] if AS_ROOT in medians else [""] * 2
+        )
         print(f"| {title} | " + " | ".join(cells) + " |", flush=True)
 
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpuenv/verify/verify.hpp"
+#include "gpuenv/verify/input.hpp"
 
 namespace gpuenv::verify {
 

@@ -288,7 +288,11 @@ class Runner(object):
                 if not any("finished" in event for event in events):
                     step = max(event.get("begins", 0) for event in events)
                     failures.append(dict(ending, step=step, printed=printed_by(name)))
-                self.results[str(job)] = {"failures": failures, "printed": printed_by(name), "used": events[-1].get("used")}
+                self.results[str(job)] = {
+                    "failures": failures,
+                    "printed": printed_by(name),
+                    "used": events[-1].get("used"),
+                }
         return waiting
 
     def run_sharing(self, jobs, slow):

@@ -11,7 +11,8 @@
 #include <functional>
 
 #include "gpuenv/prefix/survey.hpp"
-#include "gpuenv/verify/verify.hpp"
+#include "gpuenv/verify/input.hpp"
+#include "gpuenv/verify/report.hpp"
 #include "usage.hpp"
 
 namespace gpuenv::verify {

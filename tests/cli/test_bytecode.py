@@ -4,7 +4,6 @@ import os
 
 import pytest
 
-
 # Each time that Python compiles this module, it warns.
 MODULES = {"kit/__init__.py": "", "kit/late.py": "value = 'first'\nwarns = value is 1"}
 USE = "import kit.late; print(kit.late.value, kit.late.__file__)"

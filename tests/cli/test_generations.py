@@ -83,6 +83,14 @@ def change_by_hand(prefix):
         os.utime(prefix / path, (1, 1))
 
 
+def test_a_file_in_a_directory_that_no_package_lists_is_named(world):
+    script = post_link("maker", 'mkdir -p "$PREFIX/share/made/inner"', 'mkdir "%PREFIX%\\share\\made\\inner"')
+    world.registry.conda("maker", "1", {"share/data": "", **script})
+    world.registry.conda("other", "1")
+    (world.create("conda: [maker]") / "share/made/inner/notes").write_text("mine")
+    assert ": share/made/inner/notes\n" in world.gpuenv("add", "--conda", "other").stderr
+
+
 def test_a_users_files_are_named_and_outlast_gc(world):
     [first] = install(world, 1)
     change_by_hand(first)

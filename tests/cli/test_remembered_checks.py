@@ -98,7 +98,7 @@ def test_an_update_checks_only_what_it_can_affect(world, imports):
         ({}, "import importlib.metadata as m\nassert not list(m.distributions(name='late'))"),
         (
             {"late-1.0.dist-info/entry_points.txt": "[hosts.plugins]\nlate = late:run\n"},
-            "import importlib.metadata as m\nassert all(e.name != 'late' for d in m.distributions() for e in d.entry_points)",
+            "import importlib.metadata as m\nassert not any(each.entry_points for each in m.distributions())",
         ),
     ],
     ids=["module", "start-up", "metadata", "plug-in"],
@@ -171,6 +171,19 @@ def test_a_change_by_hand_is_noticed(world, link, damage):
         assert (verdict(report, "files"), remembered(report)) == (("failed", "files-damaged"), set())
     else:
         assert statuses(world.json("create"))["imports"] == "warning"
+
+
+def test_a_forced_write_to_a_read_only_data_file_is_left_for_verify(world):
+    world.env["GPUENV_LINK"] = "hardlink"
+    world.registry.wheel("kit", "1.0", {"kit/__init__.py": "", **PARTS})
+    table = world.create("pip: [kit]") / SITE_PACKAGES / "kit/deep/inner/table.txt"
+    if table.stat().st_nlink == 1:
+        pytest.skip("this filesystem has reflinks")
+    table.chmod(0o644)
+    table.write_text("")
+    assert "files" in remembered(world.json("create"))
+    world.gpuenv("verify", status=6)
+    assert verdict(world.json("create", status=6), "files") == ("failed", "files-damaged")
 
 
 def test_code_outside_the_environment_counts(world, imports):

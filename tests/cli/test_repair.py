@@ -45,6 +45,29 @@ def test_a_changed_byte_is_found_only_by_hashing_and_is_repaired(world, kind):
     assert world.json("create")["prefix"] == str(repaired)
 
 
+@pytest.mark.linux("elf")
+def test_a_large_relocated_binary_is_compared_with_the_hash_of_its_package(world):
+    # The first path and the room after it lie across the end of the first piece that is read.
+    paths = f"{PLACEHOLDER}/a:{PLACEHOLDER}/b\0".encode()
+    original = b"\0x" * ((128 << 10) - 150) + b"\0" + paths + b"y\0" * (1 << 20) + bytes(1 << 20) + paths[:-1]
+    world.registry.conda("big", "1", {"lib/big": original})
+    prefix = world.create("conda: [big]")
+    file, installed = prefix / "lib/big", (prefix / "lib/big").read_bytes()
+    assert " lib/big" not in (prefix / ".gpuenv/digests").read_text()
+    assert detail(world.json("verify", "--deep"), "files").endswith("are in place, with their hashes")
+
+    padding = installed.index(b"/b\0") + 20
+    for damaged in [
+        b"#" + installed[1:],
+        installed.replace(prefix.name.encode(), b"#" * len(prefix.name), 1),
+        installed[:padding] + b"#" + installed[padding + 1 :],
+        original,
+    ]:
+        file.write_bytes(damaged)
+        assert check(world.json("verify", "--deep", status=6), "files")["facts"]["damaged"] == ["lib/big"]
+    assert world.json("verify", "--repair", "--deep")["repair"] == {"rebuilt": True, "refetched": []}
+
+
 @pytest.mark.linux("symlinks")
 def test_a_link_that_leads_elsewhere_and_a_lost_inventory_are_repaired(world):
     prefix = create(world)
