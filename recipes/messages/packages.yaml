@@ -127,3 +127,8 @@ messages:
     cause: python-package-conflict
     means: Two packages each bring their own OpenMP, often conda's NumPy and pip's PyTorch.
     fix: Install both with the same tool.
+  - match: ["EOFError: marshal data too short", "ValueError: bad marshal data"]
+    cause: files-damaged
+    rank: root
+    means: A file of Python's bytecode is damaged, often by a power failure or a full disk.
+    fix: Run 'gpuenv create --rebuild'. Outside gpuenv, delete the package's __pycache__ directories.

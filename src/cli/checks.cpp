@@ -31,7 +31,8 @@ std::string summary_of(const verify::Report& report) {
 
 std::string remark_on_memory(const verify::Check& check) {
   if (!check.is_remembered) return "";
-  return check.remembered_for.empty() ? " (remembered)" : " (remembered for " + some_of(check.remembered_for) + ")";
+  return check.remembered_for.empty() ? " (remembered)"
+                                      : "; the result for " + some_of(check.remembered_for) + " is remembered";
 }
 
 }  // namespace

@@ -35,21 +35,22 @@ void BytecodeExchange::prepare() const {
     }
   }
   try {
-    if (!same.empty())
+    if (!same.empty()) {
       prefix::save_bytecode(plan_.replaced, prefix::FileManifest::read(plan_.replaced), same, plan_.link_mode);
+    }
   } catch (const Error&) {
     os::check_interrupt();  // Otherwise that generation is damaged, or has been collected.
   }
 }
 
 void BytecodeExchange::restore(const fs::path& root) const {
-  if (!directories_.empty())
-    prefix::restore_bytecode(root, prefix::FileManifest::read(root), directories_, plan_.link_mode);
+  if (directories_.empty()) return;
+  prefix::restore_bytecode(root, prefix::FileManifest::read(root), directories_, plan_.link_mode);
 }
 
 void BytecodeExchange::save(const fs::path& root) const {
-  if (!directories_.empty())
-    prefix::save_bytecode(root, prefix::FileManifest::read(root), directories_, plan_.link_mode);
+  if (directories_.empty()) return;
+  prefix::save_bytecode(root, prefix::FileManifest::read(root), directories_, plan_.link_mode);
 }
 
 void compile_bytecode(const fs::path& root, const lock::Target& target, const os::Environment& environment,

@@ -79,10 +79,18 @@ class Saver {
     const std::optional<os::FileStatus> status = root_.status_of(module);
     if (!status || status->is_link || status->size != file->size || status->modified >= begun_) return;
     if ((status->names == 1 && status->changed > installed_) || !is_compiled_from(prefix_ / path, *status)) return;
+    // A file with further names has been in the store, from which a rebuild may have dropped it as damaged.
+    if (root_.status_of(path).value_or(os::FileStatus{}).names != 1) return;
     fs::create_directories(kept->second);
     os::OpenDirectory store(kept->second.native());
-    if (link_mode_ != LinkMode::copy && store.try_link(saved_name, root_, path)) return;
-    os::replace_file(kept->second / saved_name, os::read_file(prefix_ / path), os::Durability::cache);
+    if (link_mode_ == LinkMode::copy || !store.try_link(saved_name, root_, path)) {
+      os::replace_file(kept->second / saved_name, os::read_file(prefix_ / path), os::Durability::cache);
+    }
+    // Python replaces such a file by a rename, which on Windows a read-only one would refuse.
+    if (!is_linux(Layout::native().platform)) return;
+    fs::permissions(kept->second / saved_name,
+                    fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write,
+                    fs::perm_options::remove);
   }
 
   const std::set<std::string>& saved_in(const fs::path& directory) {

@@ -47,8 +47,9 @@ const InstalledFile* FileManifest::find(std::string_view path) const {
 }
 
 std::span<const FileManifest::Entry> FileManifest::under(std::string_view directory) const {
-  return std::ranges::equal_range(entries_, directory, {},
-                                  [&](const Entry& entry) { return entry.first.substr(0, directory.size()); });
+  const auto first = std::ranges::lower_bound(entries_, directory, {}, &Entry::first);
+  return {first, std::partition_point(first, entries_.end(),
+                                      [&](const Entry& entry) { return entry.first.starts_with(directory); })};
 }
 
 fs::path file_manifest_path(const fs::path& prefix) {

@@ -78,8 +78,9 @@ std::optional<std::uint64_t> start_watching(const fs::path& prefix, const FileMa
     all.latest = std::max(all.latest, section.latest);
   }
   using namespace std::chrono_literals;
-  if (all.latest % 1s == 0s && std::chrono::system_clock::now().time_since_epoch() < all.latest + 2s)
+  if (all.latest % 1s == 0s && std::chrono::system_clock::now().time_since_epoch() < all.latest + 2s) {
     return std::nullopt;
+  }
   try {
     os::replace_file(watch_list_of(prefix), all.text, os::Durability::cache);
   } catch (const std::exception&) {

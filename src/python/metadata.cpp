@@ -107,8 +107,9 @@ std::vector<RecordRow> parse_record(std::string_view csv) {
     const auto [line, later] = cut(rest, "\n");
     rest = later;
     if (contains(line, "\"")) {
-      if (const Strings fields = csv_fields(line); fields.size() >= 3)
+      if (const Strings fields = csv_fields(line); fields.size() >= 3) {
         rows.push_back({fields[0], fields[1], fields[2]});
+      }
     } else if (const auto [path, others] = cut(line, ","); contains(others, ",")) {
       const auto [hash, size] = cut(others, ",");
       rows.push_back({std::string(path), std::string(hash), std::string(cut(size, ",").first)});

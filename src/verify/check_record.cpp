@@ -42,7 +42,7 @@ void write_check_record(const fs::path& prefix, const std::string& circumstances
 Value to_record(const Check& check) {
   Value value = Value::map().set("name", check.name).set("passed", check.status == Status::passed);
   value.set("detail", check.detail).set("needs_gpu", check.needs_gpu).set("applies", check.applies);
-  return value.set("facts", check.facts);
+  return value.set("facts", check.facts).set("settled", check.is_settled);
 }
 
 Check from_record(const Value& value) {
@@ -53,7 +53,8 @@ Check from_record(const Value& value) {
           .needs_gpu = value.required("needs_gpu").flag(),
           .facts = value["facts"],
           .applies = value.required("applies").flag(),
-          .is_remembered = has_passed};
+          .is_settled = value.required("settled").flag(),
+          .is_remembered = has_passed || value.required("settled").flag()};
 }
 
 }  // namespace gpuenv::verify

@@ -14,7 +14,7 @@ Value read_check_record(const fs::path& earlier, const fs::path& prefix, const s
 /// Does nothing if the home is read-only.
 void write_check_record(const fs::path& prefix, const std::string& circumstances, Value record);
 
-/// These two are for a check without findings. One that has passed comes back as remembered.
+/// These two are for a check without findings. One that has passed or is settled comes back as remembered.
 Value to_record(const Check& check);
 Check from_record(const Value& value);
 

@@ -334,6 +334,7 @@ Check try_jobs(const Context& context, const std::vector<Job>& jobs, std::vector
     memory.keep(job.id(), Value::map().set("failures", result["failures"]), *usage);
   }
   Check check = results.conclusion();
+  check.is_settled = true;
   check.is_remembered = !remembered.empty();
   if (!to_run.empty()) check.remembered_for = std::move(remembered);
   return check;

@@ -62,6 +62,8 @@ Memory::Memory(const VerifyInput& input, const prefix::FileManifest& file_manife
   const std::string own = identity(prefix::own_files, "");
   packages_[own] = keyword::always;
   if (before.erase(own) == 0) changed.insert(keyword::always);
+  if (!before.empty()) changed.insert(keyword::removed);
+  if (!new_packages.empty()) changed.insert(keyword::added);
   for (const auto& [removed, keywords] : before) {
     for (std::string& word : words(keywords)) changed.insert(std::move(word));
   }

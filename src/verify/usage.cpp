@@ -30,6 +30,20 @@ bool has_plugins(const fs::path& entry_points) {
   });
 }
 
+/// A directory's own time would change with the bytecode in it.
+std::string state_of_entry(const fs::path& entry) {
+  std::error_code missing;
+  return fs::is_directory(entry, missing) ? state_of(entry / "__init__.py") : state_of(entry);
+}
+
+std::string state_of_entries(const fs::path& directory) {
+  std::string text;
+  for (const fs::path& entry : os::list_if_readable(directory)) {
+    if (entry.filename() != "__pycache__") text += entry.filename().string() + "\n" + state_of_entry(entry);
+  }
+  return text;
+}
+
 /// Works out the keywords of one package from its files.
 class Offer {
  public:
@@ -88,8 +102,10 @@ void Usage::add_answer(const Value& answer) {
   for (const Value* files : {&used["files"], &answer["loaded"]}) {
     for (const Value& file : files->items()) add_file(file.text());
   }
-  for (const std::string& directory : used["directories"].texts()) {
-    if (!os::is_within(directory, prefix_) && !os::is_within(directory, real_prefix_)) directories_.insert(directory);
+  for (const auto& [key, directories] : {std::pair("packages", &packages_), std::pair("directories", &directories_)}) {
+    for (const std::string& directory : used[key].texts()) {
+      if (!os::is_within(directory, prefix_) && !os::is_within(directory, real_prefix_)) directories->insert(directory);
+    }
   }
 }
 
@@ -111,20 +127,23 @@ Value Usage::describe() const {
   return Value::map()
       .set("keywords", join(listed(keywords_), " "))
       .set("files", listed(files_))
+      .set("packages", listed(packages_))
       .set("directories", listed(directories_));
 }
 
 std::string state_outside(const Value& used) {
   Hasher hasher;
   for (const Value& file : used["files"].items()) hasher.update(state_of(file.text()));
-  // Such a directory may be that of a project, in which files come and go. Only the names that were looked for count.
+  for (const Value& package : used["packages"].items()) hasher.update(state_of_entries(package.text()));
+  // A directory of sys.path may be that of a project, in which files come and go. Only the names that were looked for
+  // count.
   for (const Value& directory : used["directories"].items()) {
     const Strings keywords = words(used["keywords"].text());
     for (const fs::path& entry : os::list_if_readable(directory.text())) {
       const std::string name = entry.filename().string();
       const bool is_plugin = name.ends_with("-info") && contains(keywords, keyword::plugins);
       if (name == "__pycache__" || (!is_plugin && !contains(keywords, keyword_of_path(name)))) continue;
-      hasher.update(entry.string() + "\n");
+      hasher.update(entry.string() + "\n" + state_of_entry(entry));
     }
   }
   return hasher.finish().hex();

@@ -12,8 +12,10 @@ namespace gpuenv::verify {
 /// A keyword is one of the following, or the name of a top-level module or of a package, as `keyword_for` spells it.
 namespace keyword {
 inline constexpr const char* always = "+";  // Every check uses this, and a package that any process may meet has it.
-inline constexpr const char* libraries = "+so";  // A package with a shared library has this.
-inline constexpr const char* plugins = "*";      // A package has this if it has entry points other than scripts.
+inline constexpr const char* libraries = "+so";     // A package with a shared library has this.
+inline constexpr const char* plugins = "*";         // A package has this if it has entry points other than scripts.
+inline constexpr const char* added = "+added";      // A package has this in the update that adds it.
+inline constexpr const char* removed = "+removed";  // It has this in the one that removes or replaces it.
 }  // namespace keyword
 
 /// Collects what the child processes of one check have used. Several threads may add to it.
@@ -25,8 +27,8 @@ class Usage {
   /// Takes what gpuenv_usage.py or the probe has put into an answer.
   void add_answer(const Value& answer);
 
-  /// Returns a map with the `keywords`, and with the `files` and the `directories` of modules that lie outside the
-  /// prefix. It is null if a process could not tell what it used.
+  /// Returns a map with the `keywords`, and with what lies outside the prefix: the `files`, the directories of imported
+  /// `packages`, and the `directories` of sys.path. It is null if a process could not tell what it used.
   [[nodiscard]] Value describe() const;
 
  private:
@@ -39,6 +41,7 @@ class Usage {
   bool is_known_ = true;
   std::set<std::string> keywords_{keyword::always};
   std::set<std::string> files_;
+  std::set<std::string> packages_;
   std::set<std::string> directories_;
 };
 

@@ -125,8 +125,9 @@ void check_stack(const VerifyInput& input, const prefix::FileManifest& file_mani
 
   WorkerPool pool(1);
   std::future<Answer> compiled;
-  if (!context.memory->has("nvrtc"))
+  if (!context.memory->has("nvrtc")) {
     compiled = pool.submit([&libraries, probing] { return ask_nvrtc(probing, libraries); });
+  }
   report.checks.push_back(recall_or_run(context, "libraries", [&] {
     context.usage->add_keyword(keyword::libraries);
     return check_libraries(context, target, input.unactivated, file_manifest, binaries);
@@ -136,8 +137,9 @@ void check_stack(const VerifyInput& input, const prefix::FileManifest& file_mani
   report.checks.push_back(
       recall_or_run(probing, "nvrtc", [&] { return check_nvrtc(probing, libraries, compiled.get()); }));
   report.missing_code = find_missing_code(context, judged);
-  if (target.full_toolkit)
+  if (target.full_toolkit) {
     report.checks.push_back(recall_or_run(context, "nvcc", [&] { return check_nvcc(context, target); }));
+  }
   std::ranges::move(check_gpus(probing, libraries), std::back_inserter(report.checks));
   context.learn_from(probing);
 }
@@ -176,8 +178,9 @@ void check_python_packages(const lock::Target& target, ImportsToTry imports, Con
 /// Starts to watch the prefix, if that lets the next run recall the whole report. An update does not spend time on it.
 std::optional<std::uint64_t> watch(const VerifyInput& input, const Report& report,
                                    const prefix::FileManifest& file_manifest, const prefix::Survey& checked) {
-  if (!input.predecessor.empty() || input.deep || !report.findings().empty() || !checked.added.empty())
+  if (!input.predecessor.empty() || input.deep || !report.findings().empty() || !checked.added.empty()) {
     return std::nullopt;
+  }
   const fs::path& root = input.generation.prefix;
   const std::optional<std::uint64_t> state = prefix::start_watching(root, file_manifest);
   // The state must be that of the files which were checked.

@@ -61,9 +61,19 @@ def test_another_release_with_the_same_time_and_size_gets_its_own(world):
     assert use(world) == ("later", True)
 
 
-def test_a_rebuild_drops_damaged_bytecode(world):
-    (bytecode,) = cached(world.create("pip: [kit]"), "__init__")
-    bytecode.write_bytes(bytecode.read_bytes()[:20])
-    assert "EOFError" in world.gpuenv("run", "--", "python", "-c", USE, status=1).stderr
-    assert world.json("create", "--rebuild", "--strict")["ok"]
-    assert use(world) == ("first", True)
+def test_a_rebuild_drops_damaged_bytecode_for_good(world):
+    first = world.create("pip: [kit]")
+    use(world)
+    world.gpuenv("add", "other")
+    world.gpuenv("create", "-n", "second")
+    for bytecode in cached(first, "__init__") + cached(first, "late"):
+        bytecode.chmod(0o644)
+        bytecode.write_bytes(bytecode.read_bytes()[:20])
+    (finding,) = world.json("verify", "second")["findings"]
+    assert (finding["cause"], "create --rebuild" in finding["fix"]) == ("files-damaged", True)
+
+    assert world.json("create", "--rebuild", "--strict", "-n", "second")["ok"]
+    world.manifest("pip: [kit, other, third]")
+    world.registry.wheel("third", "1.0")
+    world.gpuenv("create", "-n", "demo")  # The generation that this replaces still has the damaged files.
+    assert use(world, "-n", "demo") == ("first", True)

@@ -145,7 +145,7 @@ def test_a_finding_is_never_remembered_and_verify_corrects_the_memory(world, imp
     switch.touch()
     assert statuses(world.json("verify"))["imports"] == "warning"
     assert imports.by("create") == {"moody"}
-    assert "(remembered for sound)" in imports.result.stdout
+    assert "the result for sound is remembered" in imports.result.stdout
     assert statuses(world.json("create", "--strict", status=6))["imports"] == "warning"
     switch.unlink()
     assert statuses(world.json("create"))["imports"] == "passed"
@@ -198,6 +198,49 @@ def test_code_outside_the_environment_counts(world, imports):
     assert imports.by("create") == {"user"}
     write(outside, {"optional.py": "1 / 0"})
     assert statuses(world.json("create"))["imports"] == "warning"
+
+
+REGISTRY = """
+import importlib, json, os, pkgutil
+from . import models, util
+for each in pkgutil.iter_modules(models.__path__):
+    importlib.import_module(models.__name__ + "." + each.name)
+try:
+    from . import extra
+except ImportError:
+    pass
+with open(os.path.join(os.path.dirname(__file__), "..", "defaults.json")) as file:
+    json.load(file)
+"""
+
+
+@pytest.mark.parametrize("path", ["own/models/new.py", "own/util/__init__.py", "own/extra.py", "defaults.json"])
+def test_any_file_that_such_code_looks_for_counts(world, imports, path):
+    imports.offer("user", "import own")
+    files = {"own/__init__.py": REGISTRY, "own/util.py": "", "own/extra.py": "import absent", "defaults.json": "{}"}
+    outside = write(world.directory / "outside", {**files, "own/models/first.py": ""})
+    world.env["PYTHONPATH"] = str(outside)
+    world.create("pip: [user]")
+    assert imports.by("create") == set()
+    write(outside, {path: "1 / 0"})
+    assert statuses(world.json("create"))["imports"] == "warning"
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "import subprocess, sys\nsubprocess.check_call([sys.executable, '-c', 'import needed'])",
+        "import os\nopen(os.path.join(os.path.dirname(__file__), 'needed.py')).close()",
+        "import pkg_resources\npkg_resources.require('needed')",
+    ],
+    ids=["process", "file", "pkg_resources"],
+)
+def test_a_package_that_is_used_without_an_import_counts(world, imports, use):
+    lookup = "import os\ndef require(name):\n    os.stat(os.path.join(os.path.dirname(__file__), name + '.py'))"
+    imports.offer("user", use, files={"pkg_resources.py": lookup})
+    imports.offer("needed")
+    world.create("pip: [user, needed]")
+    assert "'import user' raises" in world.gpuenv("remove", "needed").stderr
 
 
 @pytest.mark.linux("elf")

@@ -32,7 +32,7 @@ class OpenDirectory {
 
   std::string path_;
   std::string argument_;
-  int descriptor_ = -1;
+  int descriptor_;  // Windows has no use for this.
 };
 
 }  // namespace gpuenv::os

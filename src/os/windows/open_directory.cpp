@@ -5,7 +5,9 @@
 
 namespace gpuenv::os {
 
-OpenDirectory::OpenDirectory(std::string path) : path_(std::move(path)) {}
+OpenDirectory::OpenDirectory(std::string path) : path_(std::move(path)), descriptor_(-1) {
+  static_cast<void>(descriptor_);
+}
 
 OpenDirectory::~OpenDirectory() = default;
 
