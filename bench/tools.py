@@ -137,8 +137,8 @@ class Setting:
         commands = {
             "solve": f"{uv} lock {python}",
             "install": f"{uv} sync --frozen {python}",
-            "sync": f"{uv} sync {python}",
-            "add": f"{uv} add {python} {{package}}",
+            "sync": f"{uv} sync",
+            "add": f"{uv} add {{package}}",
             "import": "{root}/{env}/.venv/bin/python -c __import__('torch')",
         }
         return self.uv_with(commands, {"pyproject.toml": project})

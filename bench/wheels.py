@@ -84,6 +84,7 @@ def daily(tools: list[Tool]) -> None:
     table = Table()
     for tool in tools:
         tool.forget()
+        tool.run("install")
         tool.run("sync")
         tool.run("import")
     for _ in range(21):

@@ -6,7 +6,6 @@
 
 #include "check_record.hpp"
 #include "circumstances.hpp"
-#include "gpuenv/prefix/layout.hpp"
 #include "gpuenv/prefix/watch_list.hpp"
 
 namespace gpuenv::verify {
@@ -34,9 +33,7 @@ std::optional<Report> recall_report(const VerifyInput& input, const std::string&
 
 Memory::Memory(const VerifyInput& input, const prefix::FileManifest& file_manifest, const prefix::Survey& survey,
                bool may_recall)
-    : prefix_(input.generation.prefix),
-      site_packages_(prefix::PythonLayout::of(input.target.packages).value_or(prefix::PythonLayout()).site_packages),
-      circumstances_(circumstances_of(input)) {
+    : prefix_(input.generation.prefix), circumstances_(circumstances_of(input)) {
   const fs::path& earlier = has_check_record(prefix_) ? prefix_ : input.predecessor;
   const Value record = may_recall && !earlier.empty() ? read_check_record(earlier, prefix_, circumstances_) : Value();
 
@@ -99,7 +96,7 @@ std::optional<Check> Memory::recall_check(const std::string& id) {
 }
 
 std::shared_ptr<Usage> Memory::watch() const {
-  return std::make_shared<Usage>(prefix_, site_packages_);
+  return std::make_shared<Usage>(prefix_);
 }
 
 void Memory::forget(const std::string& id) {

@@ -57,7 +57,6 @@ class Memory {
   [[nodiscard]] Value record() const;
 
   fs::path prefix_;
-  std::string site_packages_;
   std::string circumstances_;
   TextMap packages_;  // This maps a text that identifies a package's files to its keywords.
   std::map<std::string, Value> results_;

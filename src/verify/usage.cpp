@@ -84,10 +84,8 @@ class Offer {
 
 }  // namespace
 
-Usage::Usage(const fs::path& prefix, const std::string& site_packages)
-    : prefix_(prefix),
-      real_prefix_(prefix.empty() ? prefix : fs::weakly_canonical(prefix)),
-      site_packages_(site_packages + "/") {}
+Usage::Usage(const fs::path& prefix)
+    : prefix_(prefix), real_prefix_(prefix.empty() ? prefix : fs::weakly_canonical(prefix)) {}
 
 void Usage::add_keyword(std::string word) {
   const std::lock_guard lock(mutex_);
@@ -113,7 +111,9 @@ void Usage::add_file(const std::string& file) {
   for (const fs::path* root : {&prefix_, &real_prefix_}) {
     if (!os::is_within(file, *root)) continue;
     const std::string path = fs::path(file).lexically_relative(*root).generic_string();
-    if (path.starts_with(site_packages_)) keywords_.insert(keyword_of_path(path.substr(site_packages_.size())));
+    if (const auto inner = cut(path, "/site-packages/").second; !inner.empty()) {
+      keywords_.insert(keyword_of_path(inner));
+    }
     return;
   }
   files_.insert(file);

@@ -21,7 +21,7 @@ inline constexpr const char* removed = "+removed";  // It has this in the one th
 /// Collects what the child processes of one check have used. Several threads may add to it.
 class Usage {
  public:
-  Usage(const fs::path& prefix, const std::string& site_packages);
+  explicit Usage(const fs::path& prefix);
 
   void add_keyword(std::string word);
   /// Takes what gpuenv_usage.py or the probe has put into an answer.
@@ -36,7 +36,6 @@ class Usage {
 
   const fs::path prefix_;
   const fs::path real_prefix_;
-  const std::string site_packages_;
   mutable std::mutex mutex_;
   bool is_known_ = true;
   std::set<std::string> keywords_{keyword::always};
