@@ -116,8 +116,8 @@ Outcome execute(InstallPlan plan, PackageSource& packages, const Context& contex
 
   std::optional<verify::Report> report = verify_while_flushing(plan, generation, context, reporter);
   // What the few checks of an update compile is left for the next update to save.
-  if (plan.compiles || (report && (plan.replaced.empty() || plan.request.mode != Mode::update)))
-    bytecode.save(generation.prefix);
+  const bool is_update = plan.request.mode == Mode::update && !plan.replaced.empty();
+  if (plan.compiles || (report && !is_update)) bytecode.save(generation.prefix);
   if (report && !(context.accept ? context.accept(*report) : report->ok())) {
     plan.action = Action::rejected;
     return {std::move(plan), std::nullopt, std::move(report)};

@@ -37,11 +37,15 @@ def is_running(pid):
         return False
 
 
-def wait_for_end(pids):
+def wait_until(condition):
     deadline = time.monotonic() + 30
-    while any(map(is_running, pids)):
+    while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def wait_for_end(pids):
+    wait_until(lambda: not any(map(is_running, pids)))
 
 
 def start_download(pool, server, upstream, name, path):
@@ -81,6 +85,7 @@ def test_the_next_mirror_recovers_from_a_killed_one(mirror, upstream, add_file, 
     name, path = add_file("1.0")
     server = mirror.serve()
     pause, _ = start_download(pool, server, upstream, name, path)
+    wait_until(mirror.temporary_files)  # The client may not have read what was sent.
     clients = descendants(server.process.pid)
     server.process.kill()
     server.process.wait()
