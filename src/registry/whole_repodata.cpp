@@ -103,9 +103,10 @@ class SubdirLoader {
 
   /// The cache must hold no secret. A copy whose base URL had to be masked gets no validator, and so serves only
   /// offline.
-  [[nodiscard]] conda::Repodata kept(conda::RepodataBuilder& builder, const std::string& validator) const {
+  [[nodiscard]] conda::Repodata kept(conda::RepodataBuilder& builder, const std::string& validator) {
     const std::string& base_url = builder.end();
     const std::string masked = fetch::masked(base_url);
+    saved_.reset();  // Windows does not replace a file that is open.
     if (is_cached_) builder.save(path_, masked == base_url ? validator : "", masked);
     return builder.finish(subdir_);
   }

@@ -123,7 +123,9 @@ def test_the_first_response_goes_on_if_ranges_fail(world, throttle, answer):
     throttle.lift_at_request(4, on_range)
     world.gpuenv("create")
     assert_whole(world)
-    assert [asked.is_range for asked in throttle.asked] == [False, True, True, True]
+    # Three ranges start together, and the first refusal may end the others before they are sent.
+    first, *later = (asked.is_range for asked in throttle.asked)
+    assert not first and all(later) and 1 <= len(later) <= 3
 
 
 @pytest.mark.parametrize("answer", ["ignore", "cut", (403, {}, b"")], ids=["ignored", "cut", "refused"])
