@@ -46,6 +46,14 @@ def test_gc_does_what_it_can_beside_an_environment_that_is_closed(team):
     assert f"envs/u{ANN}: Permission denied" in result.stderr
 
 
+def test_gc_keeps_a_generation_with_a_directory_that_can_be_listed_but_not_entered(team):
+    run(team, ANN, "echo 'conda: [c]' > gpuenv.yaml; gpuenv create")
+    run(team, ANN, "gpuenv run -- sh -c 'cd $GPUENV_PREFIX; echo mine > etc/c/notes; chmod 644 etc'")
+    run(team, ANN, "echo 'conda: [d]' > gpuenv.yaml; gpuenv create")
+    assert json.loads(run(team, ANN, "gpuenv gc --keep 0 --json").stdout)["generations"] == []
+    assert [path.read_text() for path in team.home.glob("envs/**/etc/c/notes")][:1] == ["mine\n"]
+
+
 def test_a_teammates_manifest_stays_theirs(team):
     run(team, ANN, "echo 'conda: [c]' > gpuenv.yaml; gpuenv lock; chmod 775 .")
     run(team, BOB, f"cd ../u{ANN}; gpuenv add --conda d", "077")

@@ -23,7 +23,7 @@ class OpenDirectory {
   [[nodiscard]] std::optional<FileStatus> status_of(std::string_view path);
   /// Makes `path` a hard link to the file `existing` of `source`. Returns whether that succeeded.
   [[nodiscard]] bool try_link(std::string_view path, OpenDirectory& source, std::string_view existing);
-  /// Returns the names in a directory, in no order. Returns nothing if it is missing or cannot be read.
+  /// Returns the names in a directory, in no order. Returns nothing if it cannot be both entered and read.
   [[nodiscard]] std::optional<Strings> names_in(std::string_view directory);
 
  private:

@@ -31,7 +31,9 @@ bool OpenDirectory::try_link(std::string_view path, OpenDirectory& source, std::
 }
 
 std::optional<Strings> OpenDirectory::names_in(std::string_view directory) {
-  const int descriptor = openat(descriptor_, argument(directory), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  // Opening "directory/." needs the permission to search the directory, as well as the one to read it.
+  const std::string inside = std::string(argument(directory)) + "/.";
+  const int descriptor = openat(descriptor_, inside.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (descriptor < 0) return std::nullopt;
   const std::unique_ptr<DIR, int (*)(DIR*)> stream(fdopendir(descriptor), closedir);
   if (!stream) {
