@@ -62,9 +62,9 @@ class TargetChecker {
     const std::string asks = "the manifest asks for ";
     if (requirements.python && !conda_.contains("python")) lacks(asks + "Python");
     for (const manifest::FrameworkRequirement& requested : requirements.frameworks) {
-      const Strings& projects = recipes_.find_framework(requested.recipe)->projects;
       const auto is_from_conda = [&](const std::string& project) { return from_conda_.contains(project); };
-      if (target_.part(requested.recipe) == nullptr && std::none_of(projects.begin(), projects.end(), is_from_conda)) {
+      if (target_.part(requested.recipe) == nullptr &&
+          std::ranges::none_of(recipes_.recipe(requested.recipe).projects, is_from_conda)) {
         lacks(asks + requested.recipe);
       }
     }
