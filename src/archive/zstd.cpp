@@ -10,10 +10,9 @@
 #include "gpuenv/base/text.hpp"
 
 namespace gpuenv::archive {
-namespace {
 
-/// Hands the content to `take` piece by piece.
-void decode(std::string_view bytes, std::uint64_t size_limit, const std::function<void(std::string_view)>& take) {
+void decompress_zstd(std::string_view bytes, std::uint64_t size_limit,
+                     const std::function<void(std::string_view)>& take) {
   const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
   std::string chunk(ZSTD_DStreamOutSize(), '\0');
   ZSTD_inBuffer input{bytes.data(), bytes.size(), 0};
@@ -29,31 +28,24 @@ void decode(std::string_view bytes, std::uint64_t size_limit, const std::functio
   }
 }
 
-}  // namespace
-
 std::string decompress_zstd(std::string_view bytes, std::uint64_t size_limit) {
   constexpr std::size_t room_for_padding = 4096;  // simdjson reads a little past the end of its input.
   constexpr std::uint64_t unquestioned_size = 64U << 20U;
   std::string result;
   const auto measure = [&] {
     std::uint64_t size = 0;
-    decode(bytes, size_limit, [&](std::string_view piece) { size += piece.size(); });
+    decompress_zstd(bytes, size_limit, [&](std::string_view piece) { size += piece.size(); });
     result.reserve(size + room_for_padding);
   };
   if (const auto stated = ZSTD_getFrameContentSize(bytes.data(), bytes.size()); stated <= size_limit) {
     result.reserve(stated + room_for_padding);
   }
-  decode(bytes, size_limit, [&](std::string_view piece) {
+  decompress_zstd(bytes, size_limit, [&](std::string_view piece) {
     // Before the result grows large, a pass that keeps nothing measures it, so that a bomb never fills the memory.
     if (result.size() + piece.size() > std::max<std::uint64_t>(result.capacity(), unquestioned_size)) measure();
     result.append(piece);
   });
   return result;
-}
-
-void decompress_zstd(std::string_view bytes, std::uint64_t size_limit,
-                     const std::function<void(std::string_view)>& take) {
-  decode(bytes, size_limit, take);
 }
 
 }  // namespace gpuenv::archive

@@ -11,9 +11,10 @@ BytecodeExchange::BytecodeExchange(const InstallPlan& plan, PackageSource& packa
   const lock::Target& target = plan.request.target();
   const auto python = prefix::PythonLayout::of(target.packages);
   if (plan.existing || plan.request.is_standalone() || !python) return;
+  python_minor_ = python->minor;
   for (const lock::Package& package : target.packages) {
     directories_[package.file] =
-        packages.store().bytecode_directory(packages.entry_of(package, target)) / python->minor;
+        packages.store().bytecode_directory(packages.entry_of(package, target)) / python_minor_;
   }
 }
 
@@ -23,7 +24,7 @@ void BytecodeExchange::prepare() const {
     return;
   }
   const auto python = prefix::PythonLayout::of(plan_.before);
-  if (directories_.empty() || !python || directories_.begin()->second.filename() != python->minor) return;
+  if (directories_.empty() || !python || python->minor != python_minor_) return;
   // A package that gpuenv builds may have had other content under the same name.
   prefix::BytecodeDirectories same;
   for (const lock::Package& package : plan_.request.target().packages) {

@@ -22,6 +22,7 @@ class BytecodeExchange {
 
  private:
   const InstallPlan& plan_;
+  std::string python_minor_;
   prefix::BytecodeDirectories directories_;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "file_times.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/open_directory.hpp"
 #include "gpuenv/prefix/layout.hpp"
@@ -45,8 +46,7 @@ class Saver {
         file_manifest_(file_manifest),
         directories_(directories),
         link_mode_(link_mode),
-        begun_(os::status_of(lockfile_in(prefix)).value_or(os::FileStatus{}).modified),
-        installed_(os::status_of(file_manifest_path(prefix)).value_or(os::FileStatus{}).modified) {}
+        times_(InstallationTimes::of(prefix)) {}
 
   void run() {
     std::set<std::string_view> seen;
@@ -77,8 +77,8 @@ class Saver {
 
     // A module that gpuenv has rewritten, or the user, is not older than the prefix.
     const std::optional<os::FileStatus> status = root_.status_of(module);
-    if (!status || status->is_link || status->size != file->size || status->modified >= begun_) return;
-    if ((status->names == 1 && status->changed > installed_) || !is_compiled_from(prefix_ / path, *status)) return;
+    if (!status || status->is_link || status->size != file->size || status->modified >= times_.begun) return;
+    if (last_written(*status) > times_.ended || !is_compiled_from(prefix_ / path, *status)) return;
     // A file with further names has been in the store, from which a rebuild may have dropped it as damaged.
     if (root_.status_of(path).value_or(os::FileStatus{}).names != 1) return;
     fs::create_directories(kept->second);
@@ -108,8 +108,7 @@ class Saver {
   const FileManifest& file_manifest_;
   const BytecodeDirectories& directories_;
   const LinkMode link_mode_;
-  const std::chrono::nanoseconds begun_;
-  const std::chrono::nanoseconds installed_;
+  const InstallationTimes times_;
   std::map<std::string, std::set<std::string>> saved_;
 };
 

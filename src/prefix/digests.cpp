@@ -53,7 +53,7 @@ void add_conda_meta(ListedDigests& digests, const fs::path& file) {
   }
 }
 
-ListedDigests read_digests(const fs::path& prefix, const FileManifest& file_manifest) {
+ListedDigests read_digests(const fs::path& prefix, const FileManifest& file_manifest, const fs::path& installed_at) {
   ListedDigests digests;
   for (const auto& [path, file] : file_manifest) {
     try {
@@ -69,7 +69,7 @@ ListedDigests read_digests(const fs::path& prefix, const FileManifest& file_mani
     }
   }
   // Without its record, a prefix of an early release does not tell for certain which path its binaries hold.
-  if (read_installation(prefix).location.empty()) {
+  if (installed_at.empty()) {
     std::erase_if(digests, [](const auto& listed) { return !listed.second.placeholder.empty(); });
   }
   for (const std::string& line : split(os::try_read_file(digests_file(prefix)).value_or(""), '\n')) {
@@ -135,7 +135,7 @@ void note_digests(const fs::path& prefix, const Strings& paths) {
 
 void note_aliases(const fs::path& prefix, const TextMap& aliases) {
   if (aliases.empty()) return;
-  const ListedDigests digests = read_digests(prefix, FileManifest::read(prefix));
+  const ListedDigests digests = read_digests(prefix, FileManifest::read(prefix), prefix);
   std::string text = os::read_file(digests_file(prefix));
   for (const auto& [path, existing] : aliases) {
     if (digests.contains(existing)) text += fmt::format("{} {}\n", digests.at(existing).base64, path);
@@ -153,11 +153,12 @@ Rehashed rehash(const fs::path& prefix, const FileManifest& file_manifest) {
 
 Rehashed rehash(const fs::path& prefix, const FileManifest& file_manifest, const Strings& paths) {
   if (paths.empty()) return {};
-  const ListedDigests digests = read_digests(prefix, file_manifest);
+  const fs::path installed_at = read_installation(prefix).location;
+  const ListedDigests digests = read_digests(prefix, file_manifest, installed_at);
   Rehashed result;
   Strings known;
   for (const std::string& path : paths) (digests.contains(path) ? known : result.unknown).push_back(path);
-  result.changed = differing(prefix, known, digests, read_installation(prefix).location);
+  result.changed = differing(prefix, known, digests, installed_at);
   return result;
 }
 

@@ -216,8 +216,9 @@ void Linker::place_relocated(const std::string& path, const store::Entry& entry,
   std::string real = put(path, false, member.size, member.size, make);
   // A large file is not hashed now, if its relocation can be undone when it is checked. That takes a path which no
   // package holds already, and that of a generation has a random part.
+  constexpr std::uint64_t large_file = 1U << 20U;
   const bool is_reversible = is_listed && real == path && generation_number(root_.filename().native());
-  if (!is_reversible || member.size < whole_job) own_work_.insert(std::move(real));
+  if (!is_reversible || member.size < large_file) own_work_.insert(std::move(real));
 }
 
 void Linker::write(const std::string& path, std::string bytes, bool program) {

@@ -89,8 +89,8 @@ class Linker {
   std::pmr::monotonic_buffer_resource memory_;  // An environment has tens of thousands of paths.
   std::string_view owner_;
   InstalledFiles files_{&memory_};
-  InstalledFiles::iterator after_last_ =
-      files_.end();  // Packages list their files in order, so the next one goes here.
+  // Packages list their files in order, so the next one goes here.
+  InstalledFiles::iterator after_last_ = files_.end();
   std::set<std::string> own_work_;
   std::unordered_map<std::string_view, std::string_view> real_directories_;   // These are `make_directory`'s results.
   std::unordered_map<std::string_view, std::string_view> directory_owners_;   // The keys are real paths.

@@ -54,10 +54,11 @@ std::vector<char> find_matches(const fs::path& root, const InstalledFiles& insta
   std::vector<const InstalledFiles::value_type*> files;
   for (const auto& file : installed) files.push_back(&file);
   std::vector<char> matches(files.size());
-  for_each_share(files.size(), [&](std::size_t /*share*/, std::size_t first, std::size_t count) {
-    for (std::size_t i = first; i < first + count; ++i) {
-      matches[i] = static_cast<char>(files[i]->second.matches(root.native() + '/' + std::string(files[i]->first)));
-    }
+  for_each_job(count_shares(files.size()), [&](std::size_t share) {
+    std::ranges::transform(
+        share_of(std::span(files), share), share_of(std::span(matches), share).begin(), [&](auto* file) {
+          return static_cast<char>(file->second.matches(root.native() + '/' + std::string(file->first)));
+        });
   });
   return matches;
 }

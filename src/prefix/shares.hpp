@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <span>
 
 namespace gpuenv::prefix {
 
@@ -15,15 +16,12 @@ inline std::size_t count_shares(std::size_t files) {
   return (files + files_in_a_share - 1) / files_in_a_share;
 }
 
-void for_each_job(std::size_t count, const std::function<void(std::size_t)>& job);
-
-/// Calls `job` with the number of each share, the position of its first file, and how many it has.
-template <class Job>
-void for_each_share(std::size_t files, Job job) {
-  for_each_job(count_shares(files), [&](std::size_t share) {
-    const std::size_t first = share * files_in_a_share;
-    job(share, first, std::min(files_in_a_share, files - first));
-  });
+template <class File>
+std::span<File> share_of(std::span<File> files, std::size_t share) {
+  const std::span rest = files.subspan(share * files_in_a_share);
+  return rest.first(std::min(rest.size(), files_in_a_share));
 }
+
+void for_each_job(std::size_t count, const std::function<void(std::size_t)>& job);
 
 }  // namespace gpuenv::prefix

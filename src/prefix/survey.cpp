@@ -1,28 +1,18 @@
-// The prefix's lockfile is written first, and the file manifest last, after the post-link scripts. So their times tell
-// where a file comes from:
-//
-// - A file that is older than the lockfile has the time that its archive gave it.
-// - A file with a time between the two was made by gpuenv or by a post-link script.
-// - A newer one is the user's, or has been written to.
 #include "gpuenv/prefix/survey.hpp"
 
 #include <algorithm>
 #include <array>
 #include <mutex>
 
+#include "file_times.hpp"
 #include "gpuenv/os/interrupts.hpp"
 #include "gpuenv/os/open_directory.hpp"
-#include "gpuenv/prefix/layout.hpp"
 #include "shares.hpp"
 
 namespace gpuenv::prefix {
 namespace {
 
 using Entries = std::span<const FileManifest::Entry>;
-
-std::chrono::nanoseconds time_of(const fs::path& file) {
-  return os::status_of(file).value_or(os::FileStatus{}).modified;
-}
 
 std::uint64_t stamp_of(std::chrono::nanoseconds time, const os::FileStatus& status) {
   return static_cast<std::uint64_t>(time.count()) + status.size;
@@ -104,8 +94,7 @@ class AdditionFinder {
   Survey found_;
 };
 
-Survey examine(const fs::path& prefix, Entries files, std::chrono::nanoseconds begun,
-               std::chrono::nanoseconds installed) {
+Survey examine(const fs::path& prefix, Entries files, const InstallationTimes& times) {
   const std::string_view above = common_directory(files.front().first, files.back().first);
   os::OpenDirectory directory(prefix.native() + '/' + std::string(above));
   Survey found;
@@ -118,15 +107,14 @@ Survey examine(const fs::path& prefix, Entries files, std::chrono::nanoseconds b
       found.missing.emplace_back(path);
       continue;
     }
-    // A hard link's ctime changes whenever another environment links the same file, so its mtime is used instead.
-    const std::chrono::nanoseconds written = status->names > 1 ? status->modified : status->changed;
+    const std::chrono::nanoseconds written = last_written(*status);
     if (status->is_directory || status->is_link != file.is_link || (!file.is_link && status->size != file.size)) {
       found.altered.emplace_back(path);
-    } else if (written > installed) {
+    } else if (written > times.ended) {
       found.suspects.emplace_back(path);
     }
-    if (written > installed || status->modified < begun) {
-      stamp->second += stamp_of(written > installed ? written : status->modified, *status);
+    if (written > times.ended || status->modified < times.begun) {
+      stamp->second += stamp_of(written > times.ended ? written : status->modified, *status);
     }
   }
   return found;
@@ -135,17 +123,14 @@ Survey examine(const fs::path& prefix, Entries files, std::chrono::nanoseconds b
 }  // namespace
 
 Survey survey(const fs::path& prefix, const FileManifest& file_manifest, Listing listing) {
-  const std::chrono::nanoseconds begun = time_of(lockfile_in(prefix));
-  const std::chrono::nanoseconds installed = time_of(file_manifest_path(prefix));
+  const auto times = InstallationTimes::of(prefix);
   const Entries files = file_manifest.under("");
   constexpr std::array lists{&Survey::missing, &Survey::altered, &Survey::suspects, &Survey::added};
   Survey all;
   std::mutex mutex;
   const auto do_part = [&](std::size_t part) {
-    const Entries rest = files.subspan(part == 0 ? 0 : (part - 1) * files_in_a_share);
-    const Survey found = part == 0
-                             ? AdditionFinder(prefix, file_manifest, listing, installed).run()
-                             : examine(prefix, rest.first(std::min(rest.size(), files_in_a_share)), begun, installed);
+    const Survey found = part == 0 ? AdditionFinder(prefix, file_manifest, listing, times.ended).run()
+                                   : examine(prefix, share_of(files, part - 1), times);
     const std::lock_guard lock(mutex);
     for (const auto list : lists) (all.*list).insert((all.*list).end(), (found.*list).begin(), (found.*list).end());
     for (const auto& [owner, stamp] : found.stamps) all.stamps[owner] += stamp;

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "gpuenv/os/file_status.hpp"
+#include "file_times.hpp"
 #include "gpuenv/prefix/digests.hpp"
 
 namespace gpuenv::prefix {
@@ -16,9 +16,9 @@ Strings user_changes(const fs::path& prefix, const FileManifest& file_manifest, 
   changes.insert(changes.end(), rehashed.changed.begin(), rehashed.changed.end());
   // Some packages list no digests, so their files are judged by modification time. A prefix of an early release has
   // no digests file at all, and there such files are judged only by size.
-  const auto modified = [](const fs::path& file) { return os::status_of(file).value_or(os::FileStatus{}).modified; };
+  const std::chrono::nanoseconds installed = InstallationTimes::of(prefix).ended;
   for (const std::string& path : fs::exists(digests_file(prefix)) ? rehashed.unknown : Strings()) {
-    if (modified(prefix / path) > modified(file_manifest_path(prefix))) changes.push_back(path);
+    if (os::status_of(prefix / path).value_or(os::FileStatus{}).modified > installed) changes.push_back(path);
   }
   std::erase_if(changes, is_disposable);
   std::sort(changes.begin(), changes.end());

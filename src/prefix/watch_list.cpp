@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "file_times.hpp"
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/os/open_directory.hpp"
 #include "gpuenv/prefix/layout.hpp"
@@ -15,12 +16,8 @@ fs::path watch_list_of(const fs::path& prefix) {
   return records_directory(prefix) / "watched";
 }
 
-std::chrono::nanoseconds time_to_watch(const os::FileStatus& status) {
-  return status.is_directory || status.names == 1 ? status.changed : status.modified;
-}
-
 std::uint64_t state_of(const std::optional<os::FileStatus>& status) {
-  return status ? static_cast<std::uint64_t>(time_to_watch(*status).count()) + status->size : 1;
+  return status ? static_cast<std::uint64_t>(last_written(*status).count()) + status->size : 1;
 }
 
 bool is_code(std::string_view path) {
@@ -64,8 +61,9 @@ Section section_for(const fs::path& prefix, std::string_view previous, std::span
 std::optional<std::uint64_t> start_watching(const fs::path& prefix, const FileManifest& file_manifest) {
   const std::span files = file_manifest.under("");
   std::vector<Section> sections(count_shares(files.size()) + 1);
-  for_each_share(files.size(), [&](std::size_t share, std::size_t first, std::size_t count) {
-    sections[share + 1] = section_for(prefix, first == 0 ? "" : files[first - 1].first, files.subspan(first, count));
+  for_each_job(count_shares(files.size()), [&](std::size_t share) {
+    const std::string_view previous = share == 0 ? "" : share_of(files, share - 1).back().first;
+    sections[share + 1] = section_for(prefix, previous, share_of(files, share));
   });
   Section& all = sections.front() = {"/\n"};
   os::OpenDirectory root(prefix.native());

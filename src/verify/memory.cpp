@@ -37,26 +37,26 @@ Memory::Memory(const VerifyInput& input, const prefix::FileManifest& file_manife
   const fs::path& earlier = has_check_record(prefix_) ? prefix_ : input.predecessor;
   const Value record = may_recall && !earlier.empty() ? read_check_record(earlier, prefix_, circumstances_) : Value();
 
-  const auto identity = [&](const std::string& file, const std::string& digest) {
+  const auto stamped = [&](const std::string& file, const std::string& digest) {
     const auto stamp = survey.stamps.find(file);
     return fmt::format("{} {} {}", file, digest, stamp != survey.stamps.end() ? stamp->second : 0);
   };
-  std::map<const lock::Package*, std::string> identities;
+  const auto identity = [&](const lock::Package& package) {
+    const auto built = input.built_wheels.find(package.file);
+    return stamped(package.file, built != input.built_wheels.end() ? built->second : package.sha256.hex());
+  };
   std::vector<const lock::Package*> new_packages;
   TextMap before = record["packages"].text_map();
   for (const lock::Package& package : input.target.packages) {
-    const auto built = input.built_wheels.find(package.file);
-    std::string text = identity(package.file, built != input.built_wheels.end() ? built->second : package.sha256.hex());
-    if (auto known = before.extract(text)) {
+    if (auto known = before.extract(identity(package))) {
       packages_.insert(std::move(known));
     } else {
       new_packages.push_back(&package);
-      identities[&package] = std::move(text);
     }
   }
 
   std::set<std::string> changed;
-  const std::string own = identity(prefix::own_files, "");
+  const std::string own = stamped(prefix::own_files, "");
   packages_[own] = keyword::always;
   if (before.erase(own) == 0) changed.insert(keyword::always);
   if (!before.empty()) changed.insert(keyword::removed);
@@ -68,7 +68,7 @@ Memory::Memory(const VerifyInput& input, const prefix::FileManifest& file_manife
   for (const lock::Package* package : new_packages) {
     const Strings& keywords = offered.at(package->file);
     changed.insert(keywords.begin(), keywords.end());
-    packages_[identities.at(package)] = join(keywords, " ");
+    packages_[identity(*package)] = join(keywords, " ");
   }
   read(record, changed);
 }

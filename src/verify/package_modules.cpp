@@ -4,7 +4,6 @@
 #include <set>
 
 #include "gpuenv/os/files.hpp"
-#include "gpuenv/python/name.hpp"
 #include "gpuenv/recipe/modules.hpp"
 
 namespace gpuenv::verify {
@@ -30,11 +29,6 @@ std::string module_of(std::string_view file) {
   return std::ranges::all_of(parts, is_identifier) ? join(parts, ".") : "";
 }
 
-/// Simplifies a name so that "Flask-Login", "flask_login" and "flask.login" are equal.
-std::string bare(std::string_view name) {
-  return replace_all(python::normalize_name(name), "-", "");
-}
-
 /// An editable installation has a .pth file that names the project's directory, or else a finder for the names in
 /// top_level.txt. The project's loose files are mostly programs, so only one with the package's name counts.
 Strings editable_modules(const fs::path& site_packages, const Strings& files) {
@@ -52,14 +46,14 @@ Strings editable_modules(const fs::path& site_packages, const Strings& files) {
   }
   Strings modules;
   for (const std::string& name : declared) {
-    if (is_identifier(name) && bare(name) == bare(project)) modules.push_back(name);
+    if (is_identifier(name) && bare_name(name) == bare_name(project)) modules.push_back(name);
   }
   for (const fs::path& entry : entries) {
     std::error_code ignored;
     const std::string name = entry.stem().string();
     const bool is_package =
         fs::exists(entry / "__init__.py", ignored) && (declared.empty() || contains(declared, name));
-    const bool is_namesake = entry.extension() == ".py" && bare(name) == bare(project);
+    const bool is_namesake = entry.extension() == ".py" && bare_name(name) == bare_name(project);
     if (is_identifier(name) && (is_package || is_namesake) && !contains(modules, name)) modules.push_back(name);
   }
   return modules;
@@ -72,7 +66,8 @@ Strings namesakes(const Strings& modules, const logs::InstalledPackage& package)
     std::string outer;
     for (const std::string& part : split(module, '.')) {
       outer += (outer.empty() ? "" : ".") + part;
-      const bool matches = bare(outer) == bare(package.name) || bare(outer) == bare(package.project);
+      const bool matches =
+          bare_name(outer) == bare_name(package.name) || bare_name(outer) == bare_name(package.project);
       if (matches && !part.starts_with('_') && !contains(found, outer)) found.push_back(outer);
     }
   }
@@ -87,6 +82,12 @@ Strings listed_for(const Strings& modules, const logs::InstalledPackage& package
 }
 
 }  // namespace
+
+std::string bare_name(std::string_view name) {
+  std::string word = lower(name);
+  std::erase_if(word, [](char c) { return c == '-' || c == '_' || c == '.'; });
+  return word;
+}
 
 Strings modules_in(const fs::path& site_packages, const Strings& files) {
   std::set<std::string> all;
@@ -122,8 +123,9 @@ Strings main_modules(const std::string& name, const logs::Installed& installed) 
   });
   // A package such as "python-foo" or "foo-headless" has the module "foo".
   Strings related;
-  std::ranges::copy_if(modules, std::back_inserter(related),
-                       [&](const std::string& module) { return contains(bare(package->name), bare(module)); });
+  std::ranges::copy_if(modules, std::back_inserter(related), [&](const std::string& module) {
+    return contains(bare_name(package->name), bare_name(module));
+  });
   if (!related.empty()) return related;
   return modules.size() <= most_modules ? modules : Strings();
 }

@@ -6,6 +6,9 @@
 
 namespace gpuenv::verify {
 
+/// Spells the name of a module or of a package so that "Flask-Login", "flask.login" and "flask_login" are equal.
+std::string bare_name(std::string_view name);
+
 /// Lists the outermost modules among `files`, which are relative to site-packages. A directory without `__init__.py`
 /// stands for the modules in it. For an editable installation, it lists the modules that the files point to.
 Strings modules_in(const fs::path& site_packages, const Strings& files);

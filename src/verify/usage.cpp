@@ -6,22 +6,16 @@
 
 #include "gpuenv/os/files.hpp"
 #include "gpuenv/prefix/layout.hpp"
+#include "package_modules.hpp"
 
 namespace gpuenv::verify {
 namespace {
-
-/// Spells the name of a module or of a package so that "Flask-Login", "flask.login" and "flask_login" are equal.
-std::string keyword_for(std::string_view name) {
-  std::string word = lower(name);
-  std::erase_if(word, [](char c) { return c == '-' || c == '_' || c == '.'; });
-  return word;
-}
 
 /// Returns the keyword of a path that is relative to a directory of sys.path, such as "six.py", "torch/lib/libc10.so"
 /// or "six-1.17.0.dist-info/METADATA".
 std::string keyword_of_path(std::string_view path) {
   const std::string_view top = cut(path, "/").first;
-  return keyword_for(top.ends_with("-info") ? cut(top, "-").first : cut(top, ".").first);
+  return bare_name(top.ends_with("-info") ? cut(top, "-").first : cut(top, ".").first);
 }
 
 bool has_plugins(const fs::path& entry_points) {
@@ -96,7 +90,7 @@ void Usage::add_answer(const Value& answer) {
   const std::lock_guard lock(mutex_);
   const Value& used = answer["used"];
   is_known_ = is_known_ && !used["unknown"].present();
-  for (const Value& name : used["names"].items()) keywords_.insert(keyword_for(name.text()));
+  for (const Value& name : used["names"].items()) keywords_.insert(bare_name(name.text()));
   for (const Value* files : {&used["files"], &answer["loaded"]}) {
     for (const Value& file : files->items()) add_file(file.text());
   }
