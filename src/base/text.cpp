@@ -4,7 +4,7 @@
 #include <rapidjson/encodedstream.h>
 #include <rapidjson/encodings.h>
 #include <rapidjson/memorystream.h>
-#include <rapidjson/stringbuffer.h>
+#include <rapidjson/stream.h>
 
 #include <algorithm>
 #include <array>
@@ -50,13 +50,16 @@ std::string to_utf8(std::string_view bytes) {
   rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(memory);
   // These bytes are not validated, because lockfiles hold digests of files such as a setup.py in Latin-1.
   if (input.GetType() == rapidjson::kUTF8) return std::string(bytes.substr(input.Tell() - 1));
-  rapidjson::StringBuffer output;
+  std::string text(2 * padded.size(), '\0');  // No code unit takes more than twice its size in UTF-8.
+  rapidjson::InsituStringStream output(text.data());
+  char* const start = output.PutBegin();
   while (input.Tell() <= bytes.size()) {
     unsigned character = 0;
     const bool is_valid = rapidjson::AutoUTF<unsigned>::Decode(input, &character);
     rapidjson::UTF8<>::Encode(output, is_valid ? character : U'\uFFFD');
   }
-  return {output.GetString(), output.GetSize()};
+  text.resize(output.PutEnd(start));
+  return text;
 }
 
 }  // namespace
