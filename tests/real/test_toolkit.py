@@ -28,6 +28,10 @@ def create(machine, name):
     created = json.loads(machine.shell(f"gpuenv create -f examples/envs/{name}.yaml --json").stdout)
     assert created["findings"] == []
     assert {"nvcc", "libraries"} <= {check["name"] for check in created["checks"] if check["status"] == "passed"}
+    # The compilers are large relocated binaries, whose digests are checked by undoing the relocation.
+    verified = json.loads(machine.shell(f"gpuenv verify {name} --deep --json").stdout)
+    files = next(check for check in verified["checks"] if check["name"] == "files")
+    assert files["status"] == "passed" and files["detail"].endswith("with their hashes")
     return created
 
 
