@@ -17,7 +17,7 @@ class MemoryTransfer final : public Transfer {
 
   Request next_request() override {
     body_.clear();
-    sunk_ = 0;
+    received_ = 0;
     meter().set_bytes(0, 0);
     return request_;
   }
@@ -26,24 +26,25 @@ class MemoryTransfer final : public Transfer {
   [[nodiscard]] bool compressible() const override { return request_.range.empty() && !request_.headers_only; }
 
   bool receive(const Response& head, std::string_view bytes) override {
-    const std::uint64_t announced = body_.empty() ? parse_unsigned(head.header("content-length")).value_or(0) : 0;
+    const bool is_first = received_ == 0;
+    const std::uint64_t announced = is_first ? parse_unsigned(head.header("content-length")).value_or(0) : 0;
     const bool ignores_range = !request_.range.empty() && head.status != 206;
-    if (ignores_range && body_.empty() && (announced == 0 || announced > request_.whole_up_to)) return false;
-    if (std::max<std::uint64_t>(announced, sunk_ + body_.size() + bytes.size()) > request_.size_limit) {
+    if (ignores_range && is_first && (announced == 0 || announced > request_.whole_up_to)) return false;
+    if (std::max<std::uint64_t>(announced, received_ + bytes.size()) > request_.size_limit) {
       throw Error(Failure::download,
                   fmt::format("{} is larger than {}", redacted(request_.url), format_bytes(request_.size_limit)))
           .with_cause(Cause::wrong_bytes);
     }
     if (announced > 0 && !request_.sink) body_.reserve(announced);
     // The length of a compressed response is not that of its body.
-    if (body_.empty()) size_ = head.header("content-encoding").empty() ? announced : 0;
+    if (is_first) size_ = head.header("content-encoding").empty() ? announced : 0;
     if (request_.sink) {
-      request_.sink(bytes, sunk_ == 0);
-      sunk_ += bytes.size();
+      request_.sink(bytes, is_first);
     } else {
       body_.append(bytes);
     }
-    meter().set_bytes(sunk_ + body_.size(), size_);
+    received_ += bytes.size();
+    meter().set_bytes(received_, size_);
     return true;
   }
 
@@ -72,7 +73,7 @@ class MemoryTransfer final : public Transfer {
  private:
   Request request_;
   std::string body_;
-  std::uint64_t sunk_ = 0;  // This many bytes of the body have gone to the sink.
+  std::uint64_t received_ = 0;
   std::uint64_t size_ = 0;
   std::promise<Response> promise_;
   std::future<Response> answer_ = promise_.get_future();

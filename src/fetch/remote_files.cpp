@@ -12,11 +12,7 @@ constexpr std::uint64_t small_file = 1U << 20U;
 
 /// Returns the size of the whole file that a response is about, or 0.
 std::uint64_t size_in(const Response& response) {
-  if (!response.ok() || response.is_html()) return 0;
-  const std::string range = response.header("content-range");
-  return (response.status == 206 ? parse_unsigned(cut(range, "/").second)
-                                 : parse_unsigned(response.header("content-length")))
-      .value_or(0);
+  return response.ok() && !response.is_html() ? response.file_size().value_or(0) : 0;
 }
 
 /// Returns the offset in the file at which the body begins.
