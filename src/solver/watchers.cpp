@@ -58,8 +58,10 @@ void Watchers::restart(PackageId package) {
 bool Watchers::is_contradicted(List& list, std::size_t full_block) {
   Block& block = list.blocks[full_block];
   if (++block.visits < visits_before_unions) return false;
-  for (std::size_t i = block.unions.empty() ? 0 : block_size; i < block_size; ++i) {
-    add_to_unions(block.unions, clauses_[list.clauses[full_block * block_size + i]].terms);
+  if (block.unions.empty()) {
+    for (std::size_t i = 0; i < block_size; ++i) {
+      add_to_unions(block.unions, clauses_[list.clauses[full_block * block_size + i]].terms);
+    }
   }
   return std::ranges::all_of(block.unions,
                              [&](const std::vector<Term>& terms) { return solution_.contradicts_any(terms); });

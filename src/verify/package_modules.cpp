@@ -4,6 +4,7 @@
 #include <set>
 
 #include "gpuenv/os/files.hpp"
+#include "gpuenv/python/name.hpp"
 #include "gpuenv/recipe/modules.hpp"
 
 namespace gpuenv::verify {
@@ -85,7 +86,7 @@ Strings listed_for(const Strings& modules, const logs::InstalledPackage& package
 
 std::string bare_name(std::string_view name) {
   std::string word = lower(name);
-  std::erase_if(word, [](char c) { return c == '-' || c == '_' || c == '.'; });
+  std::erase_if(word, python::is_name_separator);
   return word;
 }
 

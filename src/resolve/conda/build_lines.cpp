@@ -8,8 +8,10 @@ solver::CandidateSet BuildLines::builds_with(const std::string& line) {
   if (++searches_ <= searches_before_table) {
     return solver::CandidateSet::where(builds_, [&](std::size_t i) { return contains(of(i), line); });
   }
-  for (std::size_t i = by_line_.empty() ? 0 : builds_; i < builds_; ++i) {
-    for (const std::string& each : of(i)) by_line_.try_emplace(each, builds_).first->second.insert(i);
+  if (by_line_.empty()) {
+    for (std::size_t i = 0; i < builds_; ++i) {
+      for (const std::string& each : of(i)) by_line_.try_emplace(each, builds_).first->second.insert(i);
+    }
   }
   return by_line_.at(line);
 }
