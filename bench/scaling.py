@@ -11,7 +11,6 @@ import argparse
 import hashlib
 import io
 import json
-import statistics
 import subprocess
 import tarfile
 import tempfile
@@ -19,7 +18,7 @@ from pathlib import Path
 
 from loopback import serve
 from timing import REPOSITORY
-from tools import Setting
+from tools import Setting, time_and_memory
 
 FILES_A_PACKAGE = 50
 RECORD_BYTES = 400
@@ -78,10 +77,7 @@ def main() -> None:
             for _ in range(arguments.runs):
                 tool.forget()
                 runs.append([tool.run(*job) for job in jobs.values()])
-            cells = [
-                f"{statistics.median(c.seconds for c in costs):.2f} s, {max(c.peak_mib for c in costs):.0f} MiB"
-                for costs in zip(*runs, strict=True)
-            ]
+            cells = [time_and_memory(costs) for costs in zip(*runs, strict=True)]
             print(f"| {packages} | {megabytes} MB, {form} | " + " | ".join(cells) + " |", flush=True)
 
 

@@ -11,14 +11,13 @@ from __future__ import annotations
 import itertools
 import json
 import os
-import statistics
 import tempfile
 from pathlib import Path
 
 from loopback import serve
 from scaling import make_channel
 from timing import parse_arguments
-from tools import Setting
+from tools import Setting, time_and_memory
 
 HARDWARE = [("T4", 535), ("A100", 550), ("L40S", 570), ("H100", 580), ("RTX 4090", 590)]
 GLIBC = ["2.28", "2.31", "2.34", "2.35", "2.39"]
@@ -41,10 +40,7 @@ def print_row(title: str, setting: Setting, manifest: str, runs: int) -> None:
     for _ in range(runs + 1):
         tool.forget()
         rounds.append([tool.run("solve"), tool.run("refresh")])
-    cells = [
-        f"{statistics.median(c.seconds for c in costs):.2f} s, {max(c.peak_mib for c in costs):.0f} MiB"
-        for costs in zip(*rounds[1:], strict=True)  # The first round fills the mirror.
-    ]
+    cells = [time_and_memory(costs) for costs in zip(*rounds[1:], strict=True)]  # The first round fills the mirror.
     print(f"| {title} | " + " | ".join(cells) + " |", flush=True)
 
 

@@ -6,9 +6,11 @@ import json
 import os
 import shutil
 import signal
+import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,6 +20,11 @@ class Cost:
     seconds: float
     cpu_seconds: float
     peak_mib: float
+
+
+def time_and_memory(costs: Sequence[Cost]) -> str:
+    """Gives the median time and the highest peak."""
+    return f"{statistics.median(c.seconds for c in costs):.2f} s, {max(c.peak_mib for c in costs):.0f} MiB"
 
 
 @dataclass
